@@ -1,0 +1,10 @@
+//! Text as people save it: its encodings, its lines and cells, and the faults found in it.
+
+mod encoding;
+mod fault;
+mod tokens;
+
+pub(crate) use encoding::decode;
+pub use fault::{Fault, ParseError};
+pub(crate) use fault::{Faults, printable, quoted, suggestion};
+pub(crate) use tokens::{Cell, Line, lines};

@@ -1,0 +1,89 @@
+//! The tokenizer that problem files and board files share.
+
+/// A line that holds more than white space and a comment.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// Counted from 1.
+    pub number: usize,
+    /// Trimmed, and without its comment.
+    pub text: &'a str,
+}
+
+/// One word of a line, read as a square of a diagram.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cell {
+    Empty,
+    /// Two ASCII letters, in upper case.
+    Letters([u8; 2]),
+    Other,
+}
+
+impl Cell {
+    pub(crate) fn of(word: &str) -> Self {
+        match *word.as_bytes() {
+            [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => {
+                Self::Letters([a.to_ascii_uppercase(), b.to_ascii_uppercase()])
+            }
+            [b'-', b'-'] | [b'.'] | [b'.', b'.'] => Self::Empty,
+            // Word processors turn `--` into one long dash, or each hyphen into a dash.
+            _ if word.chars().all(is_dash) && word.chars().count() <= 2 => Self::Empty,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl<'a> Line<'a> {
+    pub(crate) fn words(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.text.split(is_space).filter(|word| !word.is_empty())
+    }
+}
+
+/// The lines of `text` that say something. They may end in LF, CRLF or CR.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.lines()
+        .flat_map(|line| line.split('\r'))
+        .zip(1..)
+        .map(|(line, number)| Line { number, text: without_comment(line.trim_matches(is_space)) })
+        .filter(|line| !line.text.is_empty())
+}
+
+/// A comment starts a line or a word, except that `Problem #3` is a name.
+fn without_comment(line: &str) -> &str {
+    let starts_comment = |&at: &usize| {
+        let numbered = line[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+        at == 0 || (line[..at].ends_with(is_space) && !numbered)
+    };
+    match line.match_indices('#').map(|(at, _)| at).find(starts_comment) {
+        Some(at) => line[..at].trim_end_matches(is_space),
+        None => line,
+    }
+}
+
+/// White space, with the invisible characters that pasting and joining files leave behind.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_keep_their_numbers_and_lose_their_comments() {
+        let text = "\u{feff}# title\r\n\r\n Problem #3 # hard\rC#\t#easy\n";
+        let found: Vec<_> = lines(text).map(|line| (line.number, line.text)).collect();
+        assert_eq!(found, [(3, "Problem #3"), (4, "C#")]);
+    }
+
+    #[test]
+    fn every_spelling_of_an_empty_square_is_one_cell() {
+        let line = lines("--\t.\u{a0}..  — –– wk --- ...").next().unwrap();
+        let cells: Vec<_> = line.words().map(Cell::of).collect();
+        assert_eq!(cells[..5], [Cell::Empty; 5]);
+        assert_eq!(cells[5..], [Cell::Letters(*b"WK"), Cell::Other, Cell::Other]);
+    }
+}
