@@ -1,5 +1,6 @@
 //! Learning experiments on two chess puzzles.
 
+pub mod endgame;
 mod input;
 
 pub use input::{Fault, ParseError};

@@ -1,0 +1,89 @@
+//! Carries what a search saw at its leaves back to every position that it expanded.
+
+use crate::endgame::chess::Key;
+use crate::endgame::experience::Entry;
+use crate::endgame::search::{Graph, NodeId};
+
+/// What a search says about a position whose moves it tried.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Verdict {
+    pub key: Key,
+    /// The shortest mate, and the lower bound that trying every move has proved.
+    pub entry: Entry,
+    /// One more than the best estimate among its successors, which are backed up in turn.
+    pub estimate: f32,
+}
+
+impl Verdict {
+    const fn hopeless(key: Key) -> Self {
+        Self { key, entry: Entry { at_least: u8::MAX, ..Entry::UNKNOWN }, estimate: f32::INFINITY }
+    }
+
+    /// Takes the move to `child` into account.
+    #[inline]
+    fn consider(&mut self, child: &Self) {
+        let mate_in = child.entry.mate_in.saturating_add(1);
+        if mate_in < self.entry.mate_in {
+            (self.entry.mate_in, self.entry.next) = (mate_in, child.key);
+        }
+        self.entry.at_least = self.entry.at_least.min(child.entry.at_least.saturating_add(1));
+        self.estimate = self.estimate.min(child.estimate + 1.0);
+    }
+}
+
+/// A verdict for each expanded position, in the order of expansion.
+pub(super) fn back_up(graph: &Graph) -> Vec<Verdict> {
+    let mut verdicts: Vec<_> = graph
+        .nodes
+        .iter()
+        .map(|node| {
+            let entry = Entry {
+                mate_in: node.appraisal.at_most,
+                at_least: node.appraisal.at_least,
+                ..Entry::UNKNOWN
+            };
+            Verdict { key: node.key, entry, estimate: node.appraisal.estimate }
+        })
+        .collect();
+    let mut is_inner = vec![false; graph.nodes.len()];
+    for expansion in &graph.expansions {
+        is_inner[expansion.node as usize] = true;
+    }
+
+    // Leaves never change, so each is read once. Only the moves between expanded nodes remain.
+    let mut inner_moves: Vec<(NodeId, NodeId)> = Vec::new();
+    for expansion in graph.expansions.iter().rev() {
+        let node = &graph.nodes[expansion.node as usize];
+        let mut verdict = Verdict::hopeless(node.key);
+        verdict.entry.mate_in = node.appraisal.at_most;
+        if let Some(next) = expansion.mate {
+            verdict = Verdict {
+                key: node.key,
+                entry: Entry { mate_in: 1, next, ..Entry::UNKNOWN },
+                estimate: 1.0,
+            };
+        }
+        for &child in graph.children(expansion) {
+            if is_inner[child as usize] {
+                inner_moves.push((expansion.node, child));
+            } else {
+                verdict.consider(&verdicts[child as usize]);
+            }
+        }
+        verdicts[expansion.node as usize] = verdict;
+    }
+
+    // Bellman-Ford. The latest expansions come first, so a few rounds suffice.
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &(parent, child) in &inner_moves {
+            let mut child_verdict = verdicts[child as usize];
+            let proved = graph.nodes[child as usize].appraisal.at_least;
+            child_verdict.entry.at_least = child_verdict.entry.at_least.max(proved);
+            let before = verdicts[parent as usize];
+            verdicts[parent as usize].consider(&child_verdict);
+            changed |= verdicts[parent as usize] != before;
+        }
+    }
+    graph.expansions.iter().map(|expansion| verdicts[expansion.node as usize]).collect()
+}

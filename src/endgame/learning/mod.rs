@@ -1,0 +1,10 @@
+//! Training: searching problems again and again, and keeping what the searches found.
+
+mod backup;
+mod plan;
+mod study;
+mod training;
+
+pub(crate) use plan::Bookmark;
+pub(crate) use training::Progress;
+pub use training::{Training, TrainingSettings};

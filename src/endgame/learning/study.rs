@@ -1,0 +1,83 @@
+//! The search that training makes for one problem, and what it teaches.
+
+use super::backup::{Verdict, back_up};
+use crate::endgame::chess::Key;
+use crate::endgame::experience::{Entry, Model, Role, Sample};
+use crate::endgame::search::Exploration;
+use crate::endgame::{Experience, Game, Heuristic, Position, SearchSettings, Solver, Strategy};
+
+/// What one search adds to the experience.
+#[derive(Default)]
+pub(super) struct Lesson {
+    pub entries: Vec<(Key, Entry)>,
+    pub samples: Vec<Sample>,
+    pub generated: u32,
+}
+
+/// Studies problems against experience that stays frozen meanwhile.
+pub(super) struct Student<'a, H> {
+    pub game: &'a Game,
+    pub settings: SearchSettings,
+    pub heuristic: &'a H,
+    pub experience: &'a Experience,
+}
+
+impl<H: Heuristic> Student<'_, H> {
+    /// Spends the budget on `start`, going on after the first mate to look for a shorter one.
+    /// `weight` varies from epoch to epoch, so that no search merely repeats the last.
+    pub(super) fn study(
+        &self,
+        start: Position,
+        weight: f64,
+        abandoned: impl Fn() -> bool,
+    ) -> Lesson {
+        let mut guide =
+            Solver::assemble(self.game, self.settings, self.heuristic, self.experience).guide();
+        let (model, has_table) = (guide.model, guide.table.is_some());
+        let known = guide.table.and_then(|table| table.get(start.key()));
+
+        // Once a mate is proved shortest the table has nothing to gain, but the model can still
+        // practise: without the table's answers, and on all that the budget reaches.
+        let practice = known.is_some_and(Entry::is_proved) && model.is_some();
+        if practice {
+            guide.table = None;
+        }
+        // The first search is the one that `solve` would make, so that its mate is never missed.
+        let settings = if has_table && !known.is_some_and(Entry::has_mate) {
+            self.settings
+        } else {
+            SearchSettings { strategy: Strategy::AStar, weight, ..self.settings }
+        };
+
+        let mut search = Exploration::new(self.game, guide, &settings, start);
+        while let Some(id) = search.next() {
+            if (practice || search.could_improve(id)) && (abandoned() || search.expand(id).is_err())
+            {
+                break;
+            }
+        }
+
+        let verdicts = back_up(&search.graph);
+        let mut lesson = Lesson { generated: search.counter.generated(), ..Lesson::default() };
+        if has_table {
+            lesson.entries.extend(verdicts.iter().map(|verdict| (verdict.key, verdict.entry)));
+            lesson.entries.push((start.key(), Entry { role: Role::Start, ..Entry::UNKNOWN }));
+        }
+        if let Some(model) = model {
+            // The start comes last: it rests on the most search, and so gets the last word.
+            lesson
+                .samples
+                .extend(verdicts.iter().rev().filter_map(|verdict| self.sample(model, verdict)));
+        }
+        lesson
+    }
+
+    fn sample(&self, model: &Model, verdict: &Verdict) -> Option<Sample> {
+        let position = Position::trusted(self.game.rules().size, verdict.key);
+        let Entry { at_least, mate_in, .. } = verdict.entry;
+        let moves = verdict.estimate.max(at_least.into()).min(mate_in.into());
+        let correction = moves - self.heuristic.estimate(position);
+        (verdict.estimate.is_finite() && correction.is_finite())
+            .then(|| model.sample(position, correction))
+    }
+}

@@ -1,0 +1,28 @@
+//! King and rook against king.
+//!
+//! A [`Game`] plays by some [`Rules`]. A [`Solver`] searches it for mates, ordered by a
+//! [`Heuristic`] and by the [`Experience`] that a [`Training`] has gathered. The [`Tablebase`]
+//! says how far the result is from perfect.
+
+mod chess;
+mod error;
+mod experience;
+mod game;
+mod heuristic;
+mod learning;
+mod problems;
+mod rules;
+mod script;
+mod search;
+mod tablebase;
+
+pub use chess::{IllegalPosition, InvalidSize, Move, Piece, Position, Size, Square};
+pub use error::Error;
+pub use experience::{Experience, Knowledge};
+pub use game::{Game, Step};
+pub use heuristic::{BoxHeuristic, Heuristic};
+pub use learning::{Training, TrainingSettings};
+pub use problems::{Problem, ProblemFile, Sampler};
+pub use rules::{Defender, Origin, Rules};
+pub use search::{Learner, Outcome, SearchSettings, Solution, Solver, Strategy, Turn};
+pub use tablebase::Tablebase;

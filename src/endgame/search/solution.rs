@@ -1,0 +1,87 @@
+//! What a search found.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use crate::endgame::chess::{Key, Placement, Surroundings};
+use crate::endgame::{Move, Piece, Position, Size, Square};
+
+/// Why a search ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It found a mate.
+    Mate,
+    /// It had generated as many positions as it may.
+    Budget,
+    /// It had no position left to expand.
+    Exhausted,
+}
+
+/// The result of one search.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Why the search ended.
+    pub outcome: Outcome,
+    /// The winning sequence; empty unless the outcome is mate.
+    pub turns: Vec<Turn>,
+    /// The positions that the search generated.
+    pub generated: u32,
+}
+
+impl Solution {
+    /// The number of white moves to mate, if one was found.
+    #[must_use]
+    pub fn moves(&self) -> Option<u32> {
+        (self.outcome == Outcome::Mate).then_some(self.turns.len() as u32)
+    }
+}
+
+/// A white move of a winning sequence, with Black's reply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The position before the move.
+    pub position: Position,
+    /// White's move.
+    pub white: Move,
+    /// Where the black king goes; `None` when it is mated.
+    pub reply: Option<Square>,
+}
+
+impl Turn {
+    /// White's move in standard algebraic notation, such as `Kb6`, `Rh7+` or `Rh8#`.
+    #[must_use]
+    pub fn notation(&self) -> String {
+        let piece = match self.white.piece {
+            Piece::King => 'K',
+            Piece::Rook => 'R',
+        };
+        let check = Surroundings::of(self.position.placement().after(self.white)).in_check();
+        let suffix = match self.reply {
+            None => "#",
+            Some(_) if check => "+",
+            Some(_) => "",
+        };
+        format!("{piece}{}{suffix}", self.white.to.name(self.position.size()))
+    }
+
+    /// Black's reply in standard algebraic notation.
+    #[must_use]
+    pub fn reply_notation(&self) -> Option<String> {
+        self.reply.map(|square| format!("K{}", square.name(self.position.size())))
+    }
+
+    /// The turns along `keys`: positions with White to move, and last the mate.
+    pub(super) fn along(size: Size, keys: &[Key]) -> Vec<Self> {
+        let turn = |pair: &[Key]| {
+            let (position, next) = (Position::trusted(size, pair[0]), Placement::from_key(pair[1]));
+            let reply = (next.black_king != position.black_king()).then_some(next.black_king);
+            Self { position, white: position.placement().move_to(next), reply }
+        };
+        keys.windows(2).map(turn).collect()
+    }
+}
