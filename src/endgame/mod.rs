@@ -21,6 +21,7 @@ pub use error::Error;
 pub use experience::{Experience, Knowledge};
 pub use game::{Game, Step};
 pub use heuristic::{BoxHeuristic, Heuristic};
+pub(crate) use learning::Bookmark;
 pub use learning::{Training, TrainingSettings};
 pub use problems::{Problem, ProblemFile, Sampler};
 pub use rules::{Defender, Origin, Rules};

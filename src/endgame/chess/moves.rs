@@ -46,7 +46,7 @@ impl Placement {
 impl Position {
     /// White's legal moves: the rook's along its row and column, then the king's.
     #[inline]
-    #[must_use] 
+    #[must_use]
     pub fn moves(self) -> impl ExactSizeIterator<Item = Move> {
         let Placement { white_king, rook, black_king } = self.placement();
         let side = self.size().side();

@@ -6,5 +6,4 @@ mod study;
 mod training;
 
 pub(crate) use plan::Bookmark;
-pub(crate) use training::Progress;
 pub use training::{Training, TrainingSettings};

@@ -32,7 +32,8 @@ impl<H: Heuristic> Student<'_, H> {
         abandoned: impl Fn() -> bool,
     ) -> Lesson {
         let mut guide =
-            Solver::assemble(self.game, self.settings, self.heuristic, self.experience).guide();
+            Solver::assemble(self.game, self.settings, self.heuristic, Some(self.experience))
+                .guide();
         let (model, has_table) = (guide.model, guide.table.is_some());
         let known = guide.table.and_then(|table| table.get(start.key()));
 

@@ -122,7 +122,7 @@ impl<H: Heuristic> Training<H> {
 
     /// A solver with this training's search settings and all that it has learnt so far.
     pub const fn solver(&self) -> Solver<'_, H> {
-        Solver::assemble(&self.game, self.settings.search, &self.heuristic, &self.experience)
+        Solver::assemble(&self.game, self.settings.search, &self.heuristic, Some(&self.experience))
     }
 
     /// All that has been learnt so far.
@@ -133,6 +133,10 @@ impl<H: Heuristic> Training<H> {
     /// Ends the training.
     pub fn into_experience(self) -> Experience {
         self.experience
+    }
+
+    pub(crate) const fn game(&self) -> &Game {
+        &self.game
     }
 
     pub(crate) const fn settings(&self) -> TrainingSettings {

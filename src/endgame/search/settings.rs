@@ -32,13 +32,14 @@ const BEAM_WIDTHS: RangeInclusive<u32> = 1..=1_000_000;
 pub enum Strategy {
     /// Fewest moves played first. Without experience its mates are the shortest.
     #[strum(to_string = "breadth-first", serialize = "bfs")]
+    #[serde(alias = "bfs")]
     BreadthFirst,
     /// Least estimate first.
     Greedy,
     /// Least `moves played + weight × estimate` first.
     #[default]
     #[strum(to_string = "astar", serialize = "a-star", serialize = "a*")]
-    #[serde(rename = "astar")]
+    #[serde(rename = "astar", alias = "a-star", alias = "a*")]
     AStar,
     /// Move by move, keeping only the `beam_width` positions with the least estimates.
     Beam,

@@ -46,9 +46,9 @@ impl<'a, H: Heuristic> Solver<'a, H> {
         game: &'a Game,
         settings: SearchSettings,
         heuristic: &'a H,
-        experience: &'a Experience,
+        experience: Option<&'a Experience>,
     ) -> Self {
-        Self { game, settings, heuristic, experience: Some(experience) }
+        Self { game, settings, heuristic, experience }
     }
 
     /// Uses another heuristic.

@@ -1,0 +1,50 @@
+//! `rooklab inspect`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::shared::console;
+use super::shared::output::Output;
+use crate::harness::endgame::TrainingJob;
+use crate::harness::run::{Job, Saved};
+use crate::render::endgame::{curve, experience};
+use crate::render::{run, table};
+
+/// Show what a run holds
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab inspect runs/endgame
+  rooklab inspect runs/endgame --csv table.csv")]
+pub(super) struct Inspect {
+    /// A run folder or its experience.bin; the run may be in progress
+    run: PathBuf,
+    /// Write its table of positions, or for teams its front; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+impl Inspect {
+    pub(super) fn run(self) -> anyhow::Result<()> {
+        let saved = Saved::open(&self.run)?;
+        let mut csv =
+            self.csv.as_ref().map(|path| Output::create(path, [&self.run])).transpose()?;
+        let text = self.endgame(&saved, csv.as_mut())?;
+        if !csv.as_ref().is_some_and(Output::is_standard) {
+            console::print(text)?;
+        }
+        csv.map_or(Ok(()), Output::finish)
+    }
+
+    fn endgame(&self, saved: &Saved, csv: Option<&mut Output>) -> anyhow::Result<String> {
+        let job: TrainingJob = saved.job()?;
+        job.caveat()
+            .iter()
+            .for_each(|caveat| console::warn(format!("{}: {caveat}", self.run.display())));
+        csv.map_or(Ok(()), |csv| experience::write_csv(job.training().experience(), csv))?;
+        let facts =
+            table::facts(run::facts(saved, &job).into_iter().chain(experience::facts(&job)));
+        Ok(format!("{facts}\n{}", curve::curve(job.curve())))
+    }
+}

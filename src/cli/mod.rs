@@ -1,0 +1,70 @@
+//! The command line. Each command has a file that parses, calls and prints; `shared` serves them.
+
+mod completions;
+mod inspect;
+mod problems;
+mod shared;
+mod solve;
+mod train;
+
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::shared::{console, signals};
+use crate::harness;
+
+/// Learning experiments on two chess puzzles: the king and rook endgame, and peaceful teams
+#[derive(Parser)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  rooklab train                            Learn the 13 built-in problems
+  rooklab solve --experience runs/endgame  Play them with what was learnt
+  rooklab teams evolve --size 8            Evolve a board from nothing"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The threads to search with; results do not depend on it [default: one for each core]
+    #[arg(long, global = true, value_name = "N", display_order = 900, help_heading = "Options")]
+    threads: Option<NonZeroU16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Train(train::Train),
+    Problems(problems::Problems),
+    Inspect(inspect::Inspect),
+    Completions(completions::Completions),
+}
+
+/// Runs the command that the process was started with. This exists for the `rooklab` binary.
+#[must_use]
+pub fn main() -> ExitCode {
+    let result = run(Cli::parse()).and_then(|()| Ok(console::flush()?));
+    let Err(error) = result else {
+        return signals::exit_code().unwrap_or(ExitCode::SUCCESS);
+    };
+    let _ = console::flush();
+    console::error(&format!("{error:#}"));
+    let is_usage = error.downcast_ref().is_some_and(harness::Error::is_usage);
+    signals::exit_code().unwrap_or(ExitCode::from(if is_usage { 2 } else { 1 }))
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
+    }
+    match cli.command {
+        Command::Solve(command) => command.run(),
+        Command::Train(command) => command.run(),
+        Command::Problems(command) => command.run(),
+        Command::Inspect(command) => command.run(),
+        Command::Completions(command) => command.run(),
+    }
+}

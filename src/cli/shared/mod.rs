@@ -1,0 +1,8 @@
+//! What several commands have in common.
+
+pub(super) mod console;
+pub(super) mod output;
+pub(super) mod progress;
+pub(super) mod run_flags;
+pub(super) mod selection;
+pub(super) mod signals;

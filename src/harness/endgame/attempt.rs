@@ -1,0 +1,97 @@
+//! Solving problems as `solve` does, and measuring the results against the tablebase.
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::endgame::{
+    BoxHeuristic, Experience, Game, Problem, Rules, SearchSettings, Size, Solution, Solver,
+    Tablebase,
+};
+use crate::harness::Error;
+use crate::harness::run::Stop;
+
+/// One search for one problem.
+#[derive(Debug, Clone)]
+pub(crate) struct Attempt {
+    pub problem: Problem,
+    pub rules: Rules,
+    pub settings: SearchSettings,
+    pub solution: Solution,
+    /// The shortest mate there is, on boards that have a tablebase.
+    pub optimal_moves: Option<u32>,
+    pub time: Duration,
+}
+
+/// Solves problems on boards of any sizes, under one defender and origin.
+pub(crate) struct Examiner<'a> {
+    games: BTreeMap<Size, Game>,
+    settings: SearchSettings,
+    /// Used on the board that it was made for.
+    experience: Option<&'a Experience>,
+}
+
+impl<'a> Examiner<'a> {
+    /// Prepares a game for each of `sizes`, with the defender and origin of `rules`.
+    pub(crate) fn new(
+        sizes: impl IntoIterator<Item = Size>,
+        rules: Rules,
+        settings: SearchSettings,
+        experience: Option<&'a Experience>,
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        let mut games = BTreeMap::new();
+        for size in sizes {
+            if let Entry::Vacant(slot) = games.entry(size) {
+                slot.insert(Game::new(Rules { size, ..rules })?);
+            }
+        }
+        Ok(Self { games, settings, experience })
+    }
+
+    /// For the game of a training, whose parts are known to fit.
+    pub(super) fn of(game: &Game, settings: SearchSettings, experience: &'a Experience) -> Self {
+        Self {
+            games: [(game.rules().size, game.clone())].into(),
+            settings,
+            experience: Some(experience),
+        }
+    }
+
+    /// How many problems to attempt at a time, so that each batch takes a moment at most.
+    pub(crate) fn batch_size(&self) -> usize {
+        (5_120_000 / self.settings.budget as usize).clamp(2, 512)
+    }
+
+    /// Attempts `problems` in parallel, or gives `None` once `stop` says so.
+    /// They must be on the boards that it was made for.
+    pub(crate) fn attempt(&self, problems: &[Problem], stop: Stop) -> Option<Vec<Attempt>> {
+        let yardsticks: BTreeMap<_, _> = self
+            .games
+            .iter()
+            .map(|(&size, game)| (size, Tablebase::shared(game.rules())))
+            .collect();
+        let attempt = |problem: &Problem| {
+            let size = problem.position.size();
+            let game = &self.games[&size];
+            let experience =
+                self.experience.filter(|experience| experience.rules() == game.rules());
+            let solver = Solver::assemble(game, self.settings, &BoxHeuristic, experience);
+            let started = Instant::now();
+            let solution = solver.solve_until(problem.position, stop);
+            Attempt {
+                time: started.elapsed(),
+                problem: problem.clone(),
+                rules: game.rules(),
+                settings: self.settings,
+                solution,
+                optimal_moves: yardsticks[&size]
+                    .as_ref()
+                    .and_then(|exact| exact.mate_in(problem.position)),
+            }
+        };
+        let attempts = problems.par_iter().map(attempt).collect();
+        (!stop()).then_some(attempts)
+    }
+}

@@ -1,0 +1,208 @@
+//! Training as the loop drives it. An epoch learns, and then measures each set of problems.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::rows::EPOCHS;
+use super::stored::StoredTraining;
+use super::{EpochSummary, Examiner, ProblemSets, RESULTS, ResultRow, Set, TrainingOverrides};
+use crate::endgame::{
+    BoxHeuristic, Experience, Problem, ProblemFile, Rules, Training, TrainingSettings,
+};
+use crate::harness::Error;
+use crate::harness::run::{Job, Kind, LogSpec, Logs, Stop};
+
+pub(crate) struct TrainingJob {
+    pub(super) training: Training,
+    pub(super) train: Arc<[Problem]>,
+    pub(super) test: Arc<[Problem]>,
+    /// The rows of `epochs.csv` so far.
+    pub(super) curve: Vec<EpochSummary>,
+    /// The row in the making. It is measured once training has reached its epoch.
+    pub(super) current: EpochSummary,
+    /// The experience came with a model that this version cannot use.
+    pub(super) model_outdated: bool,
+}
+
+impl TrainingJob {
+    pub(crate) const fn training(&self) -> &Training {
+        &self.training
+    }
+
+    pub(crate) fn into_experience(self) -> Experience {
+        self.training.into_experience()
+    }
+
+    pub(crate) fn problems(&self, set: Set) -> &[Problem] {
+        match set {
+            Set::Train => &self.train,
+            Set::Test => &self.test,
+        }
+    }
+
+    pub(crate) fn curve(&self) -> &[EpochSummary] {
+        &self.curve
+    }
+
+    /// Solves as this run's rows show it.
+    pub(crate) fn examiner(&self) -> Examiner<'_> {
+        Examiner::of(
+            self.training.game(),
+            self.training.settings().search,
+            self.training.experience(),
+        )
+    }
+
+    fn is_learning(&self) -> bool {
+        self.training.bookmark().epochs < self.current.epoch
+    }
+
+    fn measure(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        let EpochSummary { epoch, set, tally, .. } = self.current;
+        let examiner = self.examiner();
+        let waiting = &self.problems(set)[tally.problems as usize..];
+        let batch = &waiting[..waiting.len().min(examiner.batch_size())];
+        let Some(attempts) = examiner.attempt(batch, stop) else { return Ok(()) };
+        for attempt in &attempts {
+            self.current.tally.add(attempt);
+        }
+        logs.append(RESULTS, attempts.iter().map(|attempt| ResultRow::new(epoch, set, attempt)))
+    }
+
+    fn finish_row(&mut self, logs: &mut Logs) -> Result<(), Error> {
+        let row = EpochSummary {
+            table_size: self.training.experience().table_size() as u64,
+            ..self.current
+        };
+        self.current = match row.set {
+            Set::Train if !self.test.is_empty() => EpochSummary::begin(row.epoch, Set::Test),
+            _ => EpochSummary::begin(row.epoch.saturating_add(1), Set::Train),
+        };
+        self.curve.push(row);
+        logs.append(EPOCHS, [row.row()])
+    }
+}
+
+impl Job for TrainingJob {
+    const KIND: Kind = Kind::Endgame;
+    const DEFAULT_ROUNDS: u32 = 10;
+    const LOGS: &'static [LogSpec] = &[EPOCHS, RESULTS];
+
+    type Overrides = TrainingOverrides;
+    type Inputs = ProblemSets;
+    type Stored = StoredTraining<'static>;
+
+    fn create(
+        overrides: &TrainingOverrides,
+        seed: u64,
+        inputs: &ProblemSets,
+        source: Option<Self>,
+    ) -> Result<Self, Error> {
+        let train = inputs.train.clone().unwrap_or_else(|| Problem::benchmark().into());
+        let test = inputs.test.clone().unwrap_or_default();
+        let size = train.first().ok_or(crate::endgame::Error::NothingToTrainOn)?.position.size();
+
+        let model_outdated = source.as_ref().is_some_and(|source| source.model_outdated);
+        let base =
+            source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
+        let inherited = source.map(Self::into_experience);
+        let rules = overrides.rules.over(Rules {
+            size,
+            ..inherited.as_ref().map_or_else(Rules::default, Experience::rules)
+        });
+        let experience = inherited.unwrap_or_else(|| Experience::new(rules));
+        experience.check_rules(rules)?;
+
+        let starts = train.iter().map(|problem| problem.position).collect();
+        let settings = overrides.over(TrainingSettings { seed, ..base });
+        let training = Training::new(experience, BoxHeuristic, starts, settings)?;
+        test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
+        let current = EpochSummary::begin(0, Set::Train);
+        Ok(Self { training, train, test, curve: Vec::new(), current, model_outdated })
+    }
+
+    fn store(&self) -> impl Serialize {
+        StoredTraining::of(self)
+    }
+
+    fn restore(stored: Self::Stored) -> Result<Self, String> {
+        stored.restore()
+    }
+
+    fn settings(&self) -> TrainingOverrides {
+        TrainingOverrides::exactly(self.training.game().rules(), self.training.settings())
+    }
+
+    fn differing_inputs(&self, inputs: &ProblemSets) -> Vec<String> {
+        let differs =
+            |given: &Option<Arc<[Problem]>>, own| given.as_ref().is_some_and(|given| given != own);
+        let test = if self.test.is_empty() { "no --test" } else { "other test problems" };
+        let checks = [
+            (differs(&inputs.train, &self.train), "other problems"),
+            (differs(&inputs.test, &self.test), test),
+        ];
+        checks.iter().filter(|(differs, _)| *differs).map(|&(_, what)| what.to_owned()).collect()
+    }
+
+    fn input_copies(&self) -> Vec<(&'static str, String)> {
+        let sets = [("train.txt", &self.train), ("test.txt", &self.test)];
+        let given = sets.into_iter().filter(|(_, problems)| !problems.is_empty());
+        given
+            .map(|(name, problems)| (name, ProblemFile::from(problems.to_vec()).to_string()))
+            .collect()
+    }
+
+    fn caveat(&self) -> Option<&'static str> {
+        self.model_outdated.then_some(
+            "its model was made for another heuristic and needs training again; its table is kept",
+        )
+    }
+
+    fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        let started = Instant::now();
+        if self.is_learning() {
+            let generated = self.training.step(&stop).map_or(0, |progress| progress.generated);
+            self.current.learning_generated =
+                self.current.learning_generated.saturating_add(generated);
+        } else {
+            self.measure(logs, stop)?;
+        }
+        self.current.time_us =
+            self.current.time_us.saturating_add(started.elapsed().as_micros() as u64);
+        if self.current.tally.problems as usize == self.problems(self.current.set).len() {
+            self.finish_row(logs)?;
+        }
+        Ok(())
+    }
+
+    fn completed(&self) -> Option<u32> {
+        self.current.epoch.checked_sub(1)
+    }
+
+    fn fraction(&self) -> f64 {
+        // Learning takes most of the time, as it spends whole budgets.
+        const LEARNING: f64 = 0.9;
+        if self.is_learning() {
+            return LEARNING * f64::from(self.training.bookmark().studied)
+                / self.train.len() as f64;
+        }
+        let before = if self.current.set == Set::Test { self.train.len() } else { 0 };
+        let measured = before + self.current.tally.problems as usize;
+        LEARNING + (1.0 - LEARNING) * measured as f64 / (self.train.len() + self.test.len()) as f64
+    }
+
+    fn status(&self) -> String {
+        self.curve.last().map_or_else(String::new, |EpochSummary { set, tally, .. }| {
+            let (solved, problems, mean) = (tally.solved, tally.problems, tally.mean_generated());
+            format!("{set}: {solved} of {problems} mated, {mean:.1} positions each")
+        })
+    }
+
+    fn is_spent(&self) -> bool {
+        let last_learnt = self.curve.iter().rfind(|row| row.set == Set::Train);
+        self.fraction() == 0.0
+            && last_learnt.is_some_and(|row| row.epoch > 0 && row.learning_generated == 0)
+    }
+}

@@ -1,0 +1,150 @@
+//! The rows of `results.csv` and `epochs.csv`.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Attempt;
+use crate::endgame::{Defender, Origin, Outcome, Strategy};
+use crate::harness::cells::{guard, rounded};
+use crate::harness::run::LogSpec;
+
+pub(crate) const RESULTS: LogSpec = LogSpec {
+    name: "results.csv",
+    header: "epoch,set,problem,outcome,moves,optimal_moves,generated,time_us,position,size,defender,origin,strategy,budget",
+};
+
+pub(crate) const EPOCHS: LogSpec = LogSpec {
+    name: "epochs.csv",
+    header: "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms",
+};
+
+/// Problems that are learnt from, or only measured on.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Set {
+    Train,
+    Test,
+}
+
+/// A row of [`RESULTS`].
+#[derive(Serialize)]
+pub(crate) struct ResultRow<'a> {
+    epoch: u32,
+    set: Set,
+    problem: Cow<'a, str>,
+    outcome: Outcome,
+    moves: Option<u32>,
+    optimal_moves: Option<u32>,
+    generated: u32,
+    time_us: u64,
+    position: String,
+    size: u8,
+    defender: Defender,
+    origin: Origin,
+    strategy: Strategy,
+    budget: u32,
+}
+
+impl<'a> ResultRow<'a> {
+    pub(crate) fn new(epoch: u32, set: Set, attempt: &'a Attempt) -> Self {
+        let Attempt { problem, rules, settings, solution, .. } = attempt;
+        Self {
+            epoch,
+            set,
+            problem: guard(&problem.name),
+            outcome: solution.outcome,
+            moves: solution.moves(),
+            optimal_moves: attempt.optimal_moves,
+            generated: solution.generated,
+            time_us: attempt.time.as_micros() as u64,
+            position: problem.position.to_string(),
+            size: rules.size.get(),
+            defender: rules.defender,
+            origin: rules.origin,
+            strategy: settings.strategy,
+            budget: settings.budget,
+        }
+    }
+}
+
+/// Sums over attempts. It is stored in checkpoints.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub problems: u32,
+    pub solved: u32,
+    /// The problems whose shortest mate the tablebase knows.
+    pub measured: u32,
+    pub optimal: u32,
+    pub moves: u64,
+    pub generated: u64,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, attempt: &Attempt) {
+        let moves = attempt.solution.moves();
+        self.problems += 1;
+        self.solved += u32::from(moves.is_some());
+        self.measured += u32::from(attempt.optimal_moves.is_some());
+        self.optimal += u32::from(moves.is_some() && moves == attempt.optimal_moves);
+        self.moves = self.moves.saturating_add(moves.unwrap_or(0).into());
+        self.generated = self.generated.saturating_add(attempt.solution.generated.into());
+    }
+
+    /// Over the solved problems.
+    pub(crate) fn mean_moves(&self) -> Option<f64> {
+        (self.solved > 0).then(|| self.moves as f64 / f64::from(self.solved))
+    }
+
+    /// Over all problems.
+    pub(crate) fn mean_generated(&self) -> f64 {
+        self.generated as f64 / f64::from(self.problems.max(1))
+    }
+}
+
+/// One set of problems after one epoch. It is stored in checkpoints.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct EpochSummary {
+    pub epoch: u32,
+    pub set: Set,
+    pub tally: Tally,
+    /// Nothing is learnt from the test set, so there this is 0.
+    pub learning_generated: u64,
+    pub table_size: u64,
+    /// For measuring the set, and for the training set also for learning.
+    pub time_us: u64,
+}
+
+impl EpochSummary {
+    pub(super) fn begin(epoch: u32, set: Set) -> Self {
+        Self {
+            epoch,
+            set,
+            tally: Tally::default(),
+            learning_generated: 0,
+            table_size: 0,
+            time_us: 0,
+        }
+    }
+
+    /// Its row of [`EPOCHS`].
+    pub(super) fn row(&self) -> impl Serialize {
+        let Self { epoch, set, tally, learning_generated, table_size, time_us } = *self;
+        let optimal = (tally.measured > 0).then_some(tally.optimal);
+        let means = (tally.mean_moves().map(rounded), rounded(tally.mean_generated()));
+        (
+            epoch,
+            set,
+            tally.problems,
+            tally.solved,
+            optimal,
+            means,
+            learning_generated,
+            table_size,
+            time_us / 1000,
+        )
+    }
+}

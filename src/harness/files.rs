@@ -1,0 +1,96 @@
+//! Reading users' files, and writing ours so that a kill leaves the old one or the new one.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::Error;
+use crate::input::{self, Fault, ParseError};
+
+const LARGEST_TEXT_MIB: u64 = 1024;
+
+/// Receives warnings, each a whole sentence for the user.
+pub(crate) type Warn<'a> = &'a mut dyn FnMut(String);
+
+/// The text of a user's file, with the name that messages call it by.
+pub(crate) struct Text {
+    pub name: String,
+    pub content: String,
+}
+
+impl Text {
+    /// Reads a file in any usual encoding; `-` is standard input.
+    pub(crate) fn read(path: &Path, warn: Warn) -> Result<Self, Error> {
+        let name =
+            if is_standard(path) { "standard input".into() } else { path.display().to_string() };
+        let too_large = || Fault::in_file(format!("larger than {LARGEST_TEXT_MIB} MiB; split it"));
+        let bytes = read_at_most(path, LARGEST_TEXT_MIB << 20).map_err(Error::io("read", path))?;
+        let decoded = bytes.ok_or_else(too_large).and_then(input::decode);
+        let decoded = decoded.map_err(|fault| Error::fault(&name, fault))?;
+        decoded.warning.iter().for_each(|fault| warn(fault.located(&name)));
+        Ok(Self { name, content: decoded.text })
+    }
+
+    /// Parses the content, and puts this file's name on any faults.
+    pub(crate) fn parse<T: std::str::FromStr<Err = ParseError>>(&self) -> Result<T, Error> {
+        self.content.parse().map_err(|error| self.locate(&error))
+    }
+
+    pub(crate) fn locate(&self, error: &ParseError) -> Error {
+        Error::Faults { file: self.name.clone(), faults: error.faults().to_vec() }
+    }
+}
+
+/// Whether `path` is `-`, which stands for standard input or output.
+pub(crate) fn is_standard(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn read_at_most(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    if is_standard(path) {
+        io::stdin().take(limit + 1).read_to_end(&mut bytes)?;
+    } else {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        if length > limit {
+            return Ok(None);
+        }
+        bytes.try_reserve_exact(length as usize + 1)?;
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
+
+/// Replaces a file in a folder that the caller has locked. The draft has a fixed name, so that
+/// kills leave no more than one behind.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let mut name = std::ffi::OsString::from(".");
+    name.extend([path.file_name().unwrap_or_default(), ".draft".as_ref()]);
+    let draft = path.with_file_name(name);
+    let write = || {
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        fs::rename(&draft, path)
+    };
+    write().map_err(|cause| {
+        let _ = fs::remove_file(&draft);
+        Error::io("write", path)(cause)
+    })
+}
+
+/// Makes renames in `folder` survive a power cut, where the file system offers that.
+pub(crate) fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// The folder that holds `path`.
+pub(crate) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether two paths are spelt alike or lead to the same existing file.
+pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

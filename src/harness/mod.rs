@@ -1,0 +1,12 @@
+//! Everything between the two problems and the disk: runs, their logs, and studies of many runs.
+
+pub(crate) mod cells;
+pub(crate) mod choice;
+pub(crate) mod endgame;
+mod error;
+pub(crate) mod files;
+pub(crate) mod run;
+
+pub use endgame::load_experience;
+pub(crate) use error::Error;
+pub use error::LoadError;

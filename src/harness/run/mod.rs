@@ -1,0 +1,17 @@
+//! A run: one [`Job`] in one folder, driven by the one loop that both problems share.
+
+mod checkpoint;
+mod driver;
+mod folder;
+mod goal;
+mod job;
+mod log;
+mod saved;
+mod writer;
+
+pub(crate) use driver::{Ending, Finished, Observer, drive};
+pub(crate) use folder::belongs_to_run;
+pub(crate) use goal::Goal;
+pub(crate) use job::{Job, Kind, Request, Stop, flag_value, settings_table};
+pub(crate) use log::{LogSpec, Logs};
+pub(crate) use saved::Saved;

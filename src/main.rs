@@ -1,0 +1,5 @@
+//! The `rooklab` command.
+
+fn main() -> std::process::ExitCode {
+    rooklab::cli::main()
+}

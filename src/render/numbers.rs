@@ -1,0 +1,43 @@
+//! Numbers for reading.
+
+/// Stands for a value that does not exist.
+pub(crate) const MISSING: &str = "-";
+
+/// With commas between thousands.
+pub(crate) fn grouped(number: impl Into<u64>) -> String {
+    indicatif::HumanCount(number.into()).to_string()
+}
+
+/// A count with its noun: `1 move`, `2 moves`. `nouns` is a plural that ends in `s`.
+pub(crate) fn counted(number: impl Into<u64>, nouns: &str) -> String {
+    match number.into() {
+        1 => format!("1 {}", nouns.strip_suffix('s').unwrap_or(nouns)),
+        number => format!("{} {nouns}", grouped(number)),
+    }
+}
+
+/// To one decimal, but never rounded to all or nothing.
+pub(crate) fn percent(part: u32, whole: u32) -> String {
+    match (part, whole) {
+        (_, 0) => MISSING.to_owned(),
+        (0, _) => "0%".to_owned(),
+        _ if part == whole => "100%".to_owned(),
+        _ => format!("{:.1}%", (100.0 * f64::from(part) / f64::from(whole)).clamp(0.1, 99.9)),
+    }
+}
+
+pub(crate) fn or_missing(value: Option<impl ToString>) -> String {
+    value.map_or_else(|| MISSING.to_owned(), |value| value.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_failure_in_many_is_not_rounded_away() {
+        assert_eq!(percent(175_167, 175_168), "99.9%");
+        assert_eq!(percent(1, 175_168), "0.1%");
+        assert_eq!(percent(13, 13), "100%");
+    }
+}
