@@ -30,7 +30,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// The threads to search with; results do not depend on it [default: one for each core]
-    #[arg(long, global = true, value_name = "N", display_order = 900, help_heading = "Options")]
+    #[arg(long, global = true, value_name = "N", display_order = 900)]
     threads: Option<NonZeroU16>,
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod endgame;
 mod error;
 pub(crate) mod files;
 pub(crate) mod run;
+pub(crate) mod study;
 
 pub use endgame::load_experience;
 pub(crate) use error::Error;

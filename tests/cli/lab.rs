@@ -1,0 +1,76 @@
+//! An empty folder to run `rooklab` in.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+pub(crate) struct Lab(TempDir);
+
+/// A CSV row, by column.
+pub(crate) type Row = HashMap<String, String>;
+
+impl Lab {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `arguments` are split as a shell would split them.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rooklab"));
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    /// Standard output and standard error of a command that must exit with `code`.
+    #[track_caller]
+    pub(crate) fn exits(&self, code: i32, arguments: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(status.code(), Some(code), "rooklab {arguments}\n{stderr}");
+        (stdout, stderr)
+    }
+
+    /// Standard output of a command that must succeed.
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str) -> String {
+        self.exits(0, arguments).0
+    }
+
+    /// Standard error of a command that must fail with status 1.
+    #[track_caller]
+    pub(crate) fn fails(&self, arguments: &str) -> String {
+        self.exits(1, arguments).1
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The rows of a CSV file, without the columns that hold times.
+    #[track_caller]
+    pub(crate) fn rows(&self, name: &str) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        let timeless =
+            |row: Row| row.into_iter().filter(|(key, _)| !key.starts_with("time_")).collect();
+        reader.deserialize().map(|row| timeless(row.unwrap())).collect()
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}

@@ -1,0 +1,4 @@
+//! Tests that drive the real binary, each in a folder of its own.
+
+mod lab;
+mod train;
