@@ -1,9 +1,12 @@
 //! The command line. Each command has a file that parses, calls and prints; `shared` serves them.
 
 mod completions;
+mod examples;
 mod inspect;
 mod problems;
+mod run;
 mod shared;
+mod slurm;
 mod solve;
 mod train;
 
@@ -40,7 +43,11 @@ enum Command {
     Train(train::Train),
     Problems(problems::Problems),
     Inspect(inspect::Inspect),
+    Run(run::RunStudy),
+    Examples(examples::Examples),
     Completions(completions::Completions),
+    #[command(subcommand, hide = true)]
+    Slurm(slurm::Slurm),
 }
 
 /// Runs the command that the process was started with. This exists for the `rooklab` binary.
@@ -65,6 +72,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Train(command) => command.run(),
         Command::Problems(command) => command.run(),
         Command::Inspect(command) => command.run(),
+        Command::Run(command) => command.run(cli.threads.map(Into::into)),
+        Command::Examples(command) => command.run(),
         Command::Completions(command) => command.run(),
+        Command::Slurm(command) => command.run(),
     }
 }

@@ -10,7 +10,7 @@ use clap::{ArgGroup, Args};
 
 use super::shared::console::{self, Stdout};
 use crate::endgame::{ProblemFile, Rules, Sampler, Size};
-use crate::harness::endgame::{RulesOverrides, read_problems};
+use crate::harness::endgame::{RulesOverrides, mate_lengths, read_problems};
 
 /// Print a set of distinct, legal problems
 #[derive(Args)]
@@ -36,7 +36,7 @@ pub(super) struct Problems {
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
     /// Only mates in A to B moves, as many of each length, easiest first (up to 16×16)
-    #[arg(long, value_name = "A..B", value_parser = lengths)]
+    #[arg(long, value_name = "A..B", value_parser = mate_lengths)]
     mate_in: Option<RangeInclusive<u32>>,
     /// Print a FEN on each line instead of diagrams
     #[arg(long)]
@@ -71,16 +71,4 @@ impl Problems {
 
 fn size(text: &str) -> anyhow::Result<Size> {
     Ok(Size::new(text.parse()?)?)
-}
-
-/// `A..B` includes both ends, and either may be left out.
-fn lengths(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range = end(first, 1)
-        .zip(end(last.trim_start_matches('='), u32::MAX))
-        .map(|(first, last)| first..=last);
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("expected moves such as 3 or 2..5, the smaller first")
 }

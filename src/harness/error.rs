@@ -16,8 +16,8 @@ pub(crate) enum Error {
     Faults { file: String, faults: Vec<Fault> },
     #[error("there is no run at {}; name a run folder or its experience.bin", .0.display())]
     NoRun(PathBuf),
-    #[error("{} is not a run folder and is not empty; name a new folder", .0.display())]
-    Occupied(PathBuf),
+    #[error("{} is neither a {wanted} nor an empty folder; name a new folder", path.display())]
+    Occupied { path: PathBuf, wanted: &'static str },
     #[error("{} is in use by another rooklab; wait for it, or name another folder", .0.display())]
     Busy(PathBuf),
     #[error("{} is not a rooklab experience file", .0.display())]
@@ -40,6 +40,10 @@ pub(crate) enum Error {
     /// An error that concerns one run.
     #[error("{}: {cause}", path.display())]
     In { path: PathBuf, cause: Box<Self> },
+    #[error("{0}")]
+    Slurm(String),
+    #[error("cannot start that many threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
     Endgame(#[from] endgame::Error),
 }

@@ -65,12 +65,20 @@ fn read_at_most(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
 /// Replaces a file in a folder that the caller has locked. The draft has a fixed name, so that
 /// kills leave no more than one behind.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`replace`], with whatever `fill` writes.
+pub(crate) fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
     let mut name = std::ffi::OsString::from(".");
     name.extend([path.file_name().unwrap_or_default(), ".draft".as_ref()]);
     let draft = path.with_file_name(name);
     let write = || {
         let mut file = File::create(&draft)?;
-        file.write_all(bytes)?;
+        fill(&mut file)?;
         file.sync_all()?;
         fs::rename(&draft, path)
     };

@@ -81,8 +81,14 @@ impl Faults {
         }
     }
 
+    /// The value of `result`, or `None` once its fault is noted.
+    pub(crate) fn note<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.push(fault)).ok()
+    }
+
     pub(crate) fn into_vec(mut self) -> Vec<Fault> {
         self.kept.sort_by_key(|fault| fault.line);
+        self.kept.dedup();
         if self.dropped > 0 {
             self.kept.push(Fault::in_file(format!("and {} more", self.dropped)));
         }

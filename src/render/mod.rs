@@ -3,4 +3,5 @@
 pub(crate) mod endgame;
 pub(crate) mod numbers;
 pub(crate) mod run;
+pub(crate) mod study;
 pub(crate) mod table;

@@ -29,17 +29,22 @@ pub(crate) fn flags(job: &impl Job) -> String {
     flags.collect::<Vec<_>>().join(" ")
 }
 
-/// Where a run stands, and the command that takes it further.
-pub(crate) fn ending<J: Job>(finished: &Finished<J>, folder: &Path) -> String {
+/// Why a run ended, and where it stands.
+pub(crate) fn state<J: Job>(finished: &Finished<J>, folder: &Path) -> String {
     let done = counted(finished.job.completed().unwrap_or(0), J::KIND.rounds());
     let shown = folder.display();
-    let state = match finished.ending {
+    match finished.ending {
         Ending::AlreadyComplete => format!("{shown} already has {done}; nothing was changed."),
         Ending::Complete => format!("Saved {done} in {shown}."),
         Ending::TimeLimit => format!("The time limit is reached. Saved {done} in {shown}."),
         Ending::Spent => format!("There is nothing left to learn. Saved {done} in {shown}."),
         Ending::Stopped => format!("Stopped. Saved {done} in {shown}."),
-    };
+    }
+}
+
+/// Where a run stands, and the command that takes it further.
+pub(crate) fn ending<J: Job>(finished: &Finished<J>, folder: &Path) -> String {
+    let state = state(finished, folder);
     let goal = match finished.total {
         Some(total) if finished.job.completed() < Some(total) => {
             format!("--{} {total}", J::KIND.rounds())

@@ -6,3 +6,4 @@ pub(super) mod progress;
 pub(super) mod run_flags;
 pub(super) mod selection;
 pub(super) mod signals;
+pub(super) mod study;

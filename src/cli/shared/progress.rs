@@ -1,11 +1,14 @@
 //! Progress on standard error: a bar on a terminal, and elsewhere a plain line now and then.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
-use crate::harness::run::{Job, Observer};
+use crate::harness::Error;
+use crate::harness::run::{Ending, Job, Observer};
+use crate::harness::study::{Event, PlannedRun};
 
 const TICKS: u64 = 10_000;
 const BETWEEN_DRAWS: Duration = Duration::from_millis(50);
@@ -66,12 +69,10 @@ impl Observer for RunProgress {
     }
 
     fn progress<J: Job>(&mut self, job: &J, total: Option<u32>) {
-        let rounds = job.completed().map_or(0.0, |completed| f64::from(completed) + job.fraction());
-        let by_rounds = total.map_or(0.0, |total| rounds / f64::from(total.max(1)));
         let by_time = self
             .time_limit
             .map_or(0.0, |limit| self.progress.bar.elapsed().div_duration_f64(limit));
-        self.progress.show(by_rounds.max(by_time), || {
+        self.progress.show(job.share_of(total).max(by_time), || {
             let of_total = total.map_or_else(String::new, |total| format!("/{total}"));
             format!(
                 "{}{of_total} {}  {}",
@@ -80,5 +81,62 @@ impl Observer for RunProgress {
                 job.status()
             )
         });
+    }
+}
+
+/// Shows all the runs of a study as one piece of work, and counts how they end.
+pub(crate) struct StudyProgress<'a, J: Job> {
+    progress: Progress,
+    runs: &'a [PlannedRun<J>],
+    /// The share that is done of each run under way, by its index.
+    under_way: HashMap<usize, f64>,
+    finished: usize,
+    skipped: usize,
+    failed: usize,
+}
+
+impl<'a, J: Job> StudyProgress<'a, J> {
+    pub(crate) fn new(runs: &'a [PlannedRun<J>]) -> Self {
+        Self {
+            progress: Progress::new(),
+            runs,
+            under_way: HashMap::new(),
+            finished: 0,
+            skipped: 0,
+            failed: 0,
+        }
+    }
+
+    pub(crate) fn hear(&mut self, event: Event) {
+        match event {
+            Event::Progress(index, share) => drop(self.under_way.insert(index, share)),
+            Event::Warning(warning) => self.progress.suspend(|| console::warn(warning)),
+            Event::Ended(index, ending) => self.count(index, ending),
+        }
+        let (ended, total) = (self.finished + self.skipped + self.failed, self.runs.len());
+        let share = (ended as f64 + self.under_way.values().sum::<f64>()) / total as f64;
+        self.progress
+            .show(share, || format!("{ended}/{total} runs, {} under way", self.under_way.len()));
+    }
+
+    fn count(&mut self, index: usize, ending: Result<Ending, Error>) {
+        self.under_way.remove(&index);
+        match ending {
+            Ok(Ending::Stopped) => {}
+            Ok(Ending::AlreadyComplete) => self.skipped += 1,
+            Ok(_) => self.finished += 1,
+            Err(error) => {
+                self.failed += 1;
+                let PlannedRun { label, seed, .. } = &self.runs[index];
+                self.progress.suspend(|| console::error(&format!("{label}, seed {seed}: {error}")));
+            }
+        }
+    }
+
+    /// Clears the display, and says how the runs ended.
+    pub(crate) fn finish(self) -> String {
+        let failed =
+            if self.failed > 0 { format!(", {} failed", self.failed) } else { String::new() };
+        format!("{} finished now, {} before{failed}", self.finished, self.skipped)
     }
 }

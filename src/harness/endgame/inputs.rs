@@ -1,5 +1,6 @@
 //! The problems that a command is given.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -49,4 +50,16 @@ fn mixed_sizes(first: &Problem, other: &Problem) -> Fault {
     let [first, other] =
         [first, other].map(|p| format!("{} is on {}", printable(&p.name), p.position.size()));
     Fault::in_file(format!("{other}, but {first}; a training takes one size of board"))
+}
+
+/// `A..B` includes both ends, and either may be left out.
+pub(crate) fn mate_lengths(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range = end(first, 1)
+        .zip(end(last.trim_start_matches('='), u32::MAX))
+        .map(|(first, last)| first..=last);
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or("expected moves such as 3 or 2..5, the smaller first")
 }

@@ -6,11 +6,12 @@ mod job;
 mod overrides;
 mod rows;
 mod stored;
+mod subject;
 
 use std::path::Path;
 
 pub(crate) use attempt::{Attempt, Examiner};
-pub(crate) use inputs::{ProblemSets, read_problems};
+pub(crate) use inputs::{ProblemSets, mate_lengths, read_problems};
 pub(crate) use job::TrainingJob;
 pub(crate) use overrides::{RulesOverrides, SearchOverrides, TrainingOverrides};
 pub(crate) use rows::{EpochSummary, RESULTS, ResultRow, Set, Tally};

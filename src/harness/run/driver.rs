@@ -20,6 +20,11 @@ pub(crate) trait Observer {
     fn progress<J: Job>(&mut self, _job: &J, _total: Option<u32>) {}
 }
 
+/// Nobody is watching.
+impl Observer for () {
+    fn warn(&mut self, _: String) {}
+}
+
 /// Why the loop ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {

@@ -68,7 +68,7 @@ pub(super) fn check_vacant(folder: &Path) -> Result<(), Error> {
     let vacant = !folder.exists()
         || folder.join(UNFINISHED).exists()
         || fs::read_dir(folder).is_ok_and(is_empty);
-    if vacant { Ok(()) } else { Err(Error::Occupied(folder.to_owned())) }
+    if vacant { Ok(()) } else { Err(Error::Occupied { path: folder.to_owned(), wanted: "run" }) }
 }
 
 /// Makes a run in the vacant `folder`. `fill` writes its files, the checkpoint last.

@@ -97,6 +97,12 @@ pub(crate) trait Job: Sized {
         0.0
     }
 
+    /// How much of `total` rounds is done, from 0 to 1.
+    fn share_of(&self, total: Option<u32>) -> f64 {
+        let done = self.completed().map_or(0.0, |completed| f64::from(completed) + self.fraction());
+        total.map_or(0.0, |total| (done / f64::from(total.max(1))).min(1.0))
+    }
+
     /// A few words on the results so far, for a progress display.
     fn status(&self) -> String;
 
@@ -146,6 +152,10 @@ pub(crate) fn flag_value(value: &toml::Value) -> String {
     match value {
         toml::Value::String(text) => text.clone(),
         toml::Value::Array(values) => values.iter().map(flag_value).collect::<Vec<_>>().join(","),
+        toml::Value::Table(table) => {
+            let parts = table.iter().map(|(key, value)| format!("{key}:{}", flag_value(value)));
+            parts.collect::<Vec<_>>().join(",")
+        }
         other => other.to_string(),
     }
 }

@@ -65,7 +65,6 @@ impl Saved {
     }
 
     /// A log as far as this checkpoint vouches for it, or all of it if someone has edited it.
-    #[expect(dead_code, reason = "for comparisons")]
     pub(crate) fn log(&self, name: &str) -> Result<impl Read + use<>, Error> {
         let path = files::parent(&self.file).join(name);
         let open = || -> io::Result<_> {

@@ -35,6 +35,9 @@ pub(crate) struct Cell {
     pub rounds: u32,
     /// Run folders, relative to the study's. One that failed or is yet to start may be missing.
     pub runs: Vec<String>,
+    /// Its value of each setting that differs between the cells.
+    #[serde(default)]
+    pub varied: toml::Table,
 }
 
 impl Manifest {

@@ -1,4 +1,25 @@
 //! A study: the runs that one experiment file asks for.
+//!
+//! An [`Experiment`] is the file as written. Its [`Plan`] is the checked list of runs. The pool or
+//! Slurm carries those out, and `collect` gathers their rows by the [`Manifest`] alone.
 
-#[expect(dead_code, reason = "for studies")]
+mod collect;
+mod experiment;
+mod folder;
 mod manifest;
+mod plan;
+mod pool;
+mod resolver;
+mod setting;
+pub(crate) mod slurm;
+mod subject;
+mod typography;
+
+pub(crate) use collect::collect;
+pub(crate) use experiment::Experiment;
+pub(crate) use folder::claim;
+pub(crate) use manifest::Manifest;
+pub(crate) use plan::{Plan, PlannedRun};
+pub(crate) use pool::{Event, Workers};
+pub(crate) use setting::{Setting, Settings};
+pub(crate) use subject::Subject;

@@ -1,0 +1,108 @@
+//! The problem sets of an experiment: files, or seeded random sets. Train and test never overlap.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::rows::EPOCHS;
+use super::{ProblemSets, TrainingJob, TrainingOverrides, mate_lengths};
+use crate::endgame::{Problem, Rules, Sampler, Size};
+use crate::harness::files::Warn;
+use crate::harness::run::{LogSpec, flag_value};
+use crate::harness::study::{Setting, Settings, Subject};
+use crate::input::{Fault, quoted};
+
+impl Subject for TrainingJob {
+    const INPUT_KEYS: &'static [&'static str] = &["train", "test", "size"];
+    const INPUTS_DEPEND_ON: &'static [&'static str] = &["defender", "origin"];
+    const CURVE: LogSpec = EPOCHS;
+
+    fn inputs(
+        settings: &Settings,
+        overrides: &TrainingOverrides,
+        folder: &Path,
+        warn: Warn,
+    ) -> Result<ProblemSets, Fault> {
+        let [train, test] = ["train", "test"].map(|key| settings.get(key));
+        let mut sets = read_files(train, test, folder, warn)?;
+        let benchmark = Problem::benchmark();
+        let fixed = if train.is_none() { Some(&benchmark[..]) } else { sets.train.as_deref() };
+        let rules =
+            overrides.rules.over(Rules::new(size(settings, fixed.or(sets.test.as_deref()))?));
+        if let Some(((setting, train), test)) = test.zip(fixed).zip(sets.test.as_deref()) {
+            check_disjoint(train, test).map_err(|cause| setting.fault(cause))?;
+        }
+
+        // The test set is drawn first, and always without the benchmark, so that it is the same
+        // for cells that train on random sets of any size or on the benchmark.
+        if let Some(setting) = test.filter(|_| sets.test.is_none()) {
+            let taken = benchmark.iter().chain(sets.train.iter().flat_map(|train| train.iter()));
+            sets.test = Some(draw(setting, rules, 2, taken)?.into());
+        }
+        if let Some(setting) = train.filter(|_| sets.train.is_none()) {
+            sets.train = Some(
+                draw(setting, rules, 1, sets.test.iter().flat_map(|test| test.iter()))?.into(),
+            );
+        }
+        Ok(sets)
+    }
+}
+
+fn read_files(
+    train: Option<&Setting>,
+    test: Option<&Setting>,
+    folder: &Path,
+    warn: Warn,
+) -> Result<ProblemSets, Fault> {
+    let mut read = |setting: Option<&Setting>| {
+        let file =
+            setting.and_then(|setting| Some((setting, PathBuf::from(setting.value.as_str()?))));
+        let Some((setting, file)) = file else { return Ok(None) };
+        let sets = ProblemSets::read(Some(&folder.join(file)), None, warn);
+        sets.map(|sets| sets.train).map_err(|error| setting.fault(error))
+    };
+    Ok(ProblemSets { train: read(train)?, test: read(test)? })
+}
+
+/// The board of random sets: the one that is set, which must be that of any `fixed` problems.
+fn size(settings: &Settings, fixed: Option<&[Problem]>) -> Result<Size, Fault> {
+    let fixed = fixed.map(|problems| problems[0].position.size());
+    let Some(setting) = settings.get("size") else { return Ok(fixed.unwrap_or(Size::STANDARD)) };
+    let size = Size::new(setting.parse()?).map_err(|invalid| setting.fault(invalid))?;
+    match fixed {
+        Some(fixed) if fixed != size => {
+            Err(setting.fault(format!("the problems are on {fixed}; for {size}, use random sets such as train = {{ count = 100 }}")))
+        }
+        _ => Ok(size),
+    }
+}
+
+fn check_disjoint(train: &[Problem], test: &[Problem]) -> Result<(), String> {
+    let trained: HashSet<_> = train.iter().map(|problem| problem.position).collect();
+    test.iter().find(|problem| trained.contains(&problem.position)).map_or(Ok(()), |shared| {
+        Err(format!(
+            "{} is also a training problem; `rooklab problems --exclude` makes a disjoint set",
+            quoted(&shared.name)
+        ))
+    })
+}
+
+fn draw<'a>(
+    setting: &Setting,
+    rules: Rules,
+    seed: u64,
+    taken: impl Iterator<Item = &'a Problem>,
+) -> Result<Vec<Problem>, Fault> {
+    let malformed =
+        || setting.fault("expected a file name in quotes, or a random set such as { count = 100 }");
+    let recipe = setting.inner().ok_or_else(malformed)?;
+    recipe.0.iter().try_for_each(|part| part.check_known(&["count", "seed", "mate-in"]))?;
+    let count = recipe.parse("count")?.filter(|&count| count > 0).ok_or_else(malformed)?;
+    let mut sampler = Sampler::new(rules).excluding(taken.map(|problem| problem.position));
+    if let Some(lengths) = recipe.get("mate-in") {
+        let range = mate_lengths(&flag_value(&lengths.value));
+        sampler = sampler.mate_in(range.map_err(|cause| lengths.fault(cause))?);
+    }
+    sampler
+        .random(count, recipe.parse("seed")?.unwrap_or(seed))
+        .map_err(|error| setting.fault(error))
+}

@@ -1,0 +1,78 @@
+//! `study.csv`: the curves of all runs in one tidy table.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::manifest::Cell;
+use super::{Manifest, Subject};
+use crate::harness::cells::guard;
+use crate::harness::run::{Saved, flag_value};
+use crate::harness::{Error, files};
+use crate::input::Fault;
+
+pub(crate) const FILE: &str = "study.csv";
+
+/// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
+/// with each of the others.
+pub(crate) fn collect<J: Subject>(study: &Path, manifest: &Manifest) -> Result<Vec<Error>, Error> {
+    let mut varied: Vec<&str> = Vec::new();
+    for key in manifest.cells.iter().flat_map(|cell| cell.varied.keys()) {
+        varied.extend((!varied.contains(&key.as_str())).then_some(key.as_str()));
+    }
+    let mut left_out = Vec::new();
+    let write = |out: &mut dyn Write| -> io::Result<()> {
+        let mut csv = csv::Writer::from_writer(out);
+        // R would turn a hyphen in a column's name into a dot.
+        let columns =
+            ["cell"].iter().chain(&varied).chain(&["seed", "run"]).map(|key| key.replace('-', "_"));
+        csv.write_record(columns.chain(J::CURVE.header.split(',').map(str::to_owned)))?;
+        for (cell, run) in
+            manifest.cells.iter().flat_map(|cell| cell.runs.iter().map(move |run| (cell, run)))
+        {
+            let (seed, rows) = match curve::<J>(&study.join(run), cell) {
+                Ok(curve) => curve,
+                Err(error) => {
+                    left_out.push(error);
+                    continue;
+                }
+            };
+            let values =
+                varied.iter().map(|&key| cell.varied.get(key).map_or_else(String::new, flag_value));
+            let fields = [cell.label.clone()]
+                .into_iter()
+                .chain(values)
+                .chain([seed.to_string(), run.clone()]);
+            let fields: Vec<_> = fields.map(|field| guard(&field).into_owned()).collect();
+            for row in &rows {
+                csv.write_record(fields.iter().map(String::as_str).chain(row))?;
+            }
+        }
+        csv.flush()
+    };
+    files::replace_with(&study.join(FILE), write)?;
+    Ok(left_out)
+}
+
+/// The seed of a run, and its rows up to the cell's total.
+fn curve<J: Subject>(run: &Path, cell: &Cell) -> Result<(u64, Vec<csv::StringRecord>), Error> {
+    let saved = Saved::open(run)?;
+    let fault = |message: String| Error::fault(run.display().to_string(), Fault::in_file(message));
+    if saved.job::<J>()?.completed() < Some(cell.rounds) {
+        return Err(fault(format!("it has not finished its {}", J::KIND.rounds())));
+    }
+    let edited = || {
+        fault(format!("{} was edited; remove the run's folder to have it made anew", J::CURVE.name))
+    };
+    let mut log = csv::Reader::from_reader(saved.log(J::CURVE.name)?);
+    if !log.headers().is_ok_and(|header| header.iter().eq(J::CURVE.header.split(','))) {
+        return Err(edited());
+    }
+    let mut rows = Vec::new();
+    for row in log.into_records() {
+        let row = row.map_err(|_| edited())?;
+        if row[0].parse::<u32>().map_err(|_| edited())? <= cell.rounds {
+            rows.push(row);
+        }
+    }
+    Ok((saved.seed(), rows))
+}

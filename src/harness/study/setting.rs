@@ -1,0 +1,140 @@
+//! One `key = value` of an experiment file, and what can be wrong with it.
+
+use std::fmt::Display;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Value;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use super::typography::keyword;
+use crate::input::{Fault, quoted, suggestion};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Setting {
+    pub key: String,
+    pub value: Value,
+    pub line: usize,
+}
+
+impl Setting {
+    pub(crate) fn fault(&self, cause: impl Display) -> Fault {
+        Fault::at(self.line, format!("{}: {cause}", self.key))
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        self.decode(self.value.clone())
+    }
+
+    /// As the only field of a struct of overrides.
+    pub(super) fn parse_as_field<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        self.decode(toml::Table::from_iter([self.field()]).into())
+    }
+
+    /// With names, such as a strategy's, spelt as the flags spell them.
+    pub(super) fn field(&self) -> (String, Value) {
+        (self.key.clone(), with_keywords(&self.value))
+    }
+
+    /// The settings inside an inline table.
+    pub(crate) fn inner(&self) -> Option<Settings> {
+        let setting = |(key, value): (&String, &Value)| Self {
+            key: keyword(key),
+            value: value.clone(),
+            line: self.line,
+        };
+        Some(Settings(self.value.as_table()?.iter().map(setting).collect()))
+    }
+
+    pub(crate) fn check_known(&self, known: &[&str]) -> Result<(), Fault> {
+        if known.contains(&self.key.as_str()) {
+            return Ok(());
+        }
+        let remedy = match suggestion(&self.key, known.iter().copied()) {
+            Some(near) => format!("did you mean '{near}'?"),
+            None => format!("the keys here are {}", known.join(", ")),
+        };
+        Err(Fault::at(self.line, format!("unknown key {}; {remedy}", quoted(&self.key))))
+    }
+
+    fn decode<T: DeserializeOwned>(&self, value: Value) -> Result<T, Fault> {
+        value.try_into().map_err(|error| self.fault(in_plain_words(error.message())))
+    }
+}
+
+fn with_keywords(value: &Value) -> Value {
+    match value {
+        Value::String(name) => keyword(name).into(),
+        Value::Array(values) => Value::Array(values.iter().map(with_keywords).collect()),
+        other => other.clone(),
+    }
+}
+
+/// Serde speaks of Rust's types.
+fn in_plain_words(message: &str) -> String {
+    const WHOLE: &str = "expected a whole number, not negative or huge";
+    let words = [
+        ("expected u8", WHOLE),
+        ("expected u32", WHOLE),
+        ("expected u64", WHOLE),
+        ("expected usize", WHOLE),
+        ("expected f64", "expected a number"),
+        ("invalid type: sequence", "a list of values to try belongs in [grid]; found a list"),
+        ("invalid type: ", "found "),
+        ("invalid value: ", "found "),
+        ("unknown variant", "found"),
+        ("a sequence", "a list"),
+    ];
+    words.iter().fold(message.to_owned(), |message, (rust, plain)| message.replace(rust, plain))
+}
+
+/// Settings with distinct keys, in the order of the file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Settings(pub Vec<Setting>);
+
+impl Settings {
+    /// The entries of `table`, whose spans lie in `text`.
+    pub(super) fn read(table: &DeTable, text: &str) -> Result<Self, Fault> {
+        let mut settings = Self::default();
+        for (key, value) in table {
+            let line = line_at(text, key.span().start);
+            let value = Value::deserialize(ValueDeserializer::from(value.clone()));
+            let value = value.map_err(|error| Fault::at(line, error.message()))?;
+            let setting = Setting { key: keyword(key.get_ref()), value, line };
+            if let Some(first) = settings.get(&setting.key) {
+                return Err(setting.fault(format!("it is also set on line {}", first.line)));
+            }
+            settings.0.push(setting);
+        }
+        Ok(settings)
+    }
+
+    /// As [`Self::read`], for the value of `heading`, which must be a table.
+    pub(super) fn read_section(
+        heading: &Setting,
+        value: &DeValue,
+        text: &str,
+    ) -> Result<Self, Fault> {
+        Self::read(
+            value.as_table().ok_or_else(|| heading.fault("expected a table of settings"))?,
+            text,
+        )
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Setting> {
+        self.0.iter().find(|setting| setting.key == key)
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Fault> {
+        self.get(key).map(Setting::parse).transpose()
+    }
+
+    pub(super) fn set(&mut self, setting: &Setting) {
+        self.0.retain(|own| own.key != setting.key);
+        self.0.push(setting.clone());
+    }
+}
+
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
