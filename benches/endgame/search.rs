@@ -1,0 +1,51 @@
+//! A* beside that of the `pathfinding` crate, with the same moves, heuristic and weight.
+
+use std::cell::Cell;
+
+use rooklab::endgame::{BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, SearchSettings, Solver, Step};
+
+use crate::race;
+
+/// `pathfinding` needs whole numbers. Our frontier tells as many scores apart in a move.
+const COST_OF_A_MOVE: u32 = 16;
+
+pub(crate) fn compare() {
+    let game = Game::new(Rules::default()).unwrap();
+    let problems = Sampler::new(game.rules()).random(2000, 0).unwrap();
+    let starts = || problems.iter().map(|problem| problem.position);
+    for weight in [SearchSettings::default().weight, 1.0] {
+        let mut settings = SearchSettings::default();
+        (settings.weight, settings.budget) = (weight, 1_000_000);
+        let solver = Solver::new(&game, settings).unwrap();
+        let (mut ours, mut theirs) = (0, 0);
+        let (our_time, their_time) = race(
+            25,
+            || ours = starts().map(|start| solver.solve(start).unwrap().generated).sum::<u32>(),
+            || theirs = starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>(),
+        );
+        let [ours, theirs] = [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
+        println!(
+            "search, weight {weight}: {ours:.1} million positions a second, pathfinding {theirs:.1}: {:.2} times",
+            ours / theirs
+        );
+    }
+}
+
+/// The positions that it generates on its way to a mate, which is the node `None`.
+fn baseline(game: &Game, start: Position, weight: f32) -> u32 {
+    let generated = Cell::new(0);
+    let successors = |node: &Option<Position>| {
+        game.successors(node.expect("the search ends at a mate")).filter_map(|(_, step)| {
+            generated.set(generated.get() + 1);
+            match step {
+                Step::Continues(next) => Some((Some(next), COST_OF_A_MOVE)),
+                Step::Mate => Some((None, COST_OF_A_MOVE)),
+                Step::Stalemate | Step::RookLost => None,
+            }
+        })
+    };
+    let scale = weight * COST_OF_A_MOVE as f32;
+    let estimate = |node: &Option<Position>| node.map_or(0, |position| (scale * BoxHeuristic.estimate(position)) as u32);
+    pathfinding::directed::astar::astar(&Some(start), successors, estimate, Option::is_none).expect("a mate");
+    generated.get()
+}

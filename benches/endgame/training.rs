@@ -1,0 +1,28 @@
+//! How training scales with threads and with problems.
+
+use rayon::ThreadPoolBuilder;
+use rooklab::endgame::{BoxHeuristic, Experience, Rules, Sampler, Training, TrainingSettings};
+
+use crate::race;
+
+const EPOCHS: usize = 10;
+
+pub(crate) fn compare_threads() {
+    let (one, two) = race(3, || train(500, 1), || train(500, 2));
+    println!("threads: one {one:.2} s, two {two:.2} s: {:.2} times", one / two);
+}
+
+pub(crate) fn compare_sizes() {
+    let (few, many) = race(2, || train(200, 1), || train(2000, 1));
+    println!("scaling: 200 problems {few:.2} s, 2,000 problems {many:.2} s: {:.1} times", many / few);
+}
+
+fn train(problems: usize, threads: usize) {
+    let problems = Sampler::new(Rules::default()).random(problems, 0).unwrap();
+    let starts = problems.iter().map(|problem| problem.position).collect();
+    let blank = Experience::new(Rules::default());
+    let mut training = Training::new(blank, BoxHeuristic, starts, TrainingSettings::default()).unwrap();
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let generated: u64 = pool.install(|| (0..EPOCHS).map(|_| training.epoch()).sum());
+    std::hint::black_box(generated);
+}
