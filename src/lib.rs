@@ -1,7 +1,8 @@
 //! Learning experiments on two chess puzzles.
 //!
 //! [`endgame`] searches for mates with king and rook, and learns to do so more cheaply.
-//! [`load_experience`] opens what `rooklab train` has saved.
+//! [`load_experience`] opens what `rooklab train` has saved. [`teams`] scores, searches and evolves
+//! boards of up to five armies.
 
 #[doc(hidden)]
 pub mod cli;
@@ -9,6 +10,7 @@ pub mod endgame;
 mod harness;
 mod input;
 mod render;
+pub mod teams;
 
 pub use harness::{LoadError, load_experience};
 pub use input::{Fault, ParseError};

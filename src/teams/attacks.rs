@@ -1,0 +1,133 @@
+//! Who attacks whom, and the two objectives.
+
+use super::piece::Reach;
+use super::{Board, Piece, Square, Value};
+
+const WIDEST: usize = *Board::SIZES.end();
+
+/// A board's two objectives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Score {
+    /// The attack count, to minimise.
+    pub attacks: usize,
+    /// The weakest team's value, to maximise.
+    pub weakest: Value,
+}
+
+impl Score {
+    /// Whether this score is better in one objective, and no worse in the other.
+    #[must_use]
+    pub fn dominates(self, other: Self) -> bool {
+        self != other && self.attacks <= other.attacks && self.weakest >= other.weakest
+    }
+}
+
+/// A pair of pieces of different teams, of which at least one attacks the other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Attack {
+    /// A piece that attacks: of two that do, the earlier as one reads the board.
+    pub attacker: (Square, Piece),
+    /// The piece that it attacks.
+    pub target: (Square, Piece),
+    /// Whether the target attacks it in return.
+    pub mutual: bool,
+}
+
+impl Board {
+    /// The number of [attacking pairs](Board::attacks). A mutual attack counts once.
+    #[must_use]
+    pub fn attack_count(&self) -> usize {
+        let mut count = 0;
+        self.for_each_facing_pair(|(_, a), (_, b), ways| {
+            count += usize::from(a.team != b.team && a.kind.reach().or(b.kind.reach()).meets(ways));
+        });
+        count
+    }
+
+    /// Every attacking pair, in the order of the attackers. A piece of any team blocks a slider.
+    #[must_use]
+    pub fn attacks(&self) -> Vec<Attack> {
+        let mut attacks = Vec::new();
+        self.for_each_facing_pair(|earlier, later, ways| {
+            let hits = |(_, piece): Placed| piece.kind.reach().meets(ways);
+            let (attacker, target) =
+                if hits(earlier) { (earlier, later) } else { (later, earlier) };
+            if attacker.1.team != target.1.team && hits(attacker) {
+                attacks.push(Attack { attacker, target, mutual: hits(target) });
+            }
+        });
+        attacks.sort_unstable_by_key(|attack| (attack.attacker, attack.target));
+        attacks
+    }
+
+    /// The attack count and the weakest team's value.
+    #[must_use]
+    pub fn score(&self) -> Score {
+        Score { attacks: self.attack_count(), weakest: self.weakest_value() }
+    }
+
+    /// Visits once each two pieces that are neighbours on a line or a knight's move apart.
+    ///
+    /// One pass suffices: a piece looks only at the last piece passed on each of its four lines.
+    fn for_each_facing_pair(&self, mut visit: impl FnMut(Placed, Placed, Reach)) {
+        let mut columns = [None; WIDEST];
+        let mut falling = [None; 2 * WIDEST];
+        let mut rising = [None; 2 * WIDEST];
+        for (cells, y) in self.rows().zip(1..) {
+            let mut row = None;
+            for (piece, x) in cells.iter().zip(1..).filter_map(|(cell, x)| Some(((*cell)?, x))) {
+                let here: Placed = (Square { y, x }, piece);
+                let (column, line) = (usize::from(x - 1), usize::from(y - 1));
+                for last in [&mut row, &mut columns[column]] {
+                    if let Some(other) = last.replace(here) {
+                        visit(other, here, Reach::STRAIGHT);
+                    }
+                }
+                for last in [&mut falling[WIDEST + column - line], &mut rising[column + line]] {
+                    if let Some(other) = last.replace(here) {
+                        visit(other, here, Reach::diagonal(other.0.y + 1 == y));
+                    }
+                }
+                for (dx, dy) in [(-1, -2), (1, -2), (-2, -1), (2, -1)] {
+                    let square =
+                        Square { x: x.wrapping_add_signed(dx), y: y.wrapping_add_signed(dy) };
+                    if let Some(other) = self.get(square) {
+                        visit((square, other), here, Reach::LEAP);
+                    }
+                }
+            }
+        }
+    }
+}
+
+type Placed = (Square, Piece);
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::teams::testing::{boards, naive_hits, naive_score, seeded};
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn the_one_pass_score_is_the_naive_score(
+            board in boards(prop_oneof![15 => 2..=12_usize, 1 => Just(64)]),
+        ) {
+            prop_assert_eq!(board.score(), naive_score(&board));
+        }
+
+        #[test]
+        fn each_listed_attack_is_real_and_none_is_missing(board in boards(2..=12_usize)) {
+            let attacks = board.attacks();
+            prop_assert_eq!(attacks.len(), naive_score(&board).attacks);
+            for attack in attacks {
+                let ((from, attacker), (to, target)) = (attack.attacker, attack.target);
+                prop_assert!(naive_hits(&board, attacker.kind, from, to));
+                prop_assert_eq!(attack.mutual, naive_hits(&board, target.kind, to, from));
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What the rules do not allow.
+
+use super::{Board, Kind, Square, Team};
+
+/// A request that the rules of the puzzle, or its limits, do not allow.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No board has this size.
+    #[error("a board has {} to {} squares a side, not {}", Board::SIZES.start(), Board::SIZES.end(), .0)]
+    Size(usize),
+    /// No game has this many teams.
+    #[error("a game has {} to {} teams, not {}", Board::TEAMS.start(), Board::TEAMS.end(), .0)]
+    Teams(usize),
+    /// The board has no such square.
+    #[error("{square} is off the board: x and y go from 1 to {size}")]
+    OffBoard {
+        /// The square asked for.
+        square: Square,
+        /// The board's size.
+        size: usize,
+    },
+    /// A piece of a team that is not in the game.
+    #[error("the board has a {team} piece, but only the first {teams} teams play")]
+    TeamNotPlaying {
+        /// The piece's team.
+        team: Team,
+        /// How many teams play.
+        teams: usize,
+    },
+    /// A crossover that would leave one of its two parts without a line.
+    #[error("a crossover on this board cuts after line 1 to {}, not {cut}", size - 1)]
+    Cut {
+        /// The cut asked for.
+        cut: usize,
+        /// The board's size.
+        size: usize,
+    },
+    /// A deletion on an empty square.
+    #[error("there is no piece to delete on {0}")]
+    NoPiece(Square),
+    /// Text that does not spell an operation; the text is given in quotes.
+    #[error(
+        "{0} is not an operation; write h3 or v6 for a crossover after row 3 or column 6, \
+         and d3,5 to delete the piece on (3, 5)"
+    )]
+    Spelling(String),
+    /// A tree that could outgrow its memory.
+    #[error("a tree of depth {depth} may not fit in {mebibytes} MiB; depth {fits} would")]
+    TreeTooLarge {
+        /// The depth asked for.
+        depth: usize,
+        /// The memory allowed.
+        mebibytes: usize,
+        /// The greatest depth that fits.
+        fits: usize,
+    },
+    /// An evolution with no operator, or no kind of piece.
+    #[error("evolution needs at least one operator and one kind of piece")]
+    NothingAllowed,
+    /// An evolution that would stay on an empty board for ever.
+    #[error("the board is empty and no operator places pieces; add place, anneal or pacify")]
+    NothingPlaces,
+    /// An evolution that starts with a piece which its game excludes.
+    #[error("a starting board has a {0}, which is not among the pieces allowed")]
+    KindNotAllowed(Kind),
+    /// An evolution that would inherit boards of another size or number of teams.
+    #[error(
+        "the earlier run is for {size}×{size} with {teams} teams, and its boards fit no other game"
+    )]
+    OtherGame {
+        /// The size of the earlier boards.
+        size: usize,
+        /// Their number of teams.
+        teams: usize,
+    },
+}

@@ -1,0 +1,85 @@
+use proptest::prelude::*;
+
+use crate::teams::Board;
+use crate::teams::testing::{boards, seeded};
+
+/// Ways in which people and their editors change a file without changing its meaning.
+const HABITS: [fn(&str) -> String; 10] = [
+    |text| text.replace("--", "\u{2013}"),
+    |text| text.replace("--", "."),
+    |text| text.to_lowercase(),
+    |text| text.replace(' ', "\t"),
+    |text| text.replace(' ', "\u{a0} "),
+    |text| format!("My best board, 2nd try\n\n{text}"),
+    |text| text.replace('\n', " # checked\n\n"),
+    |text| text.trim_end().into(),
+    |text| text.replace('\n', "\r\n"),
+    |text| format!("\u{feff}{text}"),
+];
+
+fn error(text: &str) -> String {
+    text.parse::<Board>().unwrap_err().to_string()
+}
+
+#[test]
+fn a_fault_names_its_line_its_value_and_the_remedy() {
+    assert_eq!(error("RQ -- --\n-- --\n-- -- --"), "line 2: row 2 has 2 squares, expected 3");
+    assert_eq!(
+        error("-- --\n\n-- WK"),
+        "line 3: row 2 has 'WK' in column 2; expected --, or a team (R G B P W) and a piece (P N B R Q)"
+    );
+    assert_eq!(
+        error("teams: 2\n-- --\n-- BQ"),
+        "line 3: row 2 has 'BQ', but the 2 teams are Red, Green; recolour it or play more teams"
+    );
+}
+
+#[test]
+fn what_is_ambiguous_or_too_large_is_refused() {
+    for (text, cause) in [
+        ("# nothing", "no board found"),
+        ("RQ --\n-- --\n\nRQ --\n-- --", "a file holds one square board"),
+        ("teams: 2\nteams: 3\nRQ --\n-- --", "a second number of teams"),
+        ("teams: 6\nRQ --\n-- --", "2 to 5 teams, not 6"),
+        ("team: 2\nRQ --\n-- --", "'teams: 3'"),
+        (&"-- --\n".repeat(65), "at most 64 rows"),
+        (&"-- ".repeat(65), "2 to 64 squares a side, not 65"),
+    ] {
+        assert!(error(text).contains(cause), "{}", error(text));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_board_survives_printing_and_peoples_habits(
+        board in boards(2..=12_usize),
+        habits in prop::sample::subsequence(&HABITS[..], 0..=HABITS.len()),
+    ) {
+        let text = habits.iter().fold(board.to_string(), |text, habit| habit(&text));
+        prop_assert_eq!(text.parse(), Ok(board));
+    }
+
+    #[test]
+    fn a_board_on_one_line_reads_back(board in boards(2..=12_usize)) {
+        prop_assert_eq!(Board::read(&board.to_line(), Some(board.teams().len())), Ok(board));
+    }
+
+    #[test]
+    fn a_lost_cell_or_row_is_noticed(board in boards(2..=9_usize), at: prop::sample::Index, whole_row: bool) {
+        let line = board.to_line();
+        let mut rows: Vec<_> = line.split('/').collect();
+        let at = at.index(rows.len());
+        rows[at] = if whole_row { "" } else { rows[at].split_once(' ').unwrap().1 };
+        prop_assert!(rows.join("\n").parse::<Board>().is_err());
+    }
+
+    #[test]
+    fn any_text_is_a_board_or_a_printable_fault(text in "(RQ |-- |gp |teams|[:=/#0-9 \n\n]|.){0,40}") {
+        match text.parse::<Board>() {
+            Ok(board) => prop_assert_eq!(board.to_string().parse(), Ok(board)),
+            Err(error) => prop_assert!(error.faults().iter().all(|f| !f.message.contains(char::is_control))),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Teams: up to five armies on one board, with few attacks and no weak team.
+
+mod attacks;
+mod board;
+mod error;
+mod evolution;
+mod file;
+mod front;
+mod operation;
+mod piece;
+mod stored;
+#[cfg(test)]
+mod testing;
+mod tree;
+mod value;
+
+pub use attacks::{Attack, Score};
+pub use board::{Board, Square};
+pub use error::Error;
+pub use evolution::{Evolution, Generation, Operator, OperatorRecord, Settings};
+pub use operation::Operation;
+pub use piece::{Kind, Piece, Team};
+pub use tree::{Level, NodeCount, Reached, Tree};
+pub use value::Value;
