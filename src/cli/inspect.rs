@@ -1,5 +1,6 @@
 //! `rooklab inspect`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -7,8 +8,10 @@ use clap::Args;
 use super::shared::console;
 use super::shared::output::Output;
 use crate::harness::endgame::TrainingJob;
-use crate::harness::run::{Job, Saved};
+use crate::harness::run::{Job, Kind, Saved};
+use crate::harness::teams::{EvolutionJob, front_csv};
 use crate::render::endgame::{curve, experience};
+use crate::render::teams::evolution;
 use crate::render::{run, table};
 
 /// Show what a run holds
@@ -30,9 +33,12 @@ impl Inspect {
         let saved = Saved::open(&self.run)?;
         let mut csv =
             self.csv.as_ref().map(|path| Output::create(path, [&self.run])).transpose()?;
-        let text = self.endgame(&saved, csv.as_mut())?;
+        let text = match saved.kind() {
+            Kind::Endgame => self.endgame(&saved, csv.as_mut())?,
+            Kind::Teams => teams(&saved, csv.as_mut())?,
+        };
         if !csv.as_ref().is_some_and(Output::is_standard) {
-            console::print(text)?;
+            console::print_coloured(&text)?;
         }
         csv.map_or(Ok(()), Output::finish)
     }
@@ -47,4 +53,14 @@ impl Inspect {
             table::facts(run::facts(saved, &job).into_iter().chain(experience::facts(&job)));
         Ok(format!("{facts}\n{}", curve::curve(job.curve())))
     }
+}
+
+fn teams(saved: &Saved, csv: Option<&mut Output>) -> anyhow::Result<String> {
+    let job: EvolutionJob = saved.job()?;
+    csv.map_or(Ok(()), |csv| csv.write_all(&front_csv(job.evolution())))?;
+    Ok(format!(
+        "{}\n{}",
+        table::facts(run::facts(saved, &job)),
+        evolution::results(job.evolution())
+    ))
 }

@@ -8,6 +8,7 @@ mod run;
 mod shared;
 mod slurm;
 mod solve;
+mod teams;
 mod train;
 
 use std::num::NonZeroU16;
@@ -45,6 +46,7 @@ enum Command {
     Inspect(inspect::Inspect),
     Run(run::RunStudy),
     Examples(examples::Examples),
+    Teams(teams::Teams),
     Completions(completions::Completions),
     #[command(subcommand, hide = true)]
     Slurm(slurm::Slurm),
@@ -74,6 +76,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Inspect(command) => command.run(),
         Command::Run(command) => command.run(cli.threads.map(Into::into)),
         Command::Examples(command) => command.run(),
+        Command::Teams(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Slurm(command) => command.run(),
     }

@@ -4,8 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::run::Kind;
-use crate::endgame;
 use crate::input::Fault;
+use crate::{endgame, teams};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -46,6 +46,12 @@ pub(crate) enum Error {
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error(transparent)]
     Endgame(#[from] endgame::Error),
+    #[error(transparent)]
+    Teams(#[from] teams::Error),
+    #[error("{0}; start from another board, or from an empty one with --size")]
+    UnfitStart(teams::Error),
+    #[error("a size stands for an empty board; give a board or a size, not both")]
+    BoardAndSize,
 }
 
 impl Error {

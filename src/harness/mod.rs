@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod files;
 pub(crate) mod run;
 pub(crate) mod study;
+pub(crate) mod teams;
 
 pub use endgame::load_experience;
 pub(crate) use error::Error;

@@ -5,3 +5,4 @@ pub(crate) mod numbers;
 pub(crate) mod run;
 pub(crate) mod study;
 pub(crate) mod table;
+pub(crate) mod teams;

@@ -53,7 +53,6 @@ pub(crate) fn print(text: impl Display) -> io::Result<()> {
 }
 
 /// Writes a result that has ANSI colours, which pipes, files and `NO_COLOR` go without.
-#[expect(dead_code, reason = "for coloured boards")]
 pub(crate) fn print_coloured(text: &str) -> io::Result<()> {
     match AutoStream::choice(&io::stdout()) {
         ColorChoice::Never => print(anstream::adapter::strip_str(text)),

@@ -127,12 +127,14 @@ impl<J: Job> Request<J> {
         let mut differences = job.differing_inputs(&self.inputs);
         let kept = settings_table(&job.settings());
         for (key, asked) in settings_table(&self.overrides) {
-            if let Some(kept) = kept.get(&key).filter(|&kept| *kept != asked) {
-                differences.push(format!(
+            match kept.get(&key) {
+                Some(kept) if *kept == asked => {}
+                Some(kept) => differences.push(format!(
                     "--{key} {}, not {}",
                     flag_value(kept),
                     flag_value(&asked)
-                ));
+                )),
+                None => differences.push(format!("no --{key}")),
             }
         }
         if let Some(asked) = self.seed.filter(|&asked| asked != seed) {

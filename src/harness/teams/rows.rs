@@ -1,0 +1,62 @@
+//! The CSV files of teams.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::harness::cells::rounded;
+use crate::harness::run::LogSpec;
+use crate::teams::{Board, Evolution, Generation, Level, Reached};
+
+pub(crate) const GENERATIONS: LogSpec = LogSpec {
+    name: "generations.csv",
+    header: "generation,evaluations,front_size,hypervolume,weakest_at_zero,time_ms",
+};
+
+/// A row of [`GENERATIONS`].
+pub(super) fn generation_row(generation: Generation, time: Duration) -> impl Serialize {
+    let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
+        generation;
+    let weakest_at_zero = weakest_at_zero.map(|value| value.to_string());
+    let time_ms = rounded(time.as_secs_f64() * 1000.0);
+    (number, evaluations, front_size, hypervolume.to_string(), weakest_at_zero, time_ms)
+}
+
+pub(crate) fn front_csv(evolution: &Evolution) -> Vec<u8> {
+    let rows = evolution
+        .front()
+        .map(|(score, board)| (score.attacks, score.weakest.to_string(), board.to_line()));
+    csv("attacks,weakest,board", rows)
+}
+
+pub(super) fn operators_csv(evolution: &Evolution) -> Vec<u8> {
+    let rows = evolution
+        .operators()
+        .map(|(operator, record)| (operator, record.uses, record.evaluations, record.improvements));
+    csv("operator,uses,evaluations,improvements", rows)
+}
+
+pub(crate) fn score_csv(board: &Board) -> Vec<u8> {
+    let row = (board.attack_count(), board.weakest_value().to_string(), board.value().to_string());
+    csv("attacks,weakest,board_value", [row])
+}
+
+pub(crate) fn tree_csv(levels: &[Level]) -> Vec<u8> {
+    let row = |level: &Level, point: &Reached| {
+        let (attacks, weakest) = (point.score.attacks, point.score.weakest.to_string());
+        (level.depth, level.nodes.to_string(), level.distinct, attacks, weakest, point.spelt_path())
+    };
+    let rows =
+        levels.iter().flat_map(|level| level.front.iter().map(move |point| row(level, point)));
+    csv("level,nodes,distinct,attacks,weakest,path", rows)
+}
+
+fn csv(header: &str, rows: impl IntoIterator<Item = impl Serialize>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(format!("{header}\n").into_bytes());
+    for row in rows {
+        writer.serialize(row).expect("rows are tuples of plain values");
+    }
+    writer.into_inner().expect("memory takes every write")
+}
