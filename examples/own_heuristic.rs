@@ -3,7 +3,8 @@
 //! Run it with `cargo run --release --example own_heuristic`.
 
 use rooklab::endgame::{
-    Error, Experience, Heuristic, Position, Problem, Rules, Sampler, Solver, Training, TrainingSettings,
+    Error, Experience, Heuristic, Position, Problem, Rules, Sampler, Solver, Training,
+    TrainingSettings,
 };
 
 /// The rule of thumb for beginners: drive the king to an edge, and bring your own king near.
@@ -24,10 +25,12 @@ impl Heuristic for EdgeAndKings {
 
 fn main() -> Result<(), Error> {
     let rules = Rules::default();
-    let train: Vec<_> = Sampler::new(rules).random(200, 1)?.iter().map(|problem| problem.position).collect();
+    let train: Vec<_> =
+        Sampler::new(rules).random(200, 1)?.iter().map(|problem| problem.position).collect();
     let test = Sampler::new(rules).excluding(train.iter().copied()).random(200, 2)?;
 
-    let mut training = Training::new(Experience::new(rules), EdgeAndKings, train, TrainingSettings::default())?;
+    let mut training =
+        Training::new(Experience::new(rules), EdgeAndKings, train, TrainingSettings::default())?;
     measure("before training", &training.solver(), &test)?;
     for _ in 0..3 {
         training.epoch();
@@ -43,6 +46,9 @@ fn measure(when: &str, solver: &Solver<impl Heuristic>, problems: &[Problem]) ->
         generated += solution.generated as usize;
     }
     let count = problems.len();
-    println!("{when}: {mated} of {count} unseen problems mated, {} positions each", generated / count);
+    println!(
+        "{when}: {mated} of {count} unseen problems mated, {} positions each",
+        generated / count
+    );
     Ok(())
 }

@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use rooklab::endgame::{BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, SearchSettings, Solver, Step};
+use rooklab::endgame::{
+    BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, SearchSettings, Solver, Step,
+};
 
 use crate::race;
 
@@ -23,7 +25,8 @@ pub(crate) fn compare() {
             || ours = starts().map(|start| solver.solve(start).unwrap().generated).sum::<u32>(),
             || theirs = starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>(),
         );
-        let [ours, theirs] = [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
+        let [ours, theirs] =
+            [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
         println!(
             "search, weight {weight}: {ours:.1} million positions a second, pathfinding {theirs:.1}: {:.2} times",
             ours / theirs
@@ -45,7 +48,10 @@ fn baseline(game: &Game, start: Position, weight: f32) -> u32 {
         })
     };
     let scale = weight * COST_OF_A_MOVE as f32;
-    let estimate = |node: &Option<Position>| node.map_or(0, |position| (scale * BoxHeuristic.estimate(position)) as u32);
-    pathfinding::directed::astar::astar(&Some(start), successors, estimate, Option::is_none).expect("a mate");
+    let estimate = |node: &Option<Position>| {
+        node.map_or(0, |position| (scale * BoxHeuristic.estimate(position)) as u32)
+    };
+    pathfinding::directed::astar::astar(&Some(start), successors, estimate, Option::is_none)
+        .expect("a mate");
     generated.get()
 }

@@ -7,7 +7,8 @@ use crate::race;
 pub(crate) fn compare() {
     let game = Game::new(Rules::default()).unwrap();
     let (mut ours, mut theirs) = (None, Vec::new());
-    let (our_time, their_time) = race(15, || ours = Tablebase::compute(game.rules()), || theirs = forward_sweeps(&game));
+    let (our_time, their_time) =
+        race(15, || ours = Tablebase::compute(game.rules()), || theirs = forward_sweeps(&game));
 
     let ours = ours.unwrap();
     for position in Position::all(game.rules().size) {
@@ -47,5 +48,6 @@ fn forward_sweeps(game: &Game) -> Vec<u8> {
 
 fn index(position: Position) -> usize {
     let square = |square: Square| usize::from(square.y() - 1) * 8 + usize::from(square.x() - 1);
-    (square(position.white_king()) * 64 + square(position.black_king())) * 64 + square(position.rook())
+    (square(position.white_king()) * 64 + square(position.black_king())) * 64
+        + square(position.rook())
 }

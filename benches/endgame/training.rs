@@ -14,14 +14,18 @@ pub(crate) fn compare_threads() {
 
 pub(crate) fn compare_sizes() {
     let (few, many) = race(2, || train(200, 1), || train(2000, 1));
-    println!("scaling: 200 problems {few:.2} s, 2,000 problems {many:.2} s: {:.1} times", many / few);
+    println!(
+        "scaling: 200 problems {few:.2} s, 2,000 problems {many:.2} s: {:.1} times",
+        many / few
+    );
 }
 
 fn train(problems: usize, threads: usize) {
     let problems = Sampler::new(Rules::default()).random(problems, 0).unwrap();
     let starts = problems.iter().map(|problem| problem.position).collect();
     let blank = Experience::new(Rules::default());
-    let mut training = Training::new(blank, BoxHeuristic, starts, TrainingSettings::default()).unwrap();
+    let mut training =
+        Training::new(blank, BoxHeuristic, starts, TrainingSettings::default()).unwrap();
     let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let generated: u64 = pool.install(|| (0..EPOCHS).map(|_| training.epoch()).sum());
     std::hint::black_box(generated);

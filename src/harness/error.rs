@@ -70,7 +70,11 @@ impl Error {
 
     /// Whether the command line alone is at fault.
     pub(crate) const fn is_usage(&self) -> bool {
-        matches!(self, Self::Endgame(endgame::Error::Setting { .. }))
+        matches!(
+            self,
+            Self::Endgame(endgame::Error::Setting { .. })
+                | Self::Teams(teams::Error::NothingPlaces)
+        )
     }
 }
 

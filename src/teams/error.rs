@@ -62,7 +62,7 @@ pub enum Error {
     #[error("the board is empty and no operator places pieces; add place, anneal or pacify")]
     NothingPlaces,
     /// An evolution that starts with a piece which its game excludes.
-    #[error("a starting board has a {0}, which is not among the pieces allowed")]
+    #[error("the board has a {0}, which is not among the pieces allowed")]
     KindNotAllowed(Kind),
     /// An evolution that would inherit boards of another size or number of teams.
     #[error(

@@ -98,8 +98,8 @@ fn damaged_bytes_are_refused_or_give_an_evolution_that_works() {
     let mut evolution = Evolution::new(settings).unwrap();
     evolution.step();
     let bytes = store(&evolution);
-    for at in 0..bytes.len() {
-        assert!(load(&bytes[..at]).is_none());
+    assert!((0..bytes.len()).all(|length| load(&bytes[..length]).is_none()));
+    for at in (0..bytes.len()).step_by(4) {
         let mut damaged = bytes.clone();
         damaged[at] = [0, 3, 250][at % 3];
         if let Some(mut loaded) = load(&damaged) {

@@ -11,8 +11,8 @@ use crate::teams::Operation;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  rooklab teams apply --op h3 --op v6 --op d7,7
-  rooklab teams apply --op 'v3 d8,5' | rooklab teams score -")]
+  rooklab teams apply --op h3 --op v6 --op d5,4
+  rooklab teams apply --op 'v3 d2,1 d4,6' | rooklab teams score -")]
 pub(super) struct Apply {
     #[command(flatten)]
     source: BoardSource,

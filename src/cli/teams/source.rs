@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::anyhow;
 use clap::Args;
 
 use crate::cli::shared::console;
@@ -23,9 +23,9 @@ impl BoardSource {
         match (&self.board, self.teams) {
             (Some(path), teams) => Ok(read_board(path, teams, &mut console::warn)?),
             (None, None) => Ok(Board::example()),
-            (None, Some(teams)) => Board::example()
-                .with_teams(teams)
-                .context("the example board has five teams; name a board file"),
+            (None, Some(teams)) => Board::example().with_teams(teams).map_err(|_| {
+                anyhow!("the example board has five teams; for {teams}, name a board file")
+            }),
         }
     }
 }

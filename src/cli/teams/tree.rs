@@ -37,7 +37,7 @@ impl Tree {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let tree =
             teams::Tree::new(&self.source.read()?, self.depth as usize, self.memory as usize)
-                .map_err(|error| anyhow!("{error}; lower --depth or raise --memory"))?;
+                .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
         let create_csv =
             || self.csv.as_ref().map(|path| Output::create(path, &self.source.board)).transpose();
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.

@@ -48,6 +48,12 @@ impl EvolutionOverrides {
             settings.operators = operators.iter().copied().collect();
         }
         let teams = self.teams.unwrap_or(board.unwrap_or(&settings.start).teams().len());
+        if let Some(Settings { start, .. }) = base.filter(|base| base.start.teams().len() != teams)
+        {
+            return Err(
+                teams::Error::OtherGame { size: start.size(), teams: start.teams().len() }.into()
+            );
+        }
         settings.start = match (board, self.size) {
             (Some(_), Some(_)) => return Err(Error::BoardAndSize),
             (None, Some(size)) => Board::empty(size, teams)?,
