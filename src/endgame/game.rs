@@ -1,10 +1,14 @@
 //! One step of play: White's move and Black's forced reply.
 
+use std::convert::Infallible;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::chess::{Directions, Placement, Plight, Surroundings};
-use super::script::Script;
-use super::{Defender, Error, Move, Position, Rules, Square, Tablebase};
+use arrayvec::ArrayVec;
+
+use super::chess::{Directions, Key, MOST_MOVES, Placement, Plight, Surroundings};
+use super::script::{Choices, Script};
+use super::{Defender, Error, Move, Position, Rules, Size, Square, Tablebase};
 
 /// [`Rules`] made ready for play. Clones share their tables.
 #[derive(Debug, Clone)]
@@ -50,18 +54,36 @@ impl Game {
     }
 
     /// Each of White's moves with what it leads to. A position on another board has none.
+    pub fn successors(&self, position: Position) -> impl Iterator<Item = (Move, Step)> + use<> {
+        let mut successors = ArrayVec::<_, MOST_MOVES>::new();
+        if position.size() == self.rules.size {
+            let ControlFlow::Continue(()) = self.visit_successors(position, |white, step| {
+                successors.push((white, step));
+                ControlFlow::<Infallible>::Continue(())
+            });
+        }
+        successors.into_iter()
+    }
+
+    /// As [`Self::successors`], but no move is applied after `visit` has broken off.
     #[inline]
-    pub fn successors(&self, position: Position) -> impl Iterator<Item = (Move, Step)> {
-        let moves = position.moves();
-        let playable = if position.size() == self.rules.size { moves.len() } else { 0 };
-        moves.take(playable).map(move |white| (white, self.step(position, white)))
+    pub(super) fn visit_successors<B>(
+        &self,
+        position: Position,
+        mut visit: impl FnMut(Move, Step) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let black = self.black(position);
+        position.visit_moves(
+            #[inline(always)]
+            |white| visit(white, black.answer(white)),
+        )
     }
 
     /// What one move leads to, or `None` if it is not legal.
     #[must_use]
     pub fn play(&self, position: Position, white: Move) -> Option<Step> {
         let legal = position.size() == self.rules.size && position.moves().any(|m| m == white);
-        legal.then(|| self.step(position, white))
+        legal.then(|| self.black(position).answer(white))
     }
 
     pub(crate) fn check_board(&self, position: Position) -> Result<(), Error> {
@@ -73,43 +95,58 @@ impl Game {
     }
 
     #[inline]
-    fn step(&self, position: Position, white: Move) -> Step {
-        let placement = position.placement().after(white);
-        match Surroundings::of(placement).plight(self.rules.size) {
+    fn black(&self, position: Position) -> Black<'_> {
+        let choices = self.script.choices(position.black_king());
+        let neighbours = Directions::on_board(position.black_king(), position.size());
+        Black { position, neighbours, choices, foresight: self.foresight.as_deref() }
+    }
+}
+
+/// Black, waiting for White's move from one position.
+struct Black<'a> {
+    position: Position,
+    neighbours: Directions,
+    choices: &'a Choices,
+    foresight: Option<&'a Tablebase>,
+}
+
+impl Black<'_> {
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured: see `Position::visit_moves`")]
+    fn answer(&self, white: Move) -> Step {
+        let (size, placement) = (self.position.size(), self.position.placement().after(white));
+        match Surroundings::of(placement).plight_among(self.neighbours) {
             Plight::Mated => Step::Mate,
             Plight::Stalemated => Step::Stalemate,
             Plight::TakesRook => Step::RookLost,
             Plight::Moves(safe) => {
-                let best = match &self.foresight {
-                    Some(tablebase) => self.slowest_to_lose(tablebase, placement, safe),
+                let best = match self.foresight {
+                    Some(tablebase) => slowest_to_lose(tablebase, size, placement.key(), safe),
                     None => safe,
                 };
-                let black_king = self.script.choose(placement.black_king, best);
-                Step::Continues(self.with_black_king(placement, black_king))
+                Step::Continues(with_black_king(size, placement, self.choices.among(best)))
             }
         }
     }
+}
 
-    fn slowest_to_lose(
-        &self,
-        tablebase: &Tablebase,
-        placement: Placement,
-        safe: Directions,
-    ) -> Directions {
-        let (mut longest, mut best) = (0, 0);
-        for square in safe.squares(placement.black_king) {
-            let moves =
-                tablebase.mate_in(self.with_black_king(placement, square)).unwrap_or(u32::MAX);
-            let direction = Directions::onto(placement.black_king, square).bits();
-            best = if moves > longest { 0 } else { best }
-                | if moves >= longest { direction } else { 0 };
-            longest = longest.max(moves);
+#[inline(never)]
+fn slowest_to_lose(tablebase: &Tablebase, size: Size, key: Key, safe: Directions) -> Directions {
+    let placement = Placement::from_key(key);
+    let (mut longest, mut best) = (0, 0);
+    for square in safe.squares(placement.black_king) {
+        let moves = tablebase.mate_in(with_black_king(size, placement, square)).unwrap_or(u32::MAX);
+        if moves > longest {
+            (longest, best) = (moves, 0);
         }
-        Directions::from_bits(best)
+        if moves == longest {
+            best |= Directions::onto(placement.black_king, square).bits();
+        }
     }
+    Directions::from_bits(best)
+}
 
-    #[inline]
-    fn with_black_king(&self, placement: Placement, black_king: Square) -> Position {
-        Position::trusted(self.rules.size, Placement { black_king, ..placement }.key())
-    }
+#[inline]
+fn with_black_king(size: Size, placement: Placement, black_king: Square) -> Position {
+    Position::trusted(size, Placement { black_king, ..placement }.key())
 }

@@ -1,6 +1,6 @@
 //! Guesses of how far a position is from mate.
 
-use super::Position;
+use super::{Position, Square};
 
 /// An estimate of the white moves that a mate still takes.
 ///
@@ -28,10 +28,14 @@ impl Heuristic for BoxHeuristic {
     #[inline]
     fn estimate(&self, position: Position) -> f32 {
         let (king, rook, black) = (position.white_king(), position.rook(), position.black_king());
-        let last = position.size().side() - 1;
-        let towards_side = Drive::along(last, king.column(), rook.column(), black.column());
-        let towards_end = Drive::along(last, king.row(), rook.row(), black.row());
-        1.0 + towards_side.cost(towards_end).min(towards_end.cost(towards_side))
+        // In 16 bits, the compiler estimates eight positions at a time.
+        let last = i16::from(position.size().get()) - 1;
+        let along = |line: fn(Square) -> i32| {
+            Drive::along(last, line(king) as i16, line(rook) as i16, line(black) as i16)
+        };
+        let (towards_side, towards_end) = (along(Square::column), along(Square::row));
+        let twentieths = towards_side.cost(towards_end).min(towards_end.cost(towards_side));
+        1.0 + 0.05 * f32::from(twentieths)
     }
 }
 
@@ -39,32 +43,30 @@ impl Heuristic for BoxHeuristic {
 #[derive(Clone, Copy)]
 struct Drive {
     /// Black's distance to that edge.
-    edge: f32,
+    edge: i16,
     /// The lines that the rook leaves Black: the side of its box.
-    room: f32,
+    room: i16,
     /// How far the white king is from the line two in front of Black.
-    opposition: f32,
-    kings_apart: f32,
+    opposition: i16,
+    kings_apart: i16,
 }
 
 impl Drive {
     #[inline]
-    fn along(last: i32, king: i32, rook: i32, black: i32) -> Self {
-        let towards_last = king < black || (king == black && 2 * black > last);
-        let from_edge = |line: i32| if towards_last { last - line } else { line };
-        let (king, rook, black) = (from_edge(king), from_edge(rook), from_edge(black));
-        Self {
-            edge: black as f32,
-            room: (if rook > black { rook } else { last } - 1) as f32,
-            opposition: (king - black - 2).abs() as f32,
-            kings_apart: (king - black) as f32,
-        }
+    fn along(last: i16, king: i16, rook: i16, black: i16) -> Self {
+        // With the kings level, the nearer edge.
+        let towards_last = 2 * king - i16::from(2 * black > last) < 2 * black;
+        let from_edge = |line: i16| if towards_last { last - line } else { line };
+        let (rook, edge) = (from_edge(rook), from_edge(black));
+        let kings_apart = (king - black).abs();
+        let room = if rook > edge { rook } else { last } - 1;
+        Self { edge, room, opposition: (kings_apart - 2).abs(), kings_apart }
     }
 
-    /// The weights were fitted on random positions, for cheap searches and short mates.
+    /// In twentieths of a move. The weights were fitted on random positions.
     #[inline]
-    fn cost(self, across: Self) -> f32 {
+    fn cost(self, across: Self) -> i16 {
         let king_steps = self.opposition.max(across.kings_apart);
-        1.2 * self.edge + 0.15 * self.room + 0.65 * king_steps + 0.25 * self.opposition
+        24 * self.edge + 3 * self.room + 13 * king_steps + 5 * self.opposition
     }
 }

@@ -3,30 +3,38 @@
 use super::chess::Directions;
 use super::{Rules, Square};
 
-/// The scripted defender's choice for every square and every set of safe neighbours.
+/// The scripted defender's choices, for every square.
 #[derive(Debug)]
-pub(super) struct Script {
-    choices: Box<[[Square; Directions::SETS]]>,
-}
+pub(super) struct Script(Box<[Choices]>);
+
+/// Its choice from one square, for every set of safe neighbours.
+#[derive(Debug, Clone)]
+pub(super) struct Choices([Square; Directions::SETS]);
 
 impl Script {
     pub(super) fn new(rules: Rules) -> Self {
         let corner = Square::at(rules.size.side() - 1, rules.size.side() - 1);
-        let mut choices = vec![[corner; Directions::SETS]; corner.index() + 1];
+        let mut script = vec![Choices([corner; Directions::SETS]); corner.index() + 1];
         for king in rules.size.squares() {
-            let off_board = |safe: Directions| safe.without(Directions::on_board(king, rules.size));
-            for (bits, choice) in (0..).zip(&mut choices[king.index()]) {
-                let safe = Directions::from_bits(bits);
-                let squares = safe.without(off_board(safe)).squares(king);
+            let on_board = Directions::on_board(king, rules.size).bits();
+            for (bits, choice) in (0..).zip(&mut script[king.index()].0) {
+                let squares = Directions::from_bits(bits & on_board).squares(king);
                 *choice = squares.min_by_key(|&square| reluctance(rules, square)).unwrap_or(king);
             }
         }
-        Self { choices: choices.into() }
+        Self(script.into())
     }
 
     #[inline]
-    pub(super) fn choose(&self, king: Square, safe: Directions) -> Square {
-        self.choices[king.index()][usize::from(safe.bits()) % Directions::SETS]
+    pub(super) fn choices(&self, king: Square) -> &Choices {
+        &self.0[king.index()]
+    }
+}
+
+impl Choices {
+    #[inline]
+    pub(super) fn among(&self, safe: Directions) -> Square {
+        self.0[usize::from(safe.bits()) % Directions::SETS]
     }
 }
 

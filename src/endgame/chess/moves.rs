@@ -1,10 +1,13 @@
 //! White's moves.
 
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 
 use super::{Directions, Placement, Position, Size, Square, Surroundings};
 
-const MOST_MOVES: usize = 8 + 2 * (Size::MAX.get() as usize - 1);
+pub(crate) const MOST_MOVES: usize = 8 + 2 * (Size::MAX.get() as usize - 1);
 
 /// One of White's two pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,30 +48,43 @@ impl Placement {
 
 impl Position {
     /// White's legal moves: the rook's along its row and column, then the king's.
-    #[inline]
     #[must_use]
     pub fn moves(self) -> impl ExactSizeIterator<Item = Move> {
+        let mut moves = ArrayVec::<Move, MOST_MOVES>::new();
+        let ControlFlow::Continue(()) = self.visit_moves(|white| {
+            moves.push(white);
+            ControlFlow::<Infallible>::Continue(())
+        });
+        moves.into_iter()
+    }
+
+    /// As [`Self::moves`]. With `visit` inlined in each loop, all that the moves of one loop have
+    /// in common is worked out once.
+    #[inline]
+    pub(crate) fn visit_moves<B>(
+        self,
+        mut visit: impl FnMut(Move) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let Placement { white_king, rook, black_king } = self.placement();
         let side = self.size().side();
-        let mut moves = ArrayVec::<Move, MOST_MOVES>::new();
 
         // Black is not in check, so only the white king can stand in the rook's way.
         let on_row = (white_king.row() == rook.row()).then_some(white_king.column());
         for column in slide(rook.column(), on_row, side) {
-            moves.push(Move { piece: Piece::Rook, to: Square::at(column, rook.row()) });
+            visit(Move { piece: Piece::Rook, to: Square::at(column, rook.row()) })?;
         }
         let on_column = (white_king.column() == rook.column()).then_some(white_king.row());
         for row in slide(rook.row(), on_column, side) {
-            moves.push(Move { piece: Piece::Rook, to: Square::at(rook.column(), row) });
+            visit(Move { piece: Piece::Rook, to: Square::at(rook.column(), row) })?;
         }
 
         let free = Directions::on_board(white_king, self.size())
             .without(Directions::touching(white_king, black_king))
             .without(Directions::onto(white_king, rook));
         for to in free.squares(white_king) {
-            moves.push(Move { piece: Piece::King, to });
+            visit(Move { piece: Piece::King, to })?;
         }
-        moves.into_iter()
+        ControlFlow::Continue(())
     }
 
     /// The square that `piece` stands on.

@@ -115,7 +115,7 @@ impl Square {
     /// The square at coordinates that count from 0 and are known to be on the board.
     #[inline]
     pub(crate) const fn at(column: i32, row: i32) -> Self {
-        Self((row * 32 + column) as u16)
+        Self(((row & 31) << 5 | column & 31) as u16)
     }
 
     #[inline]

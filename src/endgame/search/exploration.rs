@@ -1,10 +1,12 @@
 //! The machinery under every search: expanding positions, and counting them.
 
+use std::ops::{ControlFlow, Range};
+
 use super::SearchSettings;
 use super::frontier::{self, Frontier};
 use super::graph::{Expansion, Graph, Node, NodeId};
 use super::guide::Guide;
-use crate::endgame::chess::Key;
+use crate::endgame::chess::{Key, MOST_MOVES};
 use crate::endgame::experience::Entry;
 use crate::endgame::{Game, Heuristic, Position, Step};
 
@@ -12,8 +14,9 @@ use crate::endgame::{Game, Heuristic, Position, Step};
 pub(crate) struct OutOfBudget;
 
 /// The one place where generated positions are counted.
+#[derive(Clone, Copy)]
 pub(crate) struct Counter {
-    generated: u32,
+    left: u32,
     budget: u32,
 }
 
@@ -21,19 +24,16 @@ impl Counter {
     /// Must be called for each white move before anything looks at its result.
     #[inline]
     pub(super) fn charge(&mut self) -> Result<(), OutOfBudget> {
-        if self.generated == self.budget {
-            return Err(OutOfBudget);
-        }
-        self.generated += 1;
+        self.left = self.left.checked_sub(1).ok_or(OutOfBudget)?;
         Ok(())
     }
 
-    pub(crate) const fn generated(&self) -> u32 {
-        self.generated
+    pub(crate) const fn generated(self) -> u32 {
+        self.budget - self.left
     }
 
-    pub(super) const fn left(&self) -> u32 {
-        self.budget - self.generated
+    pub(super) const fn left(self) -> u32 {
+        self.left
     }
 }
 
@@ -63,20 +63,18 @@ impl<'a, H: Heuristic> Exploration<'a, H> {
             game,
             guide,
             frontier: frontier::new(settings),
-            fresh: Vec::with_capacity(64),
+            fresh: Vec::with_capacity(MOST_MOVES),
             graph: Graph::reuse(),
-            counter: Counter { generated: 0, budget: settings.budget },
+            counter: Counter { left: settings.budget, budget: settings.budget },
             shortest: u32::MAX,
             remembered: None,
         };
-        exploration.reach(start, Graph::START, 0);
+        exploration.reach(&mut [start.key()], Graph::START, 0);
         exploration
     }
 
     /// The next node in the strategy's order that has not been expanded.
     pub(crate) fn next(&mut self) -> Option<NodeId> {
-        self.frontier.extend(&self.fresh, &self.graph.nodes);
-        self.fresh.clear();
         std::iter::from_fn(|| self.frontier.pop())
             .find(|&id| !self.graph.nodes[id as usize].expanded)
     }
@@ -93,51 +91,67 @@ impl<'a, H: Heuristic> Exploration<'a, H> {
     pub(crate) fn expand(&mut self, id: NodeId) -> Result<Option<Key>, OutOfBudget> {
         let Node { key, depth, .. } = self.graph.nodes[id as usize];
         let position = Position::trusted(self.game.rules().size, key);
-        let first_edge = self.graph.edges.len() as u32;
-        let mut mate = None;
-        for (white, step) in self.game.successors(position) {
-            self.counter.charge()?;
+        let (mut children, mut count) = ([0; MOST_MOVES], 0);
+        // A local copy stays in a register.
+        let mut counter = self.counter;
+        let visited = self.game.visit_successors(position, |white, step| {
+            if let Err(out) = counter.charge() {
+                return ControlFlow::Break(Err(out));
+            }
             match step {
                 Step::Continues(next) => {
-                    let child = self.reach(next, id, depth + 1);
-                    self.graph.edges.push(child);
+                    children[count] = next.key();
+                    count += 1;
                 }
-                Step::Mate => {
-                    mate = Some(position.placement().after(white).key());
-                    self.shortest = self.shortest.min(u32::from(depth) + 1);
-                    break;
-                }
+                Step::Mate => return ControlFlow::Break(Ok(white)),
                 Step::Stalemate | Step::RookLost => {}
             }
+            ControlFlow::Continue(())
+        });
+        self.counter = counter;
+        let mate =
+            visited.break_value().transpose()?.map(|white| position.placement().after(white).key());
+        if mate.is_some() {
+            self.shortest = self.shortest.min(u32::from(depth) + 1);
         }
+        let edges = self.reach(&mut children[..count], id, depth + 1);
         self.graph.nodes[id as usize].expanded = true;
-        let edges = first_edge..self.graph.edges.len() as u32;
         self.graph.expansions.push(Expansion { node: id, edges, mate });
         Ok(mate)
     }
 
-    /// Notes a way to `position`, which joins the frontier if the way is the first or a shorter one.
+    /// Notes a way to each of `keys`, and returns the new edges. A position joins the frontier if
+    /// the way is the first to it, or a shorter one.
     #[inline]
-    fn reach(&mut self, position: Position, parent: NodeId, depth: u16) -> NodeId {
-        let key = position.key();
-        let id = self.graph.id_of(key);
-        let at_most = if let Some(node) = self.graph.nodes.get_mut(id as usize) {
-            if node.depth <= depth {
-                return id;
+    fn reach(&mut self, keys: &mut [Key], parent: NodeId, depth: u16) -> Range<u32> {
+        let (graph, size) = (&mut self.graph, self.game.rules().size);
+        let (first_edge, first_node) = (graph.edges.len(), graph.nodes.len());
+        let new_keys = graph.connect(keys);
+        self.guide.appraise(size, new_keys, |key, appraisal| {
+            graph.nodes.push(Node { key, parent, depth, expanded: false, appraisal });
+        });
+
+        self.fresh.clear();
+        for &id in &graph.edges[first_edge..] {
+            let node = &mut graph.nodes[id as usize];
+            if node.depth > depth {
+                (node.parent, node.depth) = (parent, depth);
+                self.fresh.push(id);
             }
-            (node.parent, node.depth) = (parent, depth);
-            node.appraisal.at_most
-        } else {
-            let appraisal = self.guide.appraise(position);
-            self.graph.nodes.push(Node { key, parent, depth, expanded: false, appraisal });
-            appraisal.at_most
-        };
-        self.fresh.push(id);
-        if at_most != Entry::NO_MATE && u32::from(depth) + u32::from(at_most) < self.shortest {
-            self.shortest = u32::from(depth) + u32::from(at_most);
-            self.remembered = Some(id);
         }
-        id
+        self.fresh.extend(first_node as NodeId..graph.nodes.len() as NodeId);
+        self.frontier.extend(&self.fresh, &graph.nodes);
+
+        if self.guide.table.is_some() {
+            for &id in &self.fresh {
+                let at_most = graph.nodes[id as usize].appraisal.at_most;
+                let moves = u32::from(depth) + u32::from(at_most);
+                if at_most != Entry::NO_MATE && moves < self.shortest {
+                    (self.shortest, self.remembered) = (moves, Some(id));
+                }
+            }
+        }
+        first_edge as u32..graph.edges.len() as u32
     }
 }
 

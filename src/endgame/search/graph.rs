@@ -1,12 +1,10 @@
 //! The part of the game that one search has seen.
 
 use std::cell::Cell;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::guide::Appraisal;
+use super::index::Index;
 use crate::endgame::chess::Key;
 
 pub(crate) type NodeId = u32;
@@ -40,7 +38,7 @@ pub(crate) struct Graph {
     pub expansions: Vec<Expansion>,
     /// The nodes that the moves of each expansion lead to.
     pub edges: Vec<NodeId>,
-    ids: FxHashMap<Key, NodeId>,
+    ids: Index,
 }
 
 thread_local! {
@@ -64,13 +62,13 @@ impl Graph {
         SPARE.set(self);
     }
 
-    /// The id of `key`. If that is `nodes.len()`, the key is new and the caller adds its node.
+    /// Adds an edge to each of `keys`, and returns those that are new. The caller adds their nodes.
     #[inline]
-    pub(super) fn id_of(&mut self, key: Key) -> NodeId {
-        match self.ids.entry(key) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => *new.insert(self.nodes.len() as NodeId),
-        }
+    pub(super) fn connect<'k>(&mut self, keys: &'k mut [Key]) -> &'k [Key] {
+        self.ids.reserve(keys.len(), self.nodes.iter().map(|node| node.key));
+        let first_edge = self.edges.len();
+        self.edges.resize(first_edge + keys.len(), 0);
+        self.ids.look_up(keys, &mut self.edges[first_edge..])
     }
 
     pub(crate) fn children(&self, expansion: &Expansion) -> &[NodeId] {

@@ -1,7 +1,8 @@
 //! What heuristic, model and table together say about a position.
 
+use crate::endgame::chess::{Key, MOST_MOVES};
 use crate::endgame::experience::{Entry, Model, Table};
-use crate::endgame::{Heuristic, Position};
+use crate::endgame::{Heuristic, Position, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.
 const DOUBT: f32 = 0.3;
@@ -16,6 +17,23 @@ pub(crate) struct Appraisal {
 }
 
 impl Appraisal {
+    #[inline]
+    fn unknown(guess: f32) -> Self {
+        Self {
+            estimate: if guess > 1.0 { guess } else { 1.0 },
+            at_most: Entry::NO_MATE,
+            at_least: 1,
+        }
+    }
+
+    #[inline]
+    fn known(guess: f32, entry: Entry) -> Self {
+        let (least, most) = (f32::from(entry.at_least), f32::from(entry.mate_in));
+        // A mate met in passing may be far from the shortest, so it only caps the guess.
+        let estimate = if entry.is_settled() { most } else { guess.max(least).min(most) };
+        Self { estimate, at_most: entry.mate_in, at_least: entry.at_least }
+    }
+
     /// The remembered mate, if there is no reason to look for a shorter one.
     #[inline]
     pub(crate) fn trusted_mate(self) -> Option<u16> {
@@ -33,27 +51,30 @@ pub(crate) struct Guide<'a, H> {
 }
 
 impl<H: Heuristic> Guide<'_, H> {
+    /// Appraises new nodes in passes, each of which is a tight loop.
     #[inline]
-    pub(super) fn appraise(&self, position: Position) -> Appraisal {
-        let Some(entry) = self.table.and_then(|table| table.get(position.key())) else {
-            return Appraisal {
-                estimate: self.guess(position),
-                at_most: Entry::NO_MATE,
-                at_least: 1,
-            };
-        };
-        let estimate = if entry.is_settled() {
-            f32::from(entry.mate_in)
-        } else {
-            // A mate met in passing may be far from the shortest, so it only caps the guess.
-            self.guess(position).max(f32::from(entry.at_least)).min(f32::from(entry.mate_in))
-        };
-        Appraisal { estimate, at_most: entry.mate_in, at_least: entry.at_least }
-    }
-
-    #[inline]
-    fn guess(&self, position: Position) -> f32 {
-        let correction = self.model.map_or(0.0, |model| model.correction(position));
-        (self.heuristic.estimate(position) + correction).max(1.0)
+    pub(super) fn appraise(
+        &self,
+        size: Size,
+        keys: &[Key],
+        mut appraised: impl FnMut(Key, Appraisal),
+    ) {
+        let position = |key| Position::trusted(size, key);
+        let guesses = &mut [0.0; MOST_MOVES][..keys.len()];
+        for (guess, &key) in guesses.iter_mut().zip(keys) {
+            *guess = self.heuristic.estimate(position(key));
+        }
+        if let Some(model) = self.model {
+            for (guess, &key) in guesses.iter_mut().zip(keys) {
+                *guess += model.correction(position(key));
+            }
+        }
+        for (guess, &key) in guesses.iter().zip(keys) {
+            let entry = self.table.and_then(|table| table.get(key));
+            appraised(
+                key,
+                entry.map_or(Appraisal::unknown(*guess), |entry| Appraisal::known(*guess, entry)),
+            );
+        }
     }
 }

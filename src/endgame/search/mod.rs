@@ -4,6 +4,7 @@ mod exploration;
 mod frontier;
 mod graph;
 mod guide;
+mod index;
 mod settings;
 mod solution;
 mod solver;

@@ -79,7 +79,7 @@ impl Analysis {
                         kings.at_risk.insert(rook);
                         let mut reply = |to| kings.replies[direction(black_king, to)].insert(rook);
                         match rules.defender {
-                            Defender::Scripted => reply(script.choose(black_king, safe)),
+                            Defender::Scripted => reply(script.choices(black_king).among(safe)),
                             Defender::Perfect => safe.squares(black_king).for_each(reply),
                         }
                     }

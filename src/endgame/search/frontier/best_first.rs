@@ -5,7 +5,7 @@ use super::{Frontier, Node, NodeId};
 /// Scores closer than this many to a move count as equal.
 const BUCKETS_PER_MOVE: f32 = 16.0;
 /// Keeps a wild heuristic from allocating without bound. Larger scores all count as equal.
-const LAST_BUCKET: u32 = 1 << 20;
+const LAST_BUCKET: f32 = 1e6;
 const END: u32 = u32::MAX;
 
 /// Least score first. Among equal scores the newest wins, which carries a line on to its end.
@@ -42,18 +42,20 @@ impl BestFirst {
 
 impl Frontier for BestFirst {
     fn extend(&mut self, ids: &[NodeId], nodes: &[Node]) {
-        for &id in ids {
+        let Self { per_move_played, per_move_estimated, mut least, .. } = *self;
+        let (heads, first_link) = (&mut self.heads, self.links.len() as u32);
+        self.links.extend(ids.iter().zip(first_link..u32::MAX).map(|(&id, link)| {
             let node = &nodes[id as usize];
-            let score = self.per_move_played * f32::from(node.depth)
-                + self.per_move_estimated * node.appraisal.estimate;
-            let bucket = (score as u32).min(LAST_BUCKET) as usize;
-            if bucket >= self.heads.len() {
-                self.heads.resize(bucket + 1, END);
+            let score = per_move_played * f32::from(node.depth)
+                + per_move_estimated * node.appraisal.estimate;
+            let bucket = score.min(LAST_BUCKET) as u32 as usize;
+            if bucket >= heads.len() {
+                heads.resize(bucket + 1, END);
             }
-            let older = std::mem::replace(&mut self.heads[bucket], self.links.len() as u32);
-            self.links.push((id, older));
-            self.least = self.least.min(bucket);
-        }
+            least = least.min(bucket);
+            (id, std::mem::replace(&mut heads[bucket], link))
+        }));
+        self.least = least;
     }
 
     fn pop(&mut self) -> Option<NodeId> {
