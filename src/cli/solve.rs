@@ -1,17 +1,20 @@
 //! `rooklab solve`.
 
-use std::io::Write;
+use std::io;
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::shared::console::{self, Stdout};
 use super::shared::output::Output;
 use super::shared::progress::Progress;
-use super::shared::selection::SelectionFlags;
+use super::shared::selection::{Selection, SelectionFlags};
 use super::shared::signals;
-use crate::harness::endgame::{RESULTS, ResultRow};
+use crate::harness::endgame::{Attempt, RESULTS, ResultRow, Set};
+use crate::harness::files::is_standard;
+use crate::render::endgame::hard_copy::{Format, HardCopy};
 use crate::render::endgame::summary::Summary;
 use crate::render::endgame::text::GameText;
 
@@ -21,6 +24,7 @@ use crate::render::endgame::text::GameText;
 Examples:
   rooklab solve --problem TR01
   rooklab solve problems.txt --experience runs/endgame --summary --csv results.csv
+  rooklab solve --summary --out games.html
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(super) struct Solve {
     /// Print only the summary table
@@ -29,9 +33,9 @@ pub(super) struct Solve {
     /// Write a row for each problem; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write a hard copy of the games
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
+    out: Option<Out>,
     #[command(flatten)]
     selection: SelectionFlags,
 }
@@ -39,22 +43,12 @@ pub(super) struct Solve {
 impl Solve {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let selection = self.selection.resolve()?;
-        let examiner = selection.examiner()?;
         signals::catch()?;
-        let inputs = || self.selection.inputs();
-        let mut csv = self
-            .csv
-            .as_ref()
-            .map(|path| Output::create(path, inputs().chain(&self.out)))
-            .transpose()?;
-        let mut copy = self.out.as_ref().map(|path| Output::create(path, inputs())).transpose()?;
-        let prints = !csv.iter().chain(&copy).any(Output::is_standard);
-        let writes_files = csv.iter().chain(&copy).any(|output| !output.is_standard());
+        let mut files = Files::create(&self, &selection)?;
+        let examiner = selection.examiner()?;
+        let prints = !self.outputs().any(|path| is_standard(path));
+        let writes_files = self.outputs().any(|path| !is_standard(path));
 
-        let (epoch, set) = selection.epoch_and_set();
-        let mut rows =
-            csv.as_mut().map(|out| csv::WriterBuilder::new().has_headers(false).from_writer(out));
-        rows.iter_mut().try_for_each(|rows| rows.write_record(RESULTS.header.split(',')))?;
         let mut summary = Summary::default();
         let mut progress = Progress::new();
         let (mut done, total) = (0, selection.problems.len());
@@ -64,14 +58,10 @@ impl Solve {
             };
             for attempt in &attempts {
                 summary.add(attempt);
-                rows.iter_mut()
-                    .try_for_each(|rows| rows.serialize(ResultRow::new(epoch, set, attempt)))?;
-                copy.iter_mut().try_for_each(|copy| write!(copy, "{}", GameText(attempt)))?;
+                files.add(attempt)?;
             }
             if prints && !self.summary {
-                progress.suspend(|| {
-                    attempts.iter().try_for_each(|attempt| console::print(GameText(attempt)))
-                })?;
+                progress.suspend(|| attempts.iter().map(GameText).try_for_each(console::print))?;
             }
             if Stdout::is_closed() && !writes_files {
                 return Ok(());
@@ -81,12 +71,89 @@ impl Solve {
         }
         drop(progress);
 
-        rows.map_or(Ok(()), |mut rows| rows.flush())?;
-        copy.iter_mut().try_for_each(|copy| write!(copy, "{summary}"))?;
-        csv.into_iter().chain(copy).try_for_each(Output::finish)?;
-        if prints {
-            console::print(summary)?;
+        files.finish(&summary)?;
+        Ok(prints.then_some(summary).map_or(Ok(()), console::print)?)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(self.out.iter().map(|out| &out.path))
+    }
+}
+
+/// The value of `--out`.
+#[derive(Clone)]
+struct Out {
+    path: PathBuf,
+    format: Format,
+}
+
+impl Out {
+    /// A name with no extension, such as `-`, gets text.
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let format = path.extension().map_or(Ok(Format::Text), |end| end.to_string_lossy().parse());
+        Ok(Self { format: format.or(Err("end the name with .txt, .pgn, .svg or .html"))?, path })
+    }
+}
+
+/// What `--csv` and `--out` ask for.
+struct Files {
+    rows: Option<Rows>,
+    copy: Option<HardCopy<Output>>,
+}
+
+impl Files {
+    fn create(flags: &Solve, selection: &Selection) -> anyhow::Result<Self> {
+        let mut files = Self { rows: None, copy: None };
+        let mut taken: Vec<_> = flags.selection.inputs().collect();
+        if let Some(Out { path, format }) = &flags.out {
+            let fits = format.check(&selection.problems);
+            fits.with_context(|| format!("cannot write {}", path.display()))?;
+            files.copy = Some(HardCopy::begin(*format, Output::create(path, taken.clone())?)?);
+            taken.push(path);
+        }
+        if let Some(path) = &flags.csv {
+            if is_standard(path) && flags.out.as_ref().is_some_and(|out| out.path == *path) {
+                bail!("--csv and --out cannot share standard output; name a file for one of them");
+            }
+            files.rows = Some(Rows::begin(Output::create(path, taken)?, selection)?);
+        }
+        Ok(files)
+    }
+
+    fn add(&mut self, attempt: &Attempt) -> anyhow::Result<()> {
+        if let Some(Rows { writer, epoch, set }) = &mut self.rows {
+            writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
+        }
+        if let Some(copy) = &mut self.copy {
+            copy.add(attempt)?;
         }
         Ok(())
+    }
+
+    /// Completes both files before it puts either in its place.
+    fn finish(self, summary: &Summary) -> anyhow::Result<()> {
+        let rows = self.rows.map(Rows::end).transpose()?;
+        let copy = self.copy.map(|copy| copy.end(summary)).transpose()?;
+        rows.into_iter().chain(copy).try_for_each(Output::finish)
+    }
+}
+
+/// The rows of `--csv`, which have the columns of a run's `results.csv`.
+struct Rows {
+    writer: csv::Writer<Output>,
+    epoch: u32,
+    set: Set,
+}
+
+impl Rows {
+    fn begin(out: Output, selection: &Selection) -> csv::Result<Self> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        writer.write_record(RESULTS.header.split(','))?;
+        let (epoch, set) = selection.epoch_and_set();
+        Ok(Self { writer, epoch, set })
+    }
+
+    fn end(self) -> io::Result<Output> {
+        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 }

@@ -96,6 +96,11 @@ impl Position {
         }
     }
 
+    /// Where the black king could go if it were to move.
+    pub(crate) fn safe_squares(self) -> impl Iterator<Item = Square> {
+        Surroundings::of(self.placement()).safe(self.size()).squares(self.black_king())
+    }
+
     /// Where the black king may go after White's legal move, an unguarded rook's square included.
     pub fn safe_squares_after(self, white: Move) -> impl Iterator<Item = Square> {
         let safe = Surroundings::of(self.placement().after(white)).safe(self.size());

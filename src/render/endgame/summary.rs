@@ -29,6 +29,10 @@ impl Summary {
             ]);
         }
     }
+
+    pub(super) fn totals(&self) -> String {
+        totals(&self.tally)
+    }
 }
 
 impl fmt::Display for Summary {
@@ -38,7 +42,7 @@ impl fmt::Display for Summary {
         if let unlisted @ 1.. = u64::from(self.tally.problems) - self.rows.len() as u64 {
             writeln!(f, "… and {} more; --csv writes them all", grouped(unlisted))?;
         }
-        writeln!(f, "\n{}", totals(&self.tally))
+        writeln!(f, "\n{}", self.totals())
     }
 }
 

@@ -1,0 +1,4 @@
+//! Games in a browser, with no network.
+
+pub(super) mod page;
+pub(crate) mod replay;
