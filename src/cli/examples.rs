@@ -20,7 +20,9 @@ const FILES: &[(&str, &str)] = &compiled_in![
     "experiments" / "strategies.toml",
     "experiments" / "transfer.toml",
     "experiments" / "perfect-defender.toml",
+    "experiments" / "teams-operators.toml",
     "data" / "training.txt",
+    "data" / "example-board.txt",
 ];
 
 /// Write the example studies, the 13 problems and the example board to a folder

@@ -13,6 +13,7 @@ use super::shared::{console, signals, study};
 use crate::harness::endgame::TrainingJob;
 use crate::harness::run::Kind;
 use crate::harness::study::{Experiment, Plan, Subject, Workers, claim, slurm};
+use crate::harness::teams::EvolutionJob;
 use crate::render::numbers::counted;
 use crate::render::run::shell_word;
 use crate::render::study::{plan_table, submitted};
@@ -52,7 +53,7 @@ impl RunStudy {
         let experiment = Experiment::read(&self.experiment, &mut console::warn)?;
         match experiment.problem {
             Kind::Endgame => self.study::<TrainingJob>(&experiment, threads),
-            Kind::Teams => bail!("TEAMS"),
+            Kind::Teams => self.study::<EvolutionJob>(&experiment, threads),
         }
     }
 

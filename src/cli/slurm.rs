@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::Subcommand;
 
 use super::shared::progress::RunProgress;
@@ -10,6 +10,7 @@ use super::shared::{console, signals, study};
 use crate::harness::endgame::TrainingJob;
 use crate::harness::run::{Goal, Kind, Request, Saved, drive};
 use crate::harness::study::{Manifest, Subject, slurm};
+use crate::harness::teams::EvolutionJob;
 use crate::render;
 
 #[derive(Subcommand)]
@@ -29,7 +30,7 @@ impl Slurm {
         let manifest = Manifest::read(study)?;
         pool.install(|| match manifest.problem {
             Kind::Endgame => self.step::<TrainingJob>(&manifest),
-            Kind::Teams => bail!("TEAMS"),
+            Kind::Teams => self.step::<EvolutionJob>(&manifest),
         })
     }
 

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -50,6 +51,11 @@ impl Lab {
         self.exits(1, arguments).1
     }
 
+    /// Starts a command whose messages can be read once it has ended.
+    pub(crate) fn start(&self, arguments: &str) -> Child {
+        self.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
     pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
@@ -73,4 +79,22 @@ impl Lab {
 #[track_caller]
 pub(crate) fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// Sends a signal, such as `TERM`, and returns the exit code and standard error.
+pub(crate) fn signal(child: Child, name: &str) -> (Option<i32>, String) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+/// The limit only keeps a broken test from hanging.
+#[track_caller]
+pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
+    let limit = Instant::now() + Duration::from_secs(600);
+    while !is_so() {
+        assert!(Instant::now() < limit, "it never came about");
+        std::thread::sleep(Duration::from_millis(10));
+    }
 }

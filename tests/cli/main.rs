@@ -1,6 +1,14 @@
 //! Tests that drive the real binary, each in a folder of its own.
 
+mod damage;
+mod help;
 mod lab;
+mod outputs;
+mod problems;
+mod resume;
+mod slurm;
+mod solve;
+mod study;
 mod teams;
 mod teams_evolve;
 mod train;

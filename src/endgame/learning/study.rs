@@ -4,7 +4,12 @@ use super::backup::{Verdict, back_up};
 use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Role, Sample};
 use crate::endgame::search::Exploration;
-use crate::endgame::{Experience, Game, Heuristic, Position, SearchSettings, Solver, Strategy};
+use crate::endgame::{
+    Experience, Game, Heuristic, Position, SearchSettings, Solver, Strategy, Turn,
+};
+
+/// While no mate is known any will do, and a greedier search reaches further.
+const HASTE: f64 = 3.0;
 
 /// What one search adds to the experience.
 #[derive(Default)]
@@ -43,13 +48,17 @@ impl<H: Heuristic> Student<'_, H> {
         if practice {
             guide.table = None;
         }
-        // The first search is the one that `solve` would make, so that its mate is never missed.
-        let settings = if has_table && !known.is_some_and(Entry::has_mate) {
-            self.settings
-        } else {
-            SearchSettings { strategy: Strategy::AStar, weight, ..self.settings }
+        let is_first = has_table && known.is_none_or(|entry| entry.role != Role::Start);
+        let a_star = |weight| SearchSettings { strategy: Strategy::AStar, weight, ..self.settings };
+        let settings = match known {
+            Some(entry) if entry.has_mate() => a_star(weight),
+            _ if is_first => self.settings,
+            _ if has_table => a_star(weight * HASTE),
+            _ => a_star(weight),
         };
 
+        let mut lesson =
+            if is_first { self.untrained(start, &abandoned) } else { Lesson::default() };
         let mut search = Exploration::new(self.game, guide, &settings, start);
         while let Some(id) = search.next() {
             if (practice || search.could_improve(id)) && (abandoned() || search.expand(id).is_err())
@@ -59,7 +68,7 @@ impl<H: Heuristic> Student<'_, H> {
         }
 
         let verdicts = back_up(&search.graph);
-        let mut lesson = Lesson { generated: search.counter.generated(), ..Lesson::default() };
+        lesson.generated += search.counter.generated();
         if has_table {
             lesson.entries.extend(verdicts.iter().map(|verdict| (verdict.key, verdict.entry)));
             lesson.entries.push((start.key(), Entry { role: Role::Start, ..Entry::UNKNOWN }));
@@ -71,6 +80,17 @@ impl<H: Heuristic> Student<'_, H> {
                 .extend(verdicts.iter().rev().filter_map(|verdict| self.sample(model, verdict)));
         }
         lesson
+    }
+
+    /// The mate that is found without experience. Keeping it means that training never does worse.
+    fn untrained(&self, start: Position, abandoned: impl Fn() -> bool) -> Lesson {
+        let solution = Solver::assemble(self.game, self.settings, self.heuristic, None)
+            .solve_until(start, abandoned);
+        let entry = |(mate_in, turn): (u16, &Turn)| {
+            (turn.position.key(), Entry { mate_in, next: turn.after().key(), ..Entry::UNKNOWN })
+        };
+        let entries = (1..Entry::NO_MATE).zip(solution.turns.iter().rev()).map(entry).collect();
+        Lesson { entries, samples: Vec::new(), generated: solution.generated }
     }
 
     fn sample(&self, model: &Model, verdict: &Verdict) -> Option<Sample> {

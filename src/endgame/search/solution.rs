@@ -75,6 +75,12 @@ impl Turn {
         self.reply.map(|square| format!("K{}", square.name(self.position.size())))
     }
 
+    /// Where the pieces stand after both moves.
+    pub(crate) fn after(&self) -> Placement {
+        let moved = self.position.placement().after(self.white);
+        Placement { black_king: self.reply.unwrap_or(moved.black_king), ..moved }
+    }
+
     /// The turns along `keys`: positions with White to move, and last the mate.
     pub(super) fn along(size: Size, keys: &[Key]) -> Vec<Self> {
         let turn = |pair: &[Key]| {

@@ -3,6 +3,7 @@
 mod job;
 mod overrides;
 mod rows;
+mod subject;
 
 use std::path::Path;
 

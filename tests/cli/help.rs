@@ -1,0 +1,55 @@
+use rooklab::endgame::TrainingSettings;
+
+use crate::lab::{Lab, assert_has};
+
+/// The commands that a help text lists.
+fn commands(help: &str) -> Vec<&str> {
+    let listed = help
+        .lines()
+        .skip_while(|&line| line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|&name| !name.is_empty() && name != "help").collect()
+}
+
+#[test]
+fn every_command_has_an_example_in_its_help() {
+    let lab = Lab::new();
+    let mut waiting = vec![String::new()];
+    let mut seen = 0;
+    while let Some(command) = waiting.pop() {
+        let help = lab.run(&format!("{command} --help"));
+        assert_has(
+            help.split_once("\nExample").unwrap_or_default().1,
+            &format!("rooklab{command}"),
+        );
+        waiting.extend(commands(&help).iter().map(|name| format!("{command} {name}")));
+        seen += 1;
+    }
+    assert!(seen > 10);
+}
+
+#[test]
+fn the_help_states_the_real_defaults() {
+    let help = Lab::new().run("train --help").split_whitespace().collect::<Vec<_>>().join(" ");
+    let TrainingSettings { search, table_limit, .. } = TrainingSettings::default();
+    let defaults: [&dyn std::fmt::Display; 6] = [
+        &search.strategy,
+        &search.budget,
+        &search.weight,
+        &search.beam_width,
+        &search.learner,
+        &table_limit,
+    ];
+    for default in defaults {
+        assert_has(&help, &format!("[default: {default}]"));
+    }
+}
+
+#[test]
+fn completions_know_the_flags_and_their_values() {
+    let script = Lab::new().run("completions bash");
+    assert_has(&script, "--time-limit");
+    assert_has(&script, "breadth-first");
+}

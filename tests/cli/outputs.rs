@@ -1,0 +1,92 @@
+//! What commands must never overwrite, and how they end when they cannot write.
+
+use std::fs;
+use std::process::Stdio;
+
+use crate::lab::{Lab, assert_has};
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let lab = Lab::new();
+    lab.write("problems.txt", lab.run("problems --count 2"));
+    let before = lab.read("problems.txt");
+    for flag in ["--csv problems.txt", "--out ./problems.txt"] {
+        assert_has(&lab.fails(&format!("solve problems.txt {flag}")), "name another file");
+    }
+    assert_has(
+        &lab.fails("train problems.txt --run problems.txt"),
+        "neither a run nor an empty folder",
+    );
+    assert_has(&lab.fails("solve --csv same.txt --out same.txt"), "name another file");
+    assert_eq!(lab.read("problems.txt"), before);
+}
+
+#[test]
+fn the_files_of_a_run_are_never_overwritten() {
+    let lab = Lab::new();
+    lab.run("train --run run --epochs 1");
+    for file in ["experience.bin", "results.csv", "inputs/train.txt"] {
+        assert_has(&lab.fails(&format!("solve --csv run/{file}")), "belongs to a run");
+    }
+    assert_has(&lab.fails("teams evolve --run run"), "holds a run of `rooklab train`");
+    lab.run("solve --csv run/mine.csv");
+}
+
+#[test]
+fn a_folder_that_is_not_a_run_is_left_as_it_is() {
+    let lab = Lab::new();
+    lab.write("notes/results.csv", "mine");
+    lab.write("other/experience.bin", "somebody else's");
+    assert_has(&lab.fails("train --run notes"), "neither a run nor an empty folder");
+    assert_has(&lab.fails("train --run other"), "not a rooklab experience file");
+    for folder in ["notes", "other"] {
+        assert_eq!(fs::read_dir(lab.path(folder)).unwrap().count(), 1);
+    }
+    assert_eq!(lab.read("notes/results.csv"), "mine");
+}
+
+#[test]
+fn an_empty_folder_takes_a_run() {
+    let lab = Lab::new();
+    lab.run("train --run . --epochs 1");
+    assert_has(&lab.run("inspect ."), "13 problems");
+}
+
+#[test]
+fn a_place_that_cannot_be_written_is_named_before_any_work() {
+    let lab = Lab::new();
+    lab.write("file", "");
+    assert_eq!(lab.exits(1, "solve --csv nowhere/rows.csv").0, "");
+    assert_has(&lab.fails("solve --csv nowhere/rows.csv"), "cannot write nowhere/rows.csv");
+    assert_has(&lab.fails("train --run file/run"), "cannot create file/run");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    assert_has(
+        &Lab::new().fails("solve --summary --csv /dev/full"),
+        "cannot write /dev/full: No space left",
+    );
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_costs_no_file() {
+    let lab = Lab::new();
+    lab.write("many.txt", lab.run("problems --count 2000"));
+    for command in [
+        "problems --all",
+        "solve many.txt",
+        "solve many.txt --csv rows.csv",
+        "train",
+        "completions zsh",
+    ] {
+        let mut child =
+            lab.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success(), "{command}");
+        assert!(!String::from_utf8(output.stderr).unwrap().contains("error"));
+    }
+    assert_eq!(lab.rows("rows.csv").len(), 2000);
+}

@@ -1,0 +1,80 @@
+//! Against a real Slurm, which `.ci/slurm` starts with arrays of at most three tasks.
+
+use std::fs;
+use std::process::Command;
+
+use crate::lab::{Lab, assert_has, wait_until};
+use crate::study::STUDY;
+
+fn slurm(command: &str) -> String {
+    let words = shlex::split(command).unwrap();
+    let output = Command::new(&words[0]).args(&words[1..]).output().unwrap();
+    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn wait_for_all_jobs() {
+    wait_until(|| slurm("squeue --noheader").is_empty());
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn a_study_beyond_the_array_limit_in_an_awkward_folder_equals_a_local_one() {
+    let lab = Lab::new();
+    lab.write("a.toml", STUDY);
+    lab.run("run a.toml --out local");
+    let folder = "it's 100%j \"a\" $(touch x) `b`";
+    let command =
+        format!("run a.toml --slurm --out {} -- --time=5", shlex::try_quote(folder).unwrap());
+    assert_has(&lab.run(&command), "4 runs");
+    // Neither the tasks nor the collecting job read the experiment file.
+    lab.write("a.toml", "");
+    wait_for_all_jobs();
+
+    assert_eq!(lab.rows(&format!("{folder}/study.csv")), lab.rows("local/study.csv"));
+    assert_has(&lab.read(&format!("{folder}/slurm/1/task-0.log")), "Saved 2 epochs");
+    assert_has(&lab.read(&format!("{folder}/slurm/1/collect.log")), "study.csv");
+    assert!(!lab.path(&format!("{folder}/slurm/1/task-3.log")).exists() && !lab.path("x").exists());
+
+    lab.write("a.toml", STUDY);
+    assert!(!lab.run(&command).contains("Submitted"));
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn a_requeued_and_a_cancelled_task_resume_from_their_checkpoints() {
+    let lab = Lab::new();
+    let study = |epochs: usize| format!("problem = 'endgame'\n[settings]\nepochs = {epochs}");
+    lab.write("a.toml", study(1_000_000));
+    let submitted = lab.run("run a.toml --slurm");
+    let job = submitted.split_once("job ").unwrap().1.split(',').next().unwrap();
+    let run = fs::read_dir(lab.path("runs/a/runs")).unwrap().next().unwrap().unwrap().path();
+    let epochs = || fs::read_to_string(run.join("results.csv")).unwrap().lines().count() / 13;
+
+    wait_until(|| epochs() > 3);
+    slurm(&format!("scontrol requeue {job}_0"));
+    wait_until(|| {
+        slurm(&format!("squeue --noheader --jobs={job} --format=%T")).trim() == "PENDING"
+    });
+    let requeued_at = epochs();
+    slurm(&format!("scontrol update JobId={job}_0 StartTime=now"));
+    wait_until(|| epochs() > requeued_at + 3);
+    slurm(&format!("scancel {job}"));
+    wait_for_all_jobs();
+    assert_eq!(lab.read("runs/a/slurm/1/task-0.log").matches("Stopped. Saved").count(), 2);
+    assert_has(&lab.read("runs/a/slurm/1/collect.log"), "has not finished");
+
+    lab.write("a.toml", study(epochs() + 2));
+    lab.run("run a.toml --slurm");
+    lab.run("run a.toml --out local");
+    wait_for_all_jobs();
+    assert_eq!(lab.rows("runs/a/study.csv"), lab.rows("local/study.csv"));
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn an_option_that_sbatch_refuses_is_reported() {
+    let lab = Lab::new();
+    lab.write("a.toml", STUDY);
+    assert_has(&lab.fails("run a.toml --slurm -- --partition=nowhere"), "nowhere");
+}

@@ -1,0 +1,189 @@
+use std::collections::HashSet;
+use std::fs;
+
+use crate::lab::{Lab, assert_has};
+
+pub(crate) const STUDY: &str = r#"
+problem = "endgame"
+seeds = 2
+
+[settings]
+epochs = 2
+budget = 1000
+train = { count = 20 }
+test = { count = 10 }
+
+[grid]
+learner = ["table", "model"]
+"#;
+
+fn lab_with(study: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("a.toml", study);
+    lab
+}
+
+fn run_folders(lab: &Lab) -> usize {
+    fs::read_dir(lab.path("runs/a/runs")).unwrap().count()
+}
+
+#[test]
+fn one_job_and_two_give_the_same_tidy_table() {
+    let lab = lab_with(STUDY);
+    lab.run("run a.toml --jobs 1 --out one");
+    lab.run("run a.toml --jobs 2 --out two");
+    assert_eq!(lab.rows("one/study.csv"), lab.rows("two/study.csv"));
+    assert_eq!(lab.rows("one/study.csv").len(), 2 * 2 * 3 * 2);
+    assert!(lab.read("one/study.csv").starts_with("cell,learner,seed,run,epoch,set,problems,"));
+}
+
+#[test]
+fn each_run_is_an_ordinary_one_with_disjoint_sets() {
+    let lab = lab_with(STUDY);
+    lab.run("run a.toml");
+    let run = format!("runs/a/{}", lab.rows("runs/a/study.csv").last().unwrap()["run"]);
+    let settings = "--epochs 2 --budget 1000 --learner model --seed 1";
+    lab.run(&format!(
+        "train {run}/inputs/train.txt --test {run}/inputs/test.txt {settings} --run by-hand"
+    ));
+    let rows = lab.rows(&format!("{run}/results.csv"));
+    assert_eq!(rows, lab.rows("by-hand/results.csv"));
+    assert_eq!(rows.iter().map(|row| &row["position"]).collect::<HashSet<_>>().len(), 30);
+}
+
+#[test]
+fn an_edited_study_reuses_exactly_the_runs_that_still_apply() {
+    let lab = lab_with(STUDY);
+    let outcome = |study: String| {
+        lab.write("a.toml", study);
+        lab.exits(0, "run a.toml").1
+    };
+    assert_has(&outcome(STUDY.into()), "4 finished now, 0 before");
+    assert_has(
+        &outcome(STUDY.replace("epochs = 2", "epochs = 2\nweight = 1.5")),
+        "0 finished now, 4 before",
+    );
+    assert_has(&outcome(STUDY.replace("seeds = 2", "seeds = 3")), "2 finished now, 4 before");
+    assert_has(&outcome(STUDY.replace("\"table\", ", "\"both\", ")), "2 finished now, 2 before");
+    assert!(lab.rows("runs/a/study.csv").iter().all(|row| row["learner"] != "table"));
+    assert_eq!(run_folders(&lab), 8);
+
+    assert_has(&outcome(STUDY.replace("epochs = 2", "epochs = 3")), "4 finished now");
+    assert_has(&outcome(STUDY.replace("epochs = 2", "epochs = 1")), "0 finished now");
+    assert_eq!(lab.rows("runs/a/study.csv").last().unwrap()["epoch"], "1");
+    assert_eq!(run_folders(&lab), 8);
+    assert_has(&outcome(STUDY.replace("count = 20", "count = 21")), "4 finished now, 0 before");
+}
+
+#[test]
+fn files_are_relative_to_the_experiment_and_count_by_their_contents() {
+    let lab = Lab::new();
+    lab.write(
+        "studies/a.toml",
+        "problem = 'endgame'\n[settings]\nepochs = 1\ntrain = 'mine.txt'\ntest = { count = 5 }",
+    );
+    for seed in [0, 0, 1] {
+        lab.write(
+            "studies/mine.txt",
+            lab.run(&format!("problems --count 3 --size 5 --seed {seed}")),
+        );
+        lab.run("run studies/a.toml");
+    }
+    assert_eq!(run_folders(&lab), 2);
+}
+
+#[test]
+fn a_failed_run_is_reported_and_stops_no_other() {
+    let lab = lab_with(STUDY);
+    lab.run("run a.toml");
+    let broken = lab.rows("runs/a/study.csv")[0]["run"].clone();
+    lab.write(&format!("runs/a/{broken}/experience.bin"), "ROOKLAB");
+    lab.write("a.toml", STUDY.replace("epochs = 2", "epochs = 3"));
+    let messages = lab.fails("run a.toml");
+    assert_has(&messages, "learner=table, seed 0");
+    assert_has(&messages, "3 finished now, 0 before, 1 failed");
+    assert_eq!(lab.rows("runs/a/study.csv").len(), 3 * 4 * 2);
+}
+
+#[test]
+fn the_whole_file_is_checked_before_anything_runs() {
+    for (from, to, expected) in [
+        ("epochs", "epocs", "a.toml:6: unknown key 'epocs'; did you mean 'epochs'?"),
+        ("\"model\"", "\"modle\"", "a.toml:12: learner: found `modle`, expected one of"),
+        ("1000", "0", "a.toml:7: budget must be from 1"),
+        ("1000", "[1, 2]", "belongs in [grid]"),
+        ("{ count = 10 }", "\"nowhere.txt\"", "a.toml:9: test: cannot read"),
+        ("count = 10", "cuont = 10", "did you mean 'count'?"),
+        ("\"model\"", "\"table\"", "comes twice"),
+        ("seeds = 2", "seeds = 1000000000000", "more than 100000 runs"),
+        ("seeds = 2", "seeds = ", "a.toml:3: not valid TOML"),
+        ("epochs = 2", "learner = \"both\"", "also fixed on line 6"),
+        ("epochs = 2", "size = 20\ndefender = \"perfect\"", "up to 16×16"),
+    ] {
+        let lab = lab_with(&STUDY.replace(from, to));
+        assert_has(&lab.fails("run a.toml"), expected);
+        assert!(!lab.path("runs").exists());
+    }
+}
+
+#[test]
+fn overlapping_files_are_refused() {
+    let lab = lab_with("problem = 'endgame'\n[settings]\ntrain = 'set.txt'\ntest = 'set.txt'");
+    lab.write("set.txt", lab.run("problems --count 3"));
+    assert_has(&lab.fails("run a.toml"), "'P001' is also a training problem");
+}
+
+#[test]
+fn a_file_from_a_word_processor_plans_the_same_runs() {
+    let study = STUDY.replace("budget = 1000", "beam-width = 3\nstrategy = \"breadth-first\"");
+    let plan = |text: &str| lab_with(text).run("run a.toml --dry-run");
+    let retyped =
+        study.replace(' ', "\u{a0}").replace('-', "–").replace('"', "”").replace('\n', " \r");
+    assert_eq!(plan(&format!("\u{feff}{retyped}")), plan(&study));
+    assert_eq!(plan(&study.replace("beam-width", "Beam_Width")), plan(&study));
+}
+
+#[test]
+fn a_dry_run_lists_the_runs_and_a_foreign_folder_is_refused() {
+    let lab = lab_with(STUDY);
+    assert_eq!(lab.run("run a.toml --dry-run").matches(" new ").count(), 4);
+    assert!(!lab.path("runs").exists());
+    assert_has(&lab.fails("run a.toml --out ."), "neither a study nor an empty folder");
+    lab.write("own/study.toml", STUDY);
+    lab.fails("run own/study.toml --out own");
+    assert_eq!(lab.read("own/study.toml"), STUDY);
+}
+
+#[test]
+fn a_study_of_teams_starts_from_boards_and_varies_lists() {
+    let lab = lab_with(
+        "problem = 'teams'\n[settings]\ngenerations = 2\nboard = 'experiments/example-board.txt'\n[grid]\noperators = [['delete'], ['crossover', 'delete']]",
+    );
+    lab.run("examples");
+    lab.run("run a.toml");
+    let rows = lab.rows("runs/a/study.csv");
+    assert_eq!(
+        (rows.len(), &*rows[5]["operators"], &*rows[5]["generation"]),
+        (6, "crossover,delete", "2")
+    );
+}
+
+#[test]
+fn the_example_studies_are_all_written_and_all_sound() {
+    let lab = Lab::new();
+    lab.write("experiments/training.txt", "mine");
+    assert_has(&lab.run("examples"), "kept  experiments/training.txt");
+    assert_eq!(lab.read("experiments/training.txt"), "mine");
+    for shipped in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap() {
+        let name = shipped.unwrap().file_name().into_string().unwrap();
+        assert_has(&lab.run(&format!("run experiments/{name} --dry-run")), " new ");
+    }
+}
+
+#[test]
+fn slurm_without_sbatch_is_explained() {
+    let lab = lab_with(STUDY);
+    let output = lab.command("run a.toml --slurm").env("PATH", lab.path("")).output().unwrap();
+    assert_has(&String::from_utf8(output.stderr).unwrap(), "cannot start sbatch");
+    assert!(!lab.path("runs").exists());
+}

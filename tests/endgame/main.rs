@@ -1,0 +1,8 @@
+//! The endgame through the library, against answers that were found without it.
+
+mod learning;
+mod naive;
+mod problem_files;
+mod rules;
+mod search;
+mod support;
