@@ -1,7 +1,8 @@
-//! The endgame's speed, each figure as a ratio to a baseline in the same run.
+//! The endgame beside baselines, each figure with its baseline in the same run.
 //!
 //! `cargo bench --bench endgame` runs all parts; names after `--` choose some.
 
+mod near_lines;
 mod search;
 mod tablebase;
 mod training;
@@ -9,7 +10,8 @@ mod training;
 use std::time::{Duration, Instant};
 
 fn main() {
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
+        ("near-lines", near_lines::compare),
         ("search", search::compare),
         ("tablebase", tablebase::compare),
         ("threads", training::compare_threads),

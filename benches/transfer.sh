@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Trains on 2,000 random problems for 10 epochs in each game, and measures on 1,000 others.
+# Prints a Markdown table. Needs GNU time.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cargo build --release --quiet
+rooklab=$PWD/target/release/rooklab
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# The test figures of one epoch, as three cells.
+figures() {
+  awk -F, -v epoch="$1" '$1 == epoch && $2 == "test" {
+    optimal = $5 == "" ? "-" : sprintf("%.1f%%", 100 * $5 / $3)
+    printf "%.1f%% | %s | %.0f", 100 * $4 / $3, optimal, $7
+  }' run/epochs.csv
+}
+
+echo '| game | learner | mated | optimal | generated | in the table | seconds | MB |'
+echo '|---|---|--:|--:|--:|--:|--:|--:|'
+for game in '8 scripted' '8 perfect' '12 scripted' '16 scripted' '26 scripted'; do
+  read -r size defender <<< "$game"
+  "$rooklab" problems --count 2000 --seed 1 --size "$size" > train.txt
+  "$rooklab" problems --count 1000 --seed 2 --size "$size" --exclude train.txt > test.txt
+  for learner in model both; do
+    rm -rf run
+    env time --output=cost --format='%e %M' \
+      "$rooklab" train train.txt --test test.txt --run run --defender "$defender" --learner "$learner" &> log
+    if [[ $learner == model ]]; then
+      echo "| $size×$size $defender | none | $(figures 0) | | | |"
+    fi
+    met=$("$rooklab" inspect run | grep -o '[0-9.]*% of them' | cut -d' ' -f1)
+    echo "| | $learner | $(figures 10) | $met | $(awk '{ printf "%.0f | %.0f", $1, $2 / 1000 }' cost) |"
+  done
+done
