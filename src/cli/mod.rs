@@ -1,5 +1,6 @@
 //! The command line. Each command has a file that parses, calls and prints; `shared` serves them.
 
+mod compare;
 mod completions;
 mod examples;
 mod inspect;
@@ -47,6 +48,7 @@ enum Command {
     Run(run::RunStudy),
     Examples(examples::Examples),
     Teams(teams::Teams),
+    Compare(compare::Compare),
     Completions(completions::Completions),
     #[command(subcommand, hide = true)]
     Slurm(slurm::Slurm),
@@ -77,6 +79,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Run(command) => command.run(cli.threads.map(Into::into)),
         Command::Examples(command) => command.run(),
         Command::Teams(command) => command.run(),
+        Command::Compare(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Slurm(command) => command.run(),
     }

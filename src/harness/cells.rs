@@ -7,6 +7,11 @@ pub(crate) fn guard(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
+/// The text that [`guard`] was given.
+pub(crate) fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
 /// Text that starts with apostrophes of its own gets one more, so that guarding can be undone.
 fn needs_guard(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])

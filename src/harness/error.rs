@@ -37,6 +37,8 @@ pub(crate) enum Error {
     Contradiction { run: PathBuf, differences: Vec<String> },
     #[error("{} exists already and did not start from {from}; name a new --run", run.display())]
     OtherSource { run: PathBuf, from: String },
+    #[error("no run has results to compare yet\n{}", .0.join("\n"))]
+    NothingToCompare(Vec<String>),
     /// An error that concerns one run.
     #[error("{}: {cause}", path.display())]
     In { path: PathBuf, cause: Box<Self> },

@@ -2,6 +2,7 @@
 
 pub(crate) mod cells;
 pub(crate) mod choice;
+pub(crate) mod compare;
 pub(crate) mod endgame;
 mod error;
 pub(crate) mod files;

@@ -1,5 +1,6 @@
 //! Results as people see them. Nothing here reads or writes a file.
 
+pub(crate) mod compare;
 pub(crate) mod endgame;
 pub(crate) mod numbers;
 pub(crate) mod run;

@@ -1,6 +1,7 @@
 //! What several commands have in common.
 
 pub(super) mod console;
+pub(super) mod focus;
 pub(super) mod output;
 pub(super) mod progress;
 pub(super) mod run_flags;

@@ -5,7 +5,10 @@ use std::path::Path;
 use anyhow::bail;
 
 use super::console;
+use crate::harness::Error;
+use crate::harness::compare::{Comparison, Focus};
 use crate::harness::study::{Manifest, Subject, collect};
+use crate::render::compare::document;
 use crate::render::numbers::counted;
 
 const MOST_LISTED: usize = 10;
@@ -13,6 +16,12 @@ const MOST_LISTED: usize = 10;
 /// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
 pub(crate) fn conclude<J: Subject>(folder: &Path, manifest: &Manifest) -> anyhow::Result<()> {
     let left_out = collect::<J>(folder, manifest)?;
+    match Comparison::of(&[folder.to_owned()], Focus::default(), &mut console::warn) {
+        Ok(comparison) => console::print(document(&comparison).to_text())?,
+        // The runs that are left out say why.
+        Err(Error::NothingToCompare(_)) => {}
+        Err(error) => return Err(error.into()),
+    }
     console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
     if left_out.is_empty() {
         return Ok(());

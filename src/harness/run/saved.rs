@@ -29,6 +29,11 @@ impl Saved {
         Ok(Self { file, record, stored_job })
     }
 
+    /// Whether `path` is an experience file, sound or not.
+    pub(crate) fn is_file(path: &Path) -> bool {
+        checkpoint::is_experience(path)
+    }
+
     pub(crate) const fn kind(&self) -> Kind {
         self.record.kind
     }

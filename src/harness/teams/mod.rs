@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub(crate) use job::EvolutionJob;
 pub(crate) use overrides::{EvolutionOverrides, team_count};
-pub(crate) use rows::{front_csv, score_csv, tree_csv};
+pub(crate) use rows::{GENERATIONS, front_csv, score_csv, tree_csv};
 
 use super::Error;
 use super::files::{Text, Warn};

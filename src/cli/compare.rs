@@ -1,0 +1,57 @@
+//! `rooklab compare`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Args;
+
+use super::shared::console;
+use super::shared::focus::FocusFlags;
+use super::shared::output::Output;
+use crate::harness::compare::Comparison;
+use crate::render::compare::{csv, document};
+
+/// Say which of some runs is better, and how sure that is
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab compare runs/endgame
+  rooklab compare breadth-first.csv runs/endgame
+  rooklab compare runs/quickstart --epoch 1 --markdown table.md")]
+pub(super) struct Compare {
+    /// Runs, study folders or CSVs from `solve --csv`. The others are set against the first, and
+    /// a single run against its own start
+    #[arg(required = true, value_name = "RESULTS")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    focus: FocusFlags,
+    /// Write a row for each run and measure; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write the tables and findings as Markdown; - is standard output
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+}
+
+impl Compare {
+    pub(super) fn run(self) -> anyhow::Result<()> {
+        if self.csv.is_some() && self.csv == self.markdown {
+            bail!("--csv and --markdown name the same file; name two");
+        }
+        let create = |path: &PathBuf| Output::create(path, &self.paths);
+        let mut table = self.csv.as_ref().map(create).transpose()?;
+        let mut markdown = self.markdown.as_ref().map(create).transpose()?;
+        let prints = !table.iter().chain(&markdown).any(Output::is_standard);
+
+        let comparison = Comparison::of(&self.paths, self.focus.into(), &mut console::warn)?;
+        let document = document(&comparison);
+        table.iter_mut().try_for_each(|out| csv::write(&comparison, out))?;
+        markdown.iter_mut().try_for_each(|out| out.write_all(document.to_markdown().as_bytes()))?;
+        table.into_iter().chain(markdown).try_for_each(Output::finish)?;
+        if prints {
+            console::print(document.to_text())?;
+        }
+        Ok(())
+    }
+}

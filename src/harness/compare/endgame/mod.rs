@@ -1,0 +1,10 @@
+//! Comparing in the endgame: each entrant's results, matched problem by problem.
+
+mod evidence;
+mod field;
+mod matching;
+mod results;
+mod side;
+
+pub(crate) use evidence::{Evidence, MeanScore};
+pub(super) use field::Field;

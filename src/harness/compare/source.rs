@@ -1,0 +1,159 @@
+//! From the paths that a user names to the runs and files behind them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{Entrant, Run};
+use crate::harness::endgame::TrainingJob;
+use crate::harness::run::{Job, Kind, Saved, settings_table};
+use crate::harness::study::Manifest;
+use crate::harness::teams::EvolutionJob;
+use crate::harness::{Error, files};
+use crate::input::Fault;
+
+/// An entrant that is yet to be read.
+#[derive(Clone)]
+pub(super) struct Source {
+    pub label: String,
+    pub kind: Kind,
+    pub place: Place,
+}
+
+#[derive(Clone)]
+pub(super) enum Place {
+    Csv(PathBuf),
+    Run(PathBuf),
+    Cell { runs: Vec<PathBuf>, rounds: u32 },
+}
+
+/// The sources behind `paths`, and the studies among those.
+pub(super) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>), Error> {
+    let (mut sources, mut studies) = (Vec::new(), Vec::new());
+    for path in paths {
+        // This drops the slash that a shell puts after a folder's name.
+        let name = path.components().as_path().display().to_string();
+        if !Manifest::is_in(path) {
+            sources.push(Source::single(path, name)?);
+            continue;
+        }
+        let study = Manifest::read(path)?;
+        for cell in &study.cells {
+            let label = if paths.len() > 1 {
+                format!("{name}: {}", cell.label)
+            } else {
+                cell.label.clone()
+            };
+            let runs = cell.runs.iter().map(|run| path.join(run)).collect();
+            let place = Place::Cell { runs, rounds: cell.rounds };
+            sources.push(Source { label, kind: study.problem, place });
+        }
+        studies.push(study);
+    }
+    let mut taken = HashSet::new();
+    for (number, source) in (1..).zip(&mut sources) {
+        while !taken.insert(source.label.clone()) {
+            source.label = format!("{} ({number})", source.label);
+        }
+    }
+    Ok((sources, studies))
+}
+
+impl Source {
+    fn single(path: &Path, label: String) -> Result<Self, Error> {
+        if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
+            return Err(unfit(path, "this holds no results; name the folder of its run or study"));
+        }
+        let (kind, place) = if path.is_dir() || Saved::is_file(path) {
+            (Saved::open(path)?.kind(), Place::Run(path.to_owned()))
+        } else {
+            (Kind::Endgame, Place::Csv(path.to_owned()))
+        };
+        Ok(Self { label, kind, place })
+    }
+
+    /// The last round of a run or a cell.
+    pub(super) fn last_round(&self) -> Result<Option<u32>, Error> {
+        Ok(match (&self.place, self.kind) {
+            (Place::Csv(_), _) => None,
+            (Place::Cell { rounds, .. }, _) => Some(*rounds),
+            (Place::Run(run), Kind::Endgame) => Saved::open(run)?.job::<TrainingJob>()?.completed(),
+            (Place::Run(run), Kind::Teams) => Saved::open(run)?.job::<EvolutionJob>()?.completed(),
+        })
+    }
+
+    /// Gives `read` each of its runs, one at a time, with the round that counts. A study's run
+    /// that cannot be used is left out with a note, and so is a cell without any.
+    pub(super) fn read_runs<J: Job, T>(
+        &self,
+        round: Option<u32>,
+        notes: &mut Vec<String>,
+        mut read: impl FnMut(&Opened<J>) -> Result<T, Error>,
+    ) -> Result<Option<(Entrant, Vec<T>)>, Error> {
+        let (paths, round, is_cell) = match &self.place {
+            Place::Csv(path) | Place::Run(path) => (std::slice::from_ref(path), round, false),
+            Place::Cell { runs, rounds } => {
+                (&runs[..], Some(round.unwrap_or(*rounds).min(*rounds)), true)
+            }
+        };
+        let (mut found, mut left_out, mut shared) = (Vec::new(), Vec::new(), None);
+        for path in paths {
+            let opened = Opened::<J>::at(path, round);
+            match opened.and_then(|opened| Ok((read(&opened)?, opened))) {
+                Ok((results, opened)) => {
+                    shared = Some((opened.round, settings_table(&opened.job.settings())));
+                    found.push((opened.run(), results));
+                }
+                Err(error) if is_cell => left_out.push(error),
+                Err(error) => return Err(error),
+            }
+        }
+        notes.extend(left_out.first().map(|cause| {
+            let (label, missing, all) = (&self.label, left_out.len(), paths.len());
+            format!("{label} lacks {missing} of its {all} runs. The first cause: {cause}.")
+        }));
+        found.sort_by_key(|(run, _)| run.seed);
+        let (runs, results) = found.into_iter().unzip();
+        Ok(shared.map(|(round, settings)| {
+            let (label, round) = (self.label.clone(), Some(round));
+            (Entrant { label, round, set: None, runs, cost: None, settings, is_cell }, results)
+        }))
+    }
+}
+
+/// A run that has reached `round`.
+pub(super) struct Opened<J> {
+    pub folder: PathBuf,
+    pub saved: Saved,
+    pub job: J,
+    pub round: u32,
+}
+
+impl<J: Job> Opened<J> {
+    /// Without a `round`, the last that the run has finished counts.
+    fn at(path: &Path, round: Option<u32>) -> Result<Self, Error> {
+        let saved = Saved::open(path)?;
+        let job: J = saved.job()?;
+        let rounds = J::KIND.rounds();
+        let round = match (job.completed(), round) {
+            (None, _) => {
+                return Err(unfit(path, "it has no results yet; wait for it, or resume it"));
+            }
+            (Some(last), Some(round)) if last < round => {
+                return Err(unfit(path, format!("its {rounds} go up to {last}, not to {round}")));
+            }
+            (Some(last), round) => round.unwrap_or(last),
+        };
+        let folder = if path.is_dir() { path } else { files::parent(path) }.to_owned();
+        Ok(Self { folder, saved, job, round })
+    }
+
+    fn run(&self) -> Run {
+        let source = self.saved.source().map(str::to_owned);
+        Run { folder: self.folder.clone(), seed: self.saved.seed(), source }
+    }
+}
+
+/// An error about a file or folder as a whole.
+pub(super) fn unfit(path: &Path, message: impl Into<String>) -> Error {
+    Error::fault(path.display().to_string(), Fault::in_file(message))
+}

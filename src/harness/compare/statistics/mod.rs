@@ -1,0 +1,22 @@
+//! Whether two samples differ by more than chance. `docs/comparing.md` states the method.
+
+mod bootstrap;
+mod contrast;
+mod sample;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use bootstrap::{Estimate, Interval};
+pub(crate) use contrast::{Contrast, FEWEST_SEEDS, Figure, Verdict};
+pub(crate) use sample::{Basis, Sample};
+
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0_usize), |(sum, count), value| (sum + value, count + 1));
+    sum / count as f64
+}
+
+/// Whether two figures are equal but for the rounding of their sums.
+fn is_close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-10 * a.abs().max(b.abs()).max(1.0)
+}

@@ -1,0 +1,25 @@
+//! A comparison as a document, and that as terminal text, Markdown or CSV.
+
+pub(crate) mod csv;
+pub(crate) mod document;
+pub(crate) mod findings;
+pub(crate) mod tables;
+mod wording;
+
+use self::document::{Block, Document};
+use crate::harness::compare::Comparison;
+
+/// The whole comparison. It ends with the findings, which a terminal thus leaves on screen.
+pub(crate) fn document(comparison: &Comparison) -> Document {
+    let mut blocks = Vec::new();
+    for contest in &comparison.contests {
+        blocks.push(Block::Heading(tables::title(contest)));
+        blocks.extend(tables::of(contest).into_iter().map(Block::Table));
+    }
+    let sections =
+        [("Notes", findings::notes(comparison)), ("Findings", findings::findings(comparison))];
+    for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
+        blocks.extend([Block::Heading(heading.to_owned()), Block::List(items)]);
+    }
+    Document(blocks)
+}
