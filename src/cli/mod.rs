@@ -5,6 +5,7 @@ mod completions;
 mod examples;
 mod inspect;
 mod problems;
+mod report;
 mod run;
 mod shared;
 mod slurm;
@@ -49,6 +50,7 @@ enum Command {
     Examples(examples::Examples),
     Teams(teams::Teams),
     Compare(compare::Compare),
+    Report(report::Report),
     Completions(completions::Completions),
     #[command(subcommand, hide = true)]
     Slurm(slurm::Slurm),
@@ -80,6 +82,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Examples(command) => command.run(),
         Command::Teams(command) => command.run(),
         Command::Compare(command) => command.run(),
+        Command::Report(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Slurm(command) => command.run(),
     }

@@ -3,6 +3,7 @@
 pub(crate) mod compare;
 pub(crate) mod endgame;
 pub(crate) mod numbers;
+pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod study;
 pub(crate) mod table;

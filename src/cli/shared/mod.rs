@@ -4,6 +4,7 @@ pub(super) mod console;
 pub(super) mod focus;
 pub(super) mod output;
 pub(super) mod progress;
+pub(super) mod report;
 pub(super) mod run_flags;
 pub(super) mod selection;
 pub(super) mod signals;

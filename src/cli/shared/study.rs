@@ -5,10 +5,8 @@ use std::path::Path;
 use anyhow::bail;
 
 use super::console;
-use crate::harness::Error;
-use crate::harness::compare::{Comparison, Focus};
+use super::report::compare_and_report;
 use crate::harness::study::{Manifest, Subject, collect};
-use crate::render::compare::document;
 use crate::render::numbers::counted;
 
 const MOST_LISTED: usize = 10;
@@ -16,13 +14,9 @@ const MOST_LISTED: usize = 10;
 /// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
 pub(crate) fn conclude<J: Subject>(folder: &Path, manifest: &Manifest) -> anyhow::Result<()> {
     let left_out = collect::<J>(folder, manifest)?;
-    match Comparison::of(&[folder.to_owned()], Focus::default(), &mut console::warn) {
-        Ok(comparison) => console::print(document(&comparison).to_text())?,
-        // The runs that are left out say why.
-        Err(Error::NothingToCompare(_)) => {}
-        Err(error) => return Err(error.into()),
+    if compare_and_report(folder)? {
+        console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
     }
-    console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
     if left_out.is_empty() {
         return Ok(());
     }

@@ -22,7 +22,11 @@ pub(crate) struct Entrant {
 }
 
 pub(crate) struct Run {
+    /// The folder, or the experience file in it.
+    pub path: PathBuf,
     pub folder: PathBuf,
+    /// The copies of its input files, each with the flag that takes it, if any.
+    pub inputs: Vec<(Option<&'static str>, PathBuf)>,
     pub seed: u64,
     /// The run that it started from.
     pub source: Option<String>,

@@ -101,7 +101,7 @@ impl Source {
             match opened.and_then(|opened| Ok((read(&opened)?, opened))) {
                 Ok((results, opened)) => {
                     shared = Some((opened.round, settings_table(&opened.job.settings())));
-                    found.push((opened.run(), results));
+                    found.push((opened.run(path), results));
                 }
                 Err(error) if is_cell => left_out.push(error),
                 Err(error) => return Err(error),
@@ -147,9 +147,22 @@ impl<J: Job> Opened<J> {
         Ok(Self { folder, saved, job, round })
     }
 
-    fn run(&self) -> Run {
+    fn run(&self, path: &Path) -> Run {
+        // An empty board is given by its size alone.
+        let has_board = !settings_table(&self.job.settings()).contains_key("size");
+        let copies = [(None, "train.txt"), (Some("--test"), "test.txt"), (None, "board.txt")];
+        let inputs = (copies.into_iter().filter(|&(_, name)| has_board || name != "board.txt"))
+            .map(|(flag, name)| (flag, self.folder.join("inputs").join(name)))
+            .filter(|(_, file)| file.is_file())
+            .collect();
         let source = self.saved.source().map(str::to_owned);
-        Run { folder: self.folder.clone(), seed: self.saved.seed(), source }
+        Run {
+            path: path.to_owned(),
+            folder: self.folder.clone(),
+            inputs,
+            seed: self.saved.seed(),
+            source,
+        }
     }
 }
 

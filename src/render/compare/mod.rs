@@ -4,7 +4,7 @@ pub(crate) mod csv;
 pub(crate) mod document;
 pub(crate) mod findings;
 pub(crate) mod tables;
-mod wording;
+pub(crate) mod wording;
 
 use self::document::{Block, Document};
 use crate::harness::compare::Comparison;

@@ -73,7 +73,7 @@ fn standing(entrants: &[Entrant], standing: &Standing) -> Table {
         row
     };
     let rows = entrants.iter().zip(&standing.figures).map(row).collect();
-    let caption = wording::caption(measure, standing.problems.unwrap_or(0));
+    let caption = wording::caption(standing);
     Table { caption, header, text_columns: 1, rows }
 }
 

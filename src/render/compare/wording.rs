@@ -1,10 +1,11 @@
 //! Measures and their values in words.
 
-use crate::harness::compare::Measure;
 use crate::harness::compare::statistics::{Contrast, Estimate, Verdict};
+use crate::harness::compare::{Measure, Standing};
+use crate::harness::run::Kind;
 use crate::render::numbers::{counted, grouped};
 
-pub(super) const fn name(measure: Measure) -> &'static str {
+pub(crate) const fn name(measure: Measure) -> &'static str {
     match measure {
         Measure::Mated => "share mated",
         Measure::Optimal => "share optimal",
@@ -16,10 +17,10 @@ pub(super) const fn name(measure: Measure) -> &'static str {
     }
 }
 
-/// What a table of `measure` shows.
-pub(super) fn caption(measure: Measure, problems: usize) -> String {
-    let problems = counted(problems as u64, "problems");
-    match measure {
+/// What the table of a standing shows.
+pub(crate) fn caption(standing: &Standing) -> String {
+    let problems = counted(standing.problems.unwrap_or(0) as u64, "problems");
+    match standing.measure {
         Measure::Mated => format!("Share mated, of {problems}"),
         Measure::Optimal => format!("Share mated in the fewest moves, of {problems}"),
         Measure::ExtraMoves => format!("Extra moves: mean over the {problems} that all mated"),
@@ -34,11 +35,19 @@ pub(super) fn caption(measure: Measure, problems: usize) -> String {
     }
 }
 
-pub(super) fn verdict(verdict: Verdict) -> String {
+/// What the cost of a run is counted in.
+pub(crate) const fn cost_unit(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Endgame => "positions to train",
+        Kind::Teams => "boards evaluated",
+    }
+}
+
+pub(crate) fn verdict(verdict: Verdict) -> String {
     verdict.to_string().replace('-', " ")
 }
 
-pub(super) fn value(measure: Measure, value: f64) -> String {
+pub(crate) fn value(measure: Measure, value: f64) -> String {
     match measure {
         _ if measure.is_share() => share(value),
         Measure::ExtraMoves | Measure::WeakestAtZero => format!("{value:.2}"),
@@ -65,14 +74,14 @@ pub(crate) fn amount(amount: f64) -> String {
 }
 
 /// The two ends of an interval, if there is one.
-pub(super) fn interval(estimate: Estimate, format: impl Fn(f64) -> String) -> String {
+pub(crate) fn interval(estimate: Estimate, format: impl Fn(f64) -> String) -> String {
     estimate
         .interval
         .map_or_else(String::new, |ends| format!("{} to {}", format(ends.low), format(ends.high)))
 }
 
 /// The ratio or the difference that a verdict rests on, and its interval.
-pub(super) fn change(measure: Measure, contrast: Contrast) -> [String; 2] {
+pub(crate) fn change(measure: Measure, contrast: Contrast) -> [String; 2] {
     let difference = |value: f64| match measure {
         _ if measure.is_share() => format!("{:+.1}", 100.0 * value),
         _ => format!("{value:+.2}"),
@@ -88,7 +97,7 @@ pub(super) fn change(measure: Measure, contrast: Contrast) -> [String; 2] {
 }
 
 /// `a`, `a and b`, or `a, b and c`.
-pub(super) fn listed(items: &[String]) -> String {
+pub(crate) fn listed(items: &[String]) -> String {
     match items {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),

@@ -2,9 +2,12 @@
 
 mod evidence;
 mod field;
+mod illustrations;
 mod matching;
 mod results;
 mod side;
 
 pub(crate) use evidence::{Evidence, MeanScore};
 pub(super) use field::Field;
+pub(crate) use illustrations::{Games, Illustrations};
+pub(crate) use results::Score;

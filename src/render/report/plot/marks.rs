@@ -1,0 +1,84 @@
+//! Drawing one series between the axes.
+
+use std::collections::HashSet;
+
+use plotters::element::DashedPathElement;
+use plotters::prelude::*;
+
+use super::axis::Fitted;
+use super::draw::{Drawn, PIXEL};
+use super::{Ink, Point, Series, Shape, Spread};
+
+/// A longer line has markers on only some of its points.
+const MOST_MARKERS: usize = 12;
+/// Of the dots in a square of this side, one is drawn. That bounds the size of the file.
+const DOT_SPACING: i32 = 3 * PIXEL;
+
+type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Fitted, Fitted>>;
+
+pub(super) fn draw(chart: &Chart, &Series { ink, ref shape, .. }: &Series) -> Drawn {
+    let (across, area) = (chart.x_range(), chart.plotting_area());
+    match shape {
+        Shape::Curve(spreads) => curve(chart, spreads, ink),
+        Shape::Steps(points) => {
+            let corners = points.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1)]);
+            let path: Vec<_> = corners.chain(points.last().copied()).collect();
+            area.draw(&PathElement::new(path, stroke(ink).color.mix(0.7).stroke_width(5)))?;
+            markers(chart, points, ink)
+        }
+        Shape::Dots(points) => {
+            let mut taken = HashSet::new();
+            let mut shown = points.iter().filter(|point| {
+                let (x, y) = area.map_coordinate(point);
+                taken.insert((x / DOT_SPACING, y / DOT_SPACING))
+            });
+            let fill = ink.colour().mix(0.55).filled();
+            shown.try_for_each(|&point| area.draw(&Circle::new(point, 3 * PIXEL, fill)))
+        }
+        &Shape::Level(y) => {
+            area.draw(&dashed([(across.start, y), (across.end, y)], ink))?;
+            markers(chart, &[(across.end, y)], ink)
+        }
+        Shape::Diagonal => area.draw(&dashed([across.start, across.end].map(|x| (x, x)), ink)),
+        Shape::Bars { ends, thickness } => {
+            for &(x, y) in ends {
+                let corners = [(0.0, y + thickness / 2.0), (x, y - thickness / 2.0)];
+                area.draw(&Rectangle::new(corners, ink.colour().mix(0.6).filled()))?;
+            }
+            markers(chart, ends, ink)
+        }
+    }
+}
+
+fn curve(chart: &Chart, spreads: &[Spread], ink: Ink) -> Drawn {
+    let area = chart.plotting_area();
+    if spreads.iter().any(|at| at.least < at.most) {
+        let upper = spreads.iter().map(|at| (at.x, at.most));
+        let band: Vec<_> = upper.chain(spreads.iter().rev().map(|at| (at.x, at.least))).collect();
+        area.draw(&Polygon::new(band, ink.colour().mix(0.2)))?;
+    }
+    let means: Vec<_> = spreads.iter().map(|at| (at.x, at.mean)).collect();
+    area.draw(&PathElement::new(means.clone(), stroke(ink)))?;
+    markers(chart, &means, ink)
+}
+
+fn markers(chart: &Chart, points: &[Point], ink: Ink) -> Drawn {
+    let corners = ink.marker(7 * PIXEL / 2);
+    let marker =
+        |&point| EmptyElement::at(point) + Polygon::new(corners.clone(), ink.colour().filled());
+    let marked = points.iter().rev().step_by(points.len().div_ceil(MOST_MARKERS).max(1));
+    marked
+        .filter(|_| !corners.is_empty())
+        .try_for_each(|at| chart.plotting_area().draw(&marker(at)))
+}
+
+pub(super) fn stroke(ink: Ink) -> ShapeStyle {
+    ink.colour().stroke_width(2 * PIXEL as u32)
+}
+
+pub(super) fn dashed<P: Clone>(
+    ends: [P; 2],
+    ink: Ink,
+) -> DashedPathElement<std::array::IntoIter<P, 2>, i32> {
+    DashedPathElement::new(ends, 7 * PIXEL, 4 * PIXEL, stroke(ink).stroke_width(6))
+}
