@@ -1,10 +1,13 @@
 //! Tests that drive the real binary, each in a folder of its own.
 
+mod compare;
+mod compare_files;
 mod damage;
 mod help;
 mod lab;
 mod outputs;
 mod problems;
+mod report;
 mod resume;
 mod slurm;
 mod solve;

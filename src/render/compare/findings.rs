@@ -11,11 +11,11 @@ const MOST_FINDINGS: usize = 12;
 
 /// A paragraph for each entrant that is set against another, or that cannot be.
 pub(crate) fn findings(comparison: &Comparison) -> Vec<String> {
-    let first = &comparison.contests[0].entrants[0].label;
+    let first = called(&comparison.contests[0].entrants[0]);
     let mut findings = Vec::new();
     for contest in &comparison.contests {
         findings.extend(contest.mismatch.as_ref().map(|cause| {
-            format!("{} is not comparable with {first}: {cause}.", contest.entrants[0].label)
+            format!("{} is not comparable with {first}: {cause}.", called(&contest.entrants[0]))
         }));
         let entrants = contest.entrants.len();
         findings.extend((1..entrants).take(MOST_FINDINGS).map(|index| finding(contest, index)));
@@ -29,8 +29,13 @@ pub(crate) fn findings(comparison: &Comparison) -> Vec<String> {
     findings
 }
 
+/// A label such as `no experience` needs quotes to stand in a sentence.
+fn called(entrant: &Entrant) -> String {
+    format!("“{}”", entrant.label)
+}
+
 fn finding(contest: &Contest, index: usize) -> String {
-    let [first, own] = [0, index].map(|index| &contest.entrants[index].label);
+    let [first, own] = [0, index].map(|index| called(&contest.entrants[index]));
     let with = |verdict, describe: &dyn Fn(&Standing) -> String| {
         let has = |standing: &&Standing| {
             standing.figures[index].contrast.is_some_and(|contrast| contrast.verdict == verdict)
@@ -99,8 +104,8 @@ fn caveat(sides: [&Entrant; 2], figure: &Figure) -> Option<String> {
         )),
         (Verdict::Same, _) | (_, Basis::Seeds) => None,
         _ if sides.iter().any(is_one_training) => Some(
-            "With one run a side, intervals are over paired problems. They judge these runs, and \
-             are too few seeds to judge their settings; `rooklab run` makes more."
+            "With one run a side, intervals are over paired problems. They judge these very runs; \
+             one is too few seeds to judge their settings, and `rooklab run` makes more."
                 .to_owned(),
         ),
         _ if sides.iter().any(|side| side.runs.len() > 1) => Some(

@@ -103,5 +103,5 @@ fn changes(entrants: &[Entrant], evidence: &endgame::Evidence) -> Option<Table> 
 
 /// A mean of counts, which is often a whole number.
 fn brief(mean: f64) -> String {
-    if mean < 100.0 { ((mean * 10.0).round() / 10.0).to_string() } else { amount(mean) }
+    if mean < 1000.0 { ((mean * 10.0).round() / 10.0).to_string() } else { amount(mean) }
 }

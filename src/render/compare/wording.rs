@@ -64,12 +64,12 @@ fn share(share: f64) -> String {
     }
 }
 
-/// To three significant digits, or to the unit.
+/// To at least three significant digits.
 pub(crate) fn amount(amount: f64) -> String {
-    if amount >= 99.95 || amount <= 0.0 {
+    if amount >= 999.95 || amount <= 0.0 {
         return grouped(amount.round() as u64);
     }
-    let decimals = (2.0 - amount.log10().floor()).min(9.0) as usize;
+    let decimals = (2.0 - amount.log10().floor()).clamp(1.0, 9.0) as usize;
     format!("{amount:.decimals$}")
 }
 

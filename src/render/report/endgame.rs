@@ -29,7 +29,7 @@ const CURVES: [Curve; 3] = [
         scale: Scale::Log,
         reading: |tally| Some(tally.mean_generated()),
         optimum: |moves| moves,
-        caption: "Over all problems. The optimum generates one position a move.",
+        caption: "Over all problems. The optimum is one position a move.",
     },
     Curve {
         name: "moves",
@@ -54,7 +54,11 @@ pub(super) fn galleries(
     evidence: &Evidence,
     illustrations: &Illustrations,
 ) -> Vec<Gallery> {
-    let curves = CURVES.iter().flat_map(|curve| [Set::Train, Set::Test].map(|set| (curve, set)));
+    let mut rows = evidence.curves.iter().flatten().flatten();
+    let has_failures = rows.any(|row| row.tally.solved < row.tally.problems);
+    // Without a failure, the share mated is a flat line.
+    let curves = CURVES.iter().filter(|curve| has_failures || !matches!(curve.scale, Scale::Share));
+    let curves = curves.flat_map(|curve| [Set::Train, Set::Test].map(|set| (curve, set)));
     let curves = curves.filter_map(|(curve, set)| {
         let plot = curve.plot(set, entrants, evidence, &illustrations.shortest);
         Picture::of(&format!("{set}-{}", curve.name), &plot, curve.caption)
@@ -164,7 +168,7 @@ fn scatter(entrants: &[Entrant], evidence: &Evidence, index: usize) -> Option<Pi
         x: Axis::new(first, Scale::Log),
         y: Axis::new(own, Scale::Log),
         series: vec![
-            Series { label: own.clone(), ink: Ink::Entrant(index), shape: dots },
+            Series { label: "a problem".to_owned(), ink: Ink::Entrant(index), shape: dots },
             Series { label: "no change".to_owned(), ink: Ink::Guide, shape: Shape::Diagonal },
         ],
     };

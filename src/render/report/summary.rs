@@ -4,8 +4,9 @@ use maud::{Markup, html};
 
 use super::MOST_PLOTTED;
 use super::plot::Ink;
-use crate::harness::compare::statistics::{Figure, Verdict};
+use crate::harness::compare::statistics::{Basis, Figure, Verdict};
 use crate::harness::compare::{Contest, Entrant, Measure};
+use crate::harness::run::Kind;
 use crate::input::printable;
 use crate::render::compare::document::Table;
 use crate::render::compare::{tables, wording};
@@ -18,7 +19,11 @@ pub(super) fn section(contest: &Contest) -> Markup {
             div.scroll tabindex="0" { (overview(contest)) }
             p.aside {
                 "Under each figure is its 95% bootstrap interval, and how it compares with the \
-                 first row. An interval over seeds holds for these problems."
+                 first row. Intervals are over seeds"
+                @if contest.kind() == Kind::Endgame {
+                    " and hold for these problems; those marked † are over problems"
+                }
+                "."
             }
             details {
                 summary { "The comparison in full" }
@@ -84,12 +89,17 @@ fn figure(measure: Measure, figure: &Figure) -> Markup {
     html! {
         td data-name=(wording::name(measure)) {
             b { (wording::value(measure, figure.estimate.value)) }
-            small title={ "over " (figure.basis) } { (interval) }
+            small {
+                (interval)
+                @if figure.basis == Basis::Problems && !interval.is_empty() { " †" }
+            }
             @if let Some(contrast) = figure.contrast {
                 @let [change, _] = wording::change(measure, contrast);
                 span class={ "verdict " (contrast.verdict) } {
-                    @if contrast.verdict != Verdict::Same { (change) " " }
                     (wording::verdict(contrast.verdict))
+                    @if matches!(contrast.verdict, Verdict::Better | Verdict::Worse) {
+                        ": " (change)
+                    }
                 }
             }
         }

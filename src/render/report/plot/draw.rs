@@ -100,10 +100,11 @@ fn draw_entry(area: &Area, series: &Series, (x, y): (i32, i32)) -> Drawn {
     match series.shape {
         Shape::Curve(_) | Shape::Steps(_) => area.draw(&PathElement::new(line, stroke))?,
         Shape::Level(_) | Shape::Diagonal => area.draw(&marks::dashed(line, series.ink))?,
-        Shape::Dots(_) | Shape::Bars { .. } => {}
+        Shape::Dots(_) => area.draw(&marks::dot(at(SAMPLE / 2), series.ink))?,
+        Shape::Bars { .. } => {}
     }
     let corners = series.ink.marker(4 * PIXEL);
-    if !corners.is_empty() {
+    if !corners.is_empty() && !matches!(series.shape, Shape::Dots(_)) {
         area.draw(&(EmptyElement::at(at(SAMPLE / 2)) + Polygon::new(corners, stroke.filled())))?;
     }
     let text = font(14, FontStyle::Normal).pos(Pos::new(HPos::Left, VPos::Center));

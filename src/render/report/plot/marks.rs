@@ -13,6 +13,7 @@ use super::{Ink, Point, Series, Shape, Spread};
 const MOST_MARKERS: usize = 12;
 /// Of the dots in a square of this side, one is drawn. That bounds the size of the file.
 const DOT_SPACING: i32 = 3 * PIXEL;
+const THIN: u32 = 3 * PIXEL as u32 / 2;
 
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Fitted, Fitted>>;
 
@@ -23,7 +24,7 @@ pub(super) fn draw(chart: &Chart, &Series { ink, ref shape, .. }: &Series) -> Dr
         Shape::Steps(points) => {
             let corners = points.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1)]);
             let path: Vec<_> = corners.chain(points.last().copied()).collect();
-            area.draw(&PathElement::new(path, stroke(ink).color.mix(0.7).stroke_width(5)))?;
+            area.draw(&PathElement::new(path, ink.colour().mix(0.7).stroke_width(THIN)))?;
             markers(chart, points, ink)
         }
         Shape::Dots(points) => {
@@ -32,8 +33,7 @@ pub(super) fn draw(chart: &Chart, &Series { ink, ref shape, .. }: &Series) -> Dr
                 let (x, y) = area.map_coordinate(point);
                 taken.insert((x / DOT_SPACING, y / DOT_SPACING))
             });
-            let fill = ink.colour().mix(0.55).filled();
-            shown.try_for_each(|&point| area.draw(&Circle::new(point, 3 * PIXEL, fill)))
+            shown.try_for_each(|&point| area.draw(&dot(point, ink)))
         }
         &Shape::Level(y) => {
             area.draw(&dashed([(across.start, y), (across.end, y)], ink))?;
@@ -72,6 +72,10 @@ fn markers(chart: &Chart, points: &[Point], ink: Ink) -> Drawn {
         .try_for_each(|at| chart.plotting_area().draw(&marker(at)))
 }
 
+pub(super) fn dot<P>(centre: P, ink: Ink) -> Circle<P, i32> {
+    Circle::new(centre, 3 * PIXEL, ink.colour().mix(0.55).filled())
+}
+
 pub(super) fn stroke(ink: Ink) -> ShapeStyle {
     ink.colour().stroke_width(2 * PIXEL as u32)
 }
@@ -80,5 +84,5 @@ pub(super) fn dashed<P: Clone>(
     ends: [P; 2],
     ink: Ink,
 ) -> DashedPathElement<std::array::IntoIter<P, 2>, i32> {
-    DashedPathElement::new(ends, 7 * PIXEL, 4 * PIXEL, stroke(ink).stroke_width(6))
+    DashedPathElement::new(ends, 7 * PIXEL, 4 * PIXEL, ink.colour().stroke_width(THIN))
 }

@@ -1,0 +1,113 @@
+"""The page that `report` writes."""
+
+import csv
+from collections.abc import Callable
+from pathlib import Path
+from xml.etree import ElementTree
+
+import drawings
+import pytest
+from games import AWKWARD_NAMES, SHOWN_NAMES
+from playwright.sync_api import Page, expect
+
+Rooklab = Callable[..., str]
+Visit = Callable[..., Page]
+
+
+@pytest.fixture
+def report(rooklab: Rooklab) -> str:
+    """The report of two runs of the endgame and one of teams."""
+    rooklab("train", "--epochs", "0", "--strategy", "breadth-first", "--run", "blind")
+    rooklab("train", "--epochs", "2", "--run", "trained")
+    rooklab("teams", "evolve", "--size", "5", "--generations", "3", "--run", "teams")
+    rooklab("report", "blind", "trained", "teams", "--out", "report.html", "--plots", "plots")
+    return "report.html"
+
+
+def test_it_opens_with_the_finding_and_closes_with_the_command(report: str, visit: Visit) -> None:
+    page = visit(report)
+    finding = page.locator(".findings li").first
+    expect(finding).to_contain_text("“trained” is better than “blind”")
+    expect(finding).to_be_in_viewport()
+    expect(page.locator(".overview").first).to_be_in_viewport()
+    expect(page.locator("main > :last-child > pre")).to_contain_text("rooklab report blind trained")
+
+
+def test_a_game_steps_to_the_mate(report: str, visit: Visit) -> None:
+    replay = visit(report).locator(".replay", has_text="after 2 epochs").first
+    replay.scroll_into_view_if_needed()
+    start = drawings.pieces(replay.locator("svg"))
+    replay.get_by_title("Next").click()
+    assert drawings.pieces(replay.locator("svg")) != start
+    replay.get_by_title("End").click()
+    expect(replay.locator("[aria-current]")).to_contain_text("#")
+
+
+def test_each_link_saves_the_file_that_the_flag_writes(
+    report: str, visit: Visit, tmp_path: Path
+) -> None:
+    page = visit(report)
+    saved = []
+    for link in page.get_by_text("Save SVG").all():
+        with page.expect_download() as started:
+            link.click()
+        name = started.value.suggested_filename
+        assert started.value.path().read_bytes() == (tmp_path / "plots" / name).read_bytes()
+        assert ElementTree.parse(tmp_path / "plots" / name).getroot().tag.endswith("}svg")
+        saved.append(name)
+        # Chromium drops a download that comes within a second of ten others.
+        page.wait_for_timeout(120)
+    assert sorted(saved) == sorted(path.name for path in (tmp_path / "plots").iterdir())
+    assert len(saved) > 10
+
+
+def test_a_curve_lies_where_its_axes_and_its_log_say(
+    report: str, visit: Visit, tmp_path: Path
+) -> None:
+    plot = visit(report).locator(".picture", has_text="Training problems: mean positions")
+    heights: dict[str, float] = plot.evaluate(
+        """plot => Object.fromEntries([...plot.querySelectorAll("text[text-anchor=end]")]
+            .map(tick => [tick.textContent.trim(), +tick.getAttribute("y")]))"""
+    )
+    points = plot.locator("polyline[stroke='#D55E00']").first.get_attribute("points") or ""
+    decade = heights["10"] - heights["100"]
+    drawn = [10 ** (1 + (heights["10"] - float(p.split(",")[1])) / decade) for p in points.split()]
+    rows = csv.DictReader((tmp_path / "trained/epochs.csv").read_text().splitlines())
+    assert drawn == pytest.approx([float(row["mean_generated"]) for row in rows], rel=0.02)
+
+
+@pytest.mark.parametrize("width", [340, 800, 1280])
+def test_nothing_sticks_out(report: str, visit: Visit, width: int) -> None:
+    page = visit(report, width=width)
+    page.get_by_text("The comparison in full").first.click()
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    cut_off: list[str] = page.evaluate(
+        """[...document.querySelectorAll(".picture text")].filter(text => {
+            const [own, frame] = [text, text.closest(".picture")].map(e => e.getBoundingClientRect());
+            return own.left < frame.left || own.right > frame.right;
+        }).map(text => text.textContent)"""
+    )
+    assert not cut_off
+
+
+def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None:
+    empty = "-- " * 8 + "\n"
+    diagrams = [
+        "BK" + " --" * 7 + "\n" + "-- " * 7 + "WR\n" + "-- " * x + "WK" + " --" * (7 - x) + "\n"
+        for x in range(2, 2 + len(AWKWARD_NAMES))
+    ]
+    problems = zip(AWKWARD_NAMES, diagrams, strict=True)
+    (tmp_path / "p.txt").write_text("".join(f"{name}\n{top}{empty * 5}\n" for name, top in problems))
+    runs = AWKWARD_NAMES[:3]
+    for epochs, run in enumerate(runs):
+        rooklab("train", "p.txt", "--epochs", str(epochs), "--run", run)
+    rooklab("report", *runs, "--out", "report.html", "--plots", "plots")
+
+    page = visit("report.html")
+    names = page.locator(".overview tbody th").evaluate_all("all => all.map(th => th.firstChild.data)")
+    assert names == SHOWN_NAMES[:3]
+    changed = page.locator("table", has_text="changed most").locator("td:nth-child(2)")
+    assert set() < set(changed.all_text_contents()) <= set(SHOWN_NAMES)
+    expect(page.locator("img")).to_have_count(0)
+    texts = ElementTree.parse(tmp_path / "plots/budget.svg").getroot().itertext()
+    assert set(SHOWN_NAMES[:3]) <= {text.strip() for text in texts}
