@@ -39,11 +39,14 @@ pub(super) struct Combination {
 
 impl Experiment {
     pub(crate) fn read(path: &Path, warn: Warn) -> Result<Self, Error> {
-        let text = Text::read(path, warn)?;
+        Self::from_text(Text::read(path, warn)?, files::parent(path))
+    }
+
+    pub(super) fn from_text(text: Text, folder: &Path) -> Result<Self, Error> {
         let mut experiment = Self {
             problem: Kind::Endgame,
             text,
-            folder: files::parent(path).to_owned(),
+            folder: folder.to_owned(),
             seeds: vec![0],
             fixed: Settings::default(),
             grid: Vec::new(),

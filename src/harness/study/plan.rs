@@ -132,3 +132,73 @@ impl<J: Subject> Plan<J> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::harness::endgame::TrainingJob;
+    use crate::harness::files::Text;
+
+    fn plan(content: String) -> Result<Plan<TrainingJob>, Error> {
+        let text = Text { name: "a.toml".into(), content };
+        Plan::new(&Experiment::from_text(text, Path::new("nowhere"))?, &mut drop)
+    }
+
+    fn lines() -> impl Strategy<Value = String> {
+        let key = select(
+            &["seeds", "budget", "epochs", "size", "train", "test", "name", "grid", "x"][..],
+        );
+        let value = select(
+            &[
+                "0",
+                "2",
+                "-1",
+                "5",
+                "1e99",
+                "'a'",
+                "[]",
+                "[4, 5]",
+                "[[1]]",
+                "{ count = 2 }",
+                "{}",
+                "“",
+            ][..],
+        );
+        let heading = select(&["[settings]", "[grid]", "[[cases]]", "[cases]", "[grid.a]"][..]);
+        prop_oneof![
+            (key, value).prop_map(|(key, value)| format!("{key} = {value}")),
+            heading.prop_map(Into::into)
+        ]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_file_gives_runs_or_faults_that_name_it(lines in prop::collection::vec(lines(), 0..5)) {
+            match plan(format!("problem = 'endgame'\n{}", lines.join("\n"))) {
+                Ok(plan) => prop_assert!(!plan.runs.is_empty()),
+                Err(error) => prop_assert!(error.to_string().starts_with("a.toml"), "{error}"),
+            }
+        }
+
+        #[test]
+        fn a_grid_has_a_distinct_run_for_each_combination_and_seed(
+            budgets in prop::collection::btree_set(1..99_u32, 1..3),
+            widths in prop::collection::btree_set(1..99_u32, 1..3),
+            seeds in 1..4_usize,
+        ) {
+            let [budgets, widths] = [budgets, widths].map(Vec::from_iter);
+            let grid = format!("budget = {budgets:?}\nbeam-width = {widths:?}\nepochs = [1, 2]");
+            let plan = plan(format!("problem = 'endgame'\nseeds = {seeds}\n[grid]\n{grid}")).unwrap();
+            let folders: HashSet<_> = plan.runs.iter().map(|run| &run.folder).collect();
+            prop_assert_eq!(folders.len(), budgets.len() * widths.len() * seeds);
+            prop_assert_eq!(plan.cells.len(), budgets.len() * widths.len() * 2);
+            prop_assert!(plan.runs.iter().all(|run| run.total == 2));
+        }
+    }
+}
