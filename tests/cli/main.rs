@@ -3,6 +3,7 @@
 mod compare;
 mod compare_files;
 mod damage;
+mod docs;
 mod help;
 mod lab;
 mod outputs;
