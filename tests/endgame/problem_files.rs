@@ -115,6 +115,15 @@ fn fen_and_epd_lines_are_problems() {
 }
 
 #[test]
+fn an_id_that_looks_like_something_else_survives_writing() {
+    for id in ["k7/7R/4K3/8/8/8/8/8", "#1", "-- WK"] {
+        let file = read(&format!("k7/7R/4K3/8/8/8/8/8 w - - id \"{id}\";"));
+        assert_eq!(file.problems[0].name, id);
+        assert_eq!(read(&file.to_string()), file);
+    }
+}
+
+#[test]
 fn chess_that_is_not_this_game_is_explained() {
     let causes = faults(
         "k7/7R/4K3/8/8/8/8/8 b\nk7/7Q/4K3/8/8/8/8/8 w\nk7/7R/4K2/8/8/8/8/8\nk7/8/8/8/8/8/8/4K2R w K -",

@@ -78,11 +78,16 @@ impl FromStr for ProblemFile {
 }
 
 /// Writes the count, and each problem as its name, its diagram and an empty line.
+/// A problem whose name would be taken for a comment, a row or a FEN is written as EPD.
 impl fmt::Display for ProblemFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.problems.len())?;
         for Problem { name, position } in &self.problems {
-            writeln!(f, "{name}\n{}", position.diagram())?;
+            if reader::is_heading(name) {
+                writeln!(f, "{name}\n{}", position.diagram())?;
+            } else {
+                writeln!(f, "{} id \"{name}\";\n", position.fen())?;
+            }
         }
         Ok(())
     }

@@ -52,6 +52,13 @@ pub(super) fn read(text: &str) -> Result<ProblemFile, ParseError> {
     reader.finish()
 }
 
+/// Whether `name`, on a line above a diagram, is read as that name.
+pub(super) fn is_heading(name: &str) -> bool {
+    lines(name)
+        .next()
+        .is_some_and(|line| line.text == name && !diagram::is_row(line) && !fen::is_fen(line))
+}
+
 impl Reader<'_> {
     fn diagram(&mut self, rows: &[Line]) {
         let heading = self.prose.pop();
