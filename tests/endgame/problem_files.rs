@@ -121,6 +121,8 @@ fn an_id_that_looks_like_something_else_survives_writing() {
         assert_eq!(file.problems[0].name, id);
         assert_eq!(read(&file.to_string()), file);
     }
+    let unquoted = read("k7/7R/4K3/8/8/8/8/8 w - - id 1/2/3/4 \"x\"");
+    assert_eq!(read(&unquoted.to_string()), unquoted);
 }
 
 #[test]

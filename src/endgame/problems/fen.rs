@@ -43,7 +43,7 @@ pub(super) fn id(line: Line) -> Option<String> {
     let operand = words.collect::<Vec<_>>().join(" ");
     let name = match operand.strip_prefix(['"', '“']) {
         Some(quoted) => quoted.split(['"', '”']).next(),
-        None => operand.split(';').next(),
+        None => operand.split([';', '"', '”']).next(),
     };
     name.map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned)
 }
