@@ -24,7 +24,8 @@ impl Text {
         let name =
             if is_standard(path) { "standard input".into() } else { path.display().to_string() };
         let too_large = || Fault::in_file(format!("larger than {LARGEST_TEXT_MIB} MiB; split it"));
-        let bytes = read_at_most(path, LARGEST_TEXT_MIB << 20).map_err(Error::io("read", path))?;
+        let bytes =
+            read_at_most(path, LARGEST_TEXT_MIB << 20).map_err(Error::io("read", name.as_ref()))?;
         let decoded = bytes.ok_or_else(too_large).and_then(input::decode);
         let decoded = decoded.map_err(|fault| Error::fault(&name, fault))?;
         decoded.warning.iter().for_each(|fault| warn(fault.located(&name)));

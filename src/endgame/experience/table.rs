@@ -49,11 +49,15 @@ impl Entry {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Table {
     entries: FxHashMap<Key, Entry>,
+    /// The entries that are not bystanders.
+    trained: usize,
 }
 
 impl FromIterator<(Key, Entry)> for Table {
     fn from_iter<I: IntoIterator<Item = (Key, Entry)>>(entries: I) -> Self {
-        Self { entries: entries.into_iter().collect() }
+        let mut table = Self { entries: entries.into_iter().collect(), trained: 0 };
+        table.count_trained();
+        table
     }
 }
 
@@ -89,6 +93,7 @@ impl Table {
             (entry.mate_in, entry.next) = (found.mate_in, found.next);
         }
         entry.at_least = entry.at_least.max(found.at_least);
+        self.trained += usize::from(entry.role == Role::Bystander && found.role != Role::Bystander);
         entry.role = entry.role.max(found.role);
     }
 
@@ -118,6 +123,11 @@ impl Table {
                 key = entry.next;
             }
         }
+        self.count_trained();
+    }
+
+    fn count_trained(&mut self) {
+        self.trained = self.entries.values().filter(|entry| entry.role != Role::Bystander).count();
     }
 
     /// When over `limit`, drops bystanders until a quarter of it is free.
@@ -125,7 +135,8 @@ impl Table {
     /// Bare lower bounds go first, the weakest first, and then mates, the longest first. A position
     /// thus always goes before the rest of its line, and no remembered line is ever broken.
     pub(crate) fn keep_within(&mut self, limit: usize) {
-        if self.len() <= limit {
+        // Without room beyond the trained lines, every batch would pay for a pass over the table.
+        if self.len() <= limit.max(self.trained + self.trained / 3) {
             return;
         }
         self.consolidate();

@@ -24,7 +24,7 @@ pub struct TrainingSettings {
     pub search: SearchSettings,
     /// Decides the order of the problems and the variety of their searches.
     pub seed: u64,
-    /// The most positions in the table. The lines of trained problems stay even beyond it.
+    /// The most positions in the table, unless the lines of trained problems need more.
     pub table_limit: u32,
 }
 
