@@ -12,6 +12,7 @@ mod slurm;
 mod solve;
 mod teams;
 mod train;
+mod watch;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;
@@ -46,6 +47,7 @@ enum Command {
     Train(train::Train),
     Problems(problems::Problems),
     Inspect(inspect::Inspect),
+    Watch(watch::Watch),
     Run(run::RunStudy),
     Examples(examples::Examples),
     Teams(teams::Teams),
@@ -78,6 +80,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Train(command) => command.run(),
         Command::Problems(command) => command.run(),
         Command::Inspect(command) => command.run(),
+        Command::Watch(command) => command.run(),
         Command::Run(command) => command.run(cli.threads.map(Into::into)),
         Command::Examples(command) => command.run(),
         Command::Teams(command) => command.run(),

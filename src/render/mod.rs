@@ -8,3 +8,4 @@ pub(crate) mod run;
 pub(crate) mod study;
 pub(crate) mod table;
 pub(crate) mod teams;
+pub(crate) mod watch;

@@ -4,6 +4,7 @@ mod compare;
 mod compare_files;
 mod damage;
 mod docs;
+mod hard_copies;
 mod help;
 mod lab;
 mod outputs;
@@ -15,4 +16,8 @@ mod solve;
 mod study;
 mod teams;
 mod teams_evolve;
+#[cfg(unix)]
+mod terminal;
 mod train;
+#[cfg(unix)]
+mod watch;

@@ -37,7 +37,8 @@ impl Scene {
         scenes
     }
 
-    fn of(position: Position) -> Self {
+    /// A position that no move has led to.
+    pub(crate) fn of(position: Position) -> Self {
         Self {
             size: position.size(),
             white_king: position.white_king(),
