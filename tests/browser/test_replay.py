@@ -96,6 +96,11 @@ def test_an_unsolved_problem_has_a_board_and_no_controls(rooklab: Rooklab, visit
     assert drawings.pieces(page.locator(".replay svg")) == "8/7R/4K1k1/8/8/8/8/8"
 
 
+def test_the_page_names_the_defender(rooklab: Rooklab, visit: Visit) -> None:
+    rooklab("solve", "--problem", "TR01", "--defender", "perfect", "--out", "games.html")
+    expect(visit("games.html").locator(".totals")).to_contain_text("against the perfect defender")
+
+
 def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None:
     write_awkward_problems(tmp_path / "problems.txt")
     rooklab("solve", "problems.txt", "--out", "games.html")

@@ -9,7 +9,7 @@ use super::html::{page, replay::replay};
 use super::pgn::GamePgn;
 use super::summary::Summary;
 use super::svg::sheet::Sheet;
-use super::text::GameText;
+use super::text::{GameText, players};
 use crate::endgame::{Problem, Size};
 use crate::harness::endgame::Attempt;
 use crate::input::quoted;
@@ -66,6 +66,8 @@ pub(crate) struct HardCopy<W> {
     format: Format,
     out: W,
     sheet: Sheet,
+    /// The same in every game.
+    players: Option<String>,
 }
 
 impl<W: Write> HardCopy<W> {
@@ -73,10 +75,11 @@ impl<W: Write> HardCopy<W> {
         if format == Format::Html {
             out.write_all(page::opening().0.as_bytes())?;
         }
-        Ok(Self { format, out, sheet: Sheet::default() })
+        Ok(Self { format, out, sheet: Sheet::default(), players: None })
     }
 
     pub(crate) fn add(&mut self, attempt: &Attempt) -> io::Result<()> {
+        self.players.get_or_insert_with(|| players(attempt));
         match self.format {
             Format::Text => write!(self.out, "{}", GameText(attempt)),
             Format::Pgn => write!(self.out, "{}", GamePgn(attempt)),
@@ -94,7 +97,10 @@ impl<W: Write> HardCopy<W> {
             Format::Text => write!(self.out, "{summary}")?,
             Format::Pgn => {}
             Format::Svg => self.out.write_all(self.sheet.render().0.as_bytes())?,
-            Format::Html => self.out.write_all(page::closing(summary).0.as_bytes())?,
+            Format::Html => {
+                let closing = page::closing(summary, &self.players.unwrap_or_default());
+                self.out.write_all(closing.0.as_bytes())?;
+            }
         }
         Ok(self.out)
     }

@@ -43,6 +43,11 @@ fn moves(rules: Rules, turn: &Turn) -> String {
     }
 }
 
+/// Who played, which a game's length means little without.
+pub(crate) fn players(attempt: &Attempt) -> String {
+    format!("{} against the {} defender", attempt.settings.strategy, attempt.rules.defender)
+}
+
 /// How a search ended, and why if it found no mate.
 pub(crate) fn result(attempt: &Attempt) -> String {
     let generated = counted(attempt.solution.generated, "positions");

@@ -10,7 +10,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 use super::board::{Look, board};
 use super::{Player, keys, panel};
 use crate::input::printable;
-use crate::render::endgame::text::result;
+use crate::render::endgame::text::{players, result};
 use crate::render::numbers::grouped;
 
 const GAP: u16 = 2;
@@ -88,13 +88,8 @@ impl Screen<'_> {
             _ if step % 2 == 1 => format!("{turn}. {notation}"),
             _ => format!("{turn}... {notation}"),
         };
-        let setting = attempt.as_ref().map_or_else(String::new, |attempt| {
-            format!(
-                "  {} against the {} defender",
-                attempt.settings.strategy, attempt.rules.defender
-            )
-        });
-        let speed = format!("speed {}×{setting}", self.player.speed());
+        let players = attempt.as_ref().map(players).unwrap_or_default();
+        let speed = format!("speed {}×  {players}", self.player.speed());
         Line::from_iter([format!("{state:<9}").bold(), format!("{last:<12}").into(), speed.dim()])
     }
 }

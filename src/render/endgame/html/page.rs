@@ -28,10 +28,10 @@ pub(crate) fn opening() -> Markup {
 }
 
 /// All that comes after the last replay.
-pub(crate) fn closing(summary: &Summary) -> Markup {
+pub(crate) fn closing(summary: &Summary, players: &str) -> Markup {
     html! {
         (PreEscaped("</main>"))
-        p.totals { (summary.totals()) "." }
+        p.totals { (summary.totals()) ", by " (players) "." }
         p.help {
             "Crosses mark the squares denied to the black king. "
             "Click a board to use the keys: ← and → step, Space plays, Home and End jump."

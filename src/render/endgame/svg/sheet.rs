@@ -6,7 +6,7 @@ use super::board::{self, Side};
 use crate::harness::endgame::Attempt;
 use crate::input::printable;
 use crate::render::endgame::scene::Scene;
-use crate::render::endgame::text::result;
+use crate::render::endgame::text::{players, result};
 
 const WIDTH: u32 = 920;
 const PADDING: u32 = 24;
@@ -15,8 +15,8 @@ const HEADING: u32 = 56;
 const CAPTION: u32 = 24;
 /// The largest board whose diagrams are legible four abreast.
 const LARGEST_SMALL_BOARD: u8 = 12;
-/// The characters of a name that fit the sheet's width.
-const LONGEST_NAME: usize = 60;
+/// The characters of a name that fit beside the players.
+const LONGEST_NAME: usize = 36;
 
 /// The sheet so far. It must be held whole, because an SVG file starts with its height.
 #[derive(Default)]
@@ -43,6 +43,8 @@ impl Sheet {
         self.games.push(html! {
             g.game transform={ "translate(" (PADDING) " " (top) ")" } {
                 text y="16" font-size="20" font-weight="600" { (shortened(&attempt.problem.name)) }
+                text x=(WIDTH - 2 * PADDING) y="16" font-size="14" opacity=".75"
+                    text-anchor="end" { (players(attempt)) }
                 text y="38" font-size="14" opacity=".75" { (result(attempt)) }
                 @for (index, Diagram { layers, caption }) in (0..).zip(diagrams) {
                     @let x = index % columns * (side + GAP);
