@@ -1,17 +1,10 @@
 """rooklab beside pymoo's NSGA-II on 8x8, for an equal time and for equal evaluations."""
 
-import resource
-
 import numpy as np
 
 import nsga2
 from runs import Point, Run, best_within, command_line, covers, print_header, print_row
 from scorer import genes_of, score
-
-
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def checked_front(run: Run) -> list[Point]:
@@ -50,10 +43,9 @@ def compare(program: str, seed: int, seconds: float) -> None:
     print_row(seed, "pymoo", *counts, "0%", *quality(rival.front), "")
 
     with Run(program, "--size 8", seed) as run:
-        started = children_cpu_seconds()
         run.advance(f"--time-limit {seconds}")
         generations, front = run.generations(), checked_front(run)
-        rate = generations[-1].evaluations / (children_cpu_seconds() - started)
+        rate = generations[-1].evaluations / run.cpu_seconds
         counts = f"{generations[-1].evaluations:,}", f"{rate:,.0f} ({rate / rival_rate:.0f} times)"
         share = f"{incremental_share(run):.1%}"
         print_row(seed, "rooklab", *counts, share, *quality(front), verdict(front, rival.front))

@@ -1,4 +1,4 @@
-"""How long evolution takes to reach the best known boards."""
+"""How much CPU time evolution takes to reach the best known boards."""
 
 import math
 from dataclasses import dataclass
@@ -40,10 +40,10 @@ def seconds_to_reach(target: Target, program: str, seed: int) -> float:
     with Run(program, target.flags, seed) as run:
         while True:
             run.advance(f"--more {GENERATIONS_BETWEEN_LOOKS}")
-            if run.seconds() > target.seconds:
+            if run.cpu_seconds > target.seconds:
                 return math.inf
             if covers(run.front(), target.points):
-                return run.seconds()
+                return run.cpu_seconds
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import resource
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -20,13 +21,14 @@ class Generation:
     number: int
     evaluations: int
     hypervolume: float
-    seconds: float
 
 
 class Run:
     """A run in a temporary folder, which goes at the end of a `with` block."""
 
     def __init__(self, program: str, flags: str, seed: int) -> None:
+        self.cpu_seconds = 0.0
+        """All that the program has used, starting and saving included."""
         self._scratch = TemporaryDirectory()
         self._folder = Path(self._scratch.name) / "run"
         self._command = [program, "teams", "evolve", *flags.split()]
@@ -40,7 +42,9 @@ class Run:
 
     def advance(self, goal: str) -> None:
         """Start or resume the run, with a goal such as `--more 10`."""
+        before = _children_cpu_seconds()
         done = subprocess.run([*self._command, *goal.split()], capture_output=True, check=False)
+        self.cpu_seconds += _children_cpu_seconds() - before
         if done.returncode != 0:
             raise SystemExit(done.stderr.decode())
 
@@ -57,13 +61,14 @@ class Run:
                 int(row["generation"]),
                 int(row["evaluations"]),
                 float(row["hypervolume"]),
-                float(row["time_ms"]) / 1000,
             )
             for row in self.rows("generations.csv")
         ]
 
-    def seconds(self) -> float:
-        return sum(generation.seconds for generation in self.generations())
+
+def _children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def best_within(front: list[Point], attacks: int) -> float:
