@@ -15,8 +15,8 @@ from scorer import KINDS, SIZE, TEAMS, Genes, score
 
 POPULATION = 100
 SQUARES = SIZE * SIZE
-EMPTY_AT_START = 0.75
-EMPTY_ON_RESET = 0.3
+EMPTY_SHARE = 0.3
+RESETS_PER_CHILD = 2
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Outcome:
     cpu_seconds: float
 
 
-def random_genes(random: np.random.Generator, shape: tuple[int, ...], empty: float) -> Genes:
-    return random.integers(1, TEAMS * KINDS + 1, shape) * (random.random(shape) >= empty)
+def random_genes(random: np.random.Generator, shape: tuple[int, ...]) -> Genes:
+    return random.integers(1, TEAMS * KINDS + 1, shape) * (random.random(shape) >= EMPTY_SHARE)
 
 
 class Teams(Problem):
@@ -48,20 +48,22 @@ class Teams(Problem):
 
 
 class Reset(Mutation):
-    """Draws one square of a board anew, on average."""
+    """Draws each square anew with a small chance."""
 
     def __init__(self, random: np.random.Generator) -> None:
         super().__init__()
         self.random = random
 
     def _do(self, _problem: Problem, boards: Genes, *_: object, **__: object) -> Genes:
-        fresh = random_genes(self.random, boards.shape, EMPTY_ON_RESET)
-        return np.where(self.random.random(boards.shape) < 1 / SQUARES, fresh, boards)
+        fresh = random_genes(self.random, boards.shape)
+        return np.where(
+            self.random.random(boards.shape) < RESETS_PER_CHILD / SQUARES, fresh, boards
+        )
 
 
 def evolve(seed: int, cpu_seconds: float) -> Outcome:
     random = np.random.default_rng(seed)
-    start = random_genes(random, (POPULATION, SQUARES), EMPTY_AT_START)
+    start = random_genes(random, (POPULATION, SQUARES))
     score(start)  # Compile it before the clock starts.
     problem = Teams()
     algorithm = NSGA2(
