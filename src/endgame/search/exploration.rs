@@ -42,8 +42,6 @@ pub(crate) struct Exploration<'a, H> {
     game: &'a Game,
     guide: Guide<'a, H>,
     frontier: Box<dyn Frontier>,
-    /// The nodes that the current expansion adds to the frontier.
-    fresh: Vec<NodeId>,
     pub graph: Graph,
     pub counter: Counter,
     /// The length of the shortest mate from the start that is in sight.
@@ -63,7 +61,6 @@ impl<'a, H: Heuristic> Exploration<'a, H> {
             game,
             guide,
             frontier: frontier::new(settings),
-            fresh: Vec::with_capacity(MOST_MOVES),
             graph: Graph::reuse(),
             counter: Counter { left: settings.budget, budget: settings.budget },
             shortest: u32::MAX,
@@ -124,34 +121,38 @@ impl<'a, H: Heuristic> Exploration<'a, H> {
     /// the way is the first to it, or a shorter one.
     #[inline]
     fn reach(&mut self, keys: &mut [Key], parent: NodeId, depth: u16) -> Range<u32> {
-        let (graph, size) = (&mut self.graph, self.game.rules().size);
-        let (first_edge, first_node) = (graph.edges.len(), graph.nodes.len());
-        let new_keys = graph.connect(keys);
-        self.guide.appraise(size, new_keys, |key, appraisal| {
-            graph.nodes.push(Node { key, parent, depth, expanded: false, appraisal });
-        });
+        let (first_edge, first_node) = (self.graph.edges.len(), self.graph.nodes.len());
+        let new_keys = self.graph.connect(keys);
+        let mut guesses = [0.0; MOST_MOVES];
+        let appraisals = self.guide.appraise(self.game.rules().size, new_keys, &mut guesses);
+        let node = |(&key, appraisal)| Node { key, parent, depth, expanded: false, appraisal };
+        self.graph.nodes.extend(new_keys.iter().zip(appraisals).map(node));
 
-        self.fresh.clear();
-        for &id in &graph.edges[first_edge..] {
-            let node = &mut graph.nodes[id as usize];
+        for edge in first_edge..self.graph.edges.len() {
+            let id = self.graph.edges[edge];
+            let node = &mut self.graph.nodes[id as usize];
             if node.depth > depth {
                 (node.parent, node.depth) = (parent, depth);
-                self.fresh.push(id);
+                self.offer(id..id + 1);
             }
         }
-        self.fresh.extend(first_node as NodeId..graph.nodes.len() as NodeId);
-        self.frontier.extend(&self.fresh, &graph.nodes);
+        self.offer(first_node as NodeId..self.graph.nodes.len() as NodeId);
+        first_edge as u32..self.graph.edges.len() as u32
+    }
 
+    /// Adds nodes to the frontier, and notes any shorter mate that the table remembers from them.
+    #[inline]
+    fn offer(&mut self, ids: Range<NodeId>) {
+        let nodes = &self.graph.nodes[ids.start as usize..ids.end as usize];
+        self.frontier.extend(ids.start, nodes);
         if self.guide.table.is_some() {
-            for &id in &self.fresh {
-                let at_most = graph.nodes[id as usize].appraisal.at_most;
-                let moves = u32::from(depth) + u32::from(at_most);
-                if at_most != Entry::NO_MATE && moves < self.shortest {
+            for (id, Node { depth, appraisal, .. }) in ids.zip(nodes) {
+                let moves = u32::from(*depth) + u32::from(appraisal.at_most);
+                if appraisal.at_most != Entry::NO_MATE && moves < self.shortest {
                     (self.shortest, self.remembered) = (moves, Some(id));
                 }
             }
         }
-        first_edge as u32..graph.edges.len() as u32
     }
 }
 

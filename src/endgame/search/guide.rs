@@ -1,6 +1,6 @@
 //! What heuristic, model and table together say about a position.
 
-use crate::endgame::chess::{Key, MOST_MOVES};
+use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Table};
 use crate::endgame::{Heuristic, Position, Size};
 
@@ -51,16 +51,15 @@ pub(crate) struct Guide<'a, H> {
 }
 
 impl<H: Heuristic> Guide<'_, H> {
-    /// Appraises new nodes in passes, each of which is a tight loop.
+    /// Works in passes over `guesses`, each of which is a tight loop.
     #[inline]
     pub(super) fn appraise(
         &self,
         size: Size,
         keys: &[Key],
-        mut appraised: impl FnMut(Key, Appraisal),
-    ) {
+        guesses: &mut [f32],
+    ) -> impl Iterator<Item = Appraisal> {
         let position = |key| Position::trusted(size, key);
-        let guesses = &mut [0.0; MOST_MOVES][..keys.len()];
         for (guess, &key) in guesses.iter_mut().zip(keys) {
             *guess = self.heuristic.estimate(position(key));
         }
@@ -69,12 +68,12 @@ impl<H: Heuristic> Guide<'_, H> {
                 *guess += model.correction(position(key));
             }
         }
-        for (guess, &key) in guesses.iter().zip(keys) {
-            let entry = self.table.and_then(|table| table.get(key));
-            appraised(
-                key,
-                entry.map_or(Appraisal::unknown(*guess), |entry| Appraisal::known(*guess, entry)),
-            );
-        }
+        let table = self.table;
+        guesses.iter().zip(keys).map(move |(&guess, &key)| {
+            match table.and_then(|table| table.get(key)) {
+                Some(entry) => Appraisal::known(guess, entry),
+                None => Appraisal::unknown(guess),
+            }
+        })
     }
 }

@@ -17,8 +17,8 @@ impl Beam {
 }
 
 impl Frontier for Beam {
-    fn extend(&mut self, ids: &[NodeId], nodes: &[Node]) {
-        self.next.extend(ids.iter().map(|&id| (nodes[id as usize].appraisal.estimate, id)));
+    fn extend(&mut self, first: NodeId, nodes: &[Node]) {
+        self.next.extend(nodes.iter().map(|node| node.appraisal.estimate).zip(first..));
     }
 
     fn pop(&mut self) -> Option<NodeId> {

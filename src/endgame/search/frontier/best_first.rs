@@ -6,6 +6,8 @@ use super::{Frontier, Node, NodeId};
 const BUCKETS_PER_MOVE: f32 = 16.0;
 /// Keeps a wild heuristic from allocating without bound. Larger scores all count as equal.
 const LAST_BUCKET: f32 = 1e6;
+const USUAL_BUCKETS: usize = 512;
+const USUAL_NODES: usize = 512;
 const END: u32 = u32::MAX;
 
 /// Least score first. Among equal scores the newest wins, which carries a line on to its end.
@@ -33,19 +35,19 @@ impl BestFirst {
         Self {
             per_move_played: played * BUCKETS_PER_MOVE,
             per_move_estimated: estimated * BUCKETS_PER_MOVE,
-            heads: vec![END; 512],
-            links: Vec::with_capacity(512),
+            heads: vec![END; USUAL_BUCKETS],
+            links: Vec::with_capacity(USUAL_NODES),
             least: usize::MAX,
         }
     }
 }
 
 impl Frontier for BestFirst {
-    fn extend(&mut self, ids: &[NodeId], nodes: &[Node]) {
+    fn extend(&mut self, first: NodeId, nodes: &[Node]) {
         let Self { per_move_played, per_move_estimated, mut least, .. } = *self;
         let (heads, first_link) = (&mut self.heads, self.links.len() as u32);
-        self.links.extend(ids.iter().zip(first_link..u32::MAX).map(|(&id, link)| {
-            let node = &nodes[id as usize];
+        self.links.extend(nodes.iter().enumerate().map(|(offset, node)| {
+            let (id, link) = (first + offset as u32, first_link + offset as u32);
             let score = per_move_played * f32::from(node.depth)
                 + per_move_estimated * node.appraisal.estimate;
             let bucket = score.min(LAST_BUCKET) as u32 as usize;

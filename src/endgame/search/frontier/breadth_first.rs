@@ -11,9 +11,8 @@ pub(super) struct BreadthFirst {
 }
 
 impl Frontier for BreadthFirst {
-    fn extend(&mut self, ids: &[NodeId], nodes: &[Node]) {
-        for &id in ids {
-            let node = &nodes[id as usize];
+    fn extend(&mut self, first: NodeId, nodes: &[Node]) {
+        for (id, node) in (first..).zip(nodes) {
             let to_go = node.appraisal.trusted_mate().unwrap_or(node.appraisal.at_least.into());
             let depth = usize::from(node.depth) + usize::from(to_go) - 1;
             if depth >= self.by_depth.len() {

@@ -9,8 +9,8 @@ use super::{SearchSettings, Strategy};
 
 /// The positions that have been generated and not yet expanded.
 pub(super) trait Frontier {
-    /// Adds the nodes `ids`. A node comes again when a shorter way to it turns up.
-    fn extend(&mut self, ids: &[NodeId], nodes: &[Node]);
+    /// Adds `nodes`, whose ids count up from `first`. A node comes again when a shorter way to it turns up.
+    fn extend(&mut self, first: NodeId, nodes: &[Node]);
 
     /// Removes the node to expand next.
     fn pop(&mut self) -> Option<NodeId>;
