@@ -1,4 +1,4 @@
-"""Reads an 8×8 diagram back from what the browser has drawn, in chess notation."""
+"""Reads a chess diagram back from what the browser has drawn, in chess notation."""
 
 import chess
 from playwright.sync_api import Locator
