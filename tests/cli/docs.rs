@@ -19,7 +19,7 @@ fn commands(page: &str) -> Vec<(String, String)> {
         for line in body.replace("cargo run --release --", "rooklab").lines() {
             match (language, line.strip_prefix("$ ")) {
                 ("console", Some(command)) => commands.push((command.into(), String::new())),
-                ("console", None) => commands.last_mut().unwrap().1 += &format!("{line}\n"),
+                ("console", None) => commands.last_mut().unwrap().1.extend([line, "\n"]),
                 ("sh", _) => commands.push((line.into(), String::new())),
                 _ => {}
             }

@@ -92,7 +92,7 @@ pub(crate) fn signal(child: Child, name: &str) -> (Option<i32>, String) {
 /// The limit only keeps a broken test from hanging.
 #[track_caller]
 pub(crate) fn wait_until(mut is_so: impl FnMut() -> bool) {
-    let limit = Instant::now() + Duration::from_secs(600);
+    let limit = Instant::now() + Duration::from_mins(10);
     while !is_so() {
         assert!(Instant::now() < limit, "it never came about");
         std::thread::sleep(Duration::from_millis(10));

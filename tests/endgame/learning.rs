@@ -79,7 +79,7 @@ fn a_mate_found_without_experience_or_in_training_never_gets_longer() {
     let starts = random_starts(rules(8), 150, 0);
     for strategy in [Strategy::AStar, Strategy::Greedy, Strategy::Beam] {
         let mut training = training(rules(8), &starts, |s| {
-            (s.search.strategy, s.search.budget) = (strategy, 1500)
+            (s.search.strategy, s.search.budget) = (strategy, 1500);
         });
         let mut shortest = vec![u32::MAX; starts.len()];
         for epoch in 0..6 {

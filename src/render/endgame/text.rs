@@ -63,7 +63,7 @@ pub(crate) fn result(attempt: &Attempt) -> String {
         }
         Outcome::Budget => {
             format!(
-                "unsolved: the budget of {generated} ran out; try a larger --budget, or --experience"
+                "unsolved: the budget of {generated} ran out; try a larger --budget, or more training"
             )
         }
         Outcome::Exhausted => {
