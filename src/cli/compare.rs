@@ -39,9 +39,13 @@ impl Compare {
         if self.csv.is_some() && self.csv == self.markdown {
             bail!("--csv and --markdown name the same file; name two");
         }
-        let create = |path: &PathBuf| Output::create(path, &self.paths);
-        let mut table = self.csv.as_ref().map(create).transpose()?;
-        let mut markdown = self.markdown.as_ref().map(create).transpose()?;
+        let create = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
+            path.as_ref()
+                .map(|path| Output::create(path, self.paths.iter().chain(other)))
+                .transpose()
+        };
+        let mut table = create(&self.csv, &self.markdown)?;
+        let mut markdown = create(&self.markdown, &self.csv)?;
         let prints = !table.iter().chain(&markdown).any(Output::is_standard);
 
         let comparison = Comparison::of(&self.paths, self.focus.into(), &mut console::warn)?;

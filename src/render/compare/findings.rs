@@ -56,7 +56,15 @@ fn finding(contest: &Contest, index: usize) -> String {
         (Verdict::IdenticalSeeds, "The seeds gave identical results, so there is no verdict on"),
         (Verdict::TooFewProblems, "Too few problems differ for a verdict on"),
     ];
-    let reserve = |(verdict, words)| Some(format!("{words} {}.", with(verdict, &named)?));
+    let reserve = |(verdict, words)| {
+        // Where there is no verdict, the figures are all that a reader has.
+        let measures = if verdict == Verdict::WithinNoise {
+            with(verdict, &named)
+        } else {
+            with(verdict, &with_values)
+        };
+        Some(format!("{words} {}.", measures?))
+    };
     let reservations: Vec<_> = reservations.into_iter().filter_map(reserve).collect();
     let lead = match (with(Verdict::Better, &with_values), with(Verdict::Worse, &with_values)) {
         (Some(better), Some(worse)) => {
@@ -100,12 +108,12 @@ fn caveat(sides: [&Entrant; 2], figure: &Figure) -> Option<String> {
     match (verdict, figure.basis) {
         (Verdict::TooFewSeeds, _) => Some(format!(
             "A verdict over seeds needs at least {FEWEST_SEEDS} a side, and 5 to 10 are better; \
-             `rooklab run` makes them."
+             a study (rooklab run) makes them."
         )),
         (Verdict::Same, _) | (_, Basis::Seeds) => None,
         _ if sides.iter().any(is_one_training) => Some(
             "With one run a side, intervals are over paired problems. They judge these very runs; \
-             one is too few seeds to judge their settings, and `rooklab run` makes more."
+             one is too few seeds to judge their settings, which takes a study (rooklab run)."
                 .to_owned(),
         ),
         _ if sides.iter().any(|side| side.runs.len() > 1) => Some(

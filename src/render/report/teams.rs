@@ -18,7 +18,8 @@ const MOST_SQUARES: usize = 10_000;
 
 pub(super) fn galleries(entrants: &[Entrant], runs: &[Vec<Evolved>]) -> Vec<Gallery> {
     let field: Vec<_> = entrants.iter().zip(runs.iter().map(Vec::as_slice)).collect();
-    let has_gone_on = runs.iter().flatten().any(|run| run.latest > run.end.generation);
+    let has_gone_on =
+        runs.iter().flat_map(|runs| own(runs)).any(|run| run.latest > run.end.generation);
     let latest = if has_gone_on {
         "A run keeps only its latest front, and some have gone beyond the generation compared."
     } else {
@@ -30,8 +31,7 @@ pub(super) fn galleries(entrants: &[Entrant], runs: &[Vec<Evolved>]) -> Vec<Gall
             at.weakest_at_zero.unwrap_or(0.0)
         }),
     ];
-    let sources = [
-        fronts(&field),
+    let contributions = [
         operators(&field, "additions", "boards added to the front", |record| record.improvements),
         operators(&field, "evaluations", "boards evaluated", |record| record.evaluations),
     ];
@@ -46,7 +46,8 @@ pub(super) fn galleries(entrants: &[Entrant], runs: &[Vec<Evolved>]) -> Vec<Gall
             "A line is the mean over the seeds, and its band spans them all.",
             curves.into_iter().flatten().collect(),
         ),
-        gallery("Fronts and operators", latest, sources.into_iter().flatten().collect()),
+        gallery("Fronts", latest, fronts(&field).into_iter().collect()),
+        gallery("Operators", latest, contributions.into_iter().flatten().collect()),
         gallery("Best boards", latest, boards(&field)),
     ]
 }

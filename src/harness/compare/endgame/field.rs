@@ -127,7 +127,7 @@ impl Group {
         if self.sides.iter().any(is_recall) {
             notes.push(
                 "Figures on a training set show what was remembered; those on a test set \
-                 (`train --test`) show what carries over."
+                 (train --test) show what carries over."
                     .to_owned(),
             );
         }

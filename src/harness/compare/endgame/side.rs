@@ -139,9 +139,6 @@ fn logged(run: &Opened<TrainingJob>, set: Option<Set>) -> Result<(Results, Set),
 fn choose(parts: &BTreeSet<Part>, focus: Focus) -> Result<Part, String> {
     let sets: BTreeSet<_> = parts.iter().map(|&(_, set)| set).collect();
     let epochs: BTreeSet<_> = parts.iter().map(|&(epoch, _)| epoch).collect();
-    if (sets.len() > 1 && sets.contains(&None)) || (epochs.len() > 1 && epochs.contains(&None)) {
-        return Err("some rows lack the epoch or set that others have; fill them in".to_owned());
-    }
     let set = focus.set.filter(|_| sets.len() > 1).or(sets.last().copied().flatten());
     let epoch = focus.round.filter(|_| epochs.len() > 1);
     let fits = |part: &&Part| part.1 == set && (epoch.is_none() || part.0 == epoch);

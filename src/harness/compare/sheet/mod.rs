@@ -123,6 +123,6 @@ impl Row<'_> {
             _ if cells < self.header.least_width() => "is the file cut short?",
             _ => return Ok(()),
         };
-        Err(self.fault(format!("this row has {cells} cells and the header {columns}; {remedy}")))
+        Err(self.fault(format!("the header has {columns} cells, this row {cells}; {remedy}")))
     }
 }

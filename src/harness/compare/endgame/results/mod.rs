@@ -60,8 +60,18 @@ pub(super) struct Results {
 
 /// The parts that a file has rows of.
 pub(super) fn parts(source: impl BufRead) -> Result<BTreeSet<Part>, Vec<Fault>> {
-    let mut parts = BTreeSet::new();
-    sheet::read(source, &LAYOUT, |row| part(row).map(|part| _ = parts.insert(part)))?;
+    let mut parts = BTreeSet::<Part>::new();
+    sheet::read(source, &LAYOUT, |row| {
+        let (epoch, set) = part(row)?;
+        let (other_epoch, other_set) = parts.first().copied().unwrap_or((epoch, set));
+        if epoch.is_some() != other_epoch.is_some() || set.is_some() != other_set.is_some() {
+            return Err(
+                row.fault("some rows have an epoch and a set and some not; fill them in".into())
+            );
+        }
+        parts.insert((epoch, set));
+        Ok(())
+    })?;
     Ok(parts)
 }
 
