@@ -83,7 +83,8 @@ def test_nothing_sticks_out(report: str, visit: Visit, width: int) -> None:
     assert page.evaluate("document.documentElement.scrollWidth") == width
     cut_off: list[str] = page.evaluate(
         """[...document.querySelectorAll(".picture text")].filter(text => {
-            const [own, frame] = [text, text.closest(".picture")].map(e => e.getBoundingClientRect());
+            const own = text.getBoundingClientRect();
+            const frame = text.closest(".picture").getBoundingClientRect();
             return own.left < frame.left || own.right > frame.right;
         }).map(text => text.textContent)"""
     )
@@ -97,14 +98,18 @@ def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None
         for x in range(2, 2 + len(AWKWARD_NAMES))
     ]
     problems = zip(AWKWARD_NAMES, diagrams, strict=True)
-    (tmp_path / "p.txt").write_text("".join(f"{name}\n{top}{empty * 5}\n" for name, top in problems))
+    (tmp_path / "p.txt").write_text(
+        "".join(f"{name}\n{top}{empty * 5}\n" for name, top in problems)
+    )
     runs = AWKWARD_NAMES[:3]
     for epochs, run in enumerate(runs):
         rooklab("train", "p.txt", "--epochs", str(epochs), "--run", run)
     rooklab("report", *runs, "--out", "report.html", "--plots", "plots")
 
     page = visit("report.html")
-    names = page.locator(".overview tbody th").evaluate_all("all => all.map(th => th.firstChild.data)")
+    names = page.locator(".overview tbody th").evaluate_all(
+        "all => all.map(th => th.firstChild.data)"
+    )
     assert names == SHOWN_NAMES[:3]
     changed = page.locator("table", has_text="changed most").locator("td:nth-child(2)")
     assert set() < set(changed.all_text_contents()) <= set(SHOWN_NAMES)

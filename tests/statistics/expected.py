@@ -28,12 +28,20 @@ Average = Callable[..., Values]
 def interval(statistic: Callable[..., Values], a: Values, b: Values, paired: bool) -> Values:
     """The statistic, and SciPy's percentile interval widened to match Student's."""
     found = stats.bootstrap(
-        (a, b), statistic, paired=paired, method="percentile", n_resamples=RESAMPLES, batch=1000, rng=1
+        (a, b),
+        statistic,
+        paired=paired,
+        method="percentile",
+        n_resamples=RESAMPLES,
+        batch=1000,
+        rng=1,
     )
     units = min(len(a), len(b))
     widening = np.sqrt(units / (units - 1)) * stats.t.ppf(0.975, units - 1) / stats.norm.ppf(0.975)
     value = statistic(a, b, axis=-1)
-    return np.array([value, *(value + widening * (end - value) for end in found.confidence_interval)])
+    return np.array(
+        [value, *(value + widening * (end - value) for end in found.confidence_interval)]
+    )
 
 
 def figures(a: Values, b: Values, paired: bool = True, geometric: bool = False) -> list[float]:

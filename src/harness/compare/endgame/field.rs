@@ -120,7 +120,10 @@ impl Group {
         }
         let budgets: BTreeSet<_> = self.sides.iter().flat_map(|s| &s.results.budgets).collect();
         if budgets.len() > 1 {
-            notes.push("The budgets differ, and each failure is charged its own.".to_owned());
+            notes.push(
+                "The budgets differ. A failure is charged its own, which flatters the smaller."
+                    .to_owned(),
+            );
         }
         let is_recall =
             |side: &Side| side.entrant.set == Some(Set::Train) && side.entrant.round > Some(0);
