@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::lab::{Lab, Row, assert_has};
+use crate::lab::{Lab, Row, assert_has, wait_until};
 
 /// The rows that `compare --csv` writes for `arguments`.
 pub(crate) fn compared(lab: &Lab, arguments: &str) -> Vec<Row> {
@@ -158,12 +158,10 @@ fn evolutions_are_compared_by_their_logged_generations() {
 #[test]
 fn a_run_in_progress_is_read_as_far_as_its_checkpoint() {
     let lab = Lab::new();
-    let mut command = lab.command("train --run a --epochs 1000000 --threads 1");
+    let mut command = lab.command("train --run a --epochs 1000000 --time-limit 120 --threads 1");
     let mut training = command.stderr(std::process::Stdio::null()).spawn().unwrap();
-    let is_readable = || lab.command("compare a a").output().unwrap().status.success();
-    while !is_readable() && training.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(100));
-    }
+    // This fails until the first epoch is saved.
+    wait_until(|| lab.command("compare a --epoch 1").output().unwrap().status.success());
     let running = lab.command("compare a --csv -").output().unwrap();
     training.kill().unwrap();
     training.wait().unwrap();
