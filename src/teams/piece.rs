@@ -8,9 +8,8 @@ use strum::VariantArray;
 use super::Value;
 
 /// One of the armies. A game of fewer than five teams has the first of them, in this order.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(strum::Display, VariantArray)]
 pub enum Team {
     /// `R` in a board file.
     Red,
@@ -31,21 +30,14 @@ impl Team {
 }
 
 /// What a piece is, whatever its team. Kinds are ordered from the cheapest to the dearest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
     VariantArray,
     Serialize,
-    Deserialize,
+    Deserialize
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]

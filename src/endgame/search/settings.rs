@@ -12,20 +12,8 @@ const WEIGHTS: RangeInclusive<f64> = 0.0..=100.0;
 const BEAM_WIDTHS: RangeInclusive<u32> = 1..=1_000_000;
 
 /// The order in which a search expands positions.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    VariantNames,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -46,20 +34,8 @@ pub enum Strategy {
 }
 
 /// The parts of the experience that training fills and searches consult.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    VariantNames,
-    Serialize,
-    Deserialize,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]

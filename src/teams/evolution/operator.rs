@@ -6,21 +6,14 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 /// A way to make new boards.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
     Serialize,
     Deserialize,
     strum::Display,
     strum::EnumString,
     strum::VariantNames,
-    VariantArray,
+    VariantArray
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
