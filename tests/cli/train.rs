@@ -57,6 +57,11 @@ fn repeating_a_finished_run_changes_nothing_and_suggests_more() {
 }
 
 #[test]
+fn more_of_a_run_that_does_not_exist_warns() {
+    assert_has(&Lab::new().exits(0, "train --run typo --more 1").1, "there was no run at typo");
+}
+
+#[test]
 fn an_epochs_rows_are_what_solve_does_with_its_experience() {
     let lab = Lab::new();
     lab.write("test.txt", lab.run("problems --count 30"));

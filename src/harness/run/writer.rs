@@ -31,7 +31,14 @@ impl<J: Job> Writer<J> {
         let writer = if folder::is_run(folder) {
             Self::resume(folder, request, goal)?
         } else {
-            Self::create(folder, request, goal)?
+            let new = Self::create(folder, request, goal)?;
+            if goal.more.is_some() {
+                warn(format!(
+                    "there was no run at {} to go on with; starting one",
+                    folder.display()
+                ));
+            }
+            new
         };
         writer
             .job
