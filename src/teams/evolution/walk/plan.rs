@@ -13,12 +13,12 @@ use crate::teams::front::Front;
 use crate::teams::{Board, Kind, Operator, Piece, Settings};
 
 /// A walk is no longer than this part of all that its operator has spent, so results come early.
-const LONGEST_PART: u64 = 4;
+const LONGEST_PART: u64 = 16;
 const FEWEST_SWEEPS: f32 = 10.0;
 /// Larger boards want hotter walks, up to this size; beyond it their territories would melt.
 const HOTTEST_SIZE: usize = 24;
 
-/// The chance that a walk for peace starts from the front. Records come mostly from fresh starts.
+/// The chance that a walk for peace starts from the front. Fresh starts explore more.
 const FROM_FRONT_AT_PEACE: f64 = 0.1;
 /// The same chance for a walk that allows attacks.
 const FROM_FRONT: f64 = 0.3;
@@ -82,7 +82,9 @@ impl Planner<'_> {
     fn few_attacks(&mut self) -> Plan {
         let reached = self.front.points().last().map_or(0, |(score, _)| score.attacks);
         let most = (reached + self.settings.start.size()).min(self.settings.reference_attacks());
-        let allowance = self.random.random_range(1..=most as u16);
+        // Squaring favours few attacks, where the front is steepest and slowest to fill.
+        let position: f32 = self.random.random();
+        let allowance = 1 + (position * position * most as f32) as u16;
         let softness = self.softness();
         let polish = Leg {
             space: Space::Pieces,
