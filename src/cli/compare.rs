@@ -9,7 +9,9 @@ use clap::Args;
 use super::shared::console;
 use super::shared::focus::FocusFlags;
 use super::shared::output::Output;
+use super::shared::usage::Usage;
 use crate::harness::compare::Comparison;
+use crate::harness::files::same_file;
 use crate::render::compare::{csv, document};
 
 /// Say which of some runs is better, and how sure that is
@@ -36,8 +38,8 @@ pub(super) struct Compare {
 
 impl Compare {
     pub(super) fn run(self) -> anyhow::Result<()> {
-        if self.csv.is_some() && self.csv == self.markdown {
-            bail!("--csv and --markdown name the same file; name two");
+        if self.csv.as_ref().zip(self.markdown.as_ref()).is_some_and(|(a, b)| same_file(a, b)) {
+            bail!(Usage("--csv and --markdown name the same file; name two"));
         }
         let create = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
             path.as_ref()

@@ -19,6 +19,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use self::shared::usage::Usage;
 use self::shared::{console, signals};
 use crate::harness;
 
@@ -67,7 +68,8 @@ pub fn main() -> ExitCode {
     };
     let _ = console::flush();
     console::error(&format!("{error:#}"));
-    let is_usage = error.downcast_ref().is_some_and(harness::Error::is_usage);
+    let is_usage =
+        error.is::<Usage>() || error.downcast_ref().is_some_and(harness::Error::is_usage);
     signals::exit_code().unwrap_or(ExitCode::from(if is_usage { 2 } else { 1 }))
 }
 

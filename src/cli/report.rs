@@ -11,6 +11,7 @@ use super::shared::console;
 use super::shared::focus::FocusFlags;
 use super::shared::output::Output;
 use super::shared::report::illustrated;
+use super::shared::usage::Usage;
 use crate::harness::compare::Comparison;
 use crate::render::numbers::counted;
 use crate::render::report::Picture;
@@ -41,7 +42,7 @@ impl Report {
             !["html", "htm"].iter().any(|html| kind.eq_ignore_ascii_case(html))
         };
         if self.out.extension().is_some_and(is_other_type) {
-            bail!("a report is HTML, so name a .html file, not {}", self.out.display());
+            bail!(Usage("a report is HTML, so name a .html file after --out"));
         }
         let mut page = Output::create(&self.out, &self.paths)?;
         let focus = self.focus.into();

@@ -12,6 +12,7 @@ use super::shared::output::Output;
 use super::shared::progress::Progress;
 use super::shared::selection::{Selection, SelectionFlags};
 use super::shared::signals;
+use super::shared::usage::Usage;
 use crate::harness::endgame::{Attempt, RESULTS, ResultRow, Set};
 use crate::harness::files::is_standard;
 use crate::render::endgame::hard_copy::{Format, HardCopy};
@@ -112,8 +113,8 @@ impl Files {
             taken.push(path);
         }
         if let Some(path) = &flags.csv {
-            if is_standard(path) && flags.out.as_ref().is_some_and(|out| out.path == *path) {
-                bail!("--csv and --out cannot share standard output; name a file for one of them");
+            if is_standard(path) && flags.out.as_ref().is_some_and(|out| is_standard(&out.path)) {
+                bail!(Usage("--csv and --out cannot share standard output; name a file for one"));
             }
             files.rows = Some(Rows::begin(Output::create(path, taken)?, selection)?);
         }

@@ -1,6 +1,5 @@
 //! `rooklab train`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -36,6 +35,11 @@ impl Train {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let problems =
             ProblemSets::read(self.file.as_deref(), self.test.as_deref(), &mut console::warn)?;
+        if self.file.is_none() && self.run.has_source() {
+            console::note(
+                "No FILE is given: --from passes on experience, but the problems are the built-in 13.",
+            );
+        }
         self.run.run(self.epochs, self.overrides, problems, |job: &TrainingJob| {
             console::print(curve(job.curve()))?;
             warn_of_overlap(job);
@@ -45,16 +49,10 @@ impl Train {
 }
 
 fn warn_of_overlap(job: &TrainingJob) {
-    let trained: HashSet<_> =
-        job.problems(Set::Train).iter().map(|problem| problem.position).collect();
-    let shared = job
-        .problems(Set::Test)
-        .iter()
-        .filter(|problem| trained.contains(&problem.position))
-        .count();
+    let shared = job.count_trained(job.problems(Set::Test));
     if shared > 0 {
         console::warn(format!(
-            "the training set holds {shared} of the test problems, which flatters the test figures; \
+            "the experience is trained on {shared} of the test problems, which flatters the test figures; \
              `rooklab problems --exclude` makes a disjoint set"
         ));
     }

@@ -14,7 +14,7 @@ pub(crate) enum Error {
     /// Everything that is wrong with one file, a line for each fault.
     #[error("{}", .faults.iter().map(|fault| fault.located(file)).collect::<Vec<_>>().join("\n"))]
     Faults { file: String, faults: Vec<Fault> },
-    #[error("there is no run at {}; name a run folder or its experience.bin", .0.display())]
+    #[error("there is no run at {}; name one run's folder, or its experience.bin", .0.display())]
     NoRun(PathBuf),
     #[error("{} is neither a {wanted} nor an empty folder; name a new folder", path.display())]
     Occupied { path: PathBuf, wanted: &'static str },
@@ -30,7 +30,8 @@ pub(crate) enum Error {
     OtherKind { path: PathBuf, found: Kind, wanted: Kind },
     #[error(
         "{run} was started with {differences}\n\
-         to resume it, leave that out; to go on from its experience, add --from {run} with a new --run",
+         to resume it, leave that out; otherwise name a new --run and its files, \
+         with --from {run} to keep the experience if the rules stay the same",
         run = run.display(),
         differences = differences.join("; "),
     )]

@@ -42,9 +42,9 @@ impl Text {
     }
 }
 
-/// Whether `path` is `-`, which stands for standard input or output.
+/// Whether `path` stands for standard input or output.
 pub(crate) fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
+    path.as_os_str() == "-" || path == "/dev/stdout"
 }
 
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
@@ -99,7 +99,12 @@ pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Whether two paths are spelt alike or lead to the same existing file.
+/// Whether two paths lead to the same file, which need not exist yet.
 pub(crate) fn same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    let resolved = |path: &Path| {
+        path.canonicalize()
+            .ok()
+            .or_else(|| Some(parent(path).canonicalize().ok()?.join(path.file_name()?)))
+    };
+    a == b || resolved(a).is_some_and(|a| Some(a) == resolved(b))
 }

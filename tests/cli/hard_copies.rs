@@ -64,7 +64,7 @@ fn pictures_and_pages_state_their_limits() {
 fn csv_and_out_cannot_go_to_one_place() {
     let lab = Lab::new();
     assert_has(&lab.fails("solve --out a.txt --csv a.txt"), "used by this command already");
-    assert_has(&lab.fails("solve --out - --csv -"), "cannot share standard output");
+    assert_has(&lab.exits(2, "solve --out - --csv -").1, "cannot share standard output");
     assert_eq!(files(&lab), 0);
 }
 

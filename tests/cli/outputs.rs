@@ -22,6 +22,27 @@ fn an_input_is_never_overwritten() {
 }
 
 #[test]
+fn an_input_given_as_an_output_by_mistake_is_kept() {
+    let lab = Lab::new();
+    lab.run("examples .");
+    assert_has(&lab.fails("solve --csv training.txt"), "is a problem file");
+    assert_has(&lab.fails("teams score --csv example-board.txt"), "is a board file");
+    assert_has(&lab.fails("solve --csv new.txt --out ./new.txt"), "name another file");
+    for _ in 0..2 {
+        lab.run("solve --csv rows.csv --out games.txt");
+    }
+}
+
+#[test]
+fn standard_output_by_its_path_is_added_to_and_not_replaced() {
+    let lab = Lab::new();
+    lab.write("log.txt", "mine\n");
+    let log = fs::File::options().append(true).open(lab.path("log.txt")).unwrap();
+    assert!(lab.command("solve --csv /dev/stdout").stdout(log).status().unwrap().success());
+    assert!(lab.read("log.txt").starts_with("mine\nepoch,set,"));
+}
+
+#[test]
 fn the_files_of_a_run_are_never_overwritten() {
     let lab = Lab::new();
     lab.run("train --run run --epochs 1");

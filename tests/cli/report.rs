@@ -76,7 +76,7 @@ fn many_problems_give_a_small_page() {
 fn a_report_replaces_no_other_kind_of_file_and_leaves_nothing_after_an_error() {
     let lab = Lab::new();
     lab.run("solve --csv a.csv");
-    assert_has(&lab.fails("report a.csv --out plot.svg"), "name a .html file");
+    assert_has(&lab.exits(2, "report a.csv --out plot.svg").1, "name a .html file");
     assert_has(&lab.fails("report a.csv nowhere --out a.html"), "nowhere");
     assert_eq!(files(&lab, "."), "a.csv");
 }

@@ -106,6 +106,19 @@ fn a_failed_run_is_reported_and_stops_no_other() {
 }
 
 #[test]
+fn an_edited_log_is_never_passed_off_as_a_result() {
+    let lab = lab_with(STUDY);
+    lab.run("run a.toml");
+    assert_has(&lab.fails("compare runs/a --csv runs/a/study.csv"), "belongs to a study");
+    let log = format!("runs/a/{}/epochs.csv", lab.rows("runs/a/study.csv")[0]["run"]);
+    lab.write(&log, lab.read(&log).replace("test", "train"));
+    assert_has(&lab.fails("run a.toml"), "epochs.csv is not as the run wrote it");
+    assert_has(&lab.run("compare runs/a").replace("\n  ", " "), "is not as the run wrote it");
+    lab.write("a.toml", STUDY.replace("epochs = 2", "epochs = 3"));
+    assert_has(&lab.fails("run a.toml"), "epochs.csv is not as the run wrote it");
+}
+
+#[test]
 fn the_whole_file_is_checked_before_anything_runs() {
     for (from, to, expected) in [
         ("epochs", "epocs", "a.toml:6: unknown key 'epocs'; did you mean 'epochs'?"),

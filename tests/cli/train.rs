@@ -100,6 +100,16 @@ fn a_new_run_starts_from_the_experience_and_settings_of_another() {
 }
 
 #[test]
+fn testing_on_what_an_earlier_run_trained_on_warns() {
+    let lab = Lab::new();
+    lab.write("seen.txt", lab.run("problems --count 5"));
+    lab.run("train seen.txt --run first --epochs 1");
+    let messages = lab.exits(0, "train --test seen.txt --from first --epochs 0").1;
+    assert_has(&messages, "trained on 5 of the test problems");
+    assert_has(&messages, "the built-in 13");
+}
+
+#[test]
 fn a_resumed_run_needs_none_of_its_files_and_refuses_other_problems() {
     let lab = Lab::new();
     lab.write("train.txt", lab.run("problems --count 5 --size 6"));

@@ -136,6 +136,7 @@ fn chess_that_is_not_this_game_is_explained() {
         assert!(cause.contains(expected), "{cause}");
     }
     assert_eq!(causes.len(), 4);
+    assert!(faults("k3/3R/1K2/4 w - - 0 1,k3/3R/2K1/4 w")[0].contains("a line of its own"));
 }
 
 #[test]

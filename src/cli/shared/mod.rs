@@ -9,3 +9,4 @@ pub(super) mod run_flags;
 pub(super) mod selection;
 pub(super) mod signals;
 pub(super) mod study;
+pub(super) mod usage;

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use super::console::Stdout;
 use crate::harness::files::{self, is_standard, same_file};
-use crate::harness::run::belongs_to_run;
+use crate::harness::protection;
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
@@ -37,11 +37,12 @@ impl Output {
             same_file(if is_standard(other) { "/dev/stdin".as_ref() } else { other }, path)
         };
         // The file that a link leads to is replaced, and not the link.
-        let target = if path.is_file() { path.canonicalize()? } else { path.to_owned() };
+        let target =
+            if path.is_file() && !is_stream(path) { path.canonicalize()? } else { path.to_owned() };
         if !is_stream(path) && others.into_iter().any(is_other) {
             bail!("{shown} is used by this command already; name another file to write");
-        } else if belongs_to_run(&target) {
-            bail!("{shown} belongs to a run; name another file to write");
+        } else if let Some(what) = protection(&target) {
+            bail!("{shown} {what}; name another file to write");
         }
         Self::open(target).with_context(|| format!("cannot write {shown}"))
     }
@@ -89,9 +90,9 @@ impl Output {
     }
 }
 
-/// A device or a named pipe cannot be replaced. A folder counts too, and fails to open.
+/// A device, a named pipe or an open descriptor cannot be replaced. A folder counts too, and fails to open.
 fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file()
+    (path.exists() && !path.is_file()) || path.starts_with("/dev/fd") || path == "/dev/stderr"
 }
 
 impl Write for Output {

@@ -32,6 +32,10 @@ pub(crate) struct RunFlags {
 }
 
 impl RunFlags {
+    pub(crate) const fn has_source(&self) -> bool {
+        self.from.is_some()
+    }
+
     /// Starts or resumes the run, lets `show` print its results, and says how to continue.
     pub(crate) fn run<J: Job>(
         self,

@@ -1,6 +1,5 @@
 //! Which problems to solve and how, for `solve` and `watch`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::bail;
@@ -128,9 +127,7 @@ impl Selection {
     /// The epoch and set of its CSV rows: `train` if the experience was trained on every problem.
     pub(crate) fn epoch_and_set(&self) -> (u32, Set) {
         let Some(run) = &self.run else { return (0, Set::Test) };
-        let trained: HashSet<_> =
-            run.problems(Set::Train).iter().map(|problem| problem.position).collect();
-        let all_trained = self.problems.iter().all(|problem| trained.contains(&problem.position));
+        let all_trained = run.count_trained(&self.problems) == self.problems.len();
         (run.completed().unwrap_or(0), if all_trained { Set::Train } else { Set::Test })
     }
 }

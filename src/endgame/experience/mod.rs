@@ -80,6 +80,12 @@ impl Experience {
         self.model_lost || (self.model.is_some() && self.model_for(heuristic).is_none())
     }
 
+    /// Whether the table has `position` as a problem of this or an earlier training.
+    pub(crate) fn was_trained_on(&self, position: Position) -> bool {
+        position.size() == self.rules.size
+            && self.table.get(position.key()).is_some_and(|entry| entry.role == Role::Start)
+    }
+
     /// The number of the model's weights that training has adjusted.
     pub(crate) fn trained_weights(&self) -> usize {
         self.model.iter().flat_map(|model| &model.visits).filter(|&&visits| visits > 0).count()

@@ -29,11 +29,13 @@ impl Position {
     }
 }
 
-/// A date has two slashes, and the smallest board three.
 pub(super) fn is_fen(line: Line) -> bool {
-    let is_board =
-        |word: &str| word.matches('/').count() >= 3 && word.contains(|c: char| c.is_ascii_digit());
     line.words().next().is_some_and(is_board)
+}
+
+/// A date has two slashes, and the smallest board three.
+fn is_board(word: &str) -> bool {
+    word.matches('/').count() >= 3 && word.contains(|c: char| c.is_ascii_digit())
 }
 
 /// The name that an EPD line gives with `id "name";`.
@@ -77,6 +79,12 @@ pub(super) fn read(line: Line) -> Result<Position, Vec<String>> {
     }
     if fields.next().is_some_and(|rights| rights.chars().all(|c| "KQkq".contains(c))) {
         causes.push("allows castling, which this game does not have; write - instead".into());
+    }
+    // Operands, such as the id, may hold anything.
+    let mut unquoted =
+        line.words().skip(1).take_while(|&word| word != "id" && !word.contains(['"', '“']));
+    if unquoted.any(is_board) {
+        causes.push("is followed by another position; put each on a line of its own".into());
     }
     if causes.is_empty() { pieces.position(size) } else { Err(causes) }
 }

@@ -100,6 +100,9 @@ impl Source {
             let opened = Opened::<J>::at(path, round);
             match opened.and_then(|opened| Ok((read(&opened)?, opened))) {
                 Ok((results, opened)) => {
+                    notes.extend(opened.saved.edited_log().map(|log| {
+                        format!("{} is not as the run wrote it.", opened.folder.join(log).display())
+                    }));
                     shared = Some((opened.round, settings_table(&opened.job.settings())));
                     found.push((opened.run(path), results));
                 }

@@ -1,5 +1,6 @@
 //! Training as the loop drives it. An epoch learns, and then measures each set of problems.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -40,6 +41,14 @@ impl TrainingJob {
             Set::Train => &self.train,
             Set::Test => &self.test,
         }
+    }
+
+    /// How many of `problems` this run trains on, or a run that it started from did.
+    pub(crate) fn count_trained(&self, problems: &[Problem]) -> usize {
+        let own: HashSet<_> = self.train.iter().map(|problem| problem.position).collect();
+        let is_trained =
+            |start| own.contains(&start) || self.training.experience().was_trained_on(start);
+        problems.iter().filter(|problem| is_trained(problem.position)).count()
     }
 
     pub(crate) fn curve(&self) -> &[EpochSummary] {

@@ -12,7 +12,8 @@ use crate::harness::{Error, files};
 const LOCK: &str = ".lock";
 /// Marks a folder whose first checkpoint is still to come, so that its files may be replaced.
 const UNFINISHED: &str = ".unfinished";
-pub(super) const INPUTS: &str = "inputs";
+pub(crate) const DESCRIPTION: &str = "run.toml";
+pub(crate) const INPUTS: &str = "inputs";
 
 /// The right to write in a folder. The system takes it back when the process ends.
 pub(crate) struct Lock {
@@ -39,26 +40,8 @@ impl Lock {
     }
 }
 
-pub(super) fn is_run(folder: &Path) -> bool {
+pub(crate) fn is_run(folder: &Path) -> bool {
     folder.join(checkpoint::FILE).exists()
-}
-
-/// Whether writing `path` would replace experience, or a file that a run keeps.
-pub(crate) fn belongs_to_run(path: &Path) -> bool {
-    const KEPT: [&str; 8] = [
-        checkpoint::FILE,
-        "run.toml",
-        "epochs.csv",
-        "results.csv",
-        "generations.csv",
-        "front.csv",
-        "operators.csv",
-        "best.txt",
-    ];
-    let folder = files::parent(path);
-    checkpoint::is_experience(path)
-        || (is_run(folder) && KEPT.iter().any(|name| path.ends_with(name)))
-        || (path.exists() && folder.ends_with(INPUTS) && is_run(files::parent(folder)))
 }
 
 /// Fails unless a new run may take `folder`.

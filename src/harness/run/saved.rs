@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{self, Record};
+use super::log::Mark;
 use super::{Job, Kind};
 use crate::harness::{Error, files};
 
@@ -69,6 +70,15 @@ impl Saved {
             .map_err(|cause| Error::Damaged { path, cause })
     }
 
+    /// The first log that is missing, or no longer holds what the run wrote.
+    pub(crate) fn edited_log(&self) -> Option<&str> {
+        let folder = files::parent(&self.file);
+        let is_intact = |mark: &&Mark| {
+            File::open(folder.join(&mark.name)).and_then(|log| mark.starts(log)).unwrap_or(false)
+        };
+        self.record.logs.iter().find(|mark| !is_intact(mark)).map(|mark| mark.name.as_str())
+    }
+
     /// A log as far as this checkpoint vouches for it, or all of it if someone has edited it.
     pub(crate) fn log(&self, name: &str) -> Result<impl Read + use<>, Error> {
         let path = files::parent(&self.file).join(name);
@@ -76,7 +86,7 @@ impl Saved {
             let mut file = File::open(&path)?;
             let mark = self.record.logs.iter().find(|mark| mark.name == name);
             let length = match mark {
-                Some(mark) if !self.record.closed && mark.starts(&file)? => mark.length,
+                Some(mark) if mark.starts(&file)? => mark.length,
                 _ => u64::MAX,
             };
             io::Seek::rewind(&mut file)?;

@@ -1,7 +1,7 @@
 //! A run that this process may change: opening it, and committing checkpoints.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::checkpoint::{self, Record};
 use super::folder::{self, Lock};
@@ -59,7 +59,7 @@ impl<J: Job> Writer<J> {
         let mut record = saved.record;
 
         let is_source =
-            |from: &&PathBuf| record.from.iter().any(|kept| files::same_file(kept.as_ref(), from));
+            |from: &&PathBuf| record.from.iter().any(|kept| may_be_same(kept.as_ref(), from));
         if let Some(from) = request.from.as_ref().filter(|from| !is_source(from)) {
             return Err(Error::OtherSource {
                 run: folder.to_owned(),
@@ -100,7 +100,10 @@ impl<J: Job> Writer<J> {
             for (name, text) in job.input_copies() {
                 files::replace(&inputs.join(name), text.as_bytes())?;
             }
-            files::replace(&draft.join("run.toml"), description(&job, &record).as_bytes())?;
+            files::replace(
+                &draft.join(folder::DESCRIPTION),
+                description(&job, &record).as_bytes(),
+            )?;
             record.logs = Logs::create(draft, J::LOGS)?;
             commit(draft, &job, &record)
         })?;
@@ -116,6 +119,18 @@ impl<J: Job> Writer<J> {
         (self.record.logs, self.record.closed) = (marks, closed);
         commit(&self.folder, &self.job, &self.record)
     }
+}
+
+/// Paths are kept as typed, so one may have been typed in another working directory.
+fn may_be_same(kept: &Path, given: &Path) -> bool {
+    let names = |path: &Path| -> PathBuf {
+        path.components()
+            .filter(|part| matches!(part, Component::Normal(name) if *name != checkpoint::FILE))
+            .collect()
+    };
+    files::same_file(kept, given)
+        || names(kept).ends_with(names(given))
+        || names(given).ends_with(names(kept))
 }
 
 /// The checkpoint goes last, so that the views of a finished run are never out of date.

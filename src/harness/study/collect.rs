@@ -10,7 +10,7 @@ use crate::harness::run::{Saved, flag_value};
 use crate::harness::{Error, files};
 use crate::input::Fault;
 
-pub(crate) const FILE: &str = "study.csv";
+pub(super) const FILE: &str = "study.csv";
 
 /// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
 /// with each of the others.
@@ -60,19 +60,20 @@ fn curve<J: Subject>(run: &Path, cell: &Cell) -> Result<(u64, Vec<csv::StringRec
     if saved.job::<J>()?.completed() < Some(cell.rounds) {
         return Err(fault(format!("it has not finished its {}", J::KIND.rounds())));
     }
-    let edited = || {
-        fault(format!("{} was edited; remove the run's folder to have it made anew", J::CURVE.name))
-    };
-    let mut log = csv::Reader::from_reader(saved.log(J::CURVE.name)?);
-    if !log.headers().is_ok_and(|header| header.iter().eq(J::CURVE.header.split(','))) {
-        return Err(edited());
+    let remedy = "restore it, or remove the run's folder to have it made anew";
+    let edited = |log: &str| fault(format!("{log} is not as the run wrote it; {remedy}"));
+    if let Some(log) = saved.edited_log() {
+        return Err(edited(log));
     }
     let mut rows = Vec::new();
-    for row in log.into_records() {
-        let row = row.map_err(|_| edited())?;
-        if row[0].parse::<u32>().map_err(|_| edited())? <= cell.rounds {
-            rows.push(row);
-        }
+    for row in csv::Reader::from_reader(saved.log(J::CURVE.name)?).into_records() {
+        let round = |row: csv::StringRecord| Some((row.get(0)?.parse::<u32>().ok()?, row));
+        rows.push(row.ok().and_then(round).ok_or_else(|| edited(J::CURVE.name))?);
     }
-    Ok((saved.seed(), rows))
+    // A log that replaced an edited one is intact, but starts late.
+    if rows.first().is_none_or(|&(round, _)| round > 0) {
+        return Err(edited(J::CURVE.name));
+    }
+    let counted = rows.into_iter().filter(|&(round, _)| round <= cell.rounds);
+    Ok((saved.seed(), counted.map(|(_, row)| row).collect()))
 }

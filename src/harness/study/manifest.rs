@@ -9,10 +9,10 @@ use crate::harness::run::Kind;
 use crate::harness::{Error, files};
 use crate::input::Fault;
 
-const FILE: &str = "study.toml";
+pub(super) const FILE: &str = "study.toml";
 pub(super) const VERSION: u32 = 1;
 
-/// This is a format; see `docs/formats.md`.
+/// This is a format; see `docs/experiments.md`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format: u32,

@@ -23,3 +23,6 @@ pub(crate) use plan::{Plan, PlannedRun};
 pub(crate) use pool::{Event, Workers};
 pub(crate) use setting::{Setting, Settings};
 pub(crate) use subject::Subject;
+
+/// The files in a study's folder that only `run` may write.
+pub(crate) const FILES: [&str; 2] = [manifest::FILE, collect::FILE];

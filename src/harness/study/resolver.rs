@@ -39,6 +39,9 @@ pub(super) fn check_mentions<J: Subject>(experiment: &Experiment) -> Result<(), 
             "seed" | "seeds" | "problem" => {
                 Err(setting.fault("set problem and seeds above the first [heading]"))
             }
+            "time-limit" | "more" | "from" | "run" => {
+                Err(setting.fault("a study has no such setting; its file alone decides its runs"))
+            }
             key if key == J::KIND.rounds() => setting.parse::<u32>().map(drop),
             key if J::INPUT_KEYS.contains(&key) => Ok(()),
             _ => setting

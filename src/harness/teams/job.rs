@@ -11,6 +11,9 @@ use crate::harness::Error;
 use crate::harness::run::{Job, Kind, LogSpec, Logs, Stop};
 use crate::teams::{Board, Evolution, Generation};
 
+/// The files that each checkpoint writes anew.
+pub(crate) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
+
 /// This is also what `experience.bin` holds; an [`Evolution`] checks itself as it is loaded.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct EvolutionJob {
@@ -78,12 +81,9 @@ impl Job for EvolutionJob {
     }
 
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let evolution = &self.evolution;
-        let mut views =
-            vec![("front.csv", front_csv(evolution)), ("operators.csv", operators_csv(evolution))];
-        views.extend(
-            evolution.best_peaceful().map(|board| ("best.txt", format!("{board:#}").into())),
-        );
+        let (evolution, [front, operators, best]) = (&self.evolution, VIEWS);
+        let mut views = vec![(front, front_csv(evolution)), (operators, operators_csv(evolution))];
+        views.extend(evolution.best_peaceful().map(|board| (best, format!("{board:#}").into())));
         views
     }
 

@@ -7,7 +7,7 @@ mod subject;
 
 use std::path::Path;
 
-pub(crate) use job::EvolutionJob;
+pub(crate) use job::{EvolutionJob, VIEWS};
 pub(crate) use overrides::{EvolutionOverrides, team_count};
 pub(crate) use rows::{GENERATIONS, front_csv, score_csv, tree_csv};
 
