@@ -4,6 +4,7 @@ mod compare;
 mod compare_files;
 mod damage;
 mod docs;
+mod fixtures;
 mod hard_copies;
 mod help;
 mod lab;
