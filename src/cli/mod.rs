@@ -44,14 +44,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Solve),
     Train(train::Train),
+    Solve(solve::Solve),
+    Watch(watch::Watch),
     Problems(problems::Problems),
     Inspect(inspect::Inspect),
-    Watch(watch::Watch),
+    Teams(teams::Teams),
     Run(run::RunStudy),
     Examples(examples::Examples),
-    Teams(teams::Teams),
     Compare(compare::Compare),
     Report(report::Report),
     Completions(completions::Completions),
@@ -78,14 +78,14 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
     }
     match cli.command {
-        Command::Solve(command) => command.run(),
         Command::Train(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Watch(command) => command.run(),
         Command::Problems(command) => command.run(),
         Command::Inspect(command) => command.run(),
-        Command::Watch(command) => command.run(),
+        Command::Teams(command) => command.run(),
         Command::Run(command) => command.run(cli.threads.map(Into::into)),
         Command::Examples(command) => command.run(),
-        Command::Teams(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Completions(command) => command.run(),

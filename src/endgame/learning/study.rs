@@ -36,9 +36,7 @@ impl<H: Heuristic> Student<'_, H> {
         weight: f64,
         abandoned: impl Fn() -> bool,
     ) -> Lesson {
-        let mut guide =
-            Solver::assemble(self.game, self.settings, self.heuristic, Some(self.experience))
-                .guide();
+        let mut guide = self.solver(Some(self.experience)).guide();
         let (model, has_table) = (guide.model, guide.table.is_some());
         let known = guide.table.and_then(|table| table.get(start.key()));
 
@@ -75,17 +73,19 @@ impl<H: Heuristic> Student<'_, H> {
         }
         if let Some(model) = model {
             // The start comes last: it rests on the most search, and so gets the last word.
-            lesson
-                .samples
-                .extend(verdicts.iter().rev().filter_map(|verdict| self.sample(model, verdict)));
+            let samples = verdicts.iter().rev().filter_map(|verdict| self.sample(model, verdict));
+            lesson.samples.extend(samples);
         }
         lesson
     }
 
+    fn solver<'s>(&'s self, experience: Option<&'s Experience>) -> Solver<'s, H> {
+        Solver::assemble(self.game, self.settings, self.heuristic, experience)
+    }
+
     /// The mate that is found without experience. Keeping it means that training never does worse.
     fn untrained(&self, start: Position, abandoned: impl Fn() -> bool) -> Lesson {
-        let solution = Solver::assemble(self.game, self.settings, self.heuristic, None)
-            .solve_until(start, abandoned);
+        let solution = self.solver(None).solve_until(start, abandoned);
         let entry = |(mate_in, turn): (u16, &Turn)| {
             (turn.position.key(), Entry { mate_in, next: turn.after().key(), ..Entry::UNKNOWN })
         };

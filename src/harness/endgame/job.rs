@@ -117,10 +117,8 @@ impl Job for TrainingJob {
         let base =
             source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
         let inherited = source.map(Self::into_experience);
-        let rules = overrides.rules.over(Rules {
-            size,
-            ..inherited.as_ref().map_or_else(Rules::default, Experience::rules)
-        });
+        let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
+        let rules = overrides.rules.over(Rules { size, ..base_rules });
         let experience = inherited.unwrap_or_else(|| Experience::new(rules));
         experience.check_rules(rules)?;
 
