@@ -11,6 +11,8 @@ mod harness;
 mod input;
 mod render;
 pub mod teams;
+#[cfg(test)]
+mod testing;
 
 pub use harness::{LoadError, load_experience};
 pub use input::{Fault, ParseError};

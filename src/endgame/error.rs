@@ -7,7 +7,10 @@ use super::{Problem, Rules, Size, Tablebase};
 #[non_exhaustive]
 pub enum Error {
     /// The perfect defender needs a tablebase, and this board has none.
-    #[error("the perfect defender plays on boards up to {max}, not {0}; use the scripted defender", max = Tablebase::LARGEST)]
+    #[error(
+        "the perfect defender plays on boards up to {max}, not {0}; use the scripted defender",
+        max = Tablebase::LARGEST,
+    )]
     TooLargeForPerfectDefender(Size),
     /// A position is on another board than the game.
     #[error("the position is on {position}, but the game is played on {game}")]

@@ -107,10 +107,10 @@ type Placed = (Square, Piece);
 mod tests {
     use proptest::prelude::*;
 
-    use crate::teams::testing::{boards, naive_hits, naive_score, seeded};
+    use crate::teams::testing::{boards, naive_hits, naive_score};
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
         fn the_one_pass_score_is_the_naive_score(

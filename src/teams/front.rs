@@ -63,10 +63,9 @@ mod tests {
 
     use super::*;
     use crate::teams::Value;
-    use crate::teams::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
         fn the_front_and_its_area_are_those_of_the_definition(

@@ -1,19 +1,9 @@
 //! What the property tests share: random boards, and a scorer that follows the rules word for word.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
 use super::{Board, Kind, Piece, Score, Square, Team, Value};
-
-pub(super) fn seeded() -> ProptestConfig {
-    ProptestConfig {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 /// Boards of every number of teams, from nearly empty to nearly full.
 pub(super) fn boards(sizes: impl Strategy<Value = usize>) -> impl Strategy<Value = Board> {

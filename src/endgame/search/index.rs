@@ -94,12 +94,11 @@ impl Index {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
+        #![proptest_config(crate::testing::seeded(32))]
 
         #[test]
         fn ids_are_places_in_the_order_of_arrival(

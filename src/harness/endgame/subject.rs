@@ -70,7 +70,8 @@ fn size(settings: &Settings, fixed: Option<&[Problem]>) -> Result<Size, Fault> {
     let size = Size::new(setting.parse()?).map_err(|invalid| setting.fault(invalid))?;
     match fixed {
         Some(fixed) if fixed != size => {
-            Err(setting.fault(format!("the problems are on {fixed}; for {size}, use random sets such as train = {{ count = 100 }}")))
+            let remedy = "use random sets such as train = { count = 100 }";
+            Err(setting.fault(format!("the problems are on {fixed}; for {size}, {remedy}")))
         }
         _ => Ok(size),
     }

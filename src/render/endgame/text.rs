@@ -68,7 +68,8 @@ pub(crate) fn result(attempt: &Attempt) -> String {
         }
         Outcome::Exhausted => {
             format!(
-                "unsolved: no position was left to expand after {generated}; beam search may need a larger --beam-width"
+                "unsolved: no position was left to expand after {generated}; \
+                 beam search may need a larger --beam-width"
             )
         }
     }

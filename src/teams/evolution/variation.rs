@@ -68,7 +68,7 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::teams::testing::{boards, seeded};
+    use crate::teams::testing::boards;
 
     fn changes(parent: &Board, child: &Board) -> Vec<(Option<Piece>, Option<Piece>)> {
         let pairs = parent.cells.iter().copied().zip(child.cells.iter().copied());
@@ -76,7 +76,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
         fn each_operator_makes_the_change_that_it_names(parent in boards(2..=9_usize), seed: u64) {

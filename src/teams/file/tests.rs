@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use crate::teams::Board;
-use crate::teams::testing::{boards, seeded};
+use crate::teams::testing::boards;
 
 /// Ways in which people and their editors change a file without changing its meaning.
 const HABITS: [fn(&str) -> String; 10] = [
@@ -50,7 +50,7 @@ fn what_is_ambiguous_or_too_large_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn a_board_survives_printing_and_peoples_habits(

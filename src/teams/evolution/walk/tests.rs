@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::teams::Piece;
-use crate::teams::testing::{boards, naive_score, seeded};
+use crate::teams::testing::{boards, naive_score};
 
 /// Commits a hundred random changes, or with `peaceful` only those that add no attack, and checks
 /// every score claimed on the way. Returns how many it checked.
@@ -34,7 +34,7 @@ fn kinds() -> impl Strategy<Value = Vec<Kind>> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn any_change_of_a_square_is_scored_as_the_rules_say(board in boards(2..=12_usize), seed: u64) {

@@ -2,7 +2,6 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::harness::cells::guard;
@@ -65,11 +64,7 @@ fn rows() -> impl Strategy<Value = Vec<(Identity, Score)>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn a_trip_through_a_spreadsheet_changes_nothing(
