@@ -67,11 +67,10 @@ impl<'a> Examiner<'a> {
     /// Attempts `problems` in parallel, or gives `None` once `stop` says so.
     /// They must be on the boards that it was made for.
     pub(crate) fn attempt(&self, problems: &[Problem], stop: Stop) -> Option<Vec<Attempt>> {
-        let yardsticks: BTreeMap<_, _> = self
-            .games
-            .iter()
-            .map(|(&size, game)| (size, Tablebase::shared(game.rules())))
-            .collect();
+        let mut yardsticks = BTreeMap::new();
+        for size in problems.iter().map(|problem| problem.position.size()) {
+            yardsticks.entry(size).or_insert_with(|| Tablebase::shared(self.games[&size].rules()));
+        }
         let attempt = |problem: &Problem| {
             let size = problem.position.size();
             let game = &self.games[&size];
