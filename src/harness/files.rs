@@ -1,8 +1,9 @@
 //! Reading users' files, and writing ours so that a kill leaves the old one or the new one.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::input::{self, Fault, ParseError};
@@ -74,9 +75,7 @@ pub(crate) fn replace_with(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let mut name = std::ffi::OsString::from(".");
-    name.extend([path.file_name().unwrap_or_default(), ".draft".as_ref()]);
-    let draft = path.with_file_name(name);
+    let draft = draft_of(path);
     let write = || {
         let mut file = File::create(&draft)?;
         fill(&mut file)?;
@@ -87,6 +86,13 @@ pub(crate) fn replace_with(
         let _ = fs::remove_file(&draft);
         Error::io("write", path)(cause)
     })
+}
+
+/// Where [`replace`] writes `path` first.
+pub(crate) fn draft_of(path: &Path) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.extend([path.file_name().unwrap_or_default(), ".draft".as_ref()]);
+    path.with_file_name(name)
 }
 
 /// Makes renames in `folder` survive a power cut, where the file system offers that.

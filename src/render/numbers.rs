@@ -16,14 +16,17 @@ pub(crate) fn counted(number: impl Into<u64>, nouns: &str) -> String {
     }
 }
 
-/// To one decimal, but never rounded to all or nothing.
-pub(crate) fn percent(part: u32, whole: u32) -> String {
-    match (part, whole) {
-        (_, 0) => MISSING.to_owned(),
-        (0, _) => "0%".to_owned(),
-        _ if part == whole => "100%".to_owned(),
-        _ => format!("{:.1}%", (100.0 * f64::from(part) / f64::from(whole)).clamp(0.1, 99.9)),
+/// A share from 0 to 1 in percent: to one decimal, but never rounded to all or nothing.
+pub(crate) fn share(share: f64) -> String {
+    match share {
+        ..1e-9 => "0%".to_owned(),
+        0.999_999_999.. => "100%".to_owned(),
+        _ => format!("{:.1}%", (100.0 * share).clamp(0.1, 99.9)),
     }
+}
+
+pub(crate) fn percent(part: u32, whole: u32) -> String {
+    or_missing((whole > 0).then(|| share(f64::from(part) / f64::from(whole))))
 }
 
 pub(crate) fn or_missing(value: Option<impl ToString>) -> String {

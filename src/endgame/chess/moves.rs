@@ -27,6 +27,17 @@ pub struct Move {
     pub to: Square,
 }
 
+impl Move {
+    /// The move in algebraic notation, without a sign for check.
+    pub(crate) fn name(self, size: Size) -> String {
+        let piece = match self.piece {
+            Piece::King => 'K',
+            Piece::Rook => 'R',
+        };
+        format!("{piece}{}", self.to.name(size))
+    }
+}
+
 impl Placement {
     #[inline]
     pub(crate) fn after(self, white: Move) -> Self {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
 use crate::endgame::chess::{Key, Placement, Surroundings};
-use crate::endgame::{Move, Piece, Position, Size, Square};
+use crate::endgame::{Move, Position, Size, Square};
 
 /// Why a search ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
@@ -56,17 +56,13 @@ impl Turn {
     /// White's move in standard algebraic notation, such as `Kb6`, `Rh7+` or `Rh8#`.
     #[must_use]
     pub fn notation(&self) -> String {
-        let piece = match self.white.piece {
-            Piece::King => 'K',
-            Piece::Rook => 'R',
-        };
         let check = Surroundings::of(self.position.placement().after(self.white)).in_check();
         let suffix = match self.reply {
             None => "#",
             Some(_) if check => "+",
             Some(_) => "",
         };
-        format!("{piece}{}{suffix}", self.white.to.name(self.position.size()))
+        self.white.name(self.position.size()) + suffix
     }
 
     /// Black's reply in standard algebraic notation.

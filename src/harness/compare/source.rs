@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Entrant, Run};
 use crate::harness::endgame::TrainingJob;
-use crate::harness::run::{Job, Kind, Saved, settings_table};
+use crate::harness::run::{INPUTS, Job, Kind, Saved, settings_table};
 use crate::harness::study::Manifest;
 use crate::harness::teams::EvolutionJob;
 use crate::harness::{Error, files};
@@ -153,11 +153,12 @@ impl<J: Job> Opened<J> {
     fn run(&self, path: &Path) -> Run {
         // An empty board is given by its size alone.
         let has_board = !settings_table(&self.job.settings()).contains_key("size");
-        let copies = [(None, "train.txt"), (Some("--test"), "test.txt"), (None, "board.txt")];
-        let inputs = (copies.into_iter().filter(|&(_, name)| has_board || name != "board.txt"))
-            .map(|(flag, name)| (flag, self.folder.join("inputs").join(name)))
-            .filter(|(_, file)| file.is_file())
-            .collect();
+        let problems = [(None, TrainingJob::TRAIN_COPY), (Some("--test"), TrainingJob::TEST_COPY)];
+        let inputs =
+            (problems.into_iter().chain(has_board.then_some((None, EvolutionJob::BOARD_COPY))))
+                .map(|(flag, name)| (flag, self.folder.join(INPUTS).join(name)))
+                .filter(|(_, file)| file.is_file())
+                .collect();
         let source = self.saved.source().map(str::to_owned);
         Run {
             path: path.to_owned(),

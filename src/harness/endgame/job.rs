@@ -28,6 +28,9 @@ pub(crate) struct TrainingJob {
 }
 
 impl TrainingJob {
+    pub(crate) const TRAIN_COPY: &str = "train.txt";
+    pub(crate) const TEST_COPY: &str = "test.txt";
+
     pub(crate) const fn training(&self) -> &Training {
         &self.training
     }
@@ -154,7 +157,7 @@ impl Job for TrainingJob {
     }
 
     fn input_copies(&self) -> Vec<(&'static str, String)> {
-        let sets = [("train.txt", &self.train), ("test.txt", &self.test)];
+        let sets = [(Self::TRAIN_COPY, &self.train), (Self::TEST_COPY, &self.test)];
         let given = sets.into_iter().filter(|(_, problems)| !problems.is_empty());
         given
             .map(|(name, problems)| (name, ProblemFile::from(problems.to_vec()).to_string()))

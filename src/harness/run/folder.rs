@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::checkpoint;
 use crate::harness::{Error, files};
@@ -44,13 +44,17 @@ pub(crate) fn is_run(folder: &Path) -> bool {
     folder.join(checkpoint::FILE).exists()
 }
 
+/// Whether `folder` is missing, or holds nothing but a lock and these `leftovers` of a kill.
+pub(crate) fn is_empty_but_for(folder: &Path, leftovers: &[PathBuf]) -> bool {
+    let is_ours =
+        |entry: fs::DirEntry| entry.file_name() == LOCK || leftovers.contains(&entry.path());
+    !folder.exists()
+        || fs::read_dir(folder).is_ok_and(|mut all| all.all(|entry| entry.is_ok_and(is_ours)))
+}
+
 /// Fails unless a new run may take `folder`.
 pub(super) fn check_vacant(folder: &Path) -> Result<(), Error> {
-    let is_empty =
-        |mut entries: fs::ReadDir| entries.all(|entry| entry.is_ok_and(|e| e.file_name() == LOCK));
-    let vacant = !folder.exists()
-        || folder.join(UNFINISHED).exists()
-        || fs::read_dir(folder).is_ok_and(is_empty);
+    let vacant = folder.join(UNFINISHED).exists() || is_empty_but_for(folder, &[]);
     if vacant { Ok(()) } else { Err(Error::Occupied { path: folder.to_owned(), wanted: "run" }) }
 }
 

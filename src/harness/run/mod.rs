@@ -10,7 +10,7 @@ mod saved;
 mod writer;
 
 pub(crate) use driver::{Ending, Finished, Observer, drive};
-pub(crate) use folder::{DESCRIPTION, INPUTS, Lock, is_run};
+pub(crate) use folder::{DESCRIPTION, INPUTS, Lock, is_empty_but_for, is_run};
 pub(crate) use goal::Goal;
 pub(crate) use job::{Job, Kind, Request, Stop, flag_value, settings_table};
 pub(crate) use log::{LogSpec, Logs};

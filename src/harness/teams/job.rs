@@ -23,6 +23,8 @@ pub(crate) struct EvolutionJob {
 }
 
 impl EvolutionJob {
+    pub(crate) const BOARD_COPY: &str = "board.txt";
+
     pub(crate) const fn evolution(&self) -> &Evolution {
         &self.evolution
     }
@@ -77,7 +79,7 @@ impl Job for EvolutionJob {
     }
 
     fn input_copies(&self) -> Vec<(&'static str, String)> {
-        vec![("board.txt", format!("{:#}", self.start()))]
+        vec![(Self::BOARD_COPY, format!("{:#}", self.start()))]
     }
 
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {

@@ -3,7 +3,7 @@
 use crate::harness::compare::statistics::{Contrast, Estimate, Verdict};
 use crate::harness::compare::{Measure, Standing};
 use crate::harness::run::Kind;
-use crate::render::numbers::{counted, grouped};
+use crate::render::numbers::{counted, grouped, share};
 
 pub(crate) const fn name(measure: Measure) -> &'static str {
     match measure {
@@ -52,15 +52,6 @@ pub(crate) fn value(measure: Measure, value: f64) -> String {
         _ if measure.is_share() => share(value),
         Measure::ExtraMoves | Measure::WeakestAtZero => format!("{value:.2}"),
         _ => amount(value),
-    }
-}
-
-/// To one decimal, but never rounded to all or nothing.
-fn share(share: f64) -> String {
-    match share {
-        ..1e-9 => "0%".to_owned(),
-        0.999_999_999.. => "100%".to_owned(),
-        _ => format!("{:.1}%", (100.0 * share).clamp(0.1, 99.9)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::endgame::{Experience, Piece};
+use crate::endgame::Experience;
 use crate::harness::endgame::{Set, TrainingJob};
 use crate::render::numbers::{counted, grouped, percent};
 
@@ -46,10 +46,7 @@ pub(crate) fn write_csv(experience: &Experience, out: impl Write) -> io::Result<
     let mut csv = csv::Writer::from_writer(out);
     csv.write_record(["position", "mate_in", "first_move", "at_least", "trained"])?;
     for known in experience.iter() {
-        let first_move = known.first_move.map(|white| {
-            let piece = if white.piece == Piece::King { 'K' } else { 'R' };
-            format!("{piece}{}", white.to.name(known.position.size()))
-        });
+        let first_move = known.first_move.map(|white| white.name(known.position.size()));
         csv.serialize((
             known.position.to_string(),
             known.mate_in,
