@@ -67,6 +67,11 @@ impl Error {
         Self::Faults { file: file.into(), faults: vec![fault] }
     }
 
+    /// An error about a file or folder as a whole.
+    pub(crate) fn unfit(path: &Path, message: impl Into<String>) -> Self {
+        Self::fault(path.display().to_string(), Fault::in_file(message))
+    }
+
     pub(crate) fn within(self, path: &Path) -> Self {
         Self::In { path: path.to_owned(), cause: Box::new(self) }
     }

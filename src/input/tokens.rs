@@ -47,6 +47,13 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         .filter(|line| !line.text.is_empty())
 }
 
+/// The width of most rows of a diagram, so that the odd row out is the one blamed.
+pub(crate) fn commonest_width(widths: &[usize]) -> usize {
+    let support =
+        |&width: &usize| (widths.iter().filter(|&&w| w == width).count(), width == widths.len());
+    widths.iter().copied().max_by_key(support).unwrap_or_default()
+}
+
 /// A comment starts a line or a word, except that `Problem #3` is a name.
 fn without_comment(line: &str) -> &str {
     let starts_comment = |&at: &usize| {

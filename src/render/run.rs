@@ -14,7 +14,7 @@ pub(crate) fn facts<J: Job>(saved: &Saved, job: &J) -> Vec<(&'static str, String
     };
     let mut facts = vec![
         ("run of", J::KIND.command().to_owned()),
-        ("settings", flags(job)),
+        ("settings", flags(&settings_table(&job.settings()))),
         ("seed", saved.seed().to_string()),
     ];
     facts.extend(saved.source().map(|source| ("started from", source.to_owned())));
@@ -22,9 +22,8 @@ pub(crate) fn facts<J: Job>(saved: &Saved, job: &J) -> Vec<(&'static str, String
     facts
 }
 
-/// A job's settings as they would be typed.
-pub(crate) fn flags(job: &impl Job) -> String {
-    let settings = settings_table(&job.settings());
+/// Settings as they would be typed.
+pub(crate) fn flags(settings: &toml::Table) -> String {
     let flags = settings.iter().map(|(key, value)| format!("--{key} {}", flag_value(value)));
     flags.collect::<Vec<_>>().join(" ")
 }

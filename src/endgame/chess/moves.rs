@@ -7,7 +7,14 @@ use arrayvec::ArrayVec;
 
 use super::{Directions, Placement, Position, Size, Square, Surroundings};
 
-pub(crate) const MOST_MOVES: usize = 8 + 2 * (Size::MAX.get() as usize - 1);
+pub(crate) const MOST_MOVES: usize = Size::MAX.most_moves() as usize;
+
+impl Size {
+    /// No position on this board gives White more moves.
+    pub(crate) const fn most_moves(self) -> u32 {
+        8 + 2 * (self.get() as u32 - 1)
+    }
+}
 
 /// One of White's two pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::pieces::Pieces;
 use crate::endgame::{Position, Size};
-use crate::input::{Cell, Fault, Line, quoted};
+use crate::input::{Cell, Fault, Line, commonest_width, quoted};
 
 const PIECES: [&str; 3] = ["WK", "WR", "BK"];
 /// More rows than this need not be read to tell what is wrong with a diagram.
@@ -37,9 +37,7 @@ pub(super) fn is_row(line: Line) -> bool {
 /// The position that `rows` show. Faults of the whole diagram are put on the line `heading`.
 pub(super) fn read(name: &str, heading: usize, rows: &[Line]) -> Result<Position, Vec<Fault>> {
     let widths: Vec<_> = rows.iter().map(|row| row.words().count()).collect();
-    let votes =
-        |&width: &usize| (widths.iter().filter(|&&w| w == width).count(), width == rows.len());
-    let side = widths.iter().copied().max_by_key(votes).unwrap_or(0);
+    let side = commonest_width(&widths);
     let size = Size::new(side)
         .map_err(|invalid| vec![Fault::at(heading, format!("{name}: {invalid}"))])?;
 

@@ -106,7 +106,7 @@ impl<'a, H: Heuristic> Solver<'a, H> {
         search: &mut Exploration<H>,
         abandoned: impl Fn() -> bool,
     ) -> Result<Option<Vec<Key>>, OutOfBudget> {
-        let most_moves = 8 + 2 * (u32::from(self.game.rules().size.get()) - 1);
+        let most_moves = self.game.rules().size.most_moves();
         while let Some(id) = search.next() {
             let trusted = search.graph.nodes[id as usize].appraisal.trusted_mate().is_some();
             // A mate in sight must not be lost to the search for a shorter one.

@@ -9,7 +9,6 @@ use crate::harness::run::{INPUTS, Job, Kind, Saved, settings_table};
 use crate::harness::study::Manifest;
 use crate::harness::teams::EvolutionJob;
 use crate::harness::{Error, files};
-use crate::input::Fault;
 
 /// An entrant that is yet to be read.
 #[derive(Clone)]
@@ -61,7 +60,10 @@ pub(super) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>),
 impl Source {
     fn single(path: &Path, label: String) -> Result<Self, Error> {
         if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
-            return Err(unfit(path, "this holds no results; name the folder of its run or study"));
+            return Err(Error::unfit(
+                path,
+                "this holds no results; name the folder of its run or study",
+            ));
         }
         let (kind, place) = if path.is_dir() || Saved::is_file(path) {
             (Saved::open(path)?.kind(), Place::Run(path.to_owned()))
@@ -139,10 +141,13 @@ impl<J: Job> Opened<J> {
         let rounds = J::KIND.rounds();
         let round = match (job.completed(), round) {
             (None, _) => {
-                return Err(unfit(path, "it has no results yet; wait for it, or resume it"));
+                return Err(Error::unfit(path, "it has no results yet; wait for it, or resume it"));
             }
             (Some(last), Some(round)) if last < round => {
-                return Err(unfit(path, format!("its {rounds} go up to {last}, not to {round}")));
+                return Err(Error::unfit(
+                    path,
+                    format!("its {rounds} go up to {last}, not to {round}"),
+                ));
             }
             (Some(last), round) => round.unwrap_or(last),
         };
@@ -168,9 +173,4 @@ impl<J: Job> Opened<J> {
             source,
         }
     }
-}
-
-/// An error about a file or folder as a whole.
-pub(super) fn unfit(path: &Path, message: impl Into<String>) -> Error {
-    Error::fault(path.display().to_string(), Fault::in_file(message))
 }

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 
 use super::sheet::{self, Layout};
-use super::source::{Opened, Source, unfit};
+use super::source::{Opened, Source};
 use super::statistics::mean;
 use super::{Contest, Entrant, Evidence, Focus, Measure, Standing};
 use crate::harness::Error;
@@ -143,7 +143,7 @@ impl Evolved {
 
         let evolution = run.job.evolution();
         let mut front = evolution.front().map(|(_, board)| board);
-        let no_row = || unfit(&path, format!("it has no row for generation {}", run.round));
+        let no_row = || Error::unfit(&path, format!("it has no row for generation {}", run.round));
         Ok(Self {
             history,
             end: end.ok_or_else(no_row)?,

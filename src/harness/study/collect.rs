@@ -8,7 +8,6 @@ use super::{Manifest, Subject};
 use crate::harness::cells::guard;
 use crate::harness::run::{Saved, flag_value};
 use crate::harness::{Error, files};
-use crate::input::Fault;
 
 pub(super) const FILE: &str = "study.csv";
 
@@ -56,7 +55,7 @@ pub(crate) fn collect<J: Subject>(study: &Path, manifest: &Manifest) -> Result<V
 /// The seed of a run, and its rows up to the cell's total.
 fn curve<J: Subject>(run: &Path, cell: &Cell) -> Result<(u64, Vec<csv::StringRecord>), Error> {
     let saved = Saved::open(run)?;
-    let fault = |message: String| Error::fault(run.display().to_string(), Fault::in_file(message));
+    let fault = |message: String| Error::unfit(run, message);
     if saved.job::<J>()?.completed() < Some(cell.rounds) {
         return Err(fault(format!("it has not finished its {}", J::KIND.rounds())));
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::harness::run::Kind;
 use crate::harness::{Error, files};
-use crate::input::Fault;
 
 pub(super) const FILE: &str = "study.toml";
 pub(super) const VERSION: u32 = 1;
@@ -54,7 +53,7 @@ impl Manifest {
         let text = fs::read_to_string(&path).map_err(Error::io("read", &path))?;
         let foreign = |error: toml::de::Error| {
             let message = format!("not as `rooklab run` writes it: {}", error.message());
-            Error::fault(path.display().to_string(), Fault::in_file(message))
+            Error::unfit(&path, message)
         };
         match toml::from_str::<Versioned>(&text).map_err(foreign)?.format {
             ..=VERSION => toml::from_str(&text).map_err(foreign),

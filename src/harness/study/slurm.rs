@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::harness::{Error, files};
-use crate::input::Fault;
 
 /// Slurm's own default, for clusters that do not tell theirs.
 const USUAL_ARRAY_SIZE: usize = 1001;
@@ -92,8 +91,7 @@ pub(crate) fn errands(submission: &Path, task: usize) -> Result<Vec<Errand>, Err
     };
     let prefix = format!("{task} ");
     let own = list.lines().filter_map(|line| line.strip_prefix(&prefix)).map(parse);
-    let edited =
-        || Error::fault(path.display().to_string(), Fault::in_file("it was edited; submit again"));
+    let edited = || Error::unfit(&path, "it was edited; submit again");
     own.collect::<Option<_>>().ok_or_else(edited)
 }
 

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use crate::harness::compare::{Comparison, Entrant};
-use crate::harness::run::{Kind, flag_value};
+use crate::harness::run::Kind;
 use crate::input::printable;
-use crate::render::run::shell_word;
+use crate::render::run::{flags, shell_word};
 
 pub(super) fn section(comparison: &Comparison, command: &str) -> Markup {
     let studies = comparison.studies.iter().map(|study| study.command.clone());
@@ -23,7 +23,7 @@ pub(super) fn section(comparison: &Comparison, command: &str) -> Markup {
                     dt { (printable(&entrant.label)) }
                     dd {
                         @if entrant.runs.is_empty() { "Read from a CSV file." } @else {
-                            code { (flags(entrant)) }
+                            code { (flags(&entrant.settings)) }
                         }
                     }
                 }
@@ -44,12 +44,6 @@ fn code<'a>(lines: impl Iterator<Item = &'a str>) -> Markup {
     html! { pre { @for line in lines { (printable(line)) "\n" } } }
 }
 
-fn flags(entrant: &Entrant) -> String {
-    let flags =
-        entrant.settings.iter().map(|(key, value)| format!("--{key} {}", flag_value(value)));
-    flags.collect::<Vec<_>>().join(" ")
-}
-
 /// The command that makes an entrant's run, from the copies of its inputs.
 fn making(kind: Kind, entrant: &Entrant) -> Option<String> {
     let run = entrant.runs.first()?;
@@ -58,7 +52,7 @@ fn making(kind: Kind, entrant: &Entrant) -> Option<String> {
         words.extend(flag.map(str::to_owned));
         words.push(shell_word(file));
     }
-    words.push(flags(entrant));
+    words.push(flags(&entrant.settings));
     words.extend(run.source.iter().map(|from| format!("--from {}", shell_word(from.as_ref()))));
     words.push(format!("--seed {} --{} {}", run.seed, kind.rounds(), entrant.round?));
     words.push(format!("--run {}", shell_word(&run.folder)));

@@ -4,7 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Board, Error, Piece, Team};
-use crate::input::{Cell, Fault, Faults, Line, ParseError, lines, quoted, suggestion};
+use crate::input::{
+    Cell, Fault, Faults, Line, ParseError, commonest_width, lines, quoted, suggestion,
+};
 
 const MOST_TEAMS: usize = *Board::TEAMS.end();
 const MOST_ROWS: usize = *Board::SIZES.end();
@@ -37,7 +39,8 @@ impl Board {
         let mut faults = Faults::default();
         let (declared, rows) = sort_lines(text, &mut faults)?;
         let teams = teams.or(declared).unwrap_or(MOST_TEAMS);
-        let size = commonest_width(&rows);
+        let widths: Vec<_> = rows.iter().map(|row| row.words().count()).collect();
+        let size = commonest_width(&widths);
         let first_line = rows.first().map(|row| row.number).ok_or_else(|| {
             Fault::in_file("no board found; write one line per row, with cells such as -- and RQ")
         })?;
@@ -137,14 +140,6 @@ fn declaration(line: &str) -> Option<Result<usize, String>> {
 fn is_title(line: Line<'_>) -> bool {
     let words = line.words().flat_map(|word| word.split('/'));
     2 * words.clone().filter(|word| content(word).is_ok()).count() < words.count()
-}
-
-/// The width of most rows, so that the odd row out is the one blamed.
-fn commonest_width(rows: &[Line<'_>]) -> usize {
-    let widths: Vec<usize> = rows.iter().map(|row| row.words().count()).collect();
-    let support =
-        |&width: &usize| (widths.iter().filter(|&&w| w == width).count(), width == rows.len());
-    widths.iter().copied().max_by_key(support).unwrap_or_default()
 }
 
 struct NotACell;

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::side::Side;
 use crate::harness::Error;
-use crate::harness::compare::source::unfit;
 use crate::input::quoted;
 
 /// For each of the `wanted` problems of `first`, its index in `other` if it is there. Problems
@@ -41,7 +40,7 @@ fn names(side: &Side) -> Result<HashMap<&str, usize>, Error> {
         if names.insert(&*problem.name, index).is_some() {
             let cause = format!("two problems are called {}", quoted(&problem.name));
             let message = format!("{cause}; keep the position column in every CSV, or rename one");
-            return Err(unfit(side.entrant.label.as_ref(), message));
+            return Err(Error::unfit(side.entrant.label.as_ref(), message));
         }
     }
     Ok(names)

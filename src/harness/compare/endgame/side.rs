@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::results::{self, Part, Results, Score};
 use crate::harness::Error;
-use crate::harness::compare::source::{Opened, Place, Source, unfit};
+use crate::harness::compare::source::{Opened, Place, Source};
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::{Entrant, Focus};
 use crate::harness::endgame::{EpochSummary, RESULTS, Set, TrainingJob};
@@ -41,7 +41,7 @@ impl Side {
         let text = Text::read(path, warn)?;
         let located = |faults| Error::Faults { file: text.name.clone(), faults };
         let parts = results::parts(text.content.as_bytes()).map_err(located)?;
-        let (round, set) = choose(&parts, focus).map_err(|cause| unfit(path, cause))?;
+        let (round, set) = choose(&parts, focus).map_err(|cause| Error::unfit(path, cause))?;
         let entrant = Entrant {
             label: source.label.clone(),
             round,
@@ -67,7 +67,7 @@ impl Side {
             let scores = std::mem::take(&mut results.scores);
             match &first {
                 Some((first, _)) if *first != results => {
-                    return Err(unfit(
+                    return Err(Error::unfit(
                         &run.folder,
                         "its problems are not those of the other seeds",
                     ));
@@ -104,7 +104,7 @@ impl Side {
                     let name = quoted(&problem.name);
                     let cause = format!("the position of {name} has two different results");
                     let message = format!("{cause}; give each run a file of its own");
-                    return Err(unfit(self.entrant.label.as_ref(), message));
+                    return Err(Error::unfit(self.entrant.label.as_ref(), message));
                 }
                 Some(Entry::Occupied(_)) => continue,
                 Some(Entry::Vacant(slot)) => _ = slot.insert(index),
@@ -121,7 +121,7 @@ fn logged(run: &Opened<TrainingJob>, set: Option<Set>) -> Result<(Results, Set),
     let has_test = !run.job.problems(Set::Test).is_empty();
     let set = set.unwrap_or(if has_test { Set::Test } else { Set::Train });
     if set == Set::Test && !has_test {
-        return Err(unfit(&run.folder, "it has no test set; leave out --set test"));
+        return Err(Error::unfit(&run.folder, "it has no test set; leave out --set test"));
     }
     let path = run.folder.join(RESULTS.name);
     let log = BufReader::new(run.saved.log(RESULTS.name)?);
@@ -130,7 +130,10 @@ fn logged(run: &Opened<TrainingJob>, set: Option<Set>) -> Result<(Results, Set),
     let (rows, problems) = (results.scores.len(), run.job.problems(set).len());
     if rows != problems {
         let cause = format!("it has {rows} {set} rows for epoch {}, not {problems}", run.round);
-        return Err(unfit(&path, format!("{cause}; `rooklab solve --csv` can make them again")));
+        return Err(Error::unfit(
+            &path,
+            format!("{cause}; `rooklab solve --csv` can make them again"),
+        ));
     }
     Ok((results, set))
 }

@@ -8,6 +8,8 @@ mod marks;
 pub(super) use axis::{Axis, Scale};
 pub(super) use ink::Ink;
 
+use crate::harness::compare::statistics::mean;
+
 pub(super) type Point = (f64, f64);
 
 pub(super) struct Plot {
@@ -55,7 +57,7 @@ impl Spread {
         let values: Vec<_> = values.into_iter().collect();
         let least = values.iter().copied().reduce(f64::min)?;
         let most = values.iter().copied().reduce(f64::max)?;
-        Some(Self { x, least, mean: values.iter().sum::<f64>() / values.len() as f64, most })
+        Some(Self { x, least, mean: mean(values), most })
     }
 }
 
