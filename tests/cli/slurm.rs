@@ -50,18 +50,26 @@ fn a_requeued_and_a_cancelled_task_resume_from_their_checkpoints() {
     let job = submitted.split_once("job ").unwrap().1.split(',').next().unwrap();
     let run = fs::read_dir(lab.path("runs/a/runs")).unwrap().next().unwrap().unwrap().path();
     let epochs = || fs::read_to_string(run.join("results.csv")).unwrap().lines().count() / 13;
+    let log = || fs::read_to_string(lab.path("runs/a/slurm/1/task-0.log")).unwrap_or_default();
+    let stops = || log().matches("Stopped. Saved").count();
+    let wait_during_task = |is_so: &dyn Fn() -> bool| {
+        wait_until(|| {
+            let queued = slurm(&format!("squeue --noheader --jobs={job}"));
+            assert!(!queued.is_empty(), "the task ended too soon:\n{}", log());
+            is_so()
+        });
+    };
 
-    wait_until(|| epochs() > 3);
+    wait_during_task(&|| epochs() > 3);
+    // Slurm restarts the task once its old credential has expired. Forcing an earlier start can
+    // make the node refuse it.
     slurm(&format!("scontrol requeue {job}_0"));
-    wait_until(|| {
-        slurm(&format!("squeue --noheader --jobs={job} --format=%T")).trim() == "PENDING"
-    });
+    wait_during_task(&|| stops() == 1);
     let requeued_at = epochs();
-    slurm(&format!("scontrol update JobId={job}_0 StartTime=now"));
-    wait_until(|| epochs() > requeued_at + 3);
+    wait_during_task(&|| epochs() > requeued_at + 3);
     slurm(&format!("scancel {job}"));
     wait_for_all_jobs();
-    assert_eq!(lab.read("runs/a/slurm/1/task-0.log").matches("Stopped. Saved").count(), 2);
+    assert_eq!(stops(), 2, "{}", log());
     assert_has(&lab.read("runs/a/slurm/1/collect.log"), "has not finished");
 
     lab.write("a.toml", study(epochs() + 2));
