@@ -124,6 +124,17 @@ fn two_seeds_are_too_few_and_a_missing_run_is_reported() {
 }
 
 #[test]
+fn a_lone_result_says_whether_its_rivals_are_missing_or_were_never_named() {
+    let lab = study(1);
+    let run = lab.rows("study/study.csv").pop().unwrap();
+    fs::remove_dir_all(lab.path("study").join(&run["run"])).unwrap();
+    assert_has(&said(&lab, "study"), "has results to compare; the notes say what is missing");
+
+    lab.run("train --epochs 0 --run untrained");
+    assert_has(&said(&lab, "untrained"), "“untrained” stands alone; name another run");
+}
+
+#[test]
 fn other_rules_problems_or_games_are_not_comparable() {
     let lab = Lab::new();
     lab.write("random.txt", lab.run("problems --count 13"));

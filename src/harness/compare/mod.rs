@@ -33,6 +33,8 @@ pub(crate) struct Focus {
 pub(crate) struct Comparison {
     /// There is at least one, and more only if some entrants are not comparable.
     pub contests: Vec<Contest>,
+    /// How many entrants there would be if all had results.
+    pub expected: usize,
     /// What a reader must know of the results, each in whole sentences.
     pub notes: Vec<String>,
     /// The studies among the paths.
@@ -92,7 +94,7 @@ impl Comparison {
         for contest in contests.iter_mut().filter(|contest| contest.kind() != first_kind) {
             contest.mismatch = Some(format!("another game ({}, not {first_kind})", contest.kind()));
         }
-        Ok(Self { contests, notes, studies })
+        Ok(Self { contests, expected: sources.len(), notes, studies })
     }
 
     pub(crate) fn entrants(&self) -> impl Iterator<Item = &Entrant> {

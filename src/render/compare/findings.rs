@@ -24,7 +24,11 @@ pub(crate) fn findings(comparison: &Comparison) -> Vec<String> {
         }
     }
     if findings.is_empty() {
-        findings.push(format!("{first} stands alone; name another run to compare it with."));
+        findings.push(if comparison.expected == 1 {
+            format!("{first} stands alone; name another run to compare it with.")
+        } else {
+            format!("Only {first} has results to compare; the notes say what is missing.")
+        });
     }
     findings
 }
