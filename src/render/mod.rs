@@ -2,6 +2,7 @@
 
 pub(crate) mod compare;
 pub(crate) mod endgame;
+mod html;
 pub(crate) mod numbers;
 pub(crate) mod report;
 pub(crate) mod run;

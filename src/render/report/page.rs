@@ -8,6 +8,7 @@ use crate::harness::compare::Comparison;
 use crate::input::printable;
 use crate::render::compare::{findings, tables, wording};
 use crate::render::endgame::html::replay;
+use crate::render::html::head;
 use crate::render::numbers::counted;
 
 pub(super) fn page(comparison: &Comparison, chapters: &[Chapter], command: &str) -> Markup {
@@ -16,14 +17,7 @@ pub(super) fn page(comparison: &Comparison, chapters: &[Chapter], command: &str)
     html! {
         (DOCTYPE)
         html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (printable(&title)) " · rooklab" }
-                // Without an icon, a browser asks the server for one.
-                link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
+            (head(&format!("{} · rooklab", printable(&title)), include_str!("page.css")))
             body {
                 @if chapters.iter().any(|chapter| chapter.games.is_some()) { (replay::assets()) }
                 header {

@@ -4,6 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::replay;
 use crate::render::endgame::summary::Summary;
+use crate::render::html::head;
 
 const TITLE: &str = "King and rook against king";
 
@@ -12,14 +13,7 @@ pub(crate) fn opening() -> Markup {
     html! {
         (DOCTYPE)
         (PreEscaped(r#"<html lang="en">"#))
-        head {
-            meta charset="utf-8";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            title { (TITLE) }
-            // Without an icon, a browser asks the server for one.
-            link rel="icon" href="data:,";
-            style { (PreEscaped(include_str!("page.css"))) }
-        }
+        (head(TITLE, include_str!("page.css")))
         (PreEscaped("<body>"))
         (replay::assets())
         h1 { (TITLE) }
