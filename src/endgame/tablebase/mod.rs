@@ -57,12 +57,17 @@ impl Tablebase {
 
     /// The rook's square varies fastest, as most moves are the rook's.
     #[inline]
-    fn index(size: Size, placement: Placement) -> usize {
-        let side = size.side();
-        let square = |square: Square| square.row() * side + square.column();
-        let kings = square(placement.white_king) * side * side + square(placement.black_king);
-        (kings * side * side + square(placement.rook)) as usize
+    fn index(size: Size, Placement { white_king, rook, black_king }: Placement) -> usize {
+        index_of(size, [white_king, black_king, rook])
     }
+}
+
+/// The place of `squares` among all lists of as many. The last square varies fastest.
+#[inline]
+fn index_of<const N: usize>(size: Size, squares: [Square; N]) -> usize {
+    let side = size.side();
+    let append = |index, square: Square| (index * side + square.row()) * side + square.column();
+    squares.into_iter().fold(0, append) as usize
 }
 
 impl fmt::Debug for Tablebase {

@@ -2,8 +2,8 @@
 //!
 //! All positions with the same two kings are handled at once, as a set of rook squares.
 
-use super::Tablebase;
 use super::squares::Squares;
+use super::{Tablebase, index_of};
 use crate::endgame::chess::{Directions, Placement, Plight, Surroundings};
 use crate::endgame::script::Script;
 use crate::endgame::{Defender, Rules, Size, Square};
@@ -121,9 +121,7 @@ impl Analysis {
     }
 
     fn index(&self, white_king: Square, black_king: Square) -> usize {
-        let side = self.size.side();
-        let square = |square: Square| square.row() * side + square.column();
-        (square(white_king) * side * side + square(black_king)) as usize
+        index_of(self.size, [white_king, black_king])
     }
 }
 
