@@ -5,14 +5,17 @@
 //! boards of up to five armies.
 
 #[doc(hidden)]
-pub mod cli;
+pub mod cli {
+    pub use crate::lab::main;
+}
 pub mod endgame;
 mod harness;
 mod input;
-mod render;
+mod lab;
 pub mod teams;
 #[cfg(test)]
 mod testing;
 
-pub use harness::{LoadError, load_experience};
+pub use endgame::runs::load_experience;
+pub use harness::LoadError;
 pub use input::{Fault, ParseError};

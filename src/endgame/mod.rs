@@ -5,6 +5,7 @@
 //! says how far the result is from perfect.
 
 mod chess;
+pub(crate) mod commands;
 mod error;
 mod experience;
 mod game;
@@ -12,9 +13,11 @@ mod heuristic;
 mod learning;
 mod problems;
 mod rules;
+pub(crate) mod runs;
 mod script;
 mod search;
 mod tablebase;
+pub(crate) mod views;
 
 pub use chess::{IllegalPosition, InvalidSize, Move, Piece, Position, Size, Square};
 pub use error::Error;

@@ -92,7 +92,7 @@ impl Error {
 pub struct LoadError(Error);
 
 impl LoadError {
-    pub(super) const fn new(error: Error) -> Self {
+    pub(crate) const fn new(error: Error) -> Self {
         Self(error)
     }
 }

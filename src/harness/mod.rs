@@ -2,16 +2,17 @@
 
 pub(crate) mod cells;
 pub(crate) mod choice;
+pub(crate) mod commands;
 pub(crate) mod compare;
-pub(crate) mod endgame;
+pub(crate) mod console;
 mod error;
 pub(crate) mod files;
+pub(crate) mod numbers;
 mod protection;
+pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod study;
-pub(crate) mod teams;
 
-pub use endgame::load_experience;
 pub(crate) use error::Error;
 pub use error::LoadError;
 pub(crate) use protection::protection;

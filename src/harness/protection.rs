@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use super::endgame::TrainingJob;
 use super::files::{Text, parent};
 use super::run::{DESCRIPTION, INPUTS, Job, Saved, is_run};
 use super::study::Manifest;
-use super::teams::{self, EvolutionJob};
 use crate::endgame::ProblemFile;
+use crate::endgame::runs::TrainingJob;
 use crate::teams::Board;
+use crate::teams::runs::{self as teams, EvolutionJob};
 
 /// Nobody types more than this, and reading more would hold the command up.
 const LARGEST_CHECKED: u64 = 64 << 20;

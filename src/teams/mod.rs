@@ -2,17 +2,20 @@
 
 mod attacks;
 mod board;
+pub(crate) mod commands;
 mod error;
 mod evolution;
 mod file;
 mod front;
 mod operation;
 mod piece;
+pub(crate) mod runs;
 mod stored;
 #[cfg(test)]
 mod testing;
 mod tree;
 mod value;
+pub(crate) mod views;
 
 pub use attacks::{Attack, Score};
 pub use board::{Board, Square};

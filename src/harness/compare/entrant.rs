@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::statistics::Sample;
-use crate::harness::endgame::Set;
+use crate::endgame::runs::Set;
 
 pub(crate) struct Entrant {
     /// Distinct within a comparison.
@@ -33,7 +33,7 @@ pub(crate) struct Run {
 }
 
 impl Entrant {
-    pub(super) fn sample(&self, by_seed: Vec<f64>, by_problem: Vec<f64>) -> Sample {
+    pub(crate) fn sample(&self, by_seed: Vec<f64>, by_problem: Vec<f64>) -> Sample {
         let seeds = self.runs.iter().map(|run| run.seed).collect();
         Sample { seeds, by_seed, by_problem, is_untrained: self.round == Some(0) }
     }

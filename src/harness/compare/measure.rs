@@ -35,12 +35,12 @@ impl Measure {
         matches!(self, Self::Generated | Self::Effort | Self::Hypervolume)
     }
 
-    pub(super) const fn most(self) -> f64 {
+    pub(crate) const fn most(self) -> f64 {
         if self.is_share() { 1.0 } else { f64::INFINITY }
     }
 
     /// Its value, given the mean of a [`Sample`].
-    pub(super) fn value_of(self, mean: f64) -> f64 {
+    pub(crate) fn value_of(self, mean: f64) -> f64 {
         if self == Self::Generated { mean.exp() } else { mean }
     }
 }
@@ -56,7 +56,7 @@ pub(crate) struct Standing {
 
 impl Standing {
     /// Contrasts the other samples with the first, of which there must be one.
-    pub(super) fn of(measure: Measure, mut samples: impl Iterator<Item = Sample>) -> Self {
+    pub(crate) fn of(measure: Measure, mut samples: impl Iterator<Item = Sample>) -> Self {
         let first = samples.next().expect("a contest has an entrant");
         let mut figures = vec![Figure::of(measure, &first, None)];
         figures.extend(samples.map(|sample| Figure::of(measure, &sample, Some(&first))));

@@ -3,13 +3,12 @@
 //! Each path gives one or more [`Entrant`]s. Those that can be compared form a [`Contest`], in
 //! which every [`Measure`] sets each of them against the first.
 
-pub(crate) mod endgame;
 mod entrant;
 mod measure;
-mod sheet;
-mod source;
+pub(crate) mod sheet;
+pub(crate) mod source;
 pub(crate) mod statistics;
-pub(crate) mod teams;
+pub(crate) mod text;
 
 use std::path::PathBuf;
 
@@ -18,10 +17,12 @@ pub(crate) use measure::{Measure, Standing};
 
 use self::source::{Source, sources};
 use super::Error;
-use super::endgame::Set;
 use super::files::Warn;
 use super::run::Kind;
 use super::study::Manifest;
+use crate::endgame::runs::Set;
+use crate::endgame::runs::measures as endgame;
+use crate::teams::runs::measures as teams;
 
 /// Which results count. By default they are those of the last round, on the test set if any.
 #[derive(Debug, Clone, Copy, Default)]

@@ -4,29 +4,29 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Entrant, Run};
-use crate::harness::endgame::TrainingJob;
+use crate::endgame::runs::TrainingJob;
 use crate::harness::run::{INPUTS, Job, Kind, Saved, settings_table};
 use crate::harness::study::Manifest;
-use crate::harness::teams::EvolutionJob;
 use crate::harness::{Error, files};
+use crate::teams::runs::EvolutionJob;
 
 /// An entrant that is yet to be read.
 #[derive(Clone)]
-pub(super) struct Source {
+pub(crate) struct Source {
     pub label: String,
     pub kind: Kind,
     pub place: Place,
 }
 
 #[derive(Clone)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Csv(PathBuf),
     Run(PathBuf),
     Cell { runs: Vec<PathBuf>, rounds: u32 },
 }
 
 /// The sources behind `paths`, and the studies among those.
-pub(super) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>), Error> {
+pub(crate) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>), Error> {
     let (mut sources, mut studies) = (Vec::new(), Vec::new());
     for path in paths {
         // This drops the slash that a shell puts after a folder's name.
@@ -74,7 +74,7 @@ impl Source {
     }
 
     /// The last round of a run or a cell.
-    pub(super) fn last_round(&self) -> Result<Option<u32>, Error> {
+    pub(crate) fn last_round(&self) -> Result<Option<u32>, Error> {
         Ok(match (&self.place, self.kind) {
             (Place::Csv(_), _) => None,
             (Place::Cell { rounds, .. }, _) => Some(*rounds),
@@ -85,7 +85,7 @@ impl Source {
 
     /// Gives `read` each of its runs, one at a time, with the round that counts. A study's run
     /// that cannot be used is left out with a note, and so is a cell without any.
-    pub(super) fn read_runs<J: Job, T>(
+    pub(crate) fn read_runs<J: Job, T>(
         &self,
         round: Option<u32>,
         notes: &mut Vec<String>,
@@ -126,7 +126,7 @@ impl Source {
 }
 
 /// A run that has reached `round`.
-pub(super) struct Opened<J> {
+pub(crate) struct Opened<J> {
     pub folder: PathBuf,
     pub saved: Saved,
     pub job: J,

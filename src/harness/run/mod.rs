@@ -7,6 +7,7 @@ mod goal;
 mod job;
 mod log;
 mod saved;
+pub(crate) mod text;
 mod writer;
 
 pub(crate) use driver::{Ending, Finished, Observer, drive};

@@ -13,6 +13,7 @@ mod resolver;
 mod setting;
 pub(crate) mod slurm;
 mod subject;
+pub(crate) mod text;
 mod typography;
 
 pub(crate) use collect::collect;

@@ -139,7 +139,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::harness::endgame::TrainingJob;
+    use crate::endgame::runs::TrainingJob;
     use crate::harness::files::Text;
 
     fn plan(content: String) -> Result<Plan<TrainingJob>, Error> {

@@ -9,7 +9,7 @@ use std::str::FromStr;
 use csv::StringRecord;
 
 use self::header::Header;
-pub(super) use self::header::Layout;
+pub(crate) use self::header::Layout;
 use crate::input::{Fault, is_space, quoted};
 
 /// How spreadsheets, R and pandas write that there is no value.
@@ -18,14 +18,14 @@ const MISSING: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"]
 const MOST_FAULTS: usize = 10;
 
 /// One row of data. Columns are asked for by their names in the [`Layout`].
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     header: &'a Header,
     record: &'a StringRecord,
     line: usize,
 }
 
 /// Gives `visit` each row of data, in constant memory, and returns the faults that it found.
-pub(super) fn read(
+pub(crate) fn read(
     mut source: impl BufRead,
     layout: &'static Layout,
     mut visit: impl FnMut(&Row) -> Result<(), Fault>,
@@ -57,24 +57,24 @@ fn unreadable(cause: &io::Error) -> Fault {
 
 impl Row<'_> {
     /// The cell as it stands; empty if there is no such column.
-    pub(super) fn text(&self, column: &str) -> &str {
+    pub(crate) fn text(&self, column: &str) -> &str {
         let cell = self.header.index(column).and_then(|index| self.record.get(index));
         cell.unwrap_or_default().trim_matches(is_space)
     }
 
     /// The cell, unless it says that it has no value.
-    pub(super) fn value(&self, column: &str) -> Option<&str> {
+    pub(crate) fn value(&self, column: &str) -> Option<&str> {
         Some(self.text(column))
             .filter(|text| !MISSING.iter().any(|missing| text.eq_ignore_ascii_case(missing)))
     }
 
-    pub(super) fn number(&self, column: &str) -> Result<Option<u32>, Fault> {
+    pub(crate) fn number(&self, column: &str) -> Result<Option<u32>, Fault> {
         let parse = |text| numbers::whole(text, self.header.decimal_mark());
         self.value(column).map(parse).transpose().map_err(|cause| self.bad(column, cause))
     }
 
     /// A number that is not negative, and may have decimals.
-    pub(super) fn decimal(&self, column: &str) -> Result<Option<f64>, Fault> {
+    pub(crate) fn decimal(&self, column: &str) -> Result<Option<f64>, Fault> {
         let parse = |text: &str| {
             let number = text.replace(self.header.decimal_mark().unwrap_or('.'), ".").parse().ok();
             number.filter(|number| (0.0..1e20).contains(number))
@@ -84,7 +84,7 @@ impl Row<'_> {
     }
 
     /// A value of an enum, whose `names` the fault lists.
-    pub(super) fn word<T: FromStr>(
+    pub(crate) fn word<T: FromStr>(
         &self,
         column: &str,
         names: &[&str],
@@ -94,11 +94,11 @@ impl Row<'_> {
     }
 
     /// A fault that quotes a cell, and then gives `cause`.
-    pub(super) fn bad(&self, column: &str, cause: &str) -> Fault {
+    pub(crate) fn bad(&self, column: &str, cause: &str) -> Fault {
         self.fault(format!("{column} is {}; {cause}", quoted(self.text(column))))
     }
 
-    pub(super) fn fault(&self, message: String) -> Fault {
+    pub(crate) fn fault(&self, message: String) -> Fault {
         Fault::at(self.line, message)
     }
 

@@ -1,0 +1,133 @@
+//! Which problems to solve and how, for `solve` and `watch`.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Args;
+
+use crate::endgame::runs::{
+    Examiner, RulesOverrides, SearchOverrides, Set, TrainingJob, read_problems,
+};
+use crate::endgame::{Learner, Problem, ProblemFile, Rules, SearchSettings};
+use crate::harness::Error;
+use crate::harness::console;
+use crate::harness::files::Text;
+use crate::harness::run::{Job, Saved};
+use crate::input::{quoted, suggestion};
+
+#[derive(Args)]
+pub(crate) struct SelectionFlags {
+    /// Diagrams, or a FEN or EPD on each line; - is standard input [default: the built-in 13]
+    file: Option<PathBuf>,
+    /// One position in FEN, instead of a file
+    #[arg(long, conflicts_with = "file")]
+    fen: Option<String>,
+    /// Only the problem of this name
+    #[arg(long, value_name = "NAME")]
+    problem: Option<String>,
+    /// Use what this run has learnt, with its rules and search settings
+    #[arg(long, value_name = "RUN")]
+    experience: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchOverrides,
+    #[command(flatten)]
+    rules: RulesOverrides,
+}
+
+/// At least one problem, and all that is needed to solve them.
+pub(crate) struct Selection {
+    pub problems: Vec<Problem>,
+    run: Option<TrainingJob>,
+    rules: Rules,
+    settings: SearchSettings,
+}
+
+impl SelectionFlags {
+    /// The files that are read, and so must not be written.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.file.iter().chain(&self.experience)
+    }
+
+    pub(crate) fn resolve(&self) -> anyhow::Result<Selection> {
+        let problems = self.problems()?;
+        let Some(path) = &self.experience else {
+            let (rules, settings) =
+                (self.rules.over(Rules::default()), self.search.over(SearchSettings::default()));
+            return Ok(Selection { problems, run: None, rules, settings });
+        };
+        let run: TrainingJob = Saved::open(path)?.job()?;
+        let experience = run.training().experience();
+        let own_size = experience.rules().size;
+        let on_other_boards =
+            problems.iter().filter(|problem| problem.position.size() != own_size).count();
+        let size =
+            if on_other_boards == problems.len() { problems[0].position.size() } else { own_size };
+        let rules = self.rules.over(Rules { size, ..experience.rules() });
+        experience.check_rules(rules).map_err(|error| Error::from(error).within(path))?;
+
+        let shown = path.display();
+        if on_other_boards > 0 {
+            console::warn(format!(
+                "{shown} knows only {own_size}; problems on other boards are solved without it"
+            ));
+        }
+        run.caveat().iter().for_each(|caveat| console::warn(format!("{shown}: {caveat}")));
+        let trained = run.training().settings().search;
+        let settings = self.search.over(trained);
+        if settings.learner != trained.learner && trained.learner != Learner::Both {
+            console::warn(format!("{shown} was trained with --learner {} only", trained.learner));
+        }
+        Ok(Selection { problems, run: Some(run), rules, settings })
+    }
+
+    fn problems(&self) -> anyhow::Result<Vec<Problem>> {
+        let problems = match (&self.file, &self.fen) {
+            (Some(file), _) => read_problems(file, &mut console::warn)?,
+            (None, Some(fen)) => {
+                Text { name: "--fen".into(), content: fen.clone() }.parse::<ProblemFile>()?.problems
+            }
+            (None, None) => Problem::benchmark(),
+        };
+        match &self.problem {
+            Some(name) => named(&problems, name),
+            None => Ok(problems),
+        }
+    }
+}
+
+/// The problems called `name`; letter case counts only if it tells problems apart.
+fn named(problems: &[Problem], name: &str) -> anyhow::Result<Vec<Problem>> {
+    let matching = |is_match: &dyn Fn(&str) -> bool| {
+        Some(problems.iter().filter(|problem| is_match(&problem.name)).cloned().collect::<Vec<_>>())
+            .filter(|found| !found.is_empty())
+    };
+    let lower = name.to_lowercase();
+    if let Some(found) =
+        matching(&|own| own == name).or_else(|| matching(&|own| own.to_lowercase() == lower))
+    {
+        return Ok(found);
+    }
+    match suggestion(name, problems.iter().map(|problem| problem.name.as_str())) {
+        Some(near) => bail!("there is no problem {}; did you mean {}?", quoted(name), quoted(near)),
+        None => bail!(
+            "there is no problem {}; the first is {}",
+            quoted(name),
+            quoted(&problems[0].name)
+        ),
+    }
+}
+
+impl Selection {
+    pub(crate) fn examiner(&self) -> Result<Examiner<'_>, Error> {
+        let sizes = self.problems.iter().map(|problem| problem.position.size());
+        let experience = self.run.as_ref().map(|run| run.training().experience());
+        Examiner::new(sizes, self.rules, self.settings, experience)
+    }
+
+    /// The epoch and set of its CSV rows: `train` if the experience was trained on every problem.
+    pub(crate) fn epoch_and_set(&self) -> (u32, Set) {
+        let Some(run) = &self.run else { return (0, Set::Test) };
+        let all_trained = run.count_trained(&self.problems) == self.problems.len();
+        (run.completed().unwrap_or(0), if all_trained { Set::Train } else { Set::Test })
+    }
+}

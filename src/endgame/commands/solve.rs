@@ -1,0 +1,160 @@
+//! `rooklab solve`.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
+use crate::endgame::commands::selection::{Selection, SelectionFlags};
+use crate::endgame::runs::{Attempt, RESULTS, ResultRow, Set};
+use crate::endgame::views::hard_copy::{Format, HardCopy};
+use crate::endgame::views::summary::Summary;
+use crate::endgame::views::text::GameText;
+use crate::harness::console::output::Output;
+use crate::harness::console::progress::Progress;
+use crate::harness::console::signals;
+use crate::harness::console::usage::Usage;
+use crate::harness::console::{self, Stdout};
+use crate::harness::files::is_standard;
+
+/// Search for mates, and print the games
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab solve --problem TR01
+  rooklab solve problems.txt --experience runs/endgame --summary --csv results.csv
+  rooklab solve --summary --out games.html
+  rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
+pub(crate) struct Solve {
+    /// Print only the summary table
+    #[arg(long)]
+    summary: bool,
+    /// Write a row for each problem; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
+    out: Option<Out>,
+    #[command(flatten)]
+    selection: SelectionFlags,
+}
+
+impl Solve {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        let selection = self.selection.resolve()?;
+        signals::catch()?;
+        let mut files = Files::create(&self, &selection)?;
+        let examiner = selection.examiner()?;
+        let prints = !self.outputs().any(|path| is_standard(path));
+        let writes_files = self.outputs().any(|path| !is_standard(path));
+
+        let mut summary = Summary::default();
+        let mut progress = Progress::new();
+        let (mut done, total) = (0, selection.problems.len());
+        for batch in selection.problems.chunks(examiner.batch_size()) {
+            let Some(attempts) = examiner.attempt(batch, &signals::received) else {
+                bail!("stopped; no file was written");
+            };
+            for attempt in &attempts {
+                summary.add(attempt);
+                files.add(attempt)?;
+            }
+            if prints && !self.summary {
+                progress.suspend(|| attempts.iter().map(GameText).try_for_each(console::print))?;
+            }
+            if Stdout::is_closed() && !writes_files {
+                return Ok(());
+            }
+            done += batch.len();
+            progress.show(done as f64 / total as f64, || format!("{done}/{total} problems"));
+        }
+        drop(progress);
+
+        files.finish(&summary)?;
+        Ok(prints.then_some(summary).map_or(Ok(()), console::print)?)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(self.out.iter().map(|out| &out.path))
+    }
+}
+
+/// The value of `--out`.
+#[derive(Clone)]
+struct Out {
+    path: PathBuf,
+    format: Format,
+}
+
+impl Out {
+    /// A name with no extension, such as `-`, gets text.
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let format = path.extension().map_or(Ok(Format::Text), |end| end.to_string_lossy().parse());
+        Ok(Self { format: format.or(Err("end the name with .txt, .pgn, .svg or .html"))?, path })
+    }
+}
+
+/// What `--csv` and `--out` ask for.
+struct Files {
+    rows: Option<Rows>,
+    copy: Option<HardCopy<Output>>,
+}
+
+impl Files {
+    fn create(flags: &Solve, selection: &Selection) -> anyhow::Result<Self> {
+        let mut files = Self { rows: None, copy: None };
+        let mut taken: Vec<_> = flags.selection.inputs().collect();
+        if let Some(Out { path, format }) = &flags.out {
+            let fits = format.check(&selection.problems);
+            fits.with_context(|| format!("cannot write {}", path.display()))?;
+            files.copy = Some(HardCopy::begin(*format, Output::create(path, taken.clone())?)?);
+            taken.push(path);
+        }
+        if let Some(path) = &flags.csv {
+            if is_standard(path) && flags.out.as_ref().is_some_and(|out| is_standard(&out.path)) {
+                bail!(Usage("--csv and --out cannot share standard output; name a file for one"));
+            }
+            files.rows = Some(Rows::begin(Output::create(path, taken)?, selection)?);
+        }
+        Ok(files)
+    }
+
+    fn add(&mut self, attempt: &Attempt) -> anyhow::Result<()> {
+        if let Some(Rows { writer, epoch, set }) = &mut self.rows {
+            writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
+        }
+        if let Some(copy) = &mut self.copy {
+            copy.add(attempt)?;
+        }
+        Ok(())
+    }
+
+    /// Completes both files before it puts either in its place.
+    fn finish(self, summary: &Summary) -> anyhow::Result<()> {
+        let rows = self.rows.map(Rows::end).transpose()?;
+        let copy = self.copy.map(|copy| copy.end(summary)).transpose()?;
+        rows.into_iter().chain(copy).try_for_each(Output::finish)
+    }
+}
+
+/// The rows of `--csv`, which have the columns of a run's `results.csv`.
+struct Rows {
+    writer: csv::Writer<Output>,
+    epoch: u32,
+    set: Set,
+}
+
+impl Rows {
+    fn begin(out: Output, selection: &Selection) -> csv::Result<Self> {
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+        writer.write_record(RESULTS.header.split(','))?;
+        let (epoch, set) = selection.epoch_and_set();
+        Ok(Self { writer, epoch, set })
+    }
+
+    fn end(self) -> io::Result<Output> {
+        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    }
+}

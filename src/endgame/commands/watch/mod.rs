@@ -1,0 +1,92 @@
+//! `rooklab watch`.
+
+mod searcher;
+mod terminal;
+
+use std::io;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use anyhow::ensure;
+use clap::Args;
+use ratatui::crossterm::event::Event;
+
+use self::searcher::Searcher;
+use self::terminal::FullScreen;
+use crate::endgame::commands::selection::SelectionFlags;
+use crate::endgame::runs::Attempt;
+use crate::endgame::views::watch::{Player, Request};
+use crate::harness::console::signals;
+
+/// How long a signal or a closed terminal may go unnoticed.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+/// Play the games on a board in the terminal
+#[derive(Args)]
+#[command(after_help = "\
+Keys:
+  space       Play or pause             + -         Faster, slower
+  ← →         Step back, forward        ↑ ↓         Previous, next problem
+  home end    The start, the mate       pgup pgdn   Ten problems back, on
+  q           Quit
+
+Examples:
+  rooklab watch
+  rooklab watch --experience runs/endgame --problem TR05
+  rooklab problems --count 20 --size 12 | rooklab watch -")]
+pub(crate) struct Watch {
+    #[command(flatten)]
+    selection: SelectionFlags,
+}
+
+/// What the threads that read keys and search have to tell the one that draws.
+enum News {
+    Input(io::Result<Event>),
+    Searched { index: usize, attempt: Attempt },
+}
+
+impl Watch {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        ensure!(
+            terminal::is_present(),
+            "watch needs a terminal; `rooklab solve` prints the games, and\n\
+             `rooklab solve --out games.html` writes replays for a browser"
+        );
+        // Quitting does not wait for the search, so what that borrows must outlive this function.
+        let selection = &*Box::leak(Box::new(self.selection.resolve()?));
+        let (sender, news) = mpsc::channel();
+        let searcher = Searcher::start(selection.examiner()?, &selection.problems, sender.clone());
+        signals::catch_all()?;
+        let mut screen = FullScreen::open(sender)?;
+        play(Player::new(&selection.problems), &mut screen, searcher, &news)
+    }
+}
+
+fn play(
+    mut player: Player,
+    screen: &mut FullScreen,
+    mut searcher: Searcher,
+    news: &Receiver<News>,
+) -> anyhow::Result<()> {
+    screen.draw(&player)?;
+    let mut since = Instant::now();
+    while !signals::received() && terminal::is_present() {
+        ensure!(searcher.is_alive(), "the search has failed");
+        searcher.turn_to(player.index());
+        let left = player.delay().map_or(Duration::MAX, |d| d.saturating_sub(since.elapsed()));
+        match news.recv_timeout(left.min(LONGEST_WAIT)) {
+            Ok(News::Searched { index, attempt }) => player.receive(index, attempt),
+            Ok(News::Input(event)) => match event?.as_key_press_event().and_then(Request::of) {
+                Some(Request::Act(action)) => player.act(action),
+                Some(Request::Quit) => break,
+                Some(Request::Interrupt) => signals::interrupt(),
+                None => {}
+            },
+            Err(_) if left <= LONGEST_WAIT => player.advance(),
+            Err(_) => continue,
+        }
+        screen.draw(&player)?;
+        since = Instant::now();
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Solves the problem on the board, and no other, on a thread of its own, so that keys always work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use super::News;
+use crate::endgame::Problem;
+use crate::endgame::runs::Examiner;
+
+pub(super) struct Searcher {
+    orders: Sender<Arc<Order>>,
+    latest: Option<Arc<Order>>,
+    thread: JoinHandle<()>,
+}
+
+struct Order {
+    index: usize,
+    withdrawn: AtomicBool,
+}
+
+impl Searcher {
+    pub(super) fn start(
+        examiner: Examiner<'static>,
+        problems: &'static [Problem],
+        news: Sender<News>,
+    ) -> Self {
+        let (orders, inbox) = mpsc::channel::<Arc<Order>>();
+        let thread = thread::spawn(move || {
+            for order in inbox {
+                let (index, stop) = (order.index, || order.withdrawn.load(Ordering::Relaxed));
+                let attempts = examiner.attempt(&problems[index..=index], &stop);
+                for attempt in attempts.into_iter().flatten() {
+                    // Nobody listens once the viewer has quit.
+                    let _ = news.send(News::Searched { index, attempt });
+                }
+            }
+        });
+        Self { orders, latest: None, thread }
+    }
+
+    /// Gives up any other search for problem `index`. Asking again for the same one does nothing.
+    pub(super) fn turn_to(&mut self, index: usize) {
+        if self.latest.as_ref().is_some_and(|order| order.index == index) {
+            return;
+        }
+        let order = Arc::new(Order { index, withdrawn: AtomicBool::new(false) });
+        if let Some(earlier) = self.latest.replace(Arc::clone(&order)) {
+            earlier.withdrawn.store(true, Ordering::Relaxed);
+        }
+        // If the thread has ended, `is_alive` says so.
+        let _ = self.orders.send(order);
+    }
+
+    /// False after a panic.
+    pub(super) fn is_alive(&self) -> bool {
+        !self.thread.is_finished()
+    }
+}

@@ -1,0 +1,174 @@
+//! The rows of `results.csv` and of `solve --csv`, read back.
+
+use std::collections::BTreeSet;
+use std::io::BufRead;
+
+use strum::VariantNames;
+
+use crate::endgame::runs::Set;
+use crate::endgame::{Defender, Origin, Outcome, Position, Problem, Size, Square};
+use crate::harness::cells::unguard;
+use crate::harness::compare::sheet::{self, Layout, Row};
+use crate::input::{Fault, is_space};
+
+const LAYOUT: Layout = Layout {
+    required: &["problem", "outcome", "moves", "generated"],
+    optional: &[
+        "epoch",
+        "set",
+        "optimal_moves",
+        "position",
+        "size",
+        "defender",
+        "origin",
+        "budget",
+    ],
+    remedy: "name a run, a study's folder, or a CSV from `rooklab solve --csv`",
+};
+
+/// How one search ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Score {
+    /// The length of its mate, if it found one.
+    pub moves: Option<u32>,
+    pub optimal_moves: Option<u32>,
+    pub generated: u32,
+    /// What it generated, or for a failure its budget, if that is known.
+    pub charged: Option<u32>,
+}
+
+/// What tells a problem from the others.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Identity {
+    pub name: Box<str>,
+    pub position: Option<Position>,
+}
+
+/// The epoch and the set of a row, as far as its file records them.
+pub(super) type Part = (Option<u32>, Option<Set>);
+
+/// The rows of one part.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Results {
+    pub problems: Vec<Identity>,
+    pub scores: Vec<Score>,
+    pub defender: Option<Defender>,
+    pub origin: Option<Origin>,
+    pub sizes: BTreeSet<Size>,
+    pub budgets: BTreeSet<u32>,
+}
+
+/// The parts that a file has rows of.
+pub(super) fn parts(source: impl BufRead) -> Result<BTreeSet<Part>, Vec<Fault>> {
+    let mut parts = BTreeSet::<Part>::new();
+    sheet::read(source, &LAYOUT, |row| {
+        let (epoch, set) = part(row)?;
+        let (other_epoch, other_set) = parts.first().copied().unwrap_or((epoch, set));
+        if epoch.is_some() != other_epoch.is_some() || set.is_some() != other_set.is_some() {
+            return Err(
+                row.fault("some rows have an epoch and a set and some not; fill them in".into())
+            );
+        }
+        parts.insert((epoch, set));
+        Ok(())
+    })?;
+    Ok(parts)
+}
+
+impl Results {
+    pub(super) fn read(source: impl BufRead, wanted: Part) -> Result<Self, Vec<Fault>> {
+        let mut results = Self::default();
+        sheet::read(
+            source,
+            &LAYOUT,
+            |row| {
+                if part(row)? == wanted { results.add(row) } else { Ok(()) }
+            },
+        )?;
+        Ok(results)
+    }
+
+    fn add(&mut self, row: &Row) -> Result<(), Fault> {
+        if self.scores.len() == Problem::MOST {
+            let most = Problem::MOST;
+            return Err(row.fault(format!("more than {most} problems in one epoch; split them")));
+        }
+        agree(row, "defender", &mut self.defender)?;
+        agree(row, "origin", &mut self.origin)?;
+        let size = row.number("size")?.map(|side| Size::new(side as usize)).transpose();
+        let size = size.map_err(|invalid| row.bad("size", &invalid.to_string()))?;
+        let budget = row.number("budget")?;
+        let position = position(row, size.unwrap_or(Size::STANDARD))?;
+        self.scores.push(score(row, budget)?);
+        self.problems.push(Identity { name: unguard(row.text("problem")).into(), position });
+        self.sizes.extend(size);
+        self.budgets.extend(budget);
+        Ok(())
+    }
+}
+
+fn part(row: &Row) -> Result<Part, Fault> {
+    Ok((row.number("epoch")?, row.word("set", Set::VARIANTS)?))
+}
+
+/// Notes a rule, which all rows must agree on.
+fn agree<T>(row: &Row, column: &str, known: &mut Option<T>) -> Result<(), Fault>
+where
+    T: Copy + PartialEq + std::str::FromStr + std::fmt::Display + VariantNames,
+{
+    let Some(rule) = row.word(column, T::VARIANTS)? else { return Ok(()) };
+    match *known.get_or_insert(rule) {
+        above if above == rule => Ok(()),
+        above => Err(row.bad(column, &format!("rows above have {above}, so split the file"))),
+    }
+}
+
+fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
+    let outcome: Option<Outcome> = row.word("outcome", &["mate", "budget", "exhausted"])?;
+    let outcome =
+        outcome.ok_or_else(|| row.bad("outcome", "expected mate, budget or exhausted"))?;
+    let generated = row.number("generated")?.filter(|&generated| generated > 0);
+    let generated = generated.ok_or_else(|| row.bad("generated", "expected at least 1"))?;
+    let optimal_moves = row.number("optimal_moves")?;
+    let moves = row.number("moves")?.filter(|&moves| moves > 0);
+    let fewest = optimal_moves.unwrap_or(1).max(1);
+    let charged = match outcome {
+        Outcome::Mate if moves < Some(fewest) => {
+            return Err(row.bad("moves", &format!("this mate needs at least {fewest}")));
+        }
+        Outcome::Budget | Outcome::Exhausted if moves.is_some() => {
+            return Err(row.bad("moves", "a search that found no mate has none"));
+        }
+        _ if budget.is_some_and(|budget| budget < generated) => {
+            return Err(row.bad("generated", "that is more than the budget"));
+        }
+        Outcome::Mate => Some(generated),
+        Outcome::Budget => budget.or(Some(generated)),
+        Outcome::Exhausted => budget,
+    };
+    Ok(Score { moves, optimal_moves, generated, charged })
+}
+
+/// Reads `Ke6 Rh7 ka8`. The order tells the kings apart, so letter case does not count.
+fn position(row: &Row, size: Size) -> Result<Option<Position>, Fault> {
+    let Some(text) = row.value("position") else { return Ok(None) };
+    let mut words = text.split(is_space).filter(|word| !word.is_empty());
+    let squares = [b'k', b'r', b'k'].map(|piece| square(words.next()?, piece, size));
+    match (squares, words.next()) {
+        ([Some(king), Some(rook), Some(black)], None) => Position::new(size, king, rook, black)
+            .map(Some)
+            .map_err(|illegal| row.bad("position", &format!("on {size}, {illegal}"))),
+        _ => Err(row.bad("position", &format!("expected squares of {size}, as in Kc2 Rd4 ka1"))),
+    }
+}
+
+fn square(word: &str, piece: u8, size: Size) -> Option<Square> {
+    let (letters, rank) = word.split_at_checked(2)?;
+    let &[letter, file] = letters.as_bytes() else { return None };
+    let x = file.to_ascii_lowercase().checked_sub(b'a')? + 1;
+    let y = (size.get() + 1).checked_sub(rank.parse().ok()?)?;
+    Square::new(x, y).filter(|_| letter.eq_ignore_ascii_case(&piece))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,59 @@
+//! What a training holds, for `inspect`.
+
+use std::io::{self, Write};
+
+use crate::endgame::Experience;
+use crate::endgame::runs::{Set, TrainingJob};
+use crate::harness::numbers::{counted, grouped, percent};
+
+pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
+    let experience = job.training().experience();
+    let (mut mates, mut proved, mut trained) = (0_u64, 0_u64, 0_u64);
+    for known in experience.iter() {
+        mates += u64::from(known.mate_in.is_some());
+        proved += u64::from(known.mate_in == Some(known.at_least));
+        trained += u64::from(known.trained);
+    }
+    let [mates, proved, trained] = [mates, proved, trained].map(grouped);
+    let positions = counted(experience.table_size() as u64, "positions");
+    let mut facts = vec![
+        ("board", experience.rules().size.to_string()),
+        ("train set", counted(job.problems(Set::Train).len() as u64, "problems")),
+    ];
+    if let test @ [_, ..] = job.problems(Set::Test) {
+        let met = test.iter().filter(|problem| experience.get(problem.position).is_some()).count();
+        let share = percent(met as u32, test.len() as u32);
+        facts.push((
+            "test set",
+            format!("{}, {share} of them in the table", counted(test.len() as u64, "problems")),
+        ));
+    }
+    facts.push((
+        "table",
+        format!(
+            "{positions}: {mates} with a mate, {proved} proved shortest, {trained} on trained lines"
+        ),
+    ));
+    facts.push((
+        "model",
+        format!("{} trained", counted(experience.trained_weights() as u64, "weights")),
+    ));
+    facts
+}
+
+/// The table as CSV, a row for each position.
+pub(crate) fn write_csv(experience: &Experience, out: impl Write) -> io::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record(["position", "mate_in", "first_move", "at_least", "trained"])?;
+    for known in experience.iter() {
+        let first_move = known.first_move.map(|white| white.name(known.position.size()));
+        csv.serialize((
+            known.position.to_string(),
+            known.mate_in,
+            first_move,
+            known.at_least,
+            known.trained,
+        ))?;
+    }
+    csv.flush()
+}

@@ -1,0 +1,107 @@
+//! The games of `solve` as one document, written game by game.
+
+use std::io::{self, Write};
+
+use maud::Render;
+use strum::EnumString;
+
+use super::html::{page, replay::replay};
+use super::pgn::GamePgn;
+use super::summary::Summary;
+use super::svg::sheet::Sheet;
+use super::text::{GameText, players};
+use crate::endgame::runs::Attempt;
+use crate::endgame::{Problem, Size};
+use crate::harness::numbers::grouped;
+use crate::input::quoted;
+
+/// A kind of document. It is parsed from a file's extension.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString)]
+#[strum(ascii_case_insensitive)]
+pub(crate) enum Format {
+    #[strum(serialize = "txt")]
+    Text,
+    Pgn,
+    Svg,
+    #[strum(serialize = "html", serialize = "htm")]
+    Html,
+}
+
+/// Why a format cannot hold some problems.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unfit {
+    #[error("PGN needs 8×8, but {} is on {size}; write .txt, .svg or .html", quoted(name))]
+    Board { name: String, size: Size },
+    #[error(
+        "this format holds up to {} games, not {}; pick one with --problem, or write {roomier}",
+        grouped(*most),
+        grouped(*count)
+    )]
+    TooMany { count: u64, most: u64, roomier: &'static str },
+}
+
+impl Format {
+    /// Whether the games of `problems` would make a document that other programs can open.
+    pub(crate) fn check(self, problems: &[Problem]) -> Result<(), Unfit> {
+        let count = problems.len() as u64;
+        let at_most = |most, roomier| {
+            if count <= most { Ok(()) } else { Err(Unfit::TooMany { count, most, roomier }) }
+        };
+        match self {
+            Self::Text => Ok(()),
+            Self::Pgn => match problems.iter().find(|p| p.position.size() != Size::STANDARD) {
+                Some(Problem { name, position, .. }) => {
+                    Err(Unfit::Board { name: name.clone(), size: position.size() })
+                }
+                None => Ok(()),
+            },
+            Self::Svg => at_most(200, ".html, .pgn or .txt"),
+            Self::Html => at_most(10_000, ".pgn or .txt"),
+        }
+    }
+}
+
+/// A document in the making. Only SVG keeps its games in memory.
+pub(crate) struct HardCopy<W> {
+    format: Format,
+    out: W,
+    sheet: Sheet,
+    /// The same in every game.
+    players: Option<String>,
+}
+
+impl<W: Write> HardCopy<W> {
+    pub(crate) fn begin(format: Format, mut out: W) -> io::Result<Self> {
+        if format == Format::Html {
+            out.write_all(page::opening().0.as_bytes())?;
+        }
+        Ok(Self { format, out, sheet: Sheet::default(), players: None })
+    }
+
+    pub(crate) fn add(&mut self, attempt: &Attempt) -> io::Result<()> {
+        self.players.get_or_insert_with(|| players(attempt));
+        match self.format {
+            Format::Text => write!(self.out, "{}", GameText(attempt)),
+            Format::Pgn => write!(self.out, "{}", GamePgn(attempt)),
+            Format::Html => writeln!(self.out, "{}", replay(&attempt.problem.name, attempt).0),
+            Format::Svg => {
+                self.sheet.add(attempt);
+                Ok(())
+            }
+        }
+    }
+
+    /// Ends the document, and hands back what it was written to.
+    pub(crate) fn end(mut self, summary: &Summary) -> io::Result<W> {
+        match self.format {
+            Format::Text => write!(self.out, "{summary}")?,
+            Format::Pgn => {}
+            Format::Svg => self.out.write_all(self.sheet.render().0.as_bytes())?,
+            Format::Html => {
+                let closing = page::closing(summary, &self.players.unwrap_or_default());
+                self.out.write_all(closing.0.as_bytes())?;
+            }
+        }
+        Ok(self.out)
+    }
+}

@@ -1,0 +1,35 @@
+//! A page of replays, in parts, so that each game can be written as soon as it is solved.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::replay;
+use crate::endgame::views::summary::Summary;
+use crate::harness::report::html::head;
+
+const TITLE: &str = "King and rook against king";
+
+/// All that comes before the first replay.
+pub(crate) fn opening() -> Markup {
+    html! {
+        (DOCTYPE)
+        (PreEscaped(r#"<html lang="en">"#))
+        (head(TITLE, include_str!("page.css")))
+        (PreEscaped("<body>"))
+        (replay::assets())
+        h1 { (TITLE) }
+        (PreEscaped("<main>\n"))
+    }
+}
+
+/// All that comes after the last replay.
+pub(crate) fn closing(summary: &Summary, players: &str) -> Markup {
+    html! {
+        (PreEscaped("</main>"))
+        p.totals { (summary.totals()) ", by " (players) "." }
+        p.help {
+            "Crosses mark the squares denied to the black king. "
+            "Click a board to use the keys: ← and → step, Space plays, Home and End jump."
+        }
+        (PreEscaped("</body></html>\n"))
+    }
+}

@@ -1,0 +1,53 @@
+//! A game on 8×8 in Portable Game Notation.
+
+use std::fmt;
+
+use super::text::result;
+use crate::endgame::runs::Attempt;
+use crate::input::printable;
+
+/// The standard's export format keeps lines of moves under 80 characters.
+const LONGEST_LINE: usize = 79;
+
+/// The tags, the moves, and how the search ended as a comment. An unsolved problem has no moves.
+pub(super) struct GamePgn<'a>(pub &'a Attempt);
+
+impl fmt::Display for GamePgn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Attempt { problem, rules, settings, solution, .. } = self.0;
+        let score = if solution.moves().is_some() { "1-0" } else { "*" };
+        let tags = [
+            ("Event", &*printable(&problem.name)),
+            ("Site", "?"),
+            ("Date", "????.??.??"),
+            ("Round", "-"),
+            ("White", &format!("rooklab, {}", settings.strategy)),
+            ("Black", &format!("{} defender", rules.defender)),
+            ("Result", score),
+            ("SetUp", "1"),
+            ("FEN", &problem.position.fen()),
+        ];
+        for (tag, value) in tags {
+            writeln!(f, "[{tag} \"{}\"]", value.replace('\\', r"\\").replace('"', "\\\""))?;
+        }
+
+        let mut words = Vec::new();
+        for (number, turn) in (1..).zip(&solution.turns) {
+            words.push(format!("{number}. {}", turn.notation()));
+            words.extend(turn.reply_notation());
+        }
+        words.extend(format!("{{{}}} {score}", result(self.0)).split(' ').map(str::to_owned));
+        writeln!(f, "\n{}\n", lines(words).join("\n"))
+    }
+}
+
+fn lines(words: Vec<String>) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < LONGEST_LINE => line.extend([" ", &word]),
+            _ => lines.push(word),
+        }
+    }
+    lines
+}

@@ -1,0 +1,76 @@
+//! A game as diagrams in the format of problem files.
+
+use std::fmt;
+
+use crate::endgame::runs::Attempt;
+use crate::endgame::{Outcome, Rules, Square, Turn};
+use crate::harness::numbers::counted;
+use crate::input::printable;
+
+/// Each position with White to move and the move played from it, and then the result.
+pub(crate) struct GameText<'a>(pub &'a Attempt);
+
+impl fmt::Display for GameText<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Attempt { problem, rules, solution, .. } = self.0;
+        let name = printable(&problem.name);
+        writeln!(f, "{name}")?;
+        if solution.turns.is_empty() {
+            writeln!(f, "{}", problem.position.diagram())?;
+        }
+        for (number, turn) in (1..).zip(&solution.turns) {
+            writeln!(f, "{}{number}. {}\n", turn.position.diagram(), moves(*rules, turn))?;
+        }
+        writeln!(f, "{name}: {}\n", result(self.0))
+    }
+}
+
+fn moves(rules: Rules, turn: &Turn) -> String {
+    let step = |from: Square, to: Square| {
+        let [(x, y), (to_x, to_y)] = [from, to].map(|square| rules.pair(square));
+        format!("({x},{y}) -> ({to_x},{to_y})")
+    };
+    let white = step(turn.position.square_of(turn.white.piece), turn.white.to);
+    match turn.reply.zip(turn.reply_notation()) {
+        Some((to, reply)) => {
+            format!(
+                "{} {white}, Black: {reply} {}",
+                turn.notation(),
+                step(turn.position.black_king(), to)
+            )
+        }
+        None => format!("{} {white}", turn.notation()),
+    }
+}
+
+/// Who played, which a game's length means little without.
+pub(crate) fn players(attempt: &Attempt) -> String {
+    format!("{} against the {} defender", attempt.settings.strategy, attempt.rules.defender)
+}
+
+/// How a search ended, and why if it found no mate.
+pub(crate) fn result(attempt: &Attempt) -> String {
+    let generated = counted(attempt.solution.generated, "positions");
+    let moves = attempt.solution.turns.len() as u32;
+    match attempt.solution.outcome {
+        Outcome::Mate => {
+            let yardstick = match attempt.optimal_moves {
+                Some(optimal) if optimal == moves => " (the shortest)".to_owned(),
+                Some(optimal) => format!(" (the shortest is {optimal})"),
+                None => String::new(),
+            };
+            format!("mate in {}{yardstick}, {generated} generated", counted(moves, "white moves"))
+        }
+        Outcome::Budget => {
+            format!(
+                "unsolved: the budget of {generated} ran out; try a larger --budget, or more training"
+            )
+        }
+        Outcome::Exhausted => {
+            format!(
+                "unsolved: no position was left to expand after {generated}; \
+                 beam search may need a larger --beam-width"
+            )
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The board, with squares as large as there is room for.
+
+use ratatui::layout::Size;
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span, Text};
+
+use super::content::Content;
+use super::ranks;
+use crate::endgame::Square;
+use crate::endgame::views::scene::Scene;
+
+/// The columns for a rank's number.
+const MARGIN: u16 = 3;
+/// The sizes of a square in characters, from the largest.
+const SCALES: [Size; 4] = [Size::new(7, 3), Size::new(5, 2), Size::new(3, 1), Size::new(2, 1)];
+
+/// The backgrounds of a light square and of a dark one, from the 256 colours.
+const EMPTY: [u8; 2] = [109, 66];
+const MOVED: [u8; 2] = [179, 136];
+const DENIED: [u8; 2] = [138, 95];
+const CHECK: [u8; 2] = [167, 167];
+const WHITE: Color = Color::Indexed(231);
+const BLACK: Color = Color::Indexed(16);
+
+/// Whether the screen may have colours. Without them, characters alone say everything.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Look {
+    Coloured,
+    Plain,
+}
+
+/// The current `scene` of `game` at the largest scale that fits `room`, if any does.
+pub(super) fn board(
+    scene: &Scene,
+    game: &[Scene],
+    room: Size,
+    look: Look,
+) -> Option<Text<'static>> {
+    let side = u16::from(scene.size.get());
+    let is_narrow_enough = |scale: &Size| MARGIN + side * scale.width <= room.width;
+    let scale = SCALES
+        .into_iter()
+        .filter(is_narrow_enough)
+        .find(|scale| scale.height == 1 || side * scale.height < room.height)?;
+    let rows = ranks::fit(scene, game, room.height.checked_sub(1)?.into())?;
+
+    let painter = Painter { scene, scale, look };
+    let mut text = Text::default();
+    for row in rows {
+        match row {
+            Some(y) => text.extend((0..scale.height).map(|line| painter.rank(y, line))),
+            None => text.push_line(format!("   {}", "┄".repeat((side * scale.width).into())).dim()),
+        }
+    }
+    let files = ('a'..).take(side.into()).map(|file| painter.centred(&file.to_string()));
+    text.push_line(format!("   {}", files.collect::<String>()).dim());
+    Some(text)
+}
+
+struct Painter<'a> {
+    scene: &'a Scene,
+    scale: Size,
+    look: Look,
+}
+
+impl Painter<'_> {
+    /// One of the lines that the squares of row `y` take.
+    fn rank(&self, y: u8, line: u16) -> Line<'static> {
+        let side = self.scene.size.get();
+        let number = self.on_middle(line, &(side + 1 - y).to_string()).to_owned();
+        let squares = (1..=side).filter_map(|x| Square::new(x, y)).map(|square| match self.look {
+            Look::Coloured => self.coloured(square, line),
+            Look::Plain => self.plain(square, line),
+        });
+        [format!("{number:>2} ").dim()].into_iter().chain(squares).collect()
+    }
+
+    fn plain(&self, square: Square, line: u16) -> Span<'static> {
+        let content = Content::of(square, self.scene);
+        let span = Span::from(self.centred(self.on_middle(line, content.symbol())));
+        match content {
+            Content::Nothing => span.dim(),
+            Content::BlackKing if self.scene.in_check => span.bold().reversed(),
+            _ => span.bold(),
+        }
+    }
+
+    fn coloured(&self, square: Square, line: u16) -> Span<'static> {
+        let content = Content::of(square, self.scene);
+        let ground = self.background(square);
+        let is_white = matches!(content, Content::WhiteKing | Content::Rook);
+        let (ink, contrast) = if is_white { (WHITE, BLACK) } else { (BLACK, WHITE) };
+        let (text, style) = match (content, content.drawing(self.scale.height)) {
+            (_, Some(drawing)) => (drawing[usize::from(line)], Style::new().fg(ink).bg(ground)),
+            (Content::Nothing | Content::Vacated, _) => ("", Style::new().bg(ground)),
+            (Content::Denied, _) => {
+                (self.on_middle(line, content.symbol()), Style::new().fg(ink).bg(ground))
+            }
+            // A letter is easily missed on a large board, so its whole square takes its colour.
+            _ => (content.symbol(), Style::new().fg(contrast).bg(ink).bold()),
+        };
+        Span::styled(self.centred(text), style)
+    }
+
+    fn background(&self, square: Square) -> Color {
+        let Scene { size, black_king, denied, in_check, last, .. } = self.scene;
+        let shades = match last {
+            _ if *in_check && square == *black_king => CHECK,
+            Some(last) if square == last.from || square == last.to => MOVED,
+            _ if denied.contains(&square) => DENIED,
+            _ => EMPTY,
+        };
+        Color::Indexed(shades[usize::from((square.x() + square.y() + size.get()) % 2)])
+    }
+
+    fn on_middle<'t>(&self, line: u16, text: &'t str) -> &'t str {
+        if line == (self.scale.height - 1) / 2 { text } else { "" }
+    }
+
+    fn centred(&self, text: &str) -> String {
+        format!("{text:^0$}", self.scale.width.into())
+    }
+}

@@ -1,0 +1,63 @@
+//! `rooklab compare`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Args;
+
+use crate::harness::commands::focus::FocusFlags;
+use crate::harness::compare::Comparison;
+use crate::harness::compare::text::{csv, document};
+use crate::harness::console;
+use crate::harness::console::output::Output;
+use crate::harness::console::usage::Usage;
+use crate::harness::files::same_file;
+
+/// Say which of some runs is better, and how sure that is
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab compare runs/endgame
+  rooklab compare breadth-first.csv runs/endgame
+  rooklab compare runs/quickstart --epoch 1 --markdown table.md")]
+pub(crate) struct Compare {
+    /// Runs, study folders or CSVs from `solve --csv`. The others are set against the first, and
+    /// a single run against its own start
+    #[arg(required = true, value_name = "RESULTS")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    focus: FocusFlags,
+    /// Write a row for each run and measure; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write the tables and findings as Markdown; - is standard output
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+}
+
+impl Compare {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        if self.csv.as_ref().zip(self.markdown.as_ref()).is_some_and(|(a, b)| same_file(a, b)) {
+            bail!(Usage("--csv and --markdown name the same file; name two"));
+        }
+        let create = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
+            path.as_ref()
+                .map(|path| Output::create(path, self.paths.iter().chain(other)))
+                .transpose()
+        };
+        let mut table = create(&self.csv, &self.markdown)?;
+        let mut markdown = create(&self.markdown, &self.csv)?;
+        let prints = !table.iter().chain(&markdown).any(Output::is_standard);
+
+        let comparison = Comparison::of(&self.paths, self.focus.into(), &mut console::warn)?;
+        let document = document(&comparison);
+        table.iter_mut().try_for_each(|out| csv::write(&comparison, out))?;
+        markdown.iter_mut().try_for_each(|out| out.write_all(document.to_markdown().as_bytes()))?;
+        table.into_iter().chain(markdown).try_for_each(Output::finish)?;
+        if prints {
+            console::print(document.to_text())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,28 @@
+//! `rooklab completions`.
+
+use std::io::Write;
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::harness::console::Stdout;
+use crate::lab::Cli;
+
+/// Print a script that teaches your shell the commands and flags
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  rooklab completions bash > rooklab.bash")]
+pub(crate) struct Completions {
+    /// The shell that is to read the script
+    shell: Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        // The generator panics if a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "rooklab", &mut script);
+        Ok(Stdout.write_all(&script)?)
+    }
+}

@@ -1,0 +1,26 @@
+//! The end of a study, on this machine or in Slurm's collecting job.
+
+use std::path::Path;
+
+use anyhow::bail;
+
+use crate::harness::commands::publish::compare_and_report;
+use crate::harness::console;
+use crate::harness::numbers::counted;
+use crate::harness::study::{Manifest, Subject, collect};
+
+const MOST_LISTED: usize = 10;
+
+/// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
+pub(crate) fn conclude<J: Subject>(folder: &Path, manifest: &Manifest) -> anyhow::Result<()> {
+    let left_out = collect::<J>(folder, manifest)?;
+    if compare_and_report(folder)? {
+        console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
+    }
+    if left_out.is_empty() {
+        return Ok(());
+    }
+    let causes: Vec<_> = left_out.iter().take(MOST_LISTED).map(ToString::to_string).collect();
+    let runs = counted(left_out.len() as u64, "runs");
+    bail!("the results lack {runs}; repeat the command once that is mended\n{}", causes.join("\n"));
+}

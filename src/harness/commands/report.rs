@@ -1,0 +1,74 @@
+//! `rooklab report`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Args;
+
+use crate::harness::commands::focus::FocusFlags;
+use crate::harness::commands::publish::illustrated;
+use crate::harness::compare::Comparison;
+use crate::harness::console;
+use crate::harness::console::output::Output;
+use crate::harness::console::usage::Usage;
+use crate::harness::numbers::counted;
+use crate::harness::report::Picture;
+
+/// Write a comparison as one HTML page, with plots and games
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab report runs/endgame --out report.html
+  rooklab report runs/quickstart --out report.html --plots figures")]
+pub(crate) struct Report {
+    /// Runs, study folders or CSVs, as for `compare`
+    #[arg(required = true, value_name = "RESULTS")]
+    paths: Vec<PathBuf>,
+    /// The page to write; - is standard output
+    #[arg(long, value_name = "FILE.html")]
+    out: PathBuf,
+    /// Also write each plot and board as an SVG file in this folder
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    #[command(flatten)]
+    focus: FocusFlags,
+}
+
+impl Report {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        let is_other_type = |kind: &std::ffi::OsStr| {
+            !["html", "htm"].iter().any(|html| kind.eq_ignore_ascii_case(html))
+        };
+        if self.out.extension().is_some_and(is_other_type) {
+            bail!(Usage("a report is HTML, so name a .html file after --out"));
+        }
+        let mut page = Output::create(&self.out, &self.paths)?;
+        let focus = self.focus.into();
+        let comparison = Comparison::of(&self.paths, focus, &mut console::warn)?;
+        let report = illustrated(&comparison, &self.paths, focus, &self.out)?;
+        page.write_all(report.html.as_bytes())?;
+        let is_file = !page.is_standard();
+        page.finish()?;
+        if is_file {
+            console::note(&format!("Wrote {}.", self.out.display()));
+        }
+        self.plots.as_ref().map_or(Ok(()), |folder| self.save(&report.pictures, folder))
+    }
+
+    fn save(&self, pictures: &[Picture], folder: &Path) -> anyhow::Result<()> {
+        let shown = folder.display();
+        fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
+        for picture in pictures {
+            let mut file = Output::create(&folder.join(&picture.file_name), &self.paths)?;
+            file.write_all(picture.svg.as_bytes())?;
+            file.finish()?;
+        }
+        console::note(&format!(
+            "Wrote {} in {shown}.",
+            counted(pictures.len() as u64, "SVG files")
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! The flags of a run, and running it, for both problems.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use crate::harness::console;
+use crate::harness::console::progress::RunProgress;
+use crate::harness::console::signals;
+use crate::harness::run::{Goal, Job, Request, drive};
+
+/// A command that has these names its own flag for the total `total`.
+#[derive(Args)]
+pub(crate) struct RunFlags {
+    /// Go on for N more, from where the run stands
+    #[arg(long, value_name = "N", conflicts_with = "total")]
+    more: Option<u32>,
+    /// The run folder, new or to resume [default: runs/endgame or runs/teams]
+    #[arg(long, value_name = "DIR")]
+    run: Option<PathBuf>,
+    /// The seed of all random choices [default: 0]
+    // TOML, in which `run.toml` records it, has no larger integers.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// Start a new run from the experience and settings of RUN
+    #[arg(long, value_name = "RUN")]
+    from: Option<PathBuf>,
+    /// Save and stop after this long; without a total, go on until then
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+}
+
+impl RunFlags {
+    pub(crate) const fn has_source(&self) -> bool {
+        self.from.is_some()
+    }
+
+    /// Starts or resumes the run, lets `show` print its results, and says how to continue.
+    pub(crate) fn run<J: Job>(
+        self,
+        total: Option<u32>,
+        overrides: J::Overrides,
+        inputs: J::Inputs,
+        show: impl FnOnce(&J) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let folder = self.run.unwrap_or_else(|| Path::new("runs").join(J::KIND.to_string()));
+        let request = Request { overrides, seed: self.seed, inputs, from: self.from };
+        let goal = Goal { total, more: self.more, time_limit: self.time_limit };
+        signals::catch()?;
+        let finished = drive(
+            &folder,
+            &request,
+            goal,
+            &signals::received,
+            &mut RunProgress::new(self.time_limit),
+        )?;
+        show(&finished.job)?;
+        console::note(&format!("\n{}", crate::harness::run::text::ending(&finished, &folder)));
+        Ok(())
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a number of seconds above 0, such as 60 or 0.5")
+}

@@ -1,0 +1,106 @@
+//! The files that commands write. Each is checked before the work, and appears whole after it.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use tempfile::TempPath;
+
+use crate::harness::console::Stdout;
+use crate::harness::files::{self, is_standard, same_file};
+use crate::harness::protection;
+
+/// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
+pub(crate) struct Output {
+    writer: BufWriter<Box<dyn Write>>,
+    path: PathBuf,
+    /// What is written so far, unless that goes straight to its reader.
+    draft: Option<TempPath>,
+}
+
+impl Output {
+    /// `others` are the command's inputs and other outputs, which this must not replace.
+    pub(crate) fn create<'a>(
+        path: &Path,
+        others: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> anyhow::Result<Self> {
+        if is_standard(path) {
+            return Ok(Self {
+                writer: BufWriter::new(Box::new(Stdout)),
+                path: path.to_owned(),
+                draft: None,
+            });
+        }
+        let shown = path.display();
+        let is_other = |other: &PathBuf| {
+            same_file(if is_standard(other) { "/dev/stdin".as_ref() } else { other }, path)
+        };
+        // The file that a link leads to is replaced, and not the link.
+        let target =
+            if path.is_file() && !is_stream(path) { path.canonicalize()? } else { path.to_owned() };
+        if !is_stream(path) && others.into_iter().any(is_other) {
+            bail!("{shown} is used by this command already; name another file to write");
+        } else if let Some(what) = protection(&target) {
+            bail!("{shown} {what}; name another file to write");
+        }
+        Self::open(target).with_context(|| format!("cannot write {shown}"))
+    }
+
+    fn open(path: PathBuf) -> io::Result<Self> {
+        if is_stream(&path) {
+            let stream = File::options().append(true).open(&path)?;
+            return Ok(Self { writer: BufWriter::new(Box::new(stream)), path, draft: None });
+        }
+        if !files::parent(&path).is_dir() {
+            return Err(io::Error::other("its folder does not exist"));
+        }
+        let existing = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
+        if existing.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
+        // Unlike a plain temporary file, this gets the permissions of any other new file.
+        let draft = tempfile::Builder::new()
+            .prefix(".rooklab-")
+            .make_in(files::parent(&path), |name| File::create_new(name));
+        // Its own error would name the draft, which means nothing to the user.
+        let (file, draft) = draft.map_err(|error| io::Error::from(error.kind()))?.into_parts();
+        existing.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        Ok(Self { writer: BufWriter::new(Box::new(file)), path, draft: Some(draft) })
+    }
+
+    /// Whether this is standard output, which then must carry nothing else.
+    pub(crate) fn is_standard(&self) -> bool {
+        is_standard(&self.path)
+    }
+
+    pub(crate) fn finish(mut self) -> anyhow::Result<()> {
+        self.flush()?;
+        let persisted = self.draft.map_or(Ok(()), |draft| draft.persist(&self.path));
+        persisted
+            .map_err(|error| error.error)
+            .with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn name_in(&self, error: io::Error) -> io::Error {
+        if self.is_standard() {
+            return error;
+        }
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.path.display()))
+    }
+}
+
+/// A device, a named pipe or an open descriptor cannot be replaced. A folder counts too, and fails to open.
+fn is_stream(path: &Path) -> bool {
+    (path.exists() && !path.is_file()) || path.starts_with("/dev/fd") || path == "/dev/stderr"
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| self.name_in(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| self.name_in(error))
+    }
+}

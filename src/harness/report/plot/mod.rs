@@ -1,0 +1,103 @@
+//! Plots as plain data, and as SVG.
+
+mod axis;
+mod draw;
+mod ink;
+mod marks;
+
+pub(crate) use axis::{Axis, Scale};
+pub(crate) use ink::Ink;
+
+use crate::harness::compare::statistics::mean;
+
+pub(crate) type Point = (f64, f64);
+
+pub(crate) struct Plot {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub series: Vec<Series>,
+}
+
+/// Series with the same label share a line of the legend.
+pub(crate) struct Series {
+    pub label: String,
+    pub ink: Ink,
+    pub shape: Shape,
+}
+
+pub(crate) enum Shape {
+    /// A line through the means, in a band from the least to the most.
+    Curve(Vec<Spread>),
+    /// A line that holds each `y` until the next `x`.
+    Steps(Vec<Point>),
+    Dots(Vec<Point>),
+    /// A dashed line across the plot at some `y`.
+    Level(f64),
+    /// A dashed line where `x` equals `y`.
+    Diagonal,
+    /// Bars from zero to each `x`, centred on its `y`.
+    Bars {
+        ends: Vec<Point>,
+        thickness: f64,
+    },
+}
+
+/// The values that several seeds have at one `x`.
+#[derive(Clone, Copy)]
+pub(crate) struct Spread {
+    x: f64,
+    least: f64,
+    mean: f64,
+    most: f64,
+}
+
+impl Spread {
+    pub(crate) fn of(x: f64, values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let values: Vec<_> = values.into_iter().collect();
+        let least = values.iter().copied().reduce(f64::min)?;
+        let most = values.iter().copied().reduce(f64::max)?;
+        Some(Self { x, least, mean: mean(values), most })
+    }
+}
+
+impl Shape {
+    /// A learning curve. One that has only its start is a level for the others to beat.
+    pub(crate) fn progress(spreads: Vec<Spread>) -> Self {
+        match spreads[..] {
+            [start] if start.x == 0.0 => Self::Level(start.mean),
+            _ => Self::Curve(spreads),
+        }
+    }
+
+    /// The `x` and the `y` values that the axes must reach.
+    fn extent(&self) -> (Vec<f64>, Vec<f64>) {
+        match self {
+            Self::Curve(spreads) => {
+                spreads.iter().flat_map(|at| [(at.x, at.least), (at.x, at.most)]).unzip()
+            }
+            Self::Steps(points) | Self::Dots(points) => points.iter().copied().unzip(),
+            Self::Level(y) => (Vec::new(), vec![*y]),
+            Self::Diagonal => (Vec::new(), Vec::new()),
+            Self::Bars { ends, .. } => ends.iter().flat_map(|&(x, y)| [(0.0, y), (x, y)]).unzip(),
+        }
+    }
+}
+
+impl Plot {
+    /// Whether anything in it spans the `x` axis.
+    pub(crate) fn has_data(&self) -> bool {
+        self.series.iter().any(|series| !series.shape.extent().0.is_empty())
+    }
+
+    /// Axes that hold every series. With a diagonal, both cover the same values.
+    fn fitted_axes(&self) -> (axis::Fitted, axis::Fitted) {
+        let (xs, ys): (Vec<_>, Vec<_>) = self.series.iter().map(|s| s.shape.extent()).unzip();
+        let (mut xs, mut ys) = (xs.concat(), ys.concat());
+        if self.series.iter().any(|series| matches!(series.shape, Shape::Diagonal)) {
+            xs.append(&mut ys);
+            ys.clone_from(&xs);
+        }
+        (self.x.scale.fit(&xs), self.y.scale.fit(&ys))
+    }
+}

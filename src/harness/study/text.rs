@@ -1,0 +1,42 @@
+//! A study before it has results, as text.
+
+use std::path::Path;
+
+use crate::harness::console::table::table;
+use crate::harness::numbers::counted;
+use crate::harness::study::slurm::Submission;
+use crate::harness::study::{Plan, Subject};
+use crate::input::printable;
+
+/// Each run of `plan`, and how far it has come in `folder`.
+pub(crate) fn plan_table<J: Subject>(plan: &Plan<J>, folder: &Path) -> String {
+    let rows = plan.runs.iter().map(|run| {
+        let state = match run.completed(folder) {
+            Ok(None) => "new".to_owned(),
+            Ok(Some(completed)) if completed >= run.total => "finished".to_owned(),
+            Ok(Some(completed)) => format!("at {completed}"),
+            Err(_) => "unreadable".to_owned(),
+        };
+        vec![
+            run.label.to_string(),
+            run.folder.clone(),
+            state,
+            run.seed.to_string(),
+            run.total.to_string(),
+        ]
+    });
+    let table = table(&["cell", "folder", "state", "seed", J::KIND.rounds()], 3, rows);
+    let place = folder.display().to_string();
+    format!("{table}\n{} in {}\n", counted(plan.runs.len() as u64, "runs"), printable(&place))
+}
+
+pub(crate) fn submitted(submission: &Submission, runs: usize, study: &Path) -> String {
+    let Submission { array_job, tasks, collecting_job, folder } = submission;
+    let (runs, tasks) = (counted(runs as u64, "runs"), counted(*tasks as u64, "tasks"));
+    let [study, logs] =
+        [study, folder].map(|path| printable(&path.display().to_string()).into_owned());
+    format!(
+        "Submitted {runs} as job {array_job}, an array of {tasks}.\n\
+         Job {collecting_job} then writes the results in {study}. The logs are in {logs}.\n"
+    )
+}

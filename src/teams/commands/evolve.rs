@@ -1,0 +1,41 @@
+//! `rooklab teams evolve`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::harness::commands::run_flags::RunFlags;
+use crate::harness::console;
+use crate::teams::runs::{EvolutionJob, EvolutionOverrides, read_board};
+use crate::teams::views::evolution::results;
+
+/// Evolve the Pareto front of few attacks and a strong weakest team
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab teams evolve
+  rooklab teams evolve --operators crossover,delete --run runs/homework
+  rooklab teams evolve --size 12 --time-limit 10 --run runs/twelve
+  rooklab teams evolve --size 10 --teams 2 --pieces queen --run runs/queens")]
+pub(super) struct Evolve {
+    /// The board to start from; - is standard input [default: the homework's example]
+    #[arg(conflicts_with = "size")]
+    board: Option<PathBuf>,
+    /// The generations that the run is to have in all [default: 500]
+    #[arg(id = "total", long = "generations", value_name = "N")]
+    generations: Option<u32>,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    overrides: EvolutionOverrides,
+}
+
+impl Evolve {
+    pub(super) fn run(self) -> anyhow::Result<()> {
+        let read = |path| read_board(path, self.overrides.teams, &mut console::warn);
+        let board = self.board.as_deref().map(read).transpose()?;
+        self.run.run(self.generations, self.overrides, board, |job: &EvolutionJob| {
+            Ok(console::print_coloured(&results(job.evolution()))?)
+        })
+    }
+}
