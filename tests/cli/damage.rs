@@ -4,6 +4,7 @@ use std::fs;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use rooklab::endgame::BoxHeuristic;
 use rooklab::load_experience;
 
 use crate::lab::{Lab, assert_has};
@@ -106,10 +107,12 @@ fn a_model_for_another_heuristic_or_other_features_needs_training_and_the_table_
         reseal(&mut bytes);
         lab.write("run/experience.bin", bytes);
 
+        assert!(load_experience(lab.path("run")).unwrap().needs_retraining(&BoxHeuristic));
         let (summary, warning) = lab.exits(0, "solve --summary --experience run");
         assert_has(&summary, "52 positions generated");
         assert_has(&warning, "needs training again");
         assert_has(&lab.exits(0, "train --run run --more 1").1, "needs training again");
         assert_eq!(lab.exits(0, "solve --experience run").1, "");
+        assert!(!load_experience(lab.path("run")).unwrap().needs_retraining(&BoxHeuristic));
     }
 }

@@ -128,7 +128,7 @@ impl Knowledge {
             mate_in: entry.has_mate().then_some(entry.mate_in.into()),
             first_move: entry.has_mate().then(first_move),
             at_least: entry.at_least.into(),
-            trained: entry.role != Role::Bystander,
+            trained: entry.role != Role::Evictable,
         }
     }
 }

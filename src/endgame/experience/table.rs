@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use crate::endgame::chess::Key;
 
-/// Why a position is in the table. Only a bystander may be dropped.
+/// Why a position is in the table. Trained problems and their lines are never dropped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
-    Bystander,
+    Evictable,
     /// On the remembered line of a trained problem.
     Line,
     /// The start of a trained problem.
@@ -30,7 +30,7 @@ pub(crate) struct Entry {
 impl Entry {
     pub(crate) const NO_MATE: u16 = u16::MAX;
     pub(crate) const UNKNOWN: Self =
-        Self { mate_in: Self::NO_MATE, next: 0, at_least: 1, role: Role::Bystander };
+        Self { mate_in: Self::NO_MATE, next: 0, at_least: 1, role: Role::Evictable };
 
     pub(crate) const fn has_mate(self) -> bool {
         self.mate_in != Self::NO_MATE
@@ -42,14 +42,14 @@ impl Entry {
 
     /// Whether the mate is proved shortest, or training has spent its effort on shortening it.
     pub(crate) fn is_settled(self) -> bool {
-        self.is_proved() || (self.has_mate() && self.role != Role::Bystander)
+        self.is_proved() || (self.has_mate() && self.role != Role::Evictable)
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Table {
     entries: FxHashMap<Key, Entry>,
-    /// The entries that are not bystanders.
+    /// The entries that are not evictable.
     trained: usize,
 }
 
@@ -93,7 +93,7 @@ impl Table {
             (entry.mate_in, entry.next) = (found.mate_in, found.next);
         }
         entry.at_least = entry.at_least.max(found.at_least);
-        self.trained += usize::from(entry.role == Role::Bystander && found.role != Role::Bystander);
+        self.trained += usize::from(entry.role == Role::Evictable && found.role != Role::Evictable);
         entry.role = entry.role.max(found.role);
     }
 
@@ -104,7 +104,7 @@ impl Table {
         for (&key, entry) in &mut self.entries {
             match entry.role {
                 Role::Start => starts.push(key),
-                Role::Line | Role::Bystander => entry.role = Role::Bystander,
+                Role::Line | Role::Evictable => entry.role = Role::Evictable,
             }
             if entry.has_mate() && !entry.is_proved() {
                 mates.push((entry.mate_in, key, entry.next));
@@ -127,10 +127,10 @@ impl Table {
     }
 
     fn count_trained(&mut self) {
-        self.trained = self.entries.values().filter(|entry| entry.role != Role::Bystander).count();
+        self.trained = self.entries.values().filter(|entry| entry.role != Role::Evictable).count();
     }
 
-    /// When over `limit`, drops bystanders until a quarter of it is free.
+    /// When over `limit`, evicts entries until a quarter of it is free.
     ///
     /// Bare lower bounds go first, the weakest first, and then mates, the longest first. A position
     /// thus always goes before the rest of its line, and no remembered line is ever broken.
@@ -144,12 +144,12 @@ impl Table {
             // Scrambled, so that ties do not empty one corner of the board.
             (Reverse(entry.mate_in), entry.at_least, key.wrapping_mul(0x9e37_79b1))
         };
-        let bystanders = self.entries.iter().filter(|(_, entry)| entry.role == Role::Bystander);
-        let mut ranked: Vec<_> = bystanders.map(|(&key, entry)| worth(key, entry)).collect();
+        let evictable = self.entries.iter().filter(|(_, entry)| entry.role == Role::Evictable);
+        let mut ranked: Vec<_> = evictable.map(|(&key, entry)| worth(key, entry)).collect();
         let surplus = (self.len() - (limit - limit / 4)).min(ranked.len());
         let Some(last) = surplus.checked_sub(1) else { return };
         let threshold = *ranked.select_nth_unstable(last).1;
         self.entries
-            .retain(|&key, entry| entry.role != Role::Bystander || worth(key, entry) > threshold);
+            .retain(|&key, entry| entry.role != Role::Evictable || worth(key, entry) > threshold);
     }
 }

@@ -6,7 +6,7 @@ use crate::endgame::search::{Graph, NodeId};
 
 /// What a search says about a position whose moves it tried.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Verdict {
+pub(super) struct BackedUpValue {
     pub key: Key,
     /// The shortest mate, and the lower bound that trying every move has proved.
     pub entry: Entry,
@@ -14,8 +14,8 @@ pub(super) struct Verdict {
     pub estimate: f32,
 }
 
-impl Verdict {
-    const fn hopeless(key: Key) -> Self {
+impl BackedUpValue {
+    const fn dead_end(key: Key) -> Self {
         Self { key, entry: Entry { at_least: u8::MAX, ..Entry::UNKNOWN }, estimate: f32::INFINITY }
     }
 
@@ -31,9 +31,9 @@ impl Verdict {
     }
 }
 
-/// A verdict for each expanded position, in the order of expansion.
-pub(super) fn back_up(graph: &Graph) -> Vec<Verdict> {
-    let mut verdicts: Vec<_> = graph
+/// The Bellman backup: a value for each expanded position, in the order of expansion.
+pub(super) fn back_up(graph: &Graph) -> Vec<BackedUpValue> {
+    let mut values: Vec<_> = graph
         .nodes
         .iter()
         .map(|node| {
@@ -42,7 +42,7 @@ pub(super) fn back_up(graph: &Graph) -> Vec<Verdict> {
                 at_least: node.appraisal.at_least,
                 ..Entry::UNKNOWN
             };
-            Verdict { key: node.key, entry, estimate: node.appraisal.estimate }
+            BackedUpValue { key: node.key, entry, estimate: node.appraisal.estimate }
         })
         .collect();
     let mut is_inner = vec![false; graph.nodes.len()];
@@ -54,10 +54,10 @@ pub(super) fn back_up(graph: &Graph) -> Vec<Verdict> {
     let mut inner_moves: Vec<(NodeId, NodeId)> = Vec::new();
     for expansion in graph.expansions.iter().rev() {
         let node = &graph.nodes[expansion.node as usize];
-        let mut verdict = Verdict::hopeless(node.key);
-        verdict.entry.mate_in = node.appraisal.at_most;
+        let mut value = BackedUpValue::dead_end(node.key);
+        value.entry.mate_in = node.appraisal.at_most;
         if let Some(next) = expansion.mate {
-            verdict = Verdict {
+            value = BackedUpValue {
                 key: node.key,
                 entry: Entry { mate_in: 1, next, ..Entry::UNKNOWN },
                 estimate: 1.0,
@@ -67,23 +67,23 @@ pub(super) fn back_up(graph: &Graph) -> Vec<Verdict> {
             if is_inner[child as usize] {
                 inner_moves.push((expansion.node, child));
             } else {
-                verdict.consider(&verdicts[child as usize]);
+                value.consider(&values[child as usize]);
             }
         }
-        verdicts[expansion.node as usize] = verdict;
+        values[expansion.node as usize] = value;
     }
 
     // Bellman-Ford. The latest expansions come first, so a few rounds suffice.
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &(parent, child) in &inner_moves {
-            let mut child_verdict = verdicts[child as usize];
+            let mut child_value = values[child as usize];
             let proved = graph.nodes[child as usize].appraisal.at_least;
-            child_verdict.entry.at_least = child_verdict.entry.at_least.max(proved);
-            let before = verdicts[parent as usize];
-            verdicts[parent as usize].consider(&child_verdict);
-            changed |= verdicts[parent as usize] != before;
+            child_value.entry.at_least = child_value.entry.at_least.max(proved);
+            let before = values[parent as usize];
+            values[parent as usize].consider(&child_value);
+            changed |= values[parent as usize] != before;
         }
     }
-    graph.expansions.iter().map(|expansion| verdicts[expansion.node as usize]).collect()
+    graph.expansions.iter().map(|expansion| values[expansion.node as usize]).collect()
 }

@@ -1,9 +1,9 @@
 //! Training: searching problems again and again, and keeping what the searches found.
 
 mod backup;
-mod plan;
-mod study;
+mod schedule;
+mod search;
 mod training;
 
-pub(crate) use plan::Bookmark;
+pub(crate) use schedule::Bookmark;
 pub use training::{Training, TrainingSettings};

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use super::plan::{Assignment, Bookmark, plan};
-use super::study::{Lesson, Student};
+use super::schedule::{Bookmark, Task, schedule};
+use super::search::{TrainingSearch, Updates};
 use crate::endgame::{
     BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchSettings, Solver,
 };
@@ -65,11 +65,11 @@ pub struct Training<H = BoxHeuristic> {
     settings: TrainingSettings,
     experience: Experience,
     bookmark: Bookmark,
-    plan: Vec<Assignment>,
+    schedule: Vec<Task>,
 }
 
 /// What one batch came to.
-pub(crate) struct Progress {
+pub(crate) struct BatchCost {
     pub generated: u64,
     pub ended_epoch: bool,
 }
@@ -85,11 +85,15 @@ impl<H: Heuristic> Training<H> {
         starts: Vec<Position>,
         settings: TrainingSettings,
     ) -> Result<Self, Error> {
-        Self::resume(experience, heuristic, starts, settings, Bookmark::default())
+        let mut training =
+            Self::resume(experience, heuristic, starts, settings, Bookmark::default())?;
+        training.prepare_model();
+        Ok(training)
     }
 
+    /// Leaves the experience as it is until the first step, even if its model is of no use.
     pub(crate) fn resume(
-        mut experience: Experience,
+        experience: Experience,
         heuristic: H,
         starts: Vec<Position>,
         settings: TrainingSettings,
@@ -101,19 +105,16 @@ impl<H: Heuristic> Training<H> {
         if bookmark.studied as usize >= starts.len() {
             return Err(Error::NothingToTrainOn);
         }
-        if settings.search.learner.has_model() {
-            experience.prepare_model(&heuristic);
-        }
-        let plan = plan(settings.seed, bookmark.epochs, starts.len());
-        Ok(Self { game, heuristic, starts, settings, experience, bookmark, plan })
+        let schedule = schedule(settings.seed, bookmark.epochs, starts.len());
+        Ok(Self { game, heuristic, starts, settings, experience, bookmark, schedule })
     }
 
-    /// Studies every problem once, and returns the positions generated in doing so.
+    /// Searches every problem once, and returns the positions generated in doing so.
     pub fn epoch(&mut self) -> u64 {
         let mut generated = 0;
-        while let Some(progress) = self.step(&|| false) {
-            generated += progress.generated;
-            if progress.ended_epoch {
+        while let Some(cost) = self.step(&|| false) {
+            generated += cost.generated;
+            if cost.ended_epoch {
                 break;
             }
         }
@@ -147,45 +148,52 @@ impl<H: Heuristic> Training<H> {
         self.bookmark
     }
 
-    /// Studies the next batch. Once `abandoned` says so it gives up, and nothing has changed.
-    pub(crate) fn step(&mut self, abandoned: &(impl Fn() -> bool + Sync)) -> Option<Progress> {
-        let lessons = self.study_batch(abandoned);
+    /// Searches the next batch. Once `abandoned` says so it gives up, and has learnt nothing.
+    pub(crate) fn step(&mut self, abandoned: &(impl Fn() -> bool + Sync)) -> Option<BatchCost> {
+        self.prepare_model();
+        let batch = self.search_batch(abandoned);
         if abandoned() {
             return None;
         }
-        self.learn(&lessons);
+        self.learn(&batch);
 
-        self.bookmark.studied += lessons.len() as u32;
+        self.bookmark.studied += batch.len() as u32;
         let ended_epoch = self.bookmark.studied as usize == self.starts.len();
         if ended_epoch {
             self.experience.parts_mut().0.consolidate();
             self.bookmark = Bookmark { epochs: self.bookmark.epochs + 1, studied: 0 };
-            self.plan = plan(self.settings.seed, self.bookmark.epochs, self.starts.len());
+            self.schedule = schedule(self.settings.seed, self.bookmark.epochs, self.starts.len());
         }
-        let generated = lessons.iter().map(|lesson| u64::from(lesson.generated)).sum();
-        Some(Progress { generated, ended_epoch })
+        let generated = batch.iter().map(|updates| u64::from(updates.generated)).sum();
+        Some(BatchCost { generated, ended_epoch })
     }
 
-    fn study_batch(&self, abandoned: &(impl Fn() -> bool + Sync)) -> Vec<Lesson> {
+    fn prepare_model(&mut self) {
+        if self.settings.search.learner.has_model() {
+            self.experience.prepare_model(&self.heuristic);
+        }
+    }
+
+    fn search_batch(&self, abandoned: &(impl Fn() -> bool + Sync)) -> Vec<Updates> {
         let Self { game, heuristic, experience, .. } = self;
-        let student = Student { game, settings: self.settings.search, heuristic, experience };
+        let search = TrainingSearch { game, settings: self.settings.search, heuristic, experience };
         let size = (POSITIONS_PER_BATCH / self.settings.search.budget).clamp(1, LARGEST_BATCH);
-        let waiting = &self.plan[self.bookmark.studied as usize..];
+        let waiting = &self.schedule[self.bookmark.studied as usize..];
         let batch = waiting.par_iter().take(size as usize).with_max_len(1);
-        batch.map(|&(index, weight)| student.study(self.starts[index], weight, abandoned)).collect()
+        batch.map(|&(index, weight)| search.run(self.starts[index], weight, abandoned)).collect()
     }
 
-    fn learn(&mut self, lessons: &[Lesson]) {
+    fn learn(&mut self, batch: &[Updates]) {
         let (table, model) = self.experience.parts_mut();
         let fill_table = || {
-            for &(key, entry) in lessons.iter().flat_map(|lesson| &lesson.entries) {
+            for &(key, entry) in batch.iter().flat_map(|updates| &updates.entries) {
                 table.learn(key, entry);
             }
             table.keep_within(self.settings.table_limit as usize);
         };
         let fit_model = || {
             let Some(model) = model else { return };
-            for sample in lessons.iter().flat_map(|lesson| &lesson.samples) {
+            for sample in batch.iter().flat_map(|updates| &updates.samples) {
                 model.adjust(sample);
             }
         };

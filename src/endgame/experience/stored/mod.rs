@@ -4,9 +4,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::features::Features;
 use super::{Entry, Experience, Model, Role, Table};
-use crate::endgame::chess::{Key, Placement, Plight, Surroundings};
+use crate::endgame::chess::Placement;
 use crate::endgame::rules::StoredRules;
-use crate::endgame::{Position, Rules, Size};
+use crate::endgame::{Game, Position, Rules, Step};
 
 #[derive(Serialize, Deserialize)]
 struct StoredExperience {
@@ -25,7 +25,7 @@ struct StoredEntry {
     role: u8,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct StoredModel {
     heuristic: String,
     features: String,
@@ -33,7 +33,7 @@ struct StoredModel {
     weights: Vec<(u32, f32, u16)>,
 }
 
-const ROLES: [Role; 3] = [Role::Bystander, Role::Line, Role::Start];
+const ROLES: [Role; 3] = [Role::Evictable, Role::Line, Role::Start];
 
 impl Serialize for Experience {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -56,6 +56,8 @@ impl Serialize for Experience {
                     .collect(),
             }
         });
+        // An empty model on no features, so that it still needs training when it is read again.
+        let model = model.or_else(|| self.model_lost.then(StoredModel::default));
         StoredExperience { rules: self.rules.into(), table: table.collect(), model }
             .serialize(serializer)
     }
@@ -65,7 +67,7 @@ impl<'de> Deserialize<'de> for Experience {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredExperience::deserialize(deserializer)?;
         let rules = Rules::try_from(stored.rules).map_err(de::Error::custom)?;
-        let table = restore_table(rules.size, &stored.table)
+        let table = restore_table(rules, &stored.table)
             .ok_or_else(|| de::Error::custom("its table holds an impossible entry"))?;
         let model_lost =
             stored.model.as_ref().is_some_and(|model| model.features != Features::NAME);
@@ -78,29 +80,33 @@ impl<'de> Deserialize<'de> for Experience {
     }
 }
 
-fn restore_table(size: Size, stored: &[StoredEntry]) -> Option<Table> {
+fn restore_table(rules: Rules, stored: &[StoredEntry]) -> Option<Table> {
     let restore = |&StoredEntry { key, mate_in, next, at_least, role }| {
-        Position::from_key(size, key)
+        Position::from_key(rules.size, key)
             .filter(|_| at_least >= 1 && u16::from(at_least) <= mate_in)?;
         Some((key, Entry { mate_in, next, at_least, role: *ROLES.get(usize::from(role))? }))
     };
     let table: Table = stored.iter().map(restore).collect::<Option<_>>()?;
-    let mut mates = stored.iter().filter(|entry| entry.mate_in != Entry::NO_MATE);
-    mates.all(|entry| leads_on(size, &table, entry)).then_some(table)
-}
-
-/// Searches follow remembered lines unchecked, so each must get shorter and end in a mate.
-fn leads_on(size: Size, table: &Table, entry: &StoredEntry) -> bool {
-    match table.get(entry.next) {
-        Some(rest) => rest.mate_in < entry.mate_in,
-        None => is_mating_move(Position::trusted(size, entry.key), entry.next),
+    let mut mates = stored.iter().filter(|entry| entry.mate_in != Entry::NO_MATE).peekable();
+    if mates.peek().is_none() {
+        return Some(table);
     }
+    let game = Game::new(rules).ok()?;
+    mates.all(|entry| leads_on(&game, &table, entry)).then_some(table)
 }
 
-fn is_mating_move(position: Position, next: Key) -> bool {
-    let mates = |after: Placement| Surroundings::of(after).plight(position.size()) == Plight::Mated;
-    let mut placements = position.moves().map(|white| position.placement().after(white));
-    placements.any(|after| after.key() == next && mates(after))
+/// Searches follow remembered lines unchecked. Each move must therefore be legal and get the reply
+/// that the table expects, and each line must get shorter and end in a mate.
+fn leads_on(game: &Game, table: &Table, entry: &StoredEntry) -> bool {
+    let position = Position::trusted(game.rules().size, entry.key);
+    let white = position.placement().move_to(Placement::from_key(entry.next));
+    match game.play(position, white) {
+        Some(Step::Mate) => position.placement().after(white).key() == entry.next,
+        Some(Step::Continues(next)) if next.key() == entry.next => {
+            table.get(entry.next).is_some_and(|rest| rest.mate_in < entry.mate_in)
+        }
+        _ => false,
+    }
 }
 
 fn restore_model(rules: Rules, stored: &StoredModel) -> Option<Model> {
@@ -111,3 +117,6 @@ fn restore_model(rules: Rules, stored: &StoredModel) -> Option<Model> {
     }
     Some(model)
 }
+
+#[cfg(test)]
+mod tests;

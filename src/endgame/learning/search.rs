@@ -1,6 +1,6 @@
 //! The search that training makes for one problem, and what it teaches.
 
-use super::backup::{Verdict, back_up};
+use super::backup::{BackedUpValue, back_up};
 use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Role, Sample};
 use crate::endgame::search::Exploration;
@@ -9,33 +9,33 @@ use crate::endgame::{
 };
 
 /// While no mate is known any will do, and a greedier search reaches further.
-const HASTE: f64 = 3.0;
+const GREED_WITHOUT_MATE: f64 = 3.0;
 
 /// What one search adds to the experience.
 #[derive(Default)]
-pub(super) struct Lesson {
+pub(super) struct Updates {
     pub entries: Vec<(Key, Entry)>,
     pub samples: Vec<Sample>,
     pub generated: u32,
 }
 
-/// Studies problems against experience that stays frozen meanwhile.
-pub(super) struct Student<'a, H> {
+/// Searches problems against experience that stays frozen meanwhile.
+pub(super) struct TrainingSearch<'a, H> {
     pub game: &'a Game,
     pub settings: SearchSettings,
     pub heuristic: &'a H,
     pub experience: &'a Experience,
 }
 
-impl<H: Heuristic> Student<'_, H> {
+impl<H: Heuristic> TrainingSearch<'_, H> {
     /// Spends the budget on `start`, going on after the first mate to look for a shorter one.
     /// `weight` varies from epoch to epoch, so that no search merely repeats the last.
-    pub(super) fn study(
+    pub(super) fn run(
         &self,
         start: Position,
         weight: f64,
         abandoned: impl Fn() -> bool,
-    ) -> Lesson {
+    ) -> Updates {
         let mut guide = self.solver(Some(self.experience)).guide();
         let (model, has_table) = (guide.model, guide.table.is_some());
         let known = guide.table.and_then(|table| table.get(start.key()));
@@ -51,12 +51,12 @@ impl<H: Heuristic> Student<'_, H> {
         let settings = match known {
             Some(entry) if entry.has_mate() => a_star(weight),
             _ if is_first => self.settings,
-            _ if has_table => a_star(weight * HASTE),
+            _ if has_table => a_star(weight * GREED_WITHOUT_MATE),
             _ => a_star(weight),
         };
 
-        let mut lesson =
-            if is_first { self.untrained(start, &abandoned) } else { Lesson::default() };
+        let mut updates =
+            if is_first { self.untrained(start, &abandoned) } else { Updates::default() };
         let mut search = Exploration::new(self.game, guide, &settings, start);
         while let Some(id) = search.next() {
             if (practice || search.could_improve(id)) && (abandoned() || search.expand(id).is_err())
@@ -65,18 +65,18 @@ impl<H: Heuristic> Student<'_, H> {
             }
         }
 
-        let verdicts = back_up(&search.graph);
-        lesson.generated += search.counter.generated();
+        let values = back_up(&search.graph);
+        updates.generated += search.counter.generated();
         if has_table {
-            lesson.entries.extend(verdicts.iter().map(|verdict| (verdict.key, verdict.entry)));
-            lesson.entries.push((start.key(), Entry { role: Role::Start, ..Entry::UNKNOWN }));
+            updates.entries.extend(values.iter().map(|value| (value.key, value.entry)));
+            updates.entries.push((start.key(), Entry { role: Role::Start, ..Entry::UNKNOWN }));
         }
         if let Some(model) = model {
             // The start comes last: it rests on the most search, and so gets the last word.
-            let samples = verdicts.iter().rev().filter_map(|verdict| self.sample(model, verdict));
-            lesson.samples.extend(samples);
+            let samples = values.iter().rev().filter_map(|value| self.sample(model, value));
+            updates.samples.extend(samples);
         }
-        lesson
+        updates
     }
 
     fn solver<'s>(&'s self, experience: Option<&'s Experience>) -> Solver<'s, H> {
@@ -84,21 +84,21 @@ impl<H: Heuristic> Student<'_, H> {
     }
 
     /// The mate that is found without experience. Keeping it means that training never does worse.
-    fn untrained(&self, start: Position, abandoned: impl Fn() -> bool) -> Lesson {
+    fn untrained(&self, start: Position, abandoned: impl Fn() -> bool) -> Updates {
         let solution = self.solver(None).solve_until(start, abandoned);
         let entry = |(mate_in, turn): (u16, &Turn)| {
             (turn.position.key(), Entry { mate_in, next: turn.after().key(), ..Entry::UNKNOWN })
         };
         let entries = (1..Entry::NO_MATE).zip(solution.turns.iter().rev()).map(entry).collect();
-        Lesson { entries, samples: Vec::new(), generated: solution.generated }
+        Updates { entries, samples: Vec::new(), generated: solution.generated }
     }
 
-    fn sample(&self, model: &Model, verdict: &Verdict) -> Option<Sample> {
-        let position = Position::trusted(self.game.rules().size, verdict.key);
-        let Entry { at_least, mate_in, .. } = verdict.entry;
-        let moves = verdict.estimate.max(at_least.into()).min(mate_in.into());
+    fn sample(&self, model: &Model, value: &BackedUpValue) -> Option<Sample> {
+        let position = Position::trusted(self.game.rules().size, value.key);
+        let Entry { at_least, mate_in, .. } = value.entry;
+        let moves = value.estimate.max(at_least.into()).min(mate_in.into());
         let correction = moves - self.heuristic.estimate(position);
-        (verdict.estimate.is_finite() && correction.is_finite())
+        (value.estimate.is_finite() && correction.is_finite())
             .then(|| model.sample(position, correction))
     }
 }
