@@ -8,6 +8,7 @@ pub(crate) mod console;
 mod error;
 pub(crate) mod files;
 pub(crate) mod numbers;
+pub(crate) mod plot;
 mod protection;
 pub(crate) mod report;
 pub(crate) mod run;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Attempt;
 use crate::endgame::{Defender, Origin, Outcome, Strategy};
 use crate::harness::cells::{guard, rounded};
+pub(crate) use crate::harness::compare::Set;
 use crate::harness::run::LogSpec;
 
 pub(crate) const RESULTS: LogSpec = LogSpec {
@@ -18,16 +19,6 @@ pub(crate) const EPOCHS: LogSpec = LogSpec {
     name: "epochs.csv",
     header: "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms",
 };
-
-/// Problems that are learnt from, or only measured on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[derive(Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub(crate) enum Set {
-    Train,
-    Test,
-}
 
 /// A row of [`RESULTS`].
 #[derive(Serialize)]

@@ -7,7 +7,7 @@ use anyhow::bail;
 use clap::Args;
 
 use crate::harness::commands::focus::FocusFlags;
-use crate::harness::compare::Comparison;
+use crate::harness::compare::Analysis;
 use crate::harness::compare::text::{csv, document};
 use crate::harness::console;
 use crate::harness::console::output::Output;
@@ -50,9 +50,9 @@ impl Compare {
         let mut markdown = create(&self.markdown, &self.csv)?;
         let prints = !table.iter().chain(&markdown).any(Output::is_standard);
 
-        let comparison = Comparison::of(&self.paths, self.focus.into(), &mut console::warn)?;
-        let document = document(&comparison);
-        table.iter_mut().try_for_each(|out| csv::write(&comparison, out))?;
+        let analysis = Analysis::of(&self.paths, self.focus.into(), false, &mut console::warn)?;
+        let document = document(&analysis);
+        table.iter_mut().try_for_each(|out| csv::write(&analysis, out))?;
         markdown.iter_mut().try_for_each(|out| out.write_all(document.to_markdown().as_bytes()))?;
         table.into_iter().chain(markdown).try_for_each(Output::finish)?;
         if prints {

@@ -2,9 +2,8 @@
 
 use clap::Args;
 
-use crate::endgame::runs::Set;
 use crate::harness::choice::choice;
-use crate::harness::compare::Focus;
+use crate::harness::compare::{Focus, Set};
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct FocusFlags {

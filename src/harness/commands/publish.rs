@@ -3,44 +3,40 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::endgame::runs::measures::Illustrations;
 use crate::harness::Error;
 use crate::harness::compare::text::document;
-use crate::harness::compare::{Comparison, Focus};
+use crate::harness::compare::{Analysis, Focus};
 use crate::harness::console;
 use crate::harness::console::output::Output;
-use crate::harness::report::{MOST_PLOTTED, Report};
+use crate::harness::report::Report;
 use crate::harness::run::text::shell_word;
 
 /// The report that `rooklab report` would write to `out`, given the other arguments.
 pub(crate) fn illustrated(
-    comparison: &Comparison,
+    analysis: &Analysis,
     paths: &[PathBuf],
     focus: Focus,
     out: &Path,
-) -> Result<Report, Error> {
+) -> Report {
     let mut command = vec!["rooklab report".to_owned()];
     command.extend(paths.iter().map(|path| shell_word(path)));
     command.extend(focus.round.map(|round| format!("--epoch {round}")));
     command.extend(focus.set.map(|set| format!("--set {set}")));
     command.push(format!("--out {}", shell_word(out)));
 
-    let contests = comparison.contests.iter();
-    let illustrations: Result<Vec<_>, _> =
-        contests.map(|contest| Illustrations::of(contest, MOST_PLOTTED)).collect();
-    Ok(Report::new(comparison, &illustrations?, &command.join(" ")))
+    Report::new(analysis, &command.join(" "))
 }
 
 /// Prints a study's comparison and writes its `report.html`. Says whether it had any results.
 pub(crate) fn compare_and_report(study: &Path) -> anyhow::Result<bool> {
     let (paths, focus) = ([study.to_owned()], Focus::default());
-    let comparison = match Comparison::of(&paths, focus, &mut console::warn) {
+    let analysis = match Analysis::of(&paths, focus, true, &mut console::warn) {
         Err(Error::NothingToCompare(_)) => return Ok(false),
         result => result?,
     };
-    console::print(document(&comparison).to_text())?;
+    console::print(document(&analysis).to_text())?;
     let out = study.join("report.html");
     let mut page = Output::create(&out, [])?;
-    page.write_all(illustrated(&comparison, &paths, focus, &out)?.html.as_bytes())?;
+    page.write_all(illustrated(&analysis, &paths, focus, &out).html.as_bytes())?;
     page.finish().map(|()| true)
 }

@@ -9,12 +9,12 @@ use clap::Args;
 
 use crate::harness::commands::focus::FocusFlags;
 use crate::harness::commands::publish::illustrated;
-use crate::harness::compare::Comparison;
+use crate::harness::compare::Analysis;
 use crate::harness::console;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
 use crate::harness::numbers::counted;
-use crate::harness::report::Picture;
+use crate::harness::plot::Picture;
 
 /// Write a comparison as one HTML page, with plots and games
 #[derive(Args)]
@@ -46,8 +46,8 @@ impl Report {
         }
         let mut page = Output::create(&self.out, &self.paths)?;
         let focus = self.focus.into();
-        let comparison = Comparison::of(&self.paths, focus, &mut console::warn)?;
-        let report = illustrated(&comparison, &self.paths, focus, &self.out)?;
+        let analysis = Analysis::of(&self.paths, focus, true, &mut console::warn)?;
+        let report = illustrated(&analysis, &self.paths, focus, &self.out);
         page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();
         page.finish()?;

@@ -1,9 +1,12 @@
 //! Comparing runs, studies and CSVs.
 //!
-//! Each path gives one or more [`Entrant`]s. Those that can be compared form a [`Contest`], in
-//! which every [`Measure`] sets each of them against the first.
+//! Each path gives one or more [`Arm`]s, which users see as rows. Their puzzle sorts them into
+//! [`Comparison`]s, in which every [`Measure`] sets each of them against the first.
 
-mod entrant;
+mod arm;
+mod comparison;
+mod exhibits;
+mod focus;
 mod measure;
 pub(crate) mod sheet;
 pub(crate) mod source;
@@ -12,29 +15,24 @@ pub(crate) mod text;
 
 use std::path::PathBuf;
 
-pub(crate) use entrant::{Entrant, Run};
-pub(crate) use measure::{Measure, Standing};
+pub(crate) use arm::{Arm, Run};
+pub(crate) use comparison::{Comparison, Cost, MeasureTable};
+pub(crate) use exhibits::{Appendix, Exhibits};
+pub(crate) use focus::{Focus, Set};
+use itertools::Itertools;
+pub(crate) use measure::{Direction, Judged, Measure};
 
 use self::source::{Source, sources};
 use super::Error;
 use super::files::Warn;
 use super::run::Kind;
 use super::study::Manifest;
-use crate::endgame::runs::Set;
-use crate::endgame::runs::measures as endgame;
-use crate::teams::runs::measures as teams;
 
-/// Which results count. By default they are those of the last round, on the test set if any.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Focus {
-    pub round: Option<u32>,
-    pub set: Option<Set>,
-}
-
-pub(crate) struct Comparison {
-    /// There is at least one, and more only if some entrants are not comparable.
-    pub contests: Vec<Contest>,
-    /// How many entrants there would be if all had results.
+/// All that is made of the results that a user names.
+pub(crate) struct Analysis {
+    /// There is at least one, and more only if some arms are not comparable.
+    pub comparisons: Vec<Comparison>,
+    /// How many arms there would be if all had results.
     pub expected: usize,
     /// What a reader must know of the results, each in whole sentences.
     pub notes: Vec<String>,
@@ -42,64 +40,50 @@ pub(crate) struct Comparison {
     pub studies: Vec<Manifest>,
 }
 
-/// Entrants that played the same game, by the same rules, on the same problems.
-pub(crate) struct Contest {
-    pub entrants: Vec<Entrant>,
-    /// The rules, in words.
-    pub rules: String,
-    /// Why it is not part of the first contest.
-    pub mismatch: Option<String>,
-    /// In the order of their importance.
-    pub standings: Vec<Standing>,
-    pub evidence: Evidence,
+/// What a puzzle is given to compare.
+pub(crate) struct Reading<'a> {
+    pub sources: Vec<(Source, Focus)>,
+    /// Whether pictures will be asked for.
+    pub is_for_report: bool,
+    pub notes: &'a mut Vec<String>,
+    pub warn: Warn<'a>,
 }
 
-/// The results that a contest's figures come from.
-pub(crate) enum Evidence {
-    Endgame(endgame::Evidence),
-    /// By entrant and run.
-    Teams(Vec<Vec<teams::Evolved>>),
-}
-
-impl Contest {
-    pub(crate) const fn kind(&self) -> Kind {
-        match self.evidence {
-            Evidence::Endgame(_) => Kind::Endgame,
-            Evidence::Teams(_) => Kind::Teams,
-        }
-    }
-}
-
-impl Comparison {
+impl Analysis {
     /// Compares what is at `paths`. A run or cell that stands alone is compared with its round 0.
-    pub(crate) fn of(paths: &[PathBuf], focus: Focus, warn: Warn) -> Result<Self, Error> {
+    pub(crate) fn of(
+        paths: &[PathBuf],
+        focus: Focus,
+        is_for_report: bool,
+        warn: Warn,
+    ) -> Result<Self, Error> {
         let (sources, studies) = sources(paths)?;
         let sources = match &sources[..] {
             [alone] => with_its_start(alone, focus)?,
             _ => sources.into_iter().map(|source| (source, focus)).collect(),
         };
-        let mut notes = Vec::new();
-        let (mut endgame, mut teams) = (endgame::Field::default(), teams::Field::default());
-        for (source, focus) in &sources {
-            match source.kind {
-                Kind::Endgame => endgame.enter(source, *focus, &mut notes, warn)?,
-                Kind::Teams => teams.enter(source, *focus, &mut notes)?,
+        let (mut notes, mut comparisons) = (Vec::new(), Vec::<Comparison>::new());
+        for kind in sources.iter().map(|(source, _)| source.kind).unique_by(ToString::to_string) {
+            let sources = sources.iter().filter(|own| own.0.kind == kind).cloned().collect();
+            let reading = Reading { sources, is_for_report, notes: &mut notes, warn };
+            let mut found = match kind {
+                Kind::Endgame => crate::endgame::views::report::compare(reading)?,
+                Kind::Teams => crate::teams::views::report::compare(reading)?,
+            };
+            if let Some(first) = comparisons.first() {
+                let mismatch = format!("another game ({kind}, not {})", first.kind);
+                found.iter_mut().for_each(|other| other.mismatch = Some(mismatch.clone()));
             }
+            comparisons.extend(found);
         }
-        let mut contests = endgame.contests(&mut notes);
-        contests.extend(teams.contests());
-        contests.sort_by_key(|contest| Some(contest.kind()) != sources.first().map(|s| s.0.kind));
-        let Some(first_kind) = contests.first().map(Contest::kind) else {
+        if comparisons.is_empty() {
             return Err(Error::NothingToCompare(notes));
-        };
-        for contest in contests.iter_mut().filter(|contest| contest.kind() != first_kind) {
-            contest.mismatch = Some(format!("another game ({}, not {first_kind})", contest.kind()));
         }
-        Ok(Self { contests, expected: sources.len(), notes, studies })
+        Ok(Self { comparisons, expected: sources.len(), notes, studies })
     }
 
-    pub(crate) fn entrants(&self) -> impl Iterator<Item = &Entrant> {
-        self.contests.iter().flat_map(|contest| &contest.entrants)
+    pub(crate) fn arms(&self) -> impl Iterator<Item = &Arm> {
+        self.comparisons.iter().flat_map(|comparison| &comparison.arms)
     }
 }
 

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Entrant, Run};
+use super::{Arm, Run};
 use crate::endgame::runs::TrainingJob;
 use crate::harness::run::{INPUTS, Job, Kind, Saved, settings_table};
 use crate::harness::study::Manifest;
 use crate::harness::{Error, files};
 use crate::teams::runs::EvolutionJob;
 
-/// An entrant that is yet to be read.
+/// An arm that is yet to be read.
 #[derive(Clone)]
 pub(crate) struct Source {
     pub label: String,
@@ -90,7 +90,7 @@ impl Source {
         round: Option<u32>,
         notes: &mut Vec<String>,
         mut read: impl FnMut(&Opened<J>) -> Result<T, Error>,
-    ) -> Result<Option<(Entrant, Vec<T>)>, Error> {
+    ) -> Result<Option<(Arm, Vec<T>)>, Error> {
         let (paths, round, is_cell) = match &self.place {
             Place::Csv(path) | Place::Run(path) => (std::slice::from_ref(path), round, false),
             Place::Cell { runs, rounds } => {
@@ -106,7 +106,7 @@ impl Source {
                         format!("{} is not as the run wrote it.", opened.folder.join(log).display())
                     }));
                     shared = Some((opened.round, settings_table(&opened.job.settings())));
-                    found.push((opened.run(path), results));
+                    found.push((opened.run(), results));
                 }
                 Err(error) if is_cell => left_out.push(error),
                 Err(error) => return Err(error),
@@ -120,7 +120,7 @@ impl Source {
         let (runs, results) = found.into_iter().unzip();
         Ok(shared.map(|(round, settings)| {
             let (label, round) = (self.label.clone(), Some(round));
-            (Entrant { label, round, set: None, runs, cost: None, settings, is_cell }, results)
+            (Arm { label, round, set: None, runs, cost: None, settings, is_cell }, results)
         }))
     }
 }
@@ -155,7 +155,7 @@ impl<J: Job> Opened<J> {
         Ok(Self { folder, saved, job, round })
     }
 
-    fn run(&self, path: &Path) -> Run {
+    fn run(&self) -> Run {
         // An empty board is given by its size alone.
         let has_board = !settings_table(&self.job.settings()).contains_key("size");
         let problems = [(None, TrainingJob::TRAIN_COPY), (Some("--test"), TrainingJob::TEST_COPY)];
@@ -165,12 +165,6 @@ impl<J: Job> Opened<J> {
                 .filter(|(_, file)| file.is_file())
                 .collect();
         let source = self.saved.source().map(str::to_owned);
-        Run {
-            path: path.to_owned(),
-            folder: self.folder.clone(),
-            inputs,
-            seed: self.saved.seed(),
-            source,
-        }
+        Run { folder: self.folder.clone(), inputs, seed: self.saved.seed(), source }
     }
 }

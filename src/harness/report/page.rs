@@ -1,35 +1,37 @@
 //! The page: findings, tables, pictures, games, and last the way to reproduce it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Chapter, Gallery, MOST_PLOTTED, Picture, recipe, summary};
-use crate::endgame::views::html::replay;
-use crate::harness::compare::Comparison;
+
+use crate::harness::compare::Analysis;
 use crate::harness::compare::text::{findings, tables, wording};
 use crate::harness::numbers::counted;
 use crate::harness::report::html::head;
 use crate::input::printable;
 
-pub(super) fn page(comparison: &Comparison, chapters: &[Chapter], command: &str) -> Markup {
-    let title = title(comparison);
-    let notes = findings::notes(comparison);
+pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], command: &str) -> Markup {
+    let title = title(analysis);
+    let notes = findings::notes(analysis);
+    let assets = chapters.iter().filter_map(|chapter| Some(&chapter.appendix.as_ref()?.assets));
     html! {
         (DOCTYPE)
         html lang="en" {
             (head(&format!("{} · rooklab", printable(&title)), include_str!("page.css")))
             body {
-                @if chapters.iter().any(|chapter| chapter.games.is_some()) { (replay::assets()) }
+                @for each in assets.unique_by(|assets| &assets.0) { (each) }
                 header {
                     p.brand { "rooklab report" }
                     h1 { (printable(&title)) }
-                    ul.findings { (items(&findings::findings(comparison))) }
+                    ul.findings { (items(&findings::findings(analysis))) }
                 }
                 main {
-                    @for chapter in chapters { (summary::section(chapter.contest)) }
+                    @for chapter in chapters { (summary::section(chapter.comparison)) }
                     @if !notes.is_empty() { ul.notes { (items(&notes)) } }
                     @for each in chapters { (chapter(each, chapters.len() > 1)) }
-                    (recipe::section(comparison, command))
+                    (recipe::section(analysis, command))
                 }
                 footer { "Made by rooklab " (env!("CARGO_PKG_VERSION")) }
             }
@@ -37,11 +39,11 @@ pub(super) fn page(comparison: &Comparison, chapters: &[Chapter], command: &str)
     }
 }
 
-fn title(comparison: &Comparison) -> String {
-    let labels: Vec<_> = comparison.entrants().map(|entrant| entrant.label.clone()).collect();
-    match (&comparison.studies[..], &labels[..]) {
+fn title(analysis: &Analysis) -> String {
+    let labels: Vec<_> = analysis.arms().map(|arm| arm.label.clone()).collect();
+    match (&analysis.studies[..], &labels[..]) {
         ([_, ..], _) => {
-            wording::listed(&comparison.studies.iter().map(|s| s.name.clone()).collect::<Vec<_>>())
+            wording::listed(&analysis.studies.iter().map(|s| s.name.clone()).collect::<Vec<_>>())
         }
         ([], [only]) => only.clone(),
         ([], [first, other]) => format!("{other} against {first}"),
@@ -53,12 +55,12 @@ fn items(sentences: &[String]) -> Markup {
     html! { @for sentence in sentences { li { (printable(sentence)) } } }
 }
 
-fn chapter(Chapter { contest, galleries, games }: &Chapter, is_one_of_many: bool) -> Markup {
+fn chapter(Chapter { comparison, galleries, appendix }: &Chapter, is_one_of_many: bool) -> Markup {
     html! {
-        @if is_one_of_many { p.chapter { (tables::title(contest)) } }
-        @if contest.entrants.len() > MOST_PLOTTED {
+        @if is_one_of_many { p.chapter { (tables::title(comparison)) } }
+        @if comparison.arms.len() > MOST_PLOTTED {
             p.aside {
-                "The plots show the first " (MOST_PLOTTED) " of " (contest.entrants.len()) " runs."
+                "The plots show the first " (MOST_PLOTTED) " of " (comparison.arms.len()) " runs."
             }
         }
         @for Gallery { heading, introduction, pictures } in galleries {
@@ -68,7 +70,7 @@ fn chapter(Chapter { contest, galleries, games }: &Chapter, is_one_of_many: bool
                 div.gallery { @for each in pictures { (picture(each)) } }
             }
         }
-        @if let Some(games) = games { (games) }
+        @if let Some(appendix) = appendix { (appendix.section) }
     }
 }
 

@@ -2,33 +2,33 @@
 
 use maud::{Markup, html};
 
-use crate::harness::compare::{Comparison, Entrant};
+use crate::harness::compare::{Analysis, Arm};
 use crate::harness::run::Kind;
 use crate::harness::run::text::{flags, shell_word};
 use crate::input::printable;
 
-pub(super) fn section(comparison: &Comparison, command: &str) -> Markup {
-    let studies = comparison.studies.iter().map(|study| study.command.clone());
+pub(super) fn section(analysis: &Analysis, command: &str) -> Markup {
+    let studies = analysis.studies.iter().map(|study| study.command.clone());
     let mut commands: Vec<_> = studies.collect();
-    for contest in &comparison.contests {
-        let alone = contest.entrants.iter().filter(|entrant| !entrant.is_cell);
-        commands.extend(alone.filter_map(|entrant| making(contest.kind(), entrant)));
+    for comparison in &analysis.comparisons {
+        let alone = comparison.arms.iter().filter(|arm| !arm.is_cell);
+        commands.extend(alone.filter_map(|arm| making(comparison.kind, arm)));
     }
     commands.push(command.to_owned());
     html! {
         section {
             h2 { "Settings" }
             dl {
-                @for entrant in comparison.entrants() {
-                    dt { (printable(&entrant.label)) }
+                @for arm in analysis.arms() {
+                    dt { (printable(&arm.label)) }
                     dd {
-                        @if entrant.runs.is_empty() { "Read from a CSV file." } @else {
-                            code { (flags(&entrant.settings)) }
+                        @if arm.runs.is_empty() { "Read from a CSV file." } @else {
+                            code { (flags(&arm.settings)) }
                         }
                     }
                 }
             }
-            @for study in &comparison.studies {
+            @for study in &analysis.studies {
                 details {
                     summary { "The experiment file of " (printable(&study.name)) }
                     (code(study.experiment.replace('\t', "    ").lines()))
@@ -44,17 +44,17 @@ fn code<'a>(lines: impl Iterator<Item = &'a str>) -> Markup {
     html! { pre { @for line in lines { (printable(line)) "\n" } } }
 }
 
-/// The command that makes an entrant's run, from the copies of its inputs.
-fn making(kind: Kind, entrant: &Entrant) -> Option<String> {
-    let run = entrant.runs.first()?;
+/// The command that makes an arm's run, from the copies of its inputs.
+fn making(kind: Kind, arm: &Arm) -> Option<String> {
+    let run = arm.runs.first()?;
     let mut words = vec![kind.command().to_owned()];
     for (flag, file) in &run.inputs {
         words.extend(flag.map(str::to_owned));
         words.push(shell_word(file));
     }
-    words.push(flags(&entrant.settings));
+    words.push(flags(&arm.settings));
     words.extend(run.source.iter().map(|from| format!("--from {}", shell_word(from.as_ref()))));
-    words.push(format!("--seed {} --{} {}", run.seed, kind.rounds(), entrant.round?));
+    words.push(format!("--seed {} --{} {}", run.seed, kind.rounds(), arm.round?));
     words.push(format!("--run {}", shell_word(&run.folder)));
     Some(words.join(" "))
 }

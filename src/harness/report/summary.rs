@@ -1,62 +1,61 @@
-//! A contest's tables in HTML: one at a glance, and the rest on request.
+//! A comparison's tables in HTML: one at a glance, and the rest on request.
 
 use maud::{Markup, html};
 
 use super::MOST_PLOTTED;
-use super::plot::Ink;
 use crate::harness::compare::statistics::{Basis, Figure, Verdict};
 use crate::harness::compare::text::document::Table;
 use crate::harness::compare::text::{tables, wording};
-use crate::harness::compare::{Contest, Entrant, Measure};
+use crate::harness::compare::{Arm, Comparison, Measure};
 use crate::harness::numbers::{counted, or_missing};
-use crate::harness::run::Kind;
+use crate::harness::plot::Ink;
 use crate::input::printable;
 
-pub(super) fn section(contest: &Contest) -> Markup {
+pub(super) fn section(comparison: &Comparison) -> Markup {
     html! {
         section {
-            h2 { (tables::title(contest)) }
-            div.scroll tabindex="0" { (overview(contest)) }
+            h2 { (tables::title(comparison)) }
+            div.scroll tabindex="0" { (overview(comparison)) }
             p.aside {
                 "Under each figure is its 95% bootstrap interval, and how it compares with the \
                  first row. Intervals are over seeds"
-                @if contest.kind() == Kind::Endgame {
+                @if comparison.has_problems() {
                     " and hold for these problems; those marked † are over problems"
                 }
                 "."
             }
             details {
                 summary { "The comparison in full" }
-                @for each in &tables::of(contest) { div.scroll { (table(each)) } }
+                @for each in &tables::of(comparison) { div.scroll { (table(each)) } }
             }
         }
     }
 }
 
-fn overview(contest: &Contest) -> Markup {
+fn overview(comparison: &Comparison) -> Markup {
     html! {
         table.overview {
             thead { tr {
                 th.text { "run" }
-                @for standing in &contest.standings {
-                    th title=(wording::caption(standing)) {
-                        (wording::name(standing.measure))
-                        @if let Some(problems) = standing.problems {
+                @for table in &comparison.tables {
+                    th title=(wording::caption(table)) {
+                        (table.measure.name)
+                        @if let Some(problems) = table.problems {
                             small { (counted(problems as u64, "problems")) }
                         }
                     }
                 }
-                th { "cost" small { (wording::cost_unit(contest.kind())) } }
+                th { "cost" small { (comparison.cost.unit) } }
             } }
             tbody {
-                @for (index, entrant) in contest.entrants.iter().enumerate() {
+                @for (index, arm) in comparison.arms.iter().enumerate() {
                     tr style=[colour(index)] {
-                        (name(contest, entrant))
-                        @for standing in &contest.standings {
-                            (figure(standing.measure, &standing.figures[index]))
+                        (name(comparison, arm))
+                        @for table in &comparison.tables {
+                            (figure(table.measure, &table.figures[index]))
                         }
-                        td data-name=(wording::cost_unit(contest.kind())) {
-                            b { (or_missing(entrant.cost.map(wording::amount))) }
+                        td data-name=(comparison.cost.unit) {
+                            b { (or_missing(arm.cost.map(wording::amount))) }
                         }
                     }
                 }
@@ -67,27 +66,27 @@ fn overview(contest: &Contest) -> Markup {
 
 /// Ties a row to its lines in the plots.
 fn colour(index: usize) -> Option<String> {
-    (index < MOST_PLOTTED).then(|| format!("--ink: {}", Ink::Entrant(index).css()))
+    (index < MOST_PLOTTED).then(|| format!("--ink: {}", Ink::Arm(index).css()))
 }
 
-fn name(contest: &Contest, entrant: &Entrant) -> Markup {
+fn name(comparison: &Comparison, arm: &Arm) -> Markup {
     let facts = [
-        entrant.set.map(|set| format!("{set} set")),
-        entrant.round.map(|round| counted(round, contest.kind().rounds())),
-        (entrant.runs.len() > 1).then(|| counted(entrant.runs.len() as u64, "seeds")),
+        arm.set.map(|set| format!("{set} set")),
+        arm.round.map(|round| counted(round, comparison.kind.rounds())),
+        (arm.runs.len() > 1).then(|| counted(arm.runs.len() as u64, "seeds")),
     ];
     html! {
         th.text scope="row" {
-            (printable(&entrant.label))
+            (printable(&arm.label))
             small { (facts.into_iter().flatten().collect::<Vec<_>>().join(", ")) }
         }
     }
 }
 
-fn figure(measure: Measure, figure: &Figure) -> Markup {
+fn figure(measure: &Measure, figure: &Figure) -> Markup {
     let interval = wording::interval(figure.estimate, |end| wording::value(measure, end));
     html! {
-        td data-name=(wording::name(measure)) {
+        td data-name=(measure.name) {
             b { (wording::value(measure, figure.estimate.value)) }
             small {
                 (interval)

@@ -6,10 +6,34 @@ use crate::harness::Error;
 use crate::harness::compare::sheet::{self, Layout};
 use crate::harness::compare::source::{Opened, Source};
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Contest, Entrant, Evidence, Focus, Measure, Standing};
-use crate::harness::run::Job;
+use crate::harness::compare::{
+    Arm, Comparison, Cost, Direction, Focus, Judged, Measure, MeasureTable, Reading,
+};
+use crate::harness::run::{Job, Kind};
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
 use crate::teams::{Board, Operator, OperatorRecord, Score, Settings};
+
+const COST: Cost = Cost {
+    name: "evaluations",
+    unit: "boards evaluated",
+    description: "the boards that each seed evaluated",
+};
+
+pub(crate) const HYPERVOLUME: Measure = Measure {
+    id: "hypervolume",
+    name: "hypervolume",
+    caption: "Hypervolume of the front, in attacks × points",
+    better: Direction::Higher,
+    judged: Judged::ByRatio,
+};
+
+pub(crate) const WEAKEST_AT_ZERO: Measure = Measure {
+    id: "weakest-at-zero",
+    name: "weakest team at zero attacks",
+    caption: "Weakest team at zero attacks, in points",
+    better: Direction::Higher,
+    judged: Judged::ByDifference,
+};
 
 const LAYOUT: Layout = Layout {
     required: &["generation", "evaluations", "hypervolume", "weakest_at_zero"],
@@ -22,9 +46,9 @@ const THINNING: f64 = 1.03;
 /// What one run has evolved.
 pub(crate) struct Evolved {
     /// Some of its generations, thinned for a logarithmic axis, before the one that counts.
-    pub history: Vec<Progress>,
+    pub history: Vec<Snapshot>,
     /// The generation that counts.
-    pub end: Progress,
+    pub end: Snapshot,
     /// The generation of the fields below. A run keeps only its latest boards.
     pub latest: u32,
     pub front: Vec<Score>,
@@ -35,27 +59,39 @@ pub(crate) struct Evolved {
 
 /// A row of `generations.csv`.
 #[derive(Clone, Copy)]
-pub(crate) struct Progress {
+pub(crate) struct Snapshot {
     pub generation: u32,
     pub evaluations: f64,
     pub hypervolume: f64,
     pub weakest_at_zero: Option<f64>,
 }
 
-/// The entrants of teams so far, by their rules.
+/// The runs of a comparison, by arm.
+pub(crate) struct Evidence(pub Vec<Vec<Evolved>>);
+
+/// Reads the arms, and sorts them into comparisons.
+pub(crate) fn compare(reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
+    let mut grouping = Grouping::default();
+    for (source, focus) in reading.sources {
+        grouping.enter(&source, focus, reading.notes)?;
+    }
+    Ok(grouping.comparisons())
+}
+
+/// The arms of teams so far, by their rules.
 #[derive(Default)]
-pub(crate) struct Field(Vec<Group>);
+struct Grouping(Vec<Group>);
 
 struct Group {
     rules: String,
     start: Board,
-    entrants: Vec<Entrant>,
+    arms: Vec<Arm>,
     runs: Vec<Vec<Evolved>>,
 }
 
-impl Field {
-    /// Reads an entrant, and adds it to the contest with its rules.
-    pub(crate) fn enter(
+impl Grouping {
+    /// Reads an arm, and adds it to the comparison with its rules.
+    fn enter(
         &mut self,
         source: &Source,
         focus: Focus,
@@ -66,9 +102,9 @@ impl Field {
             settings.get_or_insert_with(|| run.job.evolution().settings().clone());
             Evolved::read(run)
         })?;
-        let Some(((mut entrant, runs), settings)) = read.zip(settings) else { return Ok(()) };
-        entrant.cost = Some(mean(runs.iter().map(|run| run.end.evaluations)));
-        let label = &entrant.label;
+        let Some(((mut arm, runs), settings)) = read.zip(settings) else { return Ok(()) };
+        arm.cost = Some(mean(runs.iter().map(|run| run.end.evaluations)));
+        let label = &arm.label;
         if runs.iter().any(|run| run.end.weakest_at_zero.is_none()) {
             notes.push(format!(
                 "A run of {label} has no board without attacks, and scores 0 there."
@@ -77,35 +113,40 @@ impl Field {
         let rules = rules(&settings);
         if let Some(group) = self.0.iter_mut().find(|group| group.rules == rules) {
             if group.start != settings.start {
-                let first = &group.entrants[0].label;
+                let first = &group.arms[0].label;
                 notes.push(format!("{label} starts from another board than {first}."));
             }
-            group.entrants.push(entrant);
+            group.arms.push(arm);
             group.runs.push(runs);
         } else {
             let start = settings.start;
-            self.0.push(Group { rules, start, entrants: vec![entrant], runs: vec![runs] });
+            self.0.push(Group { rules, start, arms: vec![arm], runs: vec![runs] });
         }
         Ok(())
     }
 
-    pub(crate) fn contests(self) -> Vec<Contest> {
+    fn comparisons(self) -> Vec<(Comparison, Evidence)> {
         let first = self.0.first().map(|group| group.rules.clone()).unwrap_or_default();
-        let contest = |Group { rules, entrants, runs, .. }| {
-            let standing = |measure, reading: fn(&Evolved) -> f64| {
-                let samples = entrants.iter().zip(&runs).map(|(entrant, runs)| {
-                    entrant.sample(runs.iter().map(reading).collect(), Vec::new())
-                });
-                Standing::of(measure, samples)
+        let comparison = |Group { rules, arms, runs, .. }| {
+            let table = |measure, reading: fn(&Evolved) -> f64| {
+                let samples = arms
+                    .iter()
+                    .zip(&runs)
+                    .map(|(arm, runs)| arm.sample(runs.iter().map(reading).collect(), Vec::new()));
+                MeasureTable::of(measure, samples)
             };
-            let standings = vec![
-                standing(Measure::Hypervolume, |run| run.end.hypervolume),
-                standing(Measure::WeakestAtZero, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
+            let tables = vec![
+                table(&HYPERVOLUME, |run| run.end.hypervolume),
+                table(&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
             ];
             let mismatch = (rules != first).then(|| format!("other rules ({rules}; not {first})"));
-            Contest { entrants, rules, mismatch, standings, evidence: Evidence::Teams(runs) }
+            let (kind, exhibits) = (Kind::Teams, Box::new(()));
+            (
+                Comparison { kind, arms, rules, mismatch, cost: &COST, tables, exhibits },
+                Evidence(runs),
+            )
         };
-        self.0.into_iter().map(contest).collect()
+        self.0.into_iter().map(comparison).collect()
     }
 }
 
@@ -121,11 +162,11 @@ fn rules(Settings { start, pieces, .. }: &Settings) -> String {
 impl Evolved {
     fn read(run: &Opened<EvolutionJob>) -> Result<Self, Error> {
         let path = run.folder.join(GENERATIONS.name);
-        let (mut history, mut end) = (Vec::<Progress>::new(), None);
+        let (mut history, mut end) = (Vec::<Snapshot>::new(), None);
         sheet::read(BufReader::new(run.saved.log(GENERATIONS.name)?), &LAYOUT, |row| {
             let lacking = |column| row.bad(column, "expected a number");
             let needed = |column| row.decimal(column)?.ok_or_else(|| lacking(column));
-            let progress = Progress {
+            let progress = Snapshot {
                 generation: row.number("generation")?.ok_or_else(|| lacking("generation"))?,
                 evaluations: needed("evaluations")?,
                 hypervolume: needed("hypervolume")?,

@@ -3,21 +3,34 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::harness::compare::Entrant;
+use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
-use crate::harness::report::plot::{Axis, Ink, Plot, Scale, Series, Shape, Spread};
-use crate::harness::report::{Gallery, Picture};
-use crate::teams::runs::measures::{Evolved, Progress};
+use crate::harness::compare::{Arm, Comparison, Exhibits, Reading};
+use crate::harness::plot::{Axis, Ink, Plot, Scale, Series, Shape, Spread};
+use crate::harness::plot::{Gallery, Picture};
+use crate::harness::report::MOST_PLOTTED;
+use crate::teams::runs::measures::{self, Evidence, Evolved, Snapshot};
 use crate::teams::views::svg::board_svg;
 use crate::teams::{Board, OperatorRecord};
 
-/// More fronts of one entrant would only blur.
+/// More fronts of one arm would only blur.
 const MOST_FRONTS: usize = 10;
 /// Boards are shown until they have this many squares in all, which keeps the page small.
 const MOST_SQUARES: usize = 10_000;
 
-pub(crate) fn galleries(entrants: &[Entrant], runs: &[Vec<Evolved>]) -> Vec<Gallery> {
-    let field: Vec<_> = entrants.iter().zip(runs.iter().map(Vec::as_slice)).collect();
+pub(crate) fn compare(reading: Reading) -> Result<Vec<Comparison>, Error> {
+    let compared = measures::compare(reading)?.into_iter();
+    Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
+}
+
+impl Exhibits for Evidence {
+    fn galleries(&self, Comparison { arms, .. }: &Comparison) -> Vec<Gallery> {
+        galleries(&arms[..arms.len().min(MOST_PLOTTED)], &self.0)
+    }
+}
+
+fn galleries(arms: &[Arm], runs: &[Vec<Evolved>]) -> Vec<Gallery> {
+    let field: Vec<_> = arms.iter().zip(runs.iter().map(Vec::as_slice)).collect();
     let has_gone_on =
         runs.iter().flat_map(|runs| own(runs)).any(|run| run.latest > run.end.generation);
     let latest = if has_gone_on {
@@ -52,19 +65,19 @@ pub(crate) fn galleries(entrants: &[Entrant], runs: &[Vec<Evolved>]) -> Vec<Gall
     ]
 }
 
-type Field<'a> = [(&'a Entrant, &'a [Evolved])];
+type Field<'a> = [(&'a Arm, &'a [Evolved])];
 
-/// The series of the shapes that `draw` makes for each entrant, given its index and its runs.
+/// The series of the shapes that `draw` makes for each arm, given its index and its runs.
 fn series(field: &Field, draw: impl Fn(usize, &[Evolved]) -> Vec<Shape>) -> Vec<Series> {
     let mut series = Vec::new();
-    for (index, (entrant, runs)) in field.iter().enumerate() {
-        let of = |shape| Series { label: entrant.label.clone(), ink: Ink::Entrant(index), shape };
+    for (index, (arm, runs)) in field.iter().enumerate() {
+        let of = |shape| Series { label: arm.label.clone(), ink: Ink::Arm(index), shape };
         series.extend(draw(index, runs).into_iter().map(of));
     }
     series
 }
 
-fn progress(field: &Field, name: &str, title: &str, read: fn(&Progress) -> f64) -> Option<Picture> {
+fn progress(field: &Field, name: &str, title: &str, read: fn(&Snapshot) -> f64) -> Option<Picture> {
     let curve = |_, runs: &[Evolved]| {
         let mut values = BTreeMap::<u32, Vec<f64>>::new();
         for run in runs {
@@ -128,14 +141,14 @@ fn operators(
 
 fn boards(field: &Field) -> Vec<Picture> {
     let (mut pictures, mut squares) = (Vec::new(), 0);
-    for (number, (entrant, runs)) in (1..).zip(field) {
+    for (number, (arm, runs)) in (1..).zip(field) {
         let all = || own(runs).flat_map(|run| &run.boards).map(|board| (board.score(), board));
         let calmest = all().max_by_key(|(score, _)| (Reverse(score.attacks), score.weakest));
         let strongest = all().max_by_key(|(score, _)| (score.weakest, Reverse(score.attacks)));
         let mut show = |name, what, board: &Board| {
             squares += board.size().pow(2);
             pictures.extend((squares <= MOST_SQUARES).then(|| {
-                let caption = format!("{}: {what}.", entrant.label);
+                let caption = format!("{}: {what}.", arm.label);
                 Picture::new(&format!("{name}-{number}"), board_svg(board).into_string(), caption)
             }));
         };
@@ -146,7 +159,7 @@ fn boards(field: &Field) -> Vec<Picture> {
     pictures
 }
 
-/// The runs whose boards may stand for their entrant. Evolved boards say nothing of a start.
+/// The runs whose boards may stand for their arm. Evolved boards say nothing of a start.
 fn own(runs: &[Evolved]) -> impl Iterator<Item = &Evolved> {
     runs.iter().filter(|run| run.end.generation > 0 || run.latest == 0)
 }

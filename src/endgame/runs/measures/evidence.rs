@@ -1,39 +1,32 @@
-//! The scores of a contest's entrants on the problems that they share, and the measures of those.
+//! The scores of a comparison's arms on the problems that they share, and the measures of those.
 
+use super::Illustrations;
+use super::arm_results::ArmResults;
+use super::definitions::{MEASURES, Reading};
 use super::results::Score;
-use super::side::Side;
 use crate::endgame::runs::EpochSummary;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Entrant, Measure, Standing};
-
-/// What a measure takes from a score, if that has it.
-type Reading = fn(Score) -> Option<f64>;
-
-const MEASURES: [(Measure, Reading); 5] = [
-    (Measure::Mated, |score| Some(score.moves.is_some().into())),
-    (Measure::Optimal, |score| Some((score.moves == Some(score.optimal_moves?)).into())),
-    (Measure::ExtraMoves, |score| Some(f64::from(score.moves?) - f64::from(score.optimal_moves?))),
-    (Measure::Generated, |score| score.moves.map(|_| f64::from(score.generated).ln())),
-    (Measure::Effort, |score| score.charged.map(f64::from)),
-];
+use crate::harness::compare::{Arm, Measure, MeasureTable};
 
 pub(crate) struct Evidence {
-    /// The shared problems, as the first entrant calls them.
+    /// The shared problems, as the first arm calls them.
     pub names: Vec<Box<str>>,
-    /// By entrant, run and problem.
+    /// By arm, run and problem.
     pub scores: Vec<Vec<Vec<Score>>>,
-    /// By entrant and run. A CSV has none.
+    /// By arm and run. A CSV has none.
     pub curves: Vec<Vec<Vec<EpochSummary>>>,
+    /// By arm. They are empty unless a report is to be made.
+    pub illustrations: Vec<Illustrations>,
 }
 
-/// One problem's results with the first entrant and with another.
+/// One problem's results with the first arm and with another.
 pub(crate) struct Change<'a> {
     pub problem: &'a str,
     pub before: MeanScore,
     pub after: MeanScore,
 }
 
-/// One problem's results, as means over an entrant's runs.
+/// One problem's results, as means over an arm's runs.
 #[derive(Clone, Copy)]
 pub(crate) struct MeanScore {
     pub mated: f64,
@@ -45,53 +38,55 @@ pub(crate) struct MeanScore {
 
 impl Evidence {
     /// `shared` has, for each side, the indices of the problems that count.
-    pub(super) fn of(sides: Vec<Side>, shared: &[Vec<usize>]) -> (Vec<Entrant>, Self) {
+    pub(super) fn of(sides: Vec<ArmResults>, shared: &[Vec<usize>]) -> (Vec<Arm>, Self) {
         let name = |&index: &usize| sides[0].results.problems[index].name.clone();
         let names = shared[0].iter().map(name).collect();
-        let (mut entrants, mut scores, mut curves) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut arms, mut scores, mut curves) = (Vec::new(), Vec::new(), Vec::new());
+        let mut illustrations = Vec::new();
         for (side, indices) in sides.into_iter().zip(shared) {
             let pick = |run: &Vec<Score>| indices.iter().map(|&index| run[index]).collect();
             scores.push(side.scores().map(pick).collect());
             curves.push(side.curves);
-            entrants.push(side.entrant);
+            illustrations.push(side.illustrations);
+            arms.push(side.arm);
         }
-        (entrants, Self { names, scores, curves })
+        (arms, Self { names, scores, curves, illustrations })
     }
 
     /// Each measure covers the problems for which every run has a value.
-    pub(super) fn standings(&self, entrants: &[Entrant]) -> Vec<Standing> {
-        let standing = |(measure, reading): (Measure, Reading)| {
+    pub(super) fn tables(&self, arms: &[Arm]) -> Vec<MeasureTable> {
+        let table = |(measure, reading): (&'static Measure, Reading)| {
             let is_covered = |&problem: &usize| {
                 self.scores.iter().flatten().all(|run| reading(run[problem]).is_some())
             };
             let problems: Vec<_> = (0..self.names.len()).filter(is_covered).collect();
-            let sample = |(entrant, runs): (&Entrant, &Vec<Vec<Score>>)| {
+            let sample = |(arm, runs): (&Arm, &Vec<Vec<Score>>)| {
                 let of_run =
                     |run: &Vec<Score>| mean(problems.iter().filter_map(|&p| reading(run[p])));
                 let of_problem = |&p: &usize| mean(runs.iter().filter_map(|run| reading(run[p])));
-                entrant.sample(
+                arm.sample(
                     runs.iter().map(of_run).collect(),
                     problems.iter().map(of_problem).collect(),
                 )
             };
-            let samples = entrants.iter().zip(&self.scores).map(sample);
-            (!problems.is_empty()).then(|| Standing::of(measure, samples))
+            let samples = arms.iter().zip(&self.scores).map(sample);
+            (!problems.is_empty()).then(|| MeasureTable::of(measure, samples))
         };
-        MEASURES.into_iter().filter_map(standing).collect()
+        MEASURES.into_iter().filter_map(table).collect()
     }
 
-    /// Every problem, with the first entrant and with `entrant`.
-    pub(crate) fn changes(&self, entrant: usize) -> impl Iterator<Item = Change<'_>> {
+    /// Every problem, with the first arm and with `arm`.
+    pub(crate) fn changes(&self, arm: usize) -> impl Iterator<Item = Change<'_>> {
         self.names.iter().enumerate().map(move |(problem, name)| {
-            let [before, after] = [0, entrant].map(|at| MeanScore::of(&self.scores[at], problem));
+            let [before, after] = [0, arm].map(|at| MeanScore::of(&self.scores[at], problem));
             Change { problem: name, before, after }
         })
     }
 
     /// At most `count` problems: first those that were won or lost, then by the factor in effort.
-    pub(crate) fn largest_changes(&self, entrant: usize, count: usize) -> Vec<Change<'_>> {
+    pub(crate) fn largest_changes(&self, arm: usize, count: usize) -> Vec<Change<'_>> {
         let mut largest: Vec<Change> = Vec::new();
-        for change in self.changes(entrant).filter(|change| change.size() > [0.0; 3]) {
+        for change in self.changes(arm).filter(|change| change.size() > [0.0; 3]) {
             let place = largest.partition_point(|kept| {
                 (kept.size(), change.problem) >= (change.size(), kept.problem)
             });

@@ -3,23 +3,23 @@
 use crate::endgame::Tablebase;
 use crate::endgame::runs::{Attempt, Examiner, Set, TrainingJob};
 use crate::harness::Error;
+use crate::harness::compare::source::Opened;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Contest, Entrant, Measure};
-use crate::harness::run::{Job, Kind, Saved};
+use crate::harness::run::Job;
 
 /// The games are chosen from this many problems at most, so that playing them takes a moment.
 const MOST_CANDIDATES: usize = 30;
 
+/// Those of one run. They are made while it is open, so that no run stays in memory.
 #[derive(Default)]
 pub(crate) struct Illustrations {
-    /// The mean length of the shortest mates, for each distinct set of problems.
+    /// The mean length of the shortest mates, for each set of problems.
     pub shortest: Vec<(Set, f64)>,
     pub games: Option<Games>,
 }
 
 /// Problems solved without experience, and with that of one run.
 pub(crate) struct Games {
-    pub label: String,
     pub seed: u64,
     /// A run keeps only its latest experience, which may be later than the epoch that is compared.
     pub epoch: u32,
@@ -29,23 +29,12 @@ pub(crate) struct Games {
 }
 
 impl Illustrations {
-    /// For the first `entrants` of `contest`. There are none for teams.
-    pub(crate) fn of(contest: &Contest, entrants: usize) -> Result<Self, Error> {
-        let mut illustrations = Self::default();
-        if contest.kind() != Kind::Endgame {
-            return Ok(illustrations);
-        }
-        for run in contest.entrants.iter().take(entrants).filter_map(|entrant| entrant.runs.first())
-        {
-            let job = Saved::open(&run.path)?.job()?;
-            for found in [Set::Train, Set::Test].into_iter().filter_map(|set| shortest(&job, set)) {
-                if !illustrations.shortest.contains(&found) {
-                    illustrations.shortest.push(found);
-                }
-            }
-        }
-        illustrations.games = most_frugal(contest).map(Games::of).transpose()?;
-        Ok(illustrations)
+    pub(super) fn of(run: &Opened<TrainingJob>, set: Set) -> Result<Self, Error> {
+        let sets = [Set::Train, Set::Test].into_iter();
+        Ok(Self {
+            shortest: sets.filter_map(|set| shortest(&run.job, set)).collect(),
+            games: (run.round > 0).then(|| Games::of(run, set)).transpose()?,
+        })
     }
 }
 
@@ -55,22 +44,11 @@ fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {
     Some((set, mean(mates.map(f64::from)))).filter(|(_, moves)| moves.is_finite())
 }
 
-/// Of the entrants with a trained run, the one with the least expected effort.
-fn most_frugal(contest: &Contest) -> Option<&Entrant> {
-    let effort = contest.standings.iter().find(|standing| standing.measure == Measure::Effort)?;
-    (contest.entrants.iter().zip(&effort.figures))
-        .filter(|(entrant, _)| entrant.round > Some(0) && !entrant.runs.is_empty())
-        .min_by(|a, b| a.1.estimate.value.total_cmp(&b.1.estimate.value))
-        .map(|(entrant, _)| entrant)
-}
-
 impl Games {
-    fn of(entrant: &Entrant) -> Result<Self, Error> {
-        let run = &entrant.runs[0];
-        let job: TrainingJob = Saved::open(&run.path)?.job()?;
+    fn of(Opened { job, saved, .. }: &Opened<TrainingJob>, set: Set) -> Result<Self, Error> {
         let (rules, search) = (job.training().game().rules(), job.training().settings().search);
         let examiners = [Examiner::new([rules.size], rules, search, None)?, job.examiner()];
-        let problems = job.problems(entrant.set.unwrap_or(Set::Train));
+        let problems = job.problems(set);
         let candidates = problems.len().min(MOST_CANDIDATES).min(examiners[0].batch_size());
         let [before, after] = examiners.map(|examiner| {
             examiner.attempt(&problems[..candidates], &|| false).unwrap_or_default()
@@ -84,8 +62,7 @@ impl Games {
         let is_shown = |rank: usize| [0, candidates / 2, candidates - 1].contains(&rank);
         let shown = pairs.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
         Ok(Self {
-            label: entrant.label.clone(),
-            seed: run.seed,
+            seed: saved.seed(),
             epoch: job.completed().unwrap_or(0),
             candidates,
             pairs: shown.map(|(_, pair)| pair).collect(),

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::side::Side;
+use super::arm_results::ArmResults;
 use crate::harness::Error;
 use crate::input::quoted;
 
 /// For each of the `wanted` problems of `first`, its index in `other` if it is there. Problems
 /// match by position, and by name only where one of them has no position.
 pub(super) fn locate(
-    first: &Side,
+    first: &ArmResults,
     wanted: &[usize],
-    other: &Side,
+    other: &ArmResults,
 ) -> Result<Vec<Option<usize>>, Error> {
     let problems = &other.results.problems;
     let by_position: HashMap<_, _> = (problems.iter().enumerate().rev())
@@ -34,19 +34,19 @@ pub(super) fn locate(
     Ok(wanted.iter().map(locate).collect())
 }
 
-fn names(side: &Side) -> Result<HashMap<&str, usize>, Error> {
+fn names(side: &ArmResults) -> Result<HashMap<&str, usize>, Error> {
     let mut names = HashMap::new();
     for (index, problem) in side.results.problems.iter().enumerate() {
         if names.insert(&*problem.name, index).is_some() {
             let cause = format!("two problems are called {}", quoted(&problem.name));
             let message = format!("{cause}; keep the position column in every CSV, or rename one");
-            return Err(Error::unfit(side.entrant.label.as_ref(), message));
+            return Err(Error::unfit(side.arm.label.as_ref(), message));
         }
     }
     Ok(names)
 }
 
-impl Side {
+impl ArmResults {
     pub(super) fn has_positions(&self) -> bool {
         self.results.problems.iter().all(|problem| problem.position.is_some())
     }

@@ -1,13 +1,15 @@
-//! Comparing in the endgame: each entrant's results, matched problem by problem.
+//! Comparing in the endgame: each arm's results, matched problem by problem.
 
+mod arm_results;
+mod definitions;
 mod evidence;
-mod field;
+mod grouping;
 mod illustrations;
 mod matching;
 mod results;
-mod side;
 
+pub(crate) use definitions::EFFORT;
 pub(crate) use evidence::{Evidence, MeanScore};
-pub(crate) use field::Field;
+pub(crate) use grouping::compare;
 pub(crate) use illustrations::{Games, Illustrations};
 pub(crate) use results::Score;

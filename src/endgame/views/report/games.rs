@@ -7,8 +7,8 @@ use crate::endgame::views::html::replay::replay;
 use crate::harness::numbers::counted;
 use crate::input::printable;
 
-pub(crate) fn section(games: &Games) -> Markup {
-    let Games { label, seed, epoch, candidates, pairs } = games;
+pub(super) fn section(label: &str, games: &Games) -> Markup {
+    let Games { seed, epoch, candidates, pairs } = games;
     let trained = format!("after {}", counted(*epoch, "epochs"));
     html! {
         section {

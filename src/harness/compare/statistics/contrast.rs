@@ -1,8 +1,8 @@
-//! An entrant's figure for one measure, and its verdict against the first entrant.
+//! An arm's figure for one measure, and its verdict against the first arm.
 
 use super::bootstrap::Bootstrap;
 use super::{Basis, Estimate, Interval, Sample, is_close};
-use crate::harness::compare::Measure;
+use crate::harness::compare::{Direction, Measure};
 
 /// Fewer seeds give neither an interval nor a verdict.
 pub(crate) const FEWEST_SEEDS: usize = 3;
@@ -15,7 +15,7 @@ pub(crate) struct Figure {
     pub basis: Basis,
     /// The number of its seeds or problems, as the basis has it.
     pub units: usize,
-    /// The first entrant has none.
+    /// The first arm has none.
     pub contrast: Option<Contrast>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) enum Verdict {
 
 impl Figure {
     /// The figure of `sample`, contrasted with `first` if that is given.
-    pub(crate) fn of(measure: Measure, sample: &Sample, first: Option<&Sample>) -> Self {
+    pub(crate) fn of(measure: &Measure, sample: &Sample, first: Option<&Sample>) -> Self {
         let basis = sample.basis_with(first.unwrap_or(sample));
         let values = sample.values(basis);
         let estimate = if values.len() < FEWEST_SEEDS {
@@ -61,7 +61,7 @@ impl Figure {
 }
 
 impl Contrast {
-    fn of(measure: Measure, first: &Sample, other: &Sample, basis: Basis) -> Self {
+    fn of(measure: &Measure, first: &Sample, other: &Sample, basis: Basis) -> Self {
         let bootstrap = bootstrap(first, other, basis);
         let estimate = |statistic: fn(f64, f64) -> f64| {
             let of_means = |a, b| statistic(measure.value_of(a), measure.value_of(b));
@@ -110,7 +110,7 @@ fn bootstrap(first: &Sample, other: &Sample, basis: Basis) -> Result<Bootstrap, 
 }
 
 /// `change` is zero for no difference. `differing` counts the pairs that differ, if there are pairs.
-fn judge(measure: Measure, change: Estimate, basis: Basis, differing: Option<usize>) -> Verdict {
+fn judge(measure: &Measure, change: Estimate, basis: Basis, differing: Option<usize>) -> Verdict {
     let Interval { low, high } =
         change.interval.unwrap_or(Interval { low: change.value, high: change.value });
     let are_few = differing.is_some_and(|differing| differing < FEWEST_DIFFERING);
@@ -118,7 +118,7 @@ fn judge(measure: Measure, change: Estimate, basis: Basis, differing: Option<usi
         _ if is_close(low.max(high.min(0.0)), 0.0) => Verdict::WithinNoise,
         Basis::Problems if are_few => Verdict::TooFewProblems,
         Basis::Seeds if are_few && change.interval.is_none() => Verdict::TooFewSeeds,
-        _ if (low > 0.0) == measure.is_more_better() => Verdict::Better,
+        _ if (low > 0.0) == (measure.better == Direction::Higher) => Verdict::Better,
         _ => Verdict::Worse,
     }
 }

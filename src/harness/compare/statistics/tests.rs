@@ -5,7 +5,16 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::bootstrap::Bootstrap;
 use super::*;
-use crate::harness::compare::Measure;
+use crate::harness::compare::{Direction, Judged, Measure};
+
+const POINTS: Measure = Measure {
+    id: "points",
+    name: "points",
+    caption: "Points",
+    better: Direction::Higher,
+    judged: Judged::ByDifference,
+};
+const AREA: Measure = Measure { judged: Judged::ByRatio, ..POINTS };
 
 fn seeds(values: &[f64]) -> Sample {
     let seeds = (0..values.len() as u64).collect();
@@ -18,7 +27,7 @@ fn one_run(by_problem: &[f64]) -> Sample {
 
 /// The verdict on `other`, where more is better.
 fn verdict(first: &Sample, other: &Sample) -> Verdict {
-    Figure::of(Measure::WeakestAtZero, other, Some(first)).contrast.unwrap().verdict
+    Figure::of(&POINTS, other, Some(first)).contrast.unwrap().verdict
 }
 
 #[test]
@@ -33,7 +42,7 @@ fn intervals_over_seeds_are_those_of_scipy() {
             seeds(&text.split(' ').map(|v| v.parse().unwrap()).collect::<Vec<_>>().repeat(repeats))
         });
         assert_eq!(first.pairs_with(&other, Basis::Seeds), paired);
-        let figure = Figure::of(Measure::Hypervolume, &other, Some(&first));
+        let figure = Figure::of(&AREA, &other, Some(&first));
         let Contrast { difference, ratio, .. } = figure.contrast.unwrap();
         for (found, [value, low, high]) in
             [figure.estimate, difference, ratio.unwrap()].into_iter().zip(expected)

@@ -1,28 +1,28 @@
-//! A comparison as one tidy table: a row for each entrant and measure.
+//! A comparison as one tidy table: a row for each arm and measure.
 
 use std::io::{self, Write};
 
 use crate::harness::cells::guard;
-use crate::harness::compare::Comparison;
+use crate::harness::compare::Analysis;
 use crate::harness::compare::statistics::Estimate;
 
 const HEADER: &str = "run,set,round,seeds,cost,measure,problems,value,low,high,over,\
     baseline,difference,difference_low,difference_high,ratio,ratio_low,ratio_high,verdict";
 
-pub(crate) fn write(comparison: &Comparison, out: impl Write) -> io::Result<()> {
+pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
     let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     csv.write_record(HEADER.split(','))?;
-    for contest in &comparison.contests {
-        let baseline = guard(&contest.entrants[0].label);
-        for standing in &contest.standings {
-            for (entrant, figure) in contest.entrants.iter().zip(&standing.figures) {
-                let seeds = entrant.runs.len().max(1);
+    for comparison in &analysis.comparisons {
+        let baseline = guard(&comparison.arms[0].label);
+        for table in &comparison.tables {
+            for (arm, figure) in comparison.arms.iter().zip(&table.figures) {
+                let seeds = arm.runs.len().max(1);
                 let contrast = figure.contrast;
                 let verdict = contrast.map(|contrast| contrast.verdict.to_string());
-                let mismatch = contest.mismatch.as_ref().map(|_| "not-comparable".to_owned());
+                let mismatch = comparison.mismatch.as_ref().map(|_| "not-comparable".to_owned());
                 csv.serialize((
-                    (guard(&entrant.label), entrant.set, entrant.round, seeds, entrant.cost),
-                    (standing.measure.to_string(), standing.problems),
+                    (guard(&arm.label), arm.set, arm.round, seeds, arm.cost),
+                    (table.measure.id, table.problems),
                     (cells(Some(figure.estimate)), figure.basis.to_string()),
                     contrast.map(|_| &baseline),
                     cells(contrast.map(|contrast| contrast.difference)),

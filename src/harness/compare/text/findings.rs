@@ -4,27 +4,27 @@ use std::collections::HashSet;
 
 use super::wording::{self, listed};
 use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Figure, Verdict};
-use crate::harness::compare::{Comparison, Contest, Entrant, Standing};
+use crate::harness::compare::{Analysis, Arm, Comparison, MeasureTable};
 
-/// The tables speak for the rest of a larger contest.
+/// The tables speak for the rest of a larger comparison.
 const MOST_FINDINGS: usize = 12;
 
-/// A paragraph for each entrant that is set against another, or that cannot be.
-pub(crate) fn findings(comparison: &Comparison) -> Vec<String> {
-    let first = called(&comparison.contests[0].entrants[0]);
+/// A paragraph for each arm that is set against another, or that cannot be.
+pub(crate) fn findings(analysis: &Analysis) -> Vec<String> {
+    let first = called(&analysis.comparisons[0].arms[0]);
     let mut findings = Vec::new();
-    for contest in &comparison.contests {
-        findings.extend(contest.mismatch.as_ref().map(|cause| {
-            format!("{} is not comparable with {first}: {cause}.", called(&contest.entrants[0]))
+    for comparison in &analysis.comparisons {
+        findings.extend(comparison.mismatch.as_ref().map(|cause| {
+            format!("{} is not comparable with {first}: {cause}.", called(&comparison.arms[0]))
         }));
-        let entrants = contest.entrants.len();
-        findings.extend((1..entrants).take(MOST_FINDINGS).map(|index| finding(contest, index)));
-        if let more @ 1.. = entrants.saturating_sub(1 + MOST_FINDINGS) {
+        let arms = comparison.arms.len();
+        findings.extend((1..arms).take(MOST_FINDINGS).map(|index| finding(comparison, index)));
+        if let more @ 1.. = arms.saturating_sub(1 + MOST_FINDINGS) {
             findings.push(format!("The tables have the verdicts on {more} more."));
         }
     }
     if findings.is_empty() {
-        findings.push(if comparison.expected == 1 {
+        findings.push(if analysis.expected == 1 {
             format!("{first} stands alone; name another run to compare it with.")
         } else {
             format!("Only {first} has results to compare; the notes say what is missing.")
@@ -34,24 +34,24 @@ pub(crate) fn findings(comparison: &Comparison) -> Vec<String> {
 }
 
 /// A label such as `no experience` needs quotes to stand in a sentence.
-fn called(entrant: &Entrant) -> String {
-    format!("“{}”", entrant.label)
+fn called(arm: &Arm) -> String {
+    format!("“{}”", arm.label)
 }
 
-fn finding(contest: &Contest, index: usize) -> String {
-    let [first, own] = [0, index].map(|index| called(&contest.entrants[index]));
-    let with = |verdict, describe: &dyn Fn(&Standing) -> String| {
-        let has = |standing: &&Standing| {
-            standing.figures[index].contrast.is_some_and(|contrast| contrast.verdict == verdict)
+fn finding(comparison: &Comparison, index: usize) -> String {
+    let [first, own] = [0, index].map(|index| called(&comparison.arms[index]));
+    let with = |verdict, describe: &dyn Fn(&MeasureTable) -> String| {
+        let has = |table: &&MeasureTable| {
+            table.figures[index].contrast.is_some_and(|contrast| contrast.verdict == verdict)
         };
-        let measures: Vec<_> = contest.standings.iter().filter(has).map(describe).collect();
+        let measures: Vec<_> = comparison.tables.iter().filter(has).map(describe).collect();
         (!measures.is_empty()).then(|| listed(&measures))
     };
-    let named = |standing: &Standing| wording::name(standing.measure).to_owned();
-    let with_values = |standing: &Standing| {
+    let named = |table: &MeasureTable| table.measure.name.to_owned();
+    let with_values = |table: &MeasureTable| {
         let [first, own] = [0, index]
-            .map(|index| wording::value(standing.measure, standing.figures[index].estimate.value));
-        format!("{} ({own} against {first})", named(standing))
+            .map(|index| wording::value(table.measure, table.figures[index].estimate.value));
+        format!("{} ({own} against {first})", named(table))
     };
 
     let reservations = [
@@ -85,17 +85,17 @@ fn finding(contest: &Contest, index: usize) -> String {
 }
 
 /// What limits the findings.
-pub(crate) fn notes(comparison: &Comparison) -> Vec<String> {
-    let mut notes = comparison.notes.clone();
-    for contest in &comparison.contests {
-        for standing in &contest.standings {
-            let first = &contest.entrants[0];
-            for (entrant, figure) in contest.entrants.iter().zip(&standing.figures) {
-                notes.extend(caveat([first, entrant], figure));
+pub(crate) fn notes(analysis: &Analysis) -> Vec<String> {
+    let mut notes = analysis.notes.clone();
+    for comparison in &analysis.comparisons {
+        for table in &comparison.tables {
+            let first = &comparison.arms[0];
+            for (arm, figure) in comparison.arms.iter().zip(&table.figures) {
+                notes.extend(caveat([first, arm], figure));
             }
         }
-        notes.extend(contest.entrants.iter().filter_map(|entrant| {
-            let (label, source) = (&entrant.label, entrant.runs.first()?.source.as_ref()?);
+        notes.extend(comparison.arms.iter().filter_map(|arm| {
+            let (label, source) = (&arm.label, arm.runs.first()?.source.as_ref()?);
             Some(format!(
                 "{label} began with the experience of {source}, whose cost is not counted."
             ))
@@ -106,9 +106,9 @@ pub(crate) fn notes(comparison: &Comparison) -> Vec<String> {
     notes
 }
 
-fn caveat(sides: [&Entrant; 2], figure: &Figure) -> Option<String> {
+fn caveat(sides: [&Arm; 2], figure: &Figure) -> Option<String> {
     let verdict = figure.contrast?.verdict;
-    let is_one_training = |side: &&Entrant| side.runs.len() < 2 && side.round != Some(0);
+    let is_one_training = |side: &&Arm| side.runs.len() < 2 && side.round != Some(0);
     match (verdict, figure.basis) {
         (Verdict::TooFewSeeds, _) => Some(format!(
             "A verdict over seeds needs at least {FEWEST_SEEDS} a side, and 5 to 10 are better; \

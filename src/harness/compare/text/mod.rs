@@ -7,17 +7,17 @@ pub(crate) mod tables;
 pub(crate) mod wording;
 
 use self::document::{Block, Document};
-use crate::harness::compare::Comparison;
+use crate::harness::compare::Analysis;
 
 /// The whole comparison. It ends with the findings, which a terminal thus leaves on screen.
-pub(crate) fn document(comparison: &Comparison) -> Document {
+pub(crate) fn document(analysis: &Analysis) -> Document {
     let mut blocks = Vec::new();
-    for contest in &comparison.contests {
-        blocks.push(Block::Heading(tables::title(contest)));
-        blocks.extend(tables::of(contest).into_iter().map(Block::Table));
+    for comparison in &analysis.comparisons {
+        blocks.push(Block::Heading(tables::title(comparison)));
+        blocks.extend(tables::of(comparison).into_iter().map(Block::Table));
     }
     let sections =
-        [("Notes", findings::notes(comparison)), ("Findings", findings::findings(comparison))];
+        [("Notes", findings::notes(analysis)), ("Findings", findings::findings(analysis))];
     for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
         blocks.extend([Block::Heading(heading.to_owned()), Block::List(items)]);
     }

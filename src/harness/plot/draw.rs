@@ -7,11 +7,10 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Axis, Plot, Series, Shape, marks};
+use super::marks::{self, Drawn, PIXEL};
+use super::{Axis, Plot, Series, Shape};
 use crate::input::printable;
 
-/// Plotters rounds to whole units, so a pixel is made of several to keep curves smooth.
-pub(super) const PIXEL: i32 = 4;
 const WIDTH: i32 = 520;
 const CHART_HEIGHT: i32 = 350;
 const LEGEND_ROW: i32 = 22;
@@ -24,7 +23,6 @@ const TEXT: RGBColor = RGBColor(0x1d, 0x27, 0x33);
 const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
 const FRAME: RGBColor = RGBColor(0x8a, 0x94, 0x9e);
 
-pub(super) type Drawn = DrawResult<(), SVGBackend<'static>>;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 impl Plot {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use plotters::style::RGBColor;
 
 /// Okabe and Ito's palette for all kinds of colour vision, without its yellow, which is too faint.
-const COLOURS: [RGBColor; Ink::ENTRANTS] = [
+const COLOURS: [RGBColor; Ink::ARMS] = [
     RGBColor(0x00, 0x72, 0xb2),
     RGBColor(0xd5, 0x5e, 0x00),
     RGBColor(0x00, 0x9e, 0x73),
@@ -15,24 +15,24 @@ const COLOURS: [RGBColor; Ink::ENTRANTS] = [
     RGBColor(0x00, 0x00, 0x00),
 ];
 /// Regular polygons, each by its corners and by how far it is turned, in steps between corners.
-const MARKERS: [(u32, f64); Ink::ENTRANTS] =
+const MARKERS: [(u32, f64); Ink::ARMS] =
     [(10, 0.0), (4, 0.5), (3, 0.0), (4, 0.0), (3, 0.5), (5, 0.0), (3, 0.25)];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Ink {
-    /// By its index, which is below [`Self::ENTRANTS`].
-    Entrant(usize),
+    /// By its index, which is below [`Self::ARMS`].
+    Arm(usize),
     /// For a line that the data is measured by.
     Guide,
 }
 
 impl Ink {
-    /// The entrants that one plot can tell apart.
-    pub(crate) const ENTRANTS: usize = 7;
+    /// The arms that one plot can tell apart.
+    pub(crate) const ARMS: usize = 7;
 
     pub(crate) const fn colour(self) -> RGBColor {
         match self {
-            Self::Entrant(index) => COLOURS[index],
+            Self::Arm(index) => COLOURS[index],
             Self::Guide => RGBColor(0x66, 0x70, 0x7a),
         }
     }
@@ -45,7 +45,7 @@ impl Ink {
 
     /// The corners of its marker, around the origin.
     pub(crate) fn marker(self, radius: i32) -> Vec<(i32, i32)> {
-        let Self::Entrant(index) = self else { return Vec::new() };
+        let Self::Arm(index) = self else { return Vec::new() };
         let (corners, turn) = MARKERS[index];
         // With fewer corners, a polygon has to reach further to look as large.
         let reach = f64::from(radius) * (0.85 + 1.5 / f64::from(corners));

@@ -2,13 +2,13 @@
 
 mod axis;
 mod draw;
+mod gallery;
 mod ink;
 mod marks;
 
 pub(crate) use axis::{Axis, Scale};
+pub(crate) use gallery::{Gallery, Picture};
 pub(crate) use ink::Ink;
-
-use crate::harness::compare::statistics::mean;
 
 pub(crate) type Point = (f64, f64);
 
@@ -57,7 +57,7 @@ impl Spread {
         let values: Vec<_> = values.into_iter().collect();
         let least = values.iter().copied().reduce(f64::min)?;
         let most = values.iter().copied().reduce(f64::max)?;
-        Some(Self { x, least, mean: mean(values), most })
+        Some(Self { x, least, mean: values.iter().sum::<f64>() / values.len() as f64, most })
     }
 }
 

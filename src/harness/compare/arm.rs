@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::Set;
 use super::statistics::Sample;
-use crate::endgame::runs::Set;
 
-pub(crate) struct Entrant {
+pub(crate) struct Arm {
     /// Distinct within a comparison.
     pub label: String,
     /// The epoch or generation that counts, unless a CSV does not say.
@@ -22,8 +22,6 @@ pub(crate) struct Entrant {
 }
 
 pub(crate) struct Run {
-    /// The folder, or the experience file in it.
-    pub path: PathBuf,
     pub folder: PathBuf,
     /// The copies of its input files, each with the flag that takes it, if any.
     pub inputs: Vec<(Option<&'static str>, PathBuf)>,
@@ -32,7 +30,7 @@ pub(crate) struct Run {
     pub source: Option<String>,
 }
 
-impl Entrant {
+impl Arm {
     pub(crate) fn sample(&self, by_seed: Vec<f64>, by_problem: Vec<f64>) -> Sample {
         let seeds = self.runs.iter().map(|run| run.seed).collect();
         Sample { seeds, by_seed, by_problem, is_untrained: self.round == Some(0) }

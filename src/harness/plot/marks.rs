@@ -6,15 +6,18 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::axis::Fitted;
-use super::draw::{Drawn, PIXEL};
+
 use super::{Ink, Point, Series, Shape, Spread};
 
+/// Plotters rounds to whole units, so a pixel is made of several to keep curves smooth.
+pub(super) const PIXEL: i32 = 4;
 /// A longer line has markers on only some of its points.
 const MOST_MARKERS: usize = 12;
 /// Of the dots in a square of this side, one is drawn. That bounds the size of the file.
 const DOT_SPACING: i32 = 3 * PIXEL;
 const THIN: u32 = 3 * PIXEL as u32 / 2;
 
+pub(super) type Drawn = DrawResult<(), SVGBackend<'static>>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Fitted, Fitted>>;
 
 pub(super) fn draw(chart: &Chart, &Series { ink, ref shape, .. }: &Series) -> Drawn {

@@ -1,24 +1,35 @@
-//! Sorting entrants into contests by their rules and problems.
+//! Sorting arms into comparisons by their rules and problems.
 
 use std::collections::BTreeSet;
 
+use super::arm_results::ArmResults;
+use super::definitions::COST;
 use super::evidence::Evidence;
 use super::matching::locate;
 use super::results::Results;
-use super::side::Side;
 use crate::endgame::runs::Set;
 use crate::harness::Error;
-use crate::harness::compare::source::Source;
-use crate::harness::compare::{self, Contest, Focus};
-use crate::harness::files::Warn;
+use crate::harness::compare::{Comparison, Reading};
+use crate::harness::run::Kind;
 
-/// The endgame's entrants so far.
+/// Reads the arms, and sorts them into comparisons.
+pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
+    let mut grouping = Grouping::default();
+    for (source, focus) in std::mem::take(&mut reading.sources) {
+        if let Some(side) = ArmResults::read(&source, focus, &mut reading)? {
+            grouping.enter(side, reading.notes)?;
+        }
+    }
+    Ok(grouping.comparisons(reading.notes))
+}
+
+/// The endgame's arms so far.
 #[derive(Default)]
-pub(crate) struct Field(Vec<Group>);
+struct Grouping(Vec<Group>);
 
-/// A contest in the making.
+/// A comparison in the making.
 struct Group {
-    sides: Vec<Side>,
+    sides: Vec<ArmResults>,
     /// For each side, the indices of the problems that all sides have, in one order.
     shared: Vec<Vec<usize>>,
     /// The most distinct problems that any side has.
@@ -26,16 +37,9 @@ struct Group {
     mismatch: Option<String>,
 }
 
-impl Field {
-    /// Reads an entrant, and adds it to the first contest that it fits.
-    pub(crate) fn enter(
-        &mut self,
-        source: &Source,
-        focus: Focus,
-        notes: &mut Vec<String>,
-        warn: Warn,
-    ) -> Result<(), Error> {
-        let Some(side) = Side::read(source, focus, notes, warn)? else { return Ok(()) };
+impl Grouping {
+    /// Adds an arm to the first comparison that it fits.
+    fn enter(&mut self, side: ArmResults, notes: &mut Vec<String>) -> Result<(), Error> {
         let distinct = side.distinct()?;
         if distinct.len() < side.results.problems.len() {
             notes.push("A position that comes twice in a set of problems counts once.".to_owned());
@@ -55,16 +59,16 @@ impl Field {
         Ok(())
     }
 
-    pub(crate) fn contests(self, notes: &mut Vec<String>) -> Vec<Contest> {
-        let contest = |group: Group| {
+    fn comparisons(self, notes: &mut Vec<String>) -> Vec<(Comparison, Evidence)> {
+        let comparison = |group: Group| {
             notes.extend(group.notes());
             let rules = rules(&group.sides[0].results);
-            let (entrants, evidence) = Evidence::of(group.sides, &group.shared);
-            let standings = evidence.standings(&entrants);
-            let evidence = compare::Evidence::Endgame(evidence);
-            Contest { entrants, rules, mismatch: group.mismatch, standings, evidence }
+            let (arms, evidence) = Evidence::of(group.sides, &group.shared);
+            let tables = evidence.tables(&arms);
+            let (kind, mismatch, exhibits) = (Kind::Endgame, group.mismatch, Box::new(()));
+            (Comparison { kind, arms, rules, mismatch, cost: &COST, tables, exhibits }, evidence)
         };
-        self.0.into_iter().map(contest).collect()
+        self.0.into_iter().map(comparison).collect()
     }
 }
 
@@ -72,7 +76,7 @@ impl Group {
     /// Where `side` has each shared problem, or why it is not comparable.
     fn fit(
         &self,
-        side: &Side,
+        side: &ArmResults,
         problems: usize,
     ) -> Result<Result<Vec<Option<usize>>, String>, Error> {
         if let Some(other) = self.sides.iter().find(|own| clash(&own.results, &side.results)) {
@@ -86,13 +90,13 @@ impl Group {
         if 2 * shared >= problems.min(places.len()) {
             return Ok(Ok(places));
         }
-        let has_runs = [first, side].iter().any(|side| !side.entrant.runs.is_empty());
-        let sets = [first, side].map(|side| side.entrant.set);
+        let has_runs = [first, side].iter().any(|side| !side.arm.runs.is_empty());
+        let sets = [first, side].map(|side| side.arm.set);
         let hint = if has_runs && sets.contains(&Some(Set::Test)) { "; see --set" } else { "" };
         Ok(Err(format!("other problems ({shared} of its {problems} are shared{hint})")))
     }
 
-    fn add(&mut self, side: Side, places: &[Option<usize>], problems: usize) {
+    fn add(&mut self, side: ArmResults, places: &[Option<usize>], problems: usize) {
         for indices in &mut self.shared {
             let mut places = places.iter();
             indices.retain(|_| places.next().is_some_and(Option::is_some));
@@ -108,8 +112,8 @@ impl Group {
         if shared < most {
             notes.push(format!("Only the {shared} problems that all have count; one has {most}."));
         }
-        for side @ Side { entrant, results, .. } in &self.sides {
-            let label = &entrant.label;
+        for side @ ArmResults { arm, results, .. } in &self.sides {
+            let label = &arm.label;
             if !side.has_positions() {
                 notes
                     .push(format!("{label} lacks positions, so its problems are matched by name."));
@@ -126,7 +130,7 @@ impl Group {
             );
         }
         let is_recall =
-            |side: &Side| side.entrant.set == Some(Set::Train) && side.entrant.round > Some(0);
+            |side: &ArmResults| side.arm.set == Some(Set::Train) && side.arm.round > Some(0);
         if self.sides.iter().any(is_recall) {
             notes.push(
                 "Figures on a training set show what was remembered; those on a test set \

@@ -1,39 +1,40 @@
-//! One entrant's results in the endgame, from its runs or from a CSV.
+//! One arm's results in the endgame, from its runs or from a CSV.
 
 use std::collections::BTreeSet;
 use std::collections::hash_map::{Entry, HashMap};
 use std::io::BufReader;
 use std::path::Path;
 
+use super::Illustrations;
 use super::results::{self, Part, Results, Score};
 use crate::endgame::runs::{EpochSummary, RESULTS, Set, TrainingJob};
 use crate::harness::Error;
 use crate::harness::compare::source::{Opened, Place, Source};
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Entrant, Focus};
+use crate::harness::compare::{Arm, Focus, Reading};
 use crate::harness::files::{Text, Warn};
 use crate::input::quoted;
 
-pub(super) struct Side {
-    pub entrant: Entrant,
+pub(super) struct ArmResults {
+    pub arm: Arm,
     /// Those of its first run. The other runs have the same problems and rules.
     pub results: Results,
     /// For each run after the first, a score for each problem.
     pub other_scores: Vec<Vec<Score>>,
     /// For each run, its rows of `epochs.csv` up to the epoch that counts.
     pub curves: Vec<Vec<EpochSummary>>,
+    pub illustrations: Illustrations,
 }
 
-impl Side {
+impl ArmResults {
     pub(super) fn read(
         source: &Source,
         focus: Focus,
-        notes: &mut Vec<String>,
-        warn: Warn,
+        reading: &mut Reading,
     ) -> Result<Option<Self>, Error> {
         match &source.place {
-            Place::Csv(path) => Self::of_csv(source, path, focus, warn).map(Some),
-            Place::Run(_) | Place::Cell { .. } => Self::of_runs(source, focus, notes),
+            Place::Csv(path) => Self::of_csv(source, path, focus, reading.warn).map(Some),
+            Place::Run(_) | Place::Cell { .. } => Self::of_runs(source, focus, reading),
         }
     }
 
@@ -42,7 +43,7 @@ impl Side {
         let located = |faults| Error::Faults { file: text.name.clone(), faults };
         let parts = results::parts(text.content.as_bytes()).map_err(located)?;
         let (round, set) = choose(&parts, focus).map_err(|cause| Error::unfit(path, cause))?;
-        let entrant = Entrant {
+        let arm = Arm {
             label: source.label.clone(),
             round,
             set,
@@ -52,17 +53,24 @@ impl Side {
             is_cell: false,
         };
         let results = Results::read(text.content.as_bytes(), (round, set)).map_err(located)?;
-        Ok(Self { entrant, results, other_scores: Vec::new(), curves: Vec::new() })
+        Ok(Self {
+            arm,
+            results,
+            other_scores: Vec::new(),
+            curves: Vec::new(),
+            illustrations: Illustrations::default(),
+        })
     }
 
     fn of_runs(
         source: &Source,
         focus: Focus,
-        notes: &mut Vec<String>,
+        reading: &mut Reading,
     ) -> Result<Option<Self>, Error> {
         // Seeds share their problems, so only one copy of those is kept.
         let mut first: Option<(Results, Set)> = None;
-        let read = source.read_runs(focus.round, notes, |run: &Opened<TrainingJob>| {
+        let mut illustrations = Illustrations::default();
+        let read = source.read_runs(focus.round, reading.notes, |run: &Opened<TrainingJob>| {
             let (mut results, set) = logged(run, focus.set)?;
             let scores = std::mem::take(&mut results.scores);
             match &first {
@@ -73,19 +81,24 @@ impl Side {
                     ));
                 }
                 Some(_) => {}
-                None => first = Some((results, set)),
+                None => {
+                    if reading.is_for_report {
+                        illustrations = Illustrations::of(run, set)?;
+                    }
+                    first = Some((results, set));
+                }
             }
             let curve = run.job.curve().iter().filter(|row| row.epoch <= run.round);
             Ok((scores, curve.copied().collect::<Vec<_>>()))
         })?;
-        Ok(read.zip(first).map(|((mut entrant, runs), (mut results, set))| {
+        Ok(read.zip(first).map(|((mut arm, runs), (mut results, set))| {
             let (mut other_scores, curves): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
             results.scores = other_scores.remove(0);
             let cost = |curve: &Vec<EpochSummary>| {
                 curve.iter().map(|row| row.learning_generated as f64).sum()
             };
-            (entrant.set, entrant.cost) = (Some(set), Some(mean(curves.iter().map(cost))));
-            Self { entrant, results, other_scores, curves }
+            (arm.set, arm.cost) = (Some(set), Some(mean(curves.iter().map(cost))));
+            Self { arm, results, other_scores, curves, illustrations }
         }))
     }
 
@@ -104,7 +117,7 @@ impl Side {
                     let name = quoted(&problem.name);
                     let cause = format!("the position of {name} has two different results");
                     let message = format!("{cause}; give each run a file of its own");
-                    return Err(Error::unfit(self.entrant.label.as_ref(), message));
+                    return Err(Error::unfit(self.arm.label.as_ref(), message));
                 }
                 Some(Entry::Occupied(_)) => continue,
                 Some(Entry::Vacant(slot)) => _ = slot.insert(index),
