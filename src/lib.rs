@@ -6,7 +6,11 @@
 
 #[doc(hidden)]
 pub mod cli {
-    pub use crate::lab::main;
+    /// What the first release's binary called.
+    #[must_use]
+    pub fn main() -> std::process::ExitCode {
+        crate::Lab::new().main()
+    }
 }
 pub mod endgame;
 mod harness;
@@ -16,6 +20,6 @@ pub mod teams;
 #[cfg(test)]
 mod testing;
 
-pub use endgame::runs::load_experience;
 pub use harness::LoadError;
 pub use input::{Fault, ParseError};
+pub use lab::{Lab, load_experience};

@@ -1,5 +1,5 @@
 //! The `rooklab` command.
 
 fn main() -> std::process::ExitCode {
-    rooklab::cli::main()
+    rooklab::Lab::new().main()
 }

@@ -5,19 +5,20 @@
 //! says how far the result is from perfect.
 
 mod chess;
-pub(crate) mod commands;
+mod commands;
 mod error;
 mod experience;
 mod game;
 mod heuristic;
 mod learning;
 mod problems;
+mod puzzle;
 mod rules;
 pub(crate) mod runs;
 mod script;
 mod search;
 mod tablebase;
-pub(crate) mod views;
+mod views;
 
 pub use chess::{IllegalPosition, InvalidSize, Move, Piece, Position, Size, Square};
 pub use error::Error;
@@ -27,6 +28,7 @@ pub use heuristic::{BoxHeuristic, Heuristic};
 pub(crate) use learning::Bookmark;
 pub use learning::{Training, TrainingSettings};
 pub use problems::{Problem, ProblemFile, Sampler};
+pub(crate) use puzzle::Endgame;
 pub use rules::{Defender, Origin, Rules};
 pub use search::{Learner, Outcome, SearchSettings, Solution, Solver, Strategy, Turn};
 pub use tablebase::Tablebase;

@@ -1,11 +1,11 @@
 //! What can go wrong around a run.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::run::Kind;
+use super::Profile;
 use crate::input::Fault;
-use crate::{endgame, teams};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -24,10 +24,10 @@ pub(crate) enum Error {
     NotExperience(PathBuf),
     #[error("{} is damaged ({cause}); restore it from a copy, or start a new run", path.display())]
     Damaged { path: PathBuf, cause: String },
-    #[error("{} is from a newer rooklab (format version {version}); upgrade to open it", path.display())]
-    Newer { path: PathBuf, version: u32 },
-    #[error("{} holds a run of `{}`, not of `{}`", path.display(), found.command(), wanted.command())]
-    OtherKind { path: PathBuf, found: Kind, wanted: Kind },
+    #[error("{} is from a newer rooklab ({novelty}); upgrade to open it", path.display())]
+    Newer { path: PathBuf, novelty: String },
+    #[error("{} holds a run of `{}`, not of `{}`", path.display(), found.command, wanted.command)]
+    OtherPuzzle { path: PathBuf, found: &'static Profile, wanted: &'static Profile },
     #[error(
         "{run} was started with {differences}\n\
          to resume it, leave that out; otherwise name a new --run and its files, \
@@ -47,14 +47,20 @@ pub(crate) enum Error {
     Slurm(String),
     #[error("cannot start that many threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
-    #[error(transparent)]
-    Endgame(#[from] endgame::Error),
-    #[error(transparent)]
-    Teams(#[from] teams::Error),
-    #[error("{0}; start from another board, or from an empty one with --size")]
-    UnfitStart(teams::Error),
-    #[error("a size stands for an empty board; give a board or a size, not both")]
-    BoardAndSize,
+    /// A puzzle cannot do what it is asked.
+    #[error("{cause}")]
+    Refused { cause: String, blame: Blame },
+}
+
+/// What a puzzle's refusal is due to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blame {
+    /// The value of the setting with this key.
+    Setting(&'static str),
+    /// Settings that do not fit together.
+    Settings,
+    /// The files or the earlier run that were given.
+    Inputs,
 }
 
 impl Error {
@@ -72,17 +78,17 @@ impl Error {
         Self::fault(path.display().to_string(), Fault::in_file(message))
     }
 
+    pub(crate) fn refused(cause: impl Display, blame: Blame) -> Self {
+        Self::Refused { cause: cause.to_string(), blame }
+    }
+
     pub(crate) fn within(self, path: &Path) -> Self {
         Self::In { path: path.to_owned(), cause: Box::new(self) }
     }
 
     /// Whether the command line alone is at fault.
     pub(crate) const fn is_usage(&self) -> bool {
-        matches!(
-            self,
-            Self::Endgame(endgame::Error::Setting { .. })
-                | Self::Teams(teams::Error::NothingPlaces)
-        )
+        matches!(self, Self::Refused { blame: Blame::Setting(_) | Blame::Settings, .. })
     }
 }
 

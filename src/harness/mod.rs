@@ -1,4 +1,4 @@
-//! Everything between the two problems and the disk: runs, their logs, and studies of many runs.
+//! All that serves every puzzle and names none: runs, studies, comparisons, reports, the console.
 
 pub(crate) mod cells;
 pub(crate) mod choice;
@@ -10,10 +10,12 @@ pub(crate) mod files;
 pub(crate) mod numbers;
 pub(crate) mod plot;
 mod protection;
+mod puzzle;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod study;
 
-pub(crate) use error::Error;
 pub use error::LoadError;
+pub(crate) use error::{Blame, Error};
 pub(crate) use protection::protection;
+pub(crate) use puzzle::{Inspection, Profile, Puzzle, Puzzles, commands_of, packaged};

@@ -2,41 +2,36 @@
 
 use std::path::Path;
 
+use super::Puzzles;
 use super::files::{Text, parent};
-use super::run::{DESCRIPTION, INPUTS, Job, Saved, is_run};
-use super::study::Manifest;
-use crate::endgame::ProblemFile;
-use crate::endgame::runs::TrainingJob;
-use crate::teams::Board;
-use crate::teams::runs::{self as teams, EvolutionJob};
+use super::run::{DESCRIPTION, INPUTS, Saved, is_run};
+use super::study::{self, Manifest};
 
 /// Nobody types more than this, and reading more would hold the command up.
 const LARGEST_CHECKED: u64 = 64 << 20;
 
 /// What `path` is, in words that follow its name, if it must stay.
-pub(crate) fn protection(path: &Path) -> Option<&'static str> {
+pub(crate) fn protection(path: &Path, puzzles: Puzzles) -> Option<&'static str> {
     let (folder, name) = (parent(path), path.file_name()?.to_str().unwrap_or_default());
-    let logs = TrainingJob::LOGS.iter().chain(EvolutionJob::LOGS).map(|log| log.name);
-    let mut of_a_run = logs.chain(teams::VIEWS).chain([DESCRIPTION]);
+    let is_of_a_run = name == DESCRIPTION
+        || puzzles.iter().map(|puzzle| puzzle.profile()).any(|profile| {
+            profile.views.contains(&name) || profile.logs.iter().any(|log| log.name == name)
+        });
     if Saved::is_file(path)
-        || (is_run(folder) && of_a_run.any(|kept| kept == name))
+        || (is_of_a_run && is_run(folder))
         || (path.exists() && folder.ends_with(INPUTS) && is_run(parent(folder)))
     {
         Some("belongs to a run")
-    } else if Manifest::is_in(folder) && super::study::FILES.contains(&name) {
+    } else if Manifest::is_in(folder) && study::FILES.contains(&name) {
         Some("belongs to a study")
     } else {
-        input_in(path)
+        input_in(path, puzzles)
     }
 }
 
 /// It is an easy slip to give an input after `--csv`.
-fn input_in(path: &Path) -> Option<&'static str> {
+fn input_in(path: &Path, puzzles: Puzzles) -> Option<&'static str> {
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_CHECKED)?;
     let text = Text::read(path, &mut drop).ok()?;
-    if text.parse::<ProblemFile>().is_ok() {
-        Some("is a problem file")
-    } else {
-        Board::read(&text.content, None).is_ok().then_some("is a board file")
-    }
+    puzzles.iter().find_map(|puzzle| puzzle.recognise(&text.content))
 }

@@ -2,20 +2,21 @@
 
 mod attacks;
 mod board;
-pub(crate) mod commands;
+mod commands;
 mod error;
 mod evolution;
 mod file;
 mod front;
 mod operation;
 mod piece;
-pub(crate) mod runs;
+mod puzzle;
+mod runs;
 mod stored;
 #[cfg(test)]
 mod testing;
 mod tree;
 mod value;
-pub(crate) mod views;
+mod views;
 
 pub use attacks::{Attack, Score};
 pub use board::{Board, Square};
@@ -23,5 +24,6 @@ pub use error::Error;
 pub use evolution::{Evolution, Generation, Operator, OperatorRecord, Settings};
 pub use operation::Operation;
 pub use piece::{Kind, Piece, Team};
+pub(crate) use puzzle::Teams;
 pub use tree::{Level, NodeCount, Reached, Tree};
 pub use value::Value;

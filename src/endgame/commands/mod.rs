@@ -1,7 +1,32 @@
 //! The endgame's commands. Each has a file that parses, calls and prints.
 
-pub(crate) mod problems;
+mod inspect;
+mod problems;
 mod selection;
-pub(crate) mod solve;
-pub(crate) mod train;
-pub(crate) mod watch;
+mod solve;
+mod train;
+mod watch;
+
+use clap::Subcommand;
+pub(super) use inspect::inspect;
+
+use crate::harness::Puzzles;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Train(train::Train),
+    Solve(solve::Solve),
+    Watch(watch::Watch),
+    Problems(problems::Problems),
+}
+
+impl Command {
+    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        match self {
+            Self::Train(command) => command.run(puzzles),
+            Self::Solve(command) => command.run(puzzles),
+            Self::Watch(command) => command.run(puzzles),
+            Self::Problems(command) => command.run(),
+        }
+    }
+}

@@ -9,10 +9,10 @@ use crate::endgame::runs::{
     Examiner, RulesOverrides, SearchOverrides, Set, TrainingJob, read_problems,
 };
 use crate::endgame::{Learner, Problem, ProblemFile, Rules, SearchSettings};
-use crate::harness::Error;
 use crate::harness::console;
 use crate::harness::files::Text;
 use crate::harness::run::{Job, Saved};
+use crate::harness::{Error, Puzzles};
 use crate::input::{quoted, suggestion};
 
 #[derive(Args)]
@@ -48,14 +48,14 @@ impl SelectionFlags {
         self.file.iter().chain(&self.experience)
     }
 
-    pub(crate) fn resolve(&self) -> anyhow::Result<Selection> {
+    pub(crate) fn resolve(&self, puzzles: Puzzles) -> anyhow::Result<Selection> {
         let problems = self.problems()?;
         let Some(path) = &self.experience else {
             let (rules, settings) =
                 (self.rules.over(Rules::default()), self.search.over(SearchSettings::default()));
             return Ok(Selection { problems, run: None, rules, settings });
         };
-        let run: TrainingJob = Saved::open(path)?.job()?;
+        let run: TrainingJob = Saved::open(path, puzzles)?.job()?;
         let experience = run.training().experience();
         let own_size = experience.rules().size;
         let on_other_boards =

@@ -12,6 +12,7 @@ use crate::endgame::runs::{Attempt, RESULTS, ResultRow, Set};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
+use crate::harness::Puzzles;
 use crate::harness::console::output::Output;
 use crate::harness::console::progress::Progress;
 use crate::harness::console::signals;
@@ -42,10 +43,10 @@ pub(crate) struct Solve {
 }
 
 impl Solve {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
-        let selection = self.selection.resolve()?;
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        let selection = self.selection.resolve(puzzles)?;
         signals::catch()?;
-        let mut files = Files::create(&self, &selection)?;
+        let mut files = Files::create(&self, &selection, puzzles)?;
         let examiner = selection.examiner()?;
         let prints = !self.outputs().any(|path| is_standard(path));
         let writes_files = self.outputs().any(|path| !is_standard(path));
@@ -103,20 +104,21 @@ struct Files {
 }
 
 impl Files {
-    fn create(flags: &Solve, selection: &Selection) -> anyhow::Result<Self> {
+    fn create(flags: &Solve, selection: &Selection, puzzles: Puzzles) -> anyhow::Result<Self> {
         let mut files = Self { rows: None, copy: None };
         let mut taken: Vec<_> = flags.selection.inputs().collect();
         if let Some(Out { path, format }) = &flags.out {
             let fits = format.check(&selection.problems);
             fits.with_context(|| format!("cannot write {}", path.display()))?;
-            files.copy = Some(HardCopy::begin(*format, Output::create(path, taken.clone())?)?);
+            files.copy =
+                Some(HardCopy::begin(*format, Output::create(path, taken.clone(), puzzles)?)?);
             taken.push(path);
         }
         if let Some(path) = &flags.csv {
             if is_standard(path) && flags.out.as_ref().is_some_and(|out| is_standard(&out.path)) {
                 bail!(Usage("--csv and --out cannot share standard output; name a file for one"));
             }
-            files.rows = Some(Rows::begin(Output::create(path, taken)?, selection)?);
+            files.rows = Some(Rows::begin(Output::create(path, taken, puzzles)?, selection)?);
         }
         Ok(files)
     }

@@ -4,14 +4,18 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::endgame::runs::{ProblemSets, Set, TrainingJob, TrainingOverrides};
+use crate::endgame::runs::{
+    PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides, TrainingRecipe,
+};
 use crate::endgame::views::curve::curve;
+use crate::harness::Puzzles;
 use crate::harness::commands::run_flags::RunFlags;
 use crate::harness::console;
+use crate::harness::run::Total;
 
 /// Replay problems, learn from the searches, and save the experience
 #[derive(Args)]
-#[command(after_help = "\
+#[command(mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
   rooklab train
   rooklab train --more 10
@@ -32,7 +36,7 @@ pub(crate) struct Train {
 }
 
 impl Train {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let problems =
             ProblemSets::read(self.file.as_deref(), self.test.as_deref(), &mut console::warn)?;
         if self.file.is_none() && self.run.has_source() {
@@ -40,7 +44,8 @@ impl Train {
                 "No FILE is given: --from passes on experience, but the problems are the built-in 13.",
             );
         }
-        self.run.run(self.epochs, self.overrides, problems, |job: &TrainingJob| {
+        let recipe = TrainingRecipe { overrides: self.overrides, problems };
+        self.run.run(&recipe, self.epochs.map(Total::rounds), puzzles, |job: &TrainingJob| {
             console::print(curve(job.curve()))?;
             warn_of_overlap(job);
             Ok(())

@@ -4,16 +4,11 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use serde::Serialize;
-
 use super::rows::EPOCHS;
-use super::stored::StoredTraining;
-use super::{EpochSummary, Examiner, ProblemSets, RESULTS, ResultRow, Set, TrainingOverrides};
-use crate::endgame::{
-    BoxHeuristic, Experience, Problem, ProblemFile, Rules, Training, TrainingSettings,
-};
-use crate::harness::Error;
-use crate::harness::run::{Job, Kind, LogSpec, Logs, Stop};
+use super::{EpochSummary, Examiner, PROFILE, RESULTS, ResultRow, Set, TrainingOverrides, stored};
+use crate::endgame::{Experience, Problem, ProblemFile, Training};
+use crate::harness::run::{Job, Logs, Revision, Stop, Stored, settings_table};
+use crate::harness::{Error, Profile};
 
 pub(crate) struct TrainingJob {
     pub(super) training: Training,
@@ -28,8 +23,8 @@ pub(crate) struct TrainingJob {
 }
 
 impl TrainingJob {
-    pub(crate) const TRAIN_COPY: &str = "train.txt";
-    pub(crate) const TEST_COPY: &str = "test.txt";
+    const TRAIN_COPY: &str = "train.txt";
+    const TEST_COPY: &str = "test.txt";
 
     pub(crate) const fn training(&self) -> &Training {
         &self.training
@@ -98,62 +93,26 @@ impl TrainingJob {
 }
 
 impl Job for TrainingJob {
-    const KIND: Kind = Kind::Endgame;
-    const DEFAULT_ROUNDS: u32 = 10;
-    const LOGS: &'static [LogSpec] = &[EPOCHS, RESULTS];
-
-    type Overrides = TrainingOverrides;
-    type Inputs = ProblemSets;
-    type Stored = StoredTraining<'static>;
-
-    fn create(
-        overrides: &TrainingOverrides,
-        seed: u64,
-        inputs: &ProblemSets,
-        source: Option<Self>,
-    ) -> Result<Self, Error> {
-        let train = inputs.train.clone().unwrap_or_else(|| Problem::benchmark().into());
-        let test = inputs.test.clone().unwrap_or_default();
-        let size = train.first().ok_or(crate::endgame::Error::NothingToTrainOn)?.position.size();
-
-        let model_outdated = source.as_ref().is_some_and(|source| source.model_outdated);
-        let base =
-            source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
-        let inherited = source.map(Self::into_experience);
-        let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
-        let rules = overrides.rules.over(Rules { size, ..base_rules });
-        let experience = inherited.unwrap_or_else(|| Experience::new(rules));
-        experience.check_rules(rules)?;
-
-        let starts = train.iter().map(|problem| problem.position).collect();
-        let settings = overrides.over(TrainingSettings { seed, ..base });
-        let training = Training::new(experience, BoxHeuristic, starts, settings)?;
-        test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
-        let current = EpochSummary::begin(0, Set::Train);
-        Ok(Self { training, train, test, curve: Vec::new(), current, model_outdated })
+    fn profile() -> &'static Profile {
+        &PROFILE
     }
 
-    fn store(&self) -> impl Serialize {
-        StoredTraining::of(self)
+    fn restore(stored: &Stored) -> Result<Self, String> {
+        stored::restore(stored)
     }
 
-    fn restore(stored: Self::Stored) -> Result<Self, String> {
-        stored.restore()
+    fn store(&self, bytes: &mut Vec<u8>) {
+        stored::store(self, bytes);
     }
 
-    fn settings(&self) -> TrainingOverrides {
-        TrainingOverrides::exactly(self.training.game().rules(), self.training.settings())
+    fn settings(&self) -> toml::Table {
+        let (rules, settings) = (self.training.game().rules(), self.training.settings());
+        settings_table(&TrainingOverrides::exactly(rules, settings))
     }
 
-    fn differing_inputs(&self, inputs: &ProblemSets) -> Vec<String> {
-        let differs =
-            |given: &Option<Arc<[Problem]>>, own| given.as_ref().is_some_and(|given| given != own);
-        let test = if self.test.is_empty() { "no --test" } else { "other test problems" };
-        let checks = [
-            (differs(&inputs.train, &self.train), "other problems"),
-            (differs(&inputs.test, &self.test), test),
-        ];
-        checks.iter().filter(|(differs, _)| *differs).map(|&(_, what)| what.to_owned()).collect()
+    fn revisions(&self) -> Vec<Revision> {
+        let strategy = self.training.settings().search.strategy;
+        vec![Revision::new(strategy.to_string(), 1), Revision::new("learner", 1)]
     }
 
     fn input_copies(&self) -> Vec<(&'static str, String)> {
@@ -162,6 +121,11 @@ impl Job for TrainingJob {
         given
             .map(|(name, problems)| (name, ProblemFile::from(problems.to_vec()).to_string()))
             .collect()
+    }
+
+    fn input_arguments(&self) -> Vec<(Option<&'static str>, &'static str)> {
+        let test = (!self.test.is_empty()).then_some((Some("--test"), Self::TEST_COPY));
+        [(None, Self::TRAIN_COPY)].into_iter().chain(test).collect()
     }
 
     fn caveat(&self) -> Option<&'static str> {

@@ -5,28 +5,37 @@ mod inputs;
 mod job;
 pub(crate) mod measures;
 mod overrides;
+mod recipe;
 mod rows;
 mod stored;
-mod subject;
-
-use std::path::Path;
+mod study;
 
 pub(crate) use attempt::{Attempt, Examiner};
 pub(crate) use inputs::{ProblemSets, mate_lengths, read_problems};
 pub(crate) use job::TrainingJob;
 pub(crate) use overrides::{RulesOverrides, SearchOverrides, TrainingOverrides};
+pub(crate) use recipe::TrainingRecipe;
 pub(crate) use rows::{EpochSummary, RESULTS, ResultRow, Set, Tally};
 
-use crate::endgame::Experience;
-use crate::harness::LoadError;
-use crate::harness::run::Saved;
+use crate::endgame;
+use crate::harness::{Blame, Error, Profile};
 
-/// Opens the experience of a run of `rooklab train`, given its folder or its `experience.bin`.
-/// The run may be in progress.
-///
-/// # Errors
-/// If there is no such run, or it is damaged, of the other problem, or from a newer version.
-pub fn load_experience(run: impl AsRef<Path>) -> Result<Experience, LoadError> {
-    let job = Saved::open(run.as_ref()).and_then(|saved| saved.job());
-    job.map(TrainingJob::into_experience).map_err(LoadError::new)
+pub(crate) const PROFILE: Profile = Profile {
+    name: "endgame",
+    tag: 0,
+    command: "rooklab train",
+    rounds: "epochs",
+    default_rounds: 10,
+    effort: None,
+    logs: &[rows::EPOCHS, RESULTS],
+    views: &[],
+};
+
+impl From<endgame::Error> for Error {
+    fn from(error: endgame::Error) -> Self {
+        match error {
+            endgame::Error::Setting { name, .. } => Self::refused(error, Blame::Setting(name)),
+            _ => Self::refused(error, Blame::Inputs),
+        }
+    }
 }

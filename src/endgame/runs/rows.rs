@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Attempt;
 use crate::endgame::{Defender, Origin, Outcome, Strategy};
@@ -61,8 +61,8 @@ impl<'a> ResultRow<'a> {
     }
 }
 
-/// Sums over attempts. It is stored in checkpoints.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+/// Sums over attempts.
+#[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Tally {
     pub problems: u32,
     pub solved: u32,
@@ -95,8 +95,8 @@ impl Tally {
     }
 }
 
-/// One set of problems after one epoch. It is stored in checkpoints.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+/// One set of problems after one epoch.
+#[derive(Debug, Clone, Copy)]
 pub(crate) struct EpochSummary {
     pub epoch: u32,
     pub set: Set,

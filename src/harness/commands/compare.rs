@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::Args;
 
+use crate::harness::Puzzles;
 use crate::harness::commands::focus::FocusFlags;
 use crate::harness::compare::Analysis;
 use crate::harness::compare::text::{csv, document};
@@ -37,20 +38,21 @@ pub(crate) struct Compare {
 }
 
 impl Compare {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         if self.csv.as_ref().zip(self.markdown.as_ref()).is_some_and(|(a, b)| same_file(a, b)) {
             bail!(Usage("--csv and --markdown name the same file; name two"));
         }
         let create = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
             path.as_ref()
-                .map(|path| Output::create(path, self.paths.iter().chain(other)))
+                .map(|path| Output::create(path, self.paths.iter().chain(other), puzzles))
                 .transpose()
         };
         let mut table = create(&self.csv, &self.markdown)?;
         let mut markdown = create(&self.markdown, &self.csv)?;
         let prints = !table.iter().chain(&markdown).any(Output::is_standard);
 
-        let analysis = Analysis::of(&self.paths, self.focus.into(), false, &mut console::warn)?;
+        let analysis =
+            Analysis::of(&self.paths, self.focus.into(), false, puzzles, &mut console::warn)?;
         let document = document(&analysis);
         table.iter_mut().try_for_each(|out| csv::write(&analysis, out))?;
         markdown.iter_mut().try_for_each(|out| out.write_all(document.to_markdown().as_bytes()))?;

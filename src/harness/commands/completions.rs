@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
 use crate::harness::console::Stdout;
-use crate::lab::Cli;
 
 /// Print a script that teaches your shell the commands and flags
 #[derive(Args)]
@@ -19,10 +18,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, mut program: Command) -> anyhow::Result<()> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "rooklab", &mut script);
+        clap_complete::generate(self.shell, &mut program, "rooklab", &mut script);
         Ok(Stdout.write_all(&script)?)
     }
 }

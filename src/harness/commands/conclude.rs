@@ -4,17 +4,18 @@ use std::path::Path;
 
 use anyhow::bail;
 
+use crate::harness::Puzzles;
 use crate::harness::commands::publish::compare_and_report;
 use crate::harness::console;
 use crate::harness::numbers::counted;
-use crate::harness::study::{Manifest, Subject, collect};
+use crate::harness::study::{Manifest, collect};
 
 const MOST_LISTED: usize = 10;
 
 /// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
-pub(crate) fn conclude<J: Subject>(folder: &Path, manifest: &Manifest) -> anyhow::Result<()> {
-    let left_out = collect::<J>(folder, manifest)?;
-    if compare_and_report(folder)? {
+pub(crate) fn conclude(folder: &Path, manifest: &Manifest, puzzles: Puzzles) -> anyhow::Result<()> {
+    let left_out = collect(folder, manifest, puzzles)?;
+    if compare_and_report(folder, puzzles)? {
         console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
     }
     if left_out.is_empty() {

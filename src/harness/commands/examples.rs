@@ -2,28 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
+use itertools::Itertools;
 
-use crate::harness::console;
-
-macro_rules! compiled_in {
-    ($($folder:literal / $name:literal),* $(,)?) => {
-        [$(($name, include_str!(concat!("../../../", $folder, "/", $name)))),*]
-    };
-}
-
-const FILES: &[(&str, &str)] = &compiled_in![
-    "experiments" / "quickstart.toml",
-    "experiments" / "strategies.toml",
-    "experiments" / "transfer.toml",
-    "experiments" / "perfect-defender.toml",
-    "experiments" / "teams-operators.toml",
-    "data" / "training.txt",
-    "data" / "example-board.txt",
-];
+use crate::harness::{Puzzles, console};
 
 /// Write the example studies, the 13 problems and the example board to a folder
 #[derive(Args)]
@@ -38,10 +23,12 @@ pub(crate) struct Examples {
 }
 
 impl Examples {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot create {}", self.dir.display()))?;
-        for (name, text) in FILES {
+        let files = puzzles.iter().flat_map(|puzzle| puzzle.examples());
+        let is_study = |name| Path::new(name).extension().is_some_and(|end| end == "toml");
+        for (name, text) in files.sorted_by_key(|(name, _)| !is_study(name)) {
             let path = self.dir.join(name);
             let shown = path.display();
             match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {

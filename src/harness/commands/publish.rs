@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::harness::Error;
 use crate::harness::compare::text::document;
 use crate::harness::compare::{Analysis, Focus};
 use crate::harness::console;
 use crate::harness::console::output::Output;
 use crate::harness::report::Report;
 use crate::harness::run::text::shell_word;
+use crate::harness::{Error, Puzzles};
 
 /// The report that `rooklab report` would write to `out`, given the other arguments.
 pub(crate) fn illustrated(
@@ -28,15 +28,15 @@ pub(crate) fn illustrated(
 }
 
 /// Prints a study's comparison and writes its `report.html`. Says whether it had any results.
-pub(crate) fn compare_and_report(study: &Path) -> anyhow::Result<bool> {
+pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Result<bool> {
     let (paths, focus) = ([study.to_owned()], Focus::default());
-    let analysis = match Analysis::of(&paths, focus, true, &mut console::warn) {
+    let analysis = match Analysis::of(&paths, focus, true, puzzles, &mut console::warn) {
         Err(Error::NothingToCompare(_)) => return Ok(false),
         result => result?,
     };
     console::print(document(&analysis).to_text())?;
     let out = study.join("report.html");
-    let mut page = Output::create(&out, [])?;
+    let mut page = Output::create(&out, [], puzzles)?;
     page.write_all(illustrated(&analysis, &paths, focus, &out).html.as_bytes())?;
     page.finish().map(|()| true)
 }

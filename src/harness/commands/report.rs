@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::Args;
 
+use crate::harness::Puzzles;
 use crate::harness::commands::focus::FocusFlags;
 use crate::harness::commands::publish::illustrated;
 use crate::harness::compare::Analysis;
@@ -37,16 +38,16 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let is_other_type = |kind: &std::ffi::OsStr| {
             !["html", "htm"].iter().any(|html| kind.eq_ignore_ascii_case(html))
         };
         if self.out.extension().is_some_and(is_other_type) {
             bail!(Usage("a report is HTML, so name a .html file after --out"));
         }
-        let mut page = Output::create(&self.out, &self.paths)?;
+        let mut page = Output::create(&self.out, &self.paths, puzzles)?;
         let focus = self.focus.into();
-        let analysis = Analysis::of(&self.paths, focus, true, &mut console::warn)?;
+        let analysis = Analysis::of(&self.paths, focus, true, puzzles, &mut console::warn)?;
         let report = illustrated(&analysis, &self.paths, focus, &self.out);
         page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();
@@ -54,14 +55,14 @@ impl Report {
         if is_file {
             console::note(&format!("Wrote {}.", self.out.display()));
         }
-        self.plots.as_ref().map_or(Ok(()), |folder| self.save(&report.pictures, folder))
+        self.plots.as_ref().map_or(Ok(()), |folder| self.save(&report.pictures, folder, puzzles))
     }
 
-    fn save(&self, pictures: &[Picture], folder: &Path) -> anyhow::Result<()> {
+    fn save(&self, pictures: &[Picture], folder: &Path, puzzles: Puzzles) -> anyhow::Result<()> {
         let shown = folder.display();
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
         for picture in pictures {
-            let mut file = Output::create(&folder.join(&picture.file_name), &self.paths)?;
+            let mut file = Output::create(&folder.join(&picture.file_name), &self.paths, puzzles)?;
             file.write_all(picture.svg.as_bytes())?;
             file.finish()?;
         }

@@ -8,17 +8,15 @@ use std::thread::available_parallelism;
 use anyhow::bail;
 use clap::Args;
 
-use crate::endgame::runs::TrainingJob;
-use crate::harness::commands::conclude;
+use crate::harness::Puzzles;
+use crate::harness::commands::conclude::conclude;
 use crate::harness::console;
 use crate::harness::console::progress::StudyProgress;
 use crate::harness::console::signals;
 use crate::harness::numbers::counted;
-use crate::harness::run::Kind;
 use crate::harness::run::text::shell_word;
 use crate::harness::study::text::{plan_table, submitted};
-use crate::harness::study::{Experiment, Plan, Subject, Workers, claim, slurm};
-use crate::teams::runs::EvolutionJob;
+use crate::harness::study::{Experiment, Plan, Workers, claim, slurm};
 
 /// Run the study that an experiment file describes, and compare its cells
 #[derive(Args)]
@@ -51,24 +49,13 @@ pub(crate) struct RunStudy {
 }
 
 impl RunStudy {
-    pub(crate) fn run(self, threads: Option<NonZeroUsize>) -> anyhow::Result<()> {
-        let experiment = Experiment::read(&self.experiment, &mut console::warn)?;
-        match experiment.problem {
-            Kind::Endgame => self.study::<TrainingJob>(&experiment, threads),
-            Kind::Teams => self.study::<EvolutionJob>(&experiment, threads),
-        }
-    }
-
-    fn study<J: Subject>(
-        &self,
-        experiment: &Experiment,
-        threads: Option<NonZeroUsize>,
-    ) -> anyhow::Result<()> {
-        let plan = Plan::<J>::new(experiment, &mut console::warn)?;
+    pub(crate) fn run(self, threads: Option<NonZeroUsize>, puzzles: Puzzles) -> anyhow::Result<()> {
+        let experiment = &Experiment::read(&self.experiment, puzzles, &mut console::warn)?;
+        let plan = experiment.puzzle.plan(experiment, &mut console::warn)?;
         let name = self.experiment.file_stem().unwrap_or_default();
         let folder = self.out.clone().unwrap_or_else(|| Path::new("runs").join(name));
         if self.dry_run {
-            return Ok(console::print(plan_table(&plan, &folder))?);
+            return Ok(console::print(plan_table(&plan, &folder, puzzles))?);
         }
         if self.slurm {
             slurm::check_available()?;
@@ -80,18 +67,19 @@ impl RunStudy {
         signals::catch()?;
 
         if !self.slurm {
-            self.carry_out(&plan, &folder, threads)?;
-        } else if self.submit(&plan, &folder)? {
+            self.carry_out(&plan, &folder, threads, puzzles)?;
+        } else if self.submit(&plan, &folder, puzzles)? {
             return Ok(());
         }
-        conclude::conclude::<J>(&folder, &manifest)
+        conclude(&folder, &manifest, puzzles)
     }
 
-    fn carry_out<J: Subject>(
+    fn carry_out(
         &self,
-        plan: &Plan<J>,
+        plan: &Plan,
         folder: &Path,
         threads: Option<NonZeroUsize>,
+        puzzles: Puzzles,
     ) -> anyhow::Result<()> {
         let threads_per_job = threads.unwrap_or(NonZeroUsize::MIN);
         let cores = available_parallelism().map_or(1, NonZeroUsize::get);
@@ -101,6 +89,7 @@ impl RunStudy {
         Workers { jobs, threads_per_job }.carry_out(
             &plan.runs,
             folder,
+            puzzles,
             &signals::received,
             |event| progress.hear(event),
         )?;
@@ -113,20 +102,20 @@ impl RunStudy {
     }
 
     /// Returns whether there was anything left to submit.
-    fn submit<J: Subject>(&self, plan: &Plan<J>, folder: &Path) -> anyhow::Result<bool> {
-        let mut errands = Vec::new();
+    fn submit(&self, plan: &Plan, folder: &Path, puzzles: Puzzles) -> anyhow::Result<bool> {
+        let mut unfinished = Vec::new();
         for run in &plan.runs {
             if signals::received() {
                 bail!("stopped; nothing was submitted");
             }
-            match run.prepare(folder) {
+            match run.prepare(folder, puzzles) {
                 Ok(is_finished) => {
-                    errands.extend((!is_finished).then(|| (run.folder.clone(), run.total)));
+                    unfinished.extend((!is_finished).then(|| (run.folder.clone(), run.total)));
                 }
                 Err(error) => console::warn(format!("left out: {error}")),
             }
         }
-        if errands.is_empty() {
+        if unfinished.is_empty() {
             return Ok(false);
         }
         let program = std::env::current_exe()?;
@@ -137,8 +126,8 @@ impl RunStudy {
             sbatch: &self.sbatch,
         };
         console::print(submitted(
-            &slurm::submit(folder, &errands, &options)?,
-            errands.len(),
+            &slurm::submit(folder, &unfinished, &options)?,
+            unfinished.len(),
             folder,
         ))?;
         Ok(true)

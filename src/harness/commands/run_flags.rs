@@ -1,22 +1,24 @@
-//! The flags of a run, and running it, for both problems.
+//! The flags of a run, and running it, for every puzzle.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, value_parser};
+use clap::{Arg, Args, value_parser};
 
 use crate::harness::console;
 use crate::harness::console::progress::RunProgress;
 use crate::harness::console::signals;
-use crate::harness::run::{Goal, Job, Request, drive};
+use crate::harness::run::{Goal, Job, Recipe, Request, Total, drive, text};
+use crate::harness::{Profile, Puzzles};
 
-/// A command that has these names its own flag for the total `total`.
+/// A command that has these names its own flag for the total `total`, and ends with
+/// [`RunFlags::describe_folder`].
 #[derive(Args)]
 pub(crate) struct RunFlags {
     /// Go on for N more, from where the run stands
     #[arg(long, value_name = "N", conflicts_with = "total")]
     more: Option<u32>,
-    /// The run folder, new or to resume [default: runs/endgame or runs/teams]
     #[arg(long, value_name = "DIR")]
     run: Option<PathBuf>,
     /// The seed of all random choices [default: 0]
@@ -32,6 +34,12 @@ pub(crate) struct RunFlags {
 }
 
 impl RunFlags {
+    /// For `mut_arg("run", …)`.
+    pub(crate) fn describe_folder(puzzle: &Profile) -> impl FnOnce(Arg) -> Arg {
+        let help = format!("The run folder, new or to resume [default: runs/{}]", puzzle.name);
+        |flag| flag.help(help)
+    }
+
     pub(crate) const fn has_source(&self) -> bool {
         self.from.is_some()
     }
@@ -39,24 +47,22 @@ impl RunFlags {
     /// Starts or resumes the run, lets `show` print its results, and says how to continue.
     pub(crate) fn run<J: Job>(
         self,
-        total: Option<u32>,
-        overrides: J::Overrides,
-        inputs: J::Inputs,
+        recipe: &dyn Recipe,
+        total: Option<Total>,
+        puzzles: Puzzles,
         show: impl FnOnce(&J) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let folder = self.run.unwrap_or_else(|| Path::new("runs").join(J::KIND.to_string()));
-        let request = Request { overrides, seed: self.seed, inputs, from: self.from };
+        let puzzle = recipe.profile();
+        let folder = self.run.unwrap_or_else(|| Path::new("runs").join(puzzle.name));
+        let request = Request { recipe, seed: self.seed, from: self.from };
         let goal = Goal { total, more: self.more, time_limit: self.time_limit };
         signals::catch()?;
-        let finished = drive(
-            &folder,
-            &request,
-            goal,
-            &signals::received,
-            &mut RunProgress::new(self.time_limit),
-        )?;
-        show(&finished.job)?;
-        console::note(&format!("\n{}", crate::harness::run::text::ending(&finished, &folder)));
+        let progress = || RunProgress::new(puzzle, self.time_limit);
+        let finished =
+            drive(&folder, &request, goal, puzzles, &signals::received, &mut progress())?;
+        let job: &dyn Any = &*finished.job;
+        show(job.downcast_ref().expect("a command shows the job that its recipe makes"))?;
+        console::note(&format!("\n{}", text::ending(&finished, puzzle, &folder)));
         Ok(())
     }
 }

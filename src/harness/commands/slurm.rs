@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use clap::Subcommand;
 
-use crate::endgame::runs::TrainingJob;
-use crate::harness::commands::conclude;
-use crate::harness::console;
+use super::conclude::conclude;
 use crate::harness::console::progress::RunProgress;
-use crate::harness::console::signals;
-use crate::harness::run::{Goal, Kind, Request, Saved, drive};
-use crate::harness::study::{Manifest, Subject, slurm};
-use crate::teams::runs::EvolutionJob;
+use crate::harness::console::{self, signals};
+use crate::harness::run::{Goal, Request, drive, is_run, text};
+use crate::harness::study::{Manifest, slurm};
+use crate::harness::{Error, Puzzle, Puzzles};
 
 #[derive(Subcommand)]
 pub(crate) enum Slurm {
@@ -23,45 +21,42 @@ pub(crate) enum Slurm {
 }
 
 impl Slurm {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         // The node's other cores belong to other jobs.
         let cpus = std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cpus| cpus.parse().ok());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(cpus.unwrap_or(1)).build()?;
         let (Self::Task { study, .. } | Self::Collect { study }) = &self;
         let manifest = Manifest::read(study)?;
-        pool.install(|| match manifest.problem {
-            Kind::Endgame => self.step::<TrainingJob>(&manifest),
-            Kind::Teams => self.step::<EvolutionJob>(&manifest),
-        })
-    }
-
-    fn step<J: Subject>(&self, manifest: &Manifest) -> anyhow::Result<()> {
-        match self {
-            Self::Task { study, submission, task } => {
-                resume::<J>(study, &slurm::errands(submission, *task)?)
+        pool.install(|| match &self {
+            Self::Task { submission, task, .. } => {
+                let runs = slurm::runs_of_task(submission, *task)?;
+                resume(study, &runs, manifest.puzzle(study, puzzles)?, puzzles)
             }
-            Self::Collect { study } => conclude::conclude::<J>(study, manifest),
-        }
+            Self::Collect { .. } => conclude(study, &manifest, puzzles),
+        })
     }
 }
 
-fn resume<J: Subject>(study: &Path, errands: &[slurm::Errand]) -> anyhow::Result<()> {
+fn resume(
+    study: &Path,
+    runs: &[slurm::TaskRun],
+    puzzle: &dyn Puzzle,
+    puzzles: Puzzles,
+) -> anyhow::Result<()> {
     signals::catch()?;
-    let as_it_is = Request::<J> {
-        overrides: J::Overrides::default(),
-        seed: None,
-        inputs: J::Inputs::default(),
-        from: None,
-    };
+    let as_it_is = Request { recipe: &*puzzle.resumption(), seed: None, from: None };
     let mut failures = 0;
-    for (run, total) in errands.iter().take_while(|_| !signals::received()) {
-        let (folder, goal) = (study.join(run), Goal { total: Some(*total), ..Goal::default() });
+    for (run, total) in runs.iter().take_while(|_| !signals::received()) {
+        let (folder, goal) = (study.join(run), Goal::total(*total));
         // Where the folder has gone, a run with default settings must not take its place.
-        let exists = Saved::open(&folder).map(drop);
-        match exists.and_then(|()| {
-            drive(&folder, &as_it_is, goal, &signals::received, &mut RunProgress::new(None))
-        }) {
-            Ok(finished) => console::note(&crate::harness::run::text::state(&finished, &folder)),
+        let finished = if is_run(&folder) {
+            let mut progress = RunProgress::new(puzzle.profile(), None);
+            drive(&folder, &as_it_is, goal, puzzles, &signals::received, &mut progress)
+        } else {
+            Err(Error::NoRun(folder.clone()))
+        };
+        match finished {
+            Ok(finished) => console::note(&text::state(&finished, puzzle.profile(), &folder)),
             Err(error) => {
                 failures += 1;
                 console::error(&error.to_string());

@@ -2,11 +2,11 @@
 
 use super::statistics::{Figure, Sample};
 use super::{Arm, Exhibits, Measure};
-use crate::harness::run::Kind;
+use crate::harness::Profile;
 
 /// Arms that played the same game, by the same rules, on the same problems.
 pub(crate) struct Comparison {
-    pub kind: Kind,
+    pub puzzle: &'static Profile,
     pub arms: Vec<Arm>,
     /// The rules, in words.
     pub rules: String,

@@ -23,10 +23,9 @@ use itertools::Itertools;
 pub(crate) use measure::{Direction, Judged, Measure};
 
 use self::source::{Source, sources};
-use super::Error;
 use super::files::Warn;
-use super::run::Kind;
 use super::study::Manifest;
+use super::{Error, Puzzles};
 
 /// All that is made of the results that a user names.
 pub(crate) struct Analysis {
@@ -55,23 +54,23 @@ impl Analysis {
         paths: &[PathBuf],
         focus: Focus,
         is_for_report: bool,
+        puzzles: Puzzles,
         warn: Warn,
     ) -> Result<Self, Error> {
-        let (sources, studies) = sources(paths)?;
+        let (sources, studies) = sources(paths, puzzles)?;
         let sources = match &sources[..] {
             [alone] => with_its_start(alone, focus)?,
             _ => sources.into_iter().map(|source| (source, focus)).collect(),
         };
         let (mut notes, mut comparisons) = (Vec::new(), Vec::<Comparison>::new());
-        for kind in sources.iter().map(|(source, _)| source.kind).unique_by(ToString::to_string) {
-            let sources = sources.iter().filter(|own| own.0.kind == kind).cloned().collect();
+        for puzzle in sources.iter().map(|own| own.0.puzzle).unique_by(|it| it.profile().tag) {
+            let name = puzzle.profile().name;
+            let own = sources.iter().filter(|own| own.0.puzzle.profile().name == name);
+            let sources = own.cloned().collect();
             let reading = Reading { sources, is_for_report, notes: &mut notes, warn };
-            let mut found = match kind {
-                Kind::Endgame => crate::endgame::views::report::compare(reading)?,
-                Kind::Teams => crate::teams::views::report::compare(reading)?,
-            };
+            let mut found = puzzle.compare(reading)?;
             if let Some(first) = comparisons.first() {
-                let mismatch = format!("another game ({kind}, not {})", first.kind);
+                let mismatch = format!("another game ({name}, not {})", first.puzzle.name);
                 found.iter_mut().for_each(|other| other.mismatch = Some(mismatch.clone()));
             }
             comparisons.extend(found);
@@ -90,7 +89,8 @@ impl Analysis {
 fn with_its_start(source: &Source, focus: Focus) -> Result<Vec<(Source, Focus)>, Error> {
     let mut sources = vec![(source.clone(), focus)];
     if source.last_round()? > Some(0) && focus.round != Some(0) {
-        let start = Source { label: "the start".to_owned(), ..source.clone() };
+        let mut start = source.clone();
+        "the start".clone_into(&mut start.label);
         sources.insert(0, (start, Focus { round: Some(0), ..focus }));
     }
     Ok(sources)

@@ -4,17 +4,16 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Arm, Run};
-use crate::endgame::runs::TrainingJob;
-use crate::harness::run::{INPUTS, Job, Kind, Saved, settings_table};
+use crate::harness::run::{INPUTS, Job, Saved};
 use crate::harness::study::Manifest;
-use crate::harness::{Error, files};
-use crate::teams::runs::EvolutionJob;
+use crate::harness::{Error, Puzzle, Puzzles, files};
 
 /// An arm that is yet to be read.
 #[derive(Clone)]
 pub(crate) struct Source {
     pub label: String,
-    pub kind: Kind,
+    pub puzzle: &'static dyn Puzzle,
+    puzzles: Puzzles,
     pub place: Place,
 }
 
@@ -26,13 +25,16 @@ pub(crate) enum Place {
 }
 
 /// The sources behind `paths`, and the studies among those.
-pub(crate) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>), Error> {
+pub(crate) fn sources(
+    paths: &[PathBuf],
+    puzzles: Puzzles,
+) -> Result<(Vec<Source>, Vec<Manifest>), Error> {
     let (mut sources, mut studies) = (Vec::new(), Vec::new());
     for path in paths {
         // This drops the slash that a shell puts after a folder's name.
         let name = path.components().as_path().display().to_string();
         if !Manifest::is_in(path) {
-            sources.push(Source::single(path, name)?);
+            sources.push(Source::single(path, name, puzzles)?);
             continue;
         }
         let study = Manifest::read(path)?;
@@ -43,8 +45,8 @@ pub(crate) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>),
                 cell.label.clone()
             };
             let runs = cell.runs.iter().map(|run| path.join(run)).collect();
-            let place = Place::Cell { runs, rounds: cell.rounds };
-            sources.push(Source { label, kind: study.problem, place });
+            let place = Place::Cell { runs, rounds: cell.total.rounds };
+            sources.push(Source { label, puzzle: study.puzzle(path, puzzles)?, puzzles, place });
         }
         studies.push(study);
     }
@@ -58,28 +60,27 @@ pub(crate) fn sources(paths: &[PathBuf]) -> Result<(Vec<Source>, Vec<Manifest>),
 }
 
 impl Source {
-    fn single(path: &Path, label: String) -> Result<Self, Error> {
+    fn single(path: &Path, label: String, puzzles: Puzzles) -> Result<Self, Error> {
         if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
             return Err(Error::unfit(
                 path,
                 "this holds no results; name the folder of its run or study",
             ));
         }
-        let (kind, place) = if path.is_dir() || Saved::is_file(path) {
-            (Saved::open(path)?.kind(), Place::Run(path.to_owned()))
+        let (puzzle, place) = if path.is_dir() || Saved::is_file(path) {
+            (Saved::open(path, puzzles)?.puzzle(), Place::Run(path.to_owned()))
         } else {
-            (Kind::Endgame, Place::Csv(path.to_owned()))
+            (&*puzzles[0], Place::Csv(path.to_owned()))
         };
-        Ok(Self { label, kind, place })
+        Ok(Self { label, puzzle, puzzles, place })
     }
 
     /// The last round of a run or a cell.
     pub(crate) fn last_round(&self) -> Result<Option<u32>, Error> {
-        Ok(match (&self.place, self.kind) {
-            (Place::Csv(_), _) => None,
-            (Place::Cell { rounds, .. }, _) => Some(*rounds),
-            (Place::Run(run), Kind::Endgame) => Saved::open(run)?.job::<TrainingJob>()?.completed(),
-            (Place::Run(run), Kind::Teams) => Saved::open(run)?.job::<EvolutionJob>()?.completed(),
+        Ok(match &self.place {
+            Place::Csv(_) => None,
+            Place::Cell { rounds, .. } => Some(*rounds),
+            Place::Run(run) => Saved::open(run, self.puzzles)?.any_job()?.completed(),
         })
     }
 
@@ -99,13 +100,13 @@ impl Source {
         };
         let (mut found, mut left_out, mut shared) = (Vec::new(), Vec::new(), None);
         for path in paths {
-            let opened = Opened::<J>::at(path, round);
+            let opened = Opened::<J>::at(path, round, self.puzzles);
             match opened.and_then(|opened| Ok((read(&opened)?, opened))) {
                 Ok((results, opened)) => {
                     notes.extend(opened.saved.edited_log().map(|log| {
                         format!("{} is not as the run wrote it.", opened.folder.join(log).display())
                     }));
-                    shared = Some((opened.round, settings_table(&opened.job.settings())));
+                    shared = Some((opened.round, opened.job.settings()));
                     found.push((opened.run(), results));
                 }
                 Err(error) if is_cell => left_out.push(error),
@@ -135,10 +136,10 @@ pub(crate) struct Opened<J> {
 
 impl<J: Job> Opened<J> {
     /// Without a `round`, the last that the run has finished counts.
-    fn at(path: &Path, round: Option<u32>) -> Result<Self, Error> {
-        let saved = Saved::open(path)?;
+    fn at(path: &Path, round: Option<u32>, puzzles: Puzzles) -> Result<Self, Error> {
+        let saved = Saved::open(path, puzzles)?;
         let job: J = saved.job()?;
-        let rounds = J::KIND.rounds();
+        let rounds = J::profile().rounds;
         let round = match (job.completed(), round) {
             (None, _) => {
                 return Err(Error::unfit(path, "it has no results yet; wait for it, or resume it"));
@@ -156,14 +157,10 @@ impl<J: Job> Opened<J> {
     }
 
     fn run(&self) -> Run {
-        // An empty board is given by its size alone.
-        let has_board = !settings_table(&self.job.settings()).contains_key("size");
-        let problems = [(None, TrainingJob::TRAIN_COPY), (Some("--test"), TrainingJob::TEST_COPY)];
-        let inputs =
-            (problems.into_iter().chain(has_board.then_some((None, EvolutionJob::BOARD_COPY))))
-                .map(|(flag, name)| (flag, self.folder.join(INPUTS).join(name)))
-                .filter(|(_, file)| file.is_file())
-                .collect();
+        let inputs = (self.job.input_arguments().into_iter())
+            .map(|(flag, name)| (flag, self.folder.join(INPUTS).join(name)))
+            .filter(|(_, file)| file.is_file())
+            .collect();
         let source = self.saved.source().map(str::to_owned);
         Run { folder: self.folder.clone(), inputs, seed: self.saved.seed(), source }
     }

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use crate::harness::console::Stdout;
 use crate::harness::files::{self, is_standard, same_file};
-use crate::harness::protection;
+use crate::harness::{Puzzles, protection};
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
@@ -24,6 +24,7 @@ impl Output {
     pub(crate) fn create<'a>(
         path: &Path,
         others: impl IntoIterator<Item = &'a PathBuf>,
+        puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
         if is_standard(path) {
             return Ok(Self {
@@ -41,7 +42,7 @@ impl Output {
             if path.is_file() && !is_stream(path) { path.canonicalize()? } else { path.to_owned() };
         if !is_stream(path) && others.into_iter().any(is_other) {
             bail!("{shown} is used by this command already; name another file to write");
-        } else if let Some(what) = protection(&target) {
+        } else if let Some(what) = protection(&target, puzzles) {
             bail!("{shown} {what}; name another file to write");
         }
         Self::open(target).with_context(|| format!("cannot write {shown}"))

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::harness::Error;
 use crate::harness::console;
-use crate::harness::run::{Ending, Job, Observer};
+use crate::harness::run::{Ending, Job, Observer, Total};
 use crate::harness::study::{Event, PlannedRun};
+use crate::harness::{Error, Profile};
 
 const TICKS: u64 = 10_000;
 const BETWEEN_DRAWS: Duration = Duration::from_millis(50);
@@ -54,12 +54,13 @@ impl Progress {
 /// Shows one run, by its rounds or by its time limit, whichever is nearer its end.
 pub(crate) struct RunProgress {
     progress: Progress,
+    puzzle: &'static Profile,
     time_limit: Option<Duration>,
 }
 
 impl RunProgress {
-    pub(crate) fn new(time_limit: Option<Duration>) -> Self {
-        Self { progress: Progress::new(), time_limit }
+    pub(crate) fn new(puzzle: &'static Profile, time_limit: Option<Duration>) -> Self {
+        Self { progress: Progress::new(), puzzle, time_limit }
     }
 }
 
@@ -68,26 +69,23 @@ impl Observer for RunProgress {
         self.progress.suspend(|| console::warn(warning));
     }
 
-    fn progress<J: Job>(&mut self, job: &J, total: Option<u32>) {
+    fn progress(&mut self, job: &dyn Job, total: Option<Total>) {
         let by_time = self
             .time_limit
             .map_or(0.0, |limit| self.progress.bar.elapsed().div_duration_f64(limit));
-        self.progress.show(job.share_of(total).max(by_time), || {
-            let of_total = total.map_or_else(String::new, |total| format!("/{total}"));
-            format!(
-                "{}{of_total} {}  {}",
-                job.completed().unwrap_or(0),
-                J::KIND.rounds(),
-                job.status()
-            )
+        self.progress.show(total.map_or(0.0, |total| total.share(job)).max(by_time), || {
+            let rounds = total.map(|total| total.rounds).filter(|&rounds| rounds > 0);
+            let of_total = rounds.map_or_else(String::new, |rounds| format!("/{rounds}"));
+            let completed = job.completed().unwrap_or(0);
+            format!("{completed}{of_total} {}  {}", self.puzzle.rounds, job.status())
         });
     }
 }
 
 /// Shows all the runs of a study as one piece of work, and counts how they end.
-pub(crate) struct StudyProgress<'a, J: Job> {
+pub(crate) struct StudyProgress<'a> {
     progress: Progress,
-    runs: &'a [PlannedRun<J>],
+    runs: &'a [PlannedRun],
     /// The share that is done of each run under way, by its index.
     under_way: HashMap<usize, f64>,
     finished: usize,
@@ -95,8 +93,8 @@ pub(crate) struct StudyProgress<'a, J: Job> {
     failed: usize,
 }
 
-impl<'a, J: Job> StudyProgress<'a, J> {
-    pub(crate) fn new(runs: &'a [PlannedRun<J>]) -> Self {
+impl<'a> StudyProgress<'a> {
+    pub(crate) fn new(runs: &'a [PlannedRun]) -> Self {
         Self {
             progress: Progress::new(),
             runs,

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
+use crate::harness::Profile;
 use crate::harness::compare::{Analysis, Arm};
-use crate::harness::run::Kind;
 use crate::harness::run::text::{flags, shell_word};
 use crate::input::printable;
 
@@ -12,7 +12,7 @@ pub(super) fn section(analysis: &Analysis, command: &str) -> Markup {
     let mut commands: Vec<_> = studies.collect();
     for comparison in &analysis.comparisons {
         let alone = comparison.arms.iter().filter(|arm| !arm.is_cell);
-        commands.extend(alone.filter_map(|arm| making(comparison.kind, arm)));
+        commands.extend(alone.filter_map(|arm| making(comparison.puzzle, arm)));
     }
     commands.push(command.to_owned());
     html! {
@@ -45,16 +45,16 @@ fn code<'a>(lines: impl Iterator<Item = &'a str>) -> Markup {
 }
 
 /// The command that makes an arm's run, from the copies of its inputs.
-fn making(kind: Kind, arm: &Arm) -> Option<String> {
+fn making(puzzle: &Profile, arm: &Arm) -> Option<String> {
     let run = arm.runs.first()?;
-    let mut words = vec![kind.command().to_owned()];
+    let mut words = vec![puzzle.command.to_owned()];
     for (flag, file) in &run.inputs {
         words.extend(flag.map(str::to_owned));
         words.push(shell_word(file));
     }
     words.push(flags(&arm.settings));
     words.extend(run.source.iter().map(|from| format!("--from {}", shell_word(from.as_ref()))));
-    words.push(format!("--seed {} --{} {}", run.seed, kind.rounds(), arm.round?));
+    words.push(format!("--seed {} --{} {}", run.seed, puzzle.rounds, arm.round?));
     words.push(format!("--run {}", shell_word(&run.folder)));
     Some(words.join(" "))
 }

@@ -72,7 +72,7 @@ fn colour(index: usize) -> Option<String> {
 fn name(comparison: &Comparison, arm: &Arm) -> Markup {
     let facts = [
         arm.set.map(|set| format!("{set} set")),
-        arm.round.map(|round| counted(round, comparison.kind.rounds())),
+        arm.round.map(|round| counted(round, comparison.puzzle.rounds)),
         (arm.runs.len() > 1).then(|| counted(arm.runs.len() as u64, "seeds")),
     ];
     html! {

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::goal::Plan;
+use super::goal::Target;
 use super::writer::Writer;
-use super::{Goal, Job, Request, Stop};
-use crate::harness::Error;
+use super::{Goal, Job, Request, Stop, Total};
+use crate::harness::{Error, Puzzles};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 /// A large run saves less often, so that saving takes at most about a tenth of its time.
@@ -17,7 +17,7 @@ pub(crate) trait Observer {
     fn warn(&mut self, warning: String);
 
     /// Called before the first step and after each.
-    fn progress<J: Job>(&mut self, _job: &J, _total: Option<u32>) {}
+    fn progress(&mut self, _job: &dyn Job, _total: Option<Total>) {}
 }
 
 /// Nobody is watching.
@@ -38,35 +38,35 @@ pub(crate) enum Ending {
 }
 
 /// A run as the loop left and saved it.
-pub(crate) struct Finished<J> {
-    pub job: J,
+pub(crate) struct Finished {
+    pub job: Box<dyn Job>,
     pub ending: Ending,
-    pub total: Option<u32>,
+    pub total: Option<Total>,
 }
 
 /// Starts or resumes the run in `folder`, and takes it to `goal`.
-pub(crate) fn drive<J: Job>(
+pub(crate) fn drive(
     folder: &Path,
-    request: &Request<J>,
+    request: &Request,
     goal: Goal,
+    puzzles: Puzzles,
     stop: Stop,
-    observer: &mut impl Observer,
-) -> Result<Finished<J>, Error> {
+    observer: &mut dyn Observer,
+) -> Result<Finished, Error> {
     let deadline = goal.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-    let mut run = Writer::open(folder, request, goal, &mut |warning| observer.warn(warning))?;
-    let plan = run.record.plan;
-    if plan.is_reached(&run.job) && run.record.closed {
-        return Ok(Finished { job: run.job, ending: Ending::AlreadyComplete, total: plan.total });
+    let mut run = Writer::open(folder, request, goal, puzzles, &mut |text| observer.warn(text))?;
+    let target = run.record.target;
+    if target.is_reached(&*run.job) && run.record.closed {
+        return Ok(Finished { job: run.job, ending: Ending::AlreadyComplete, total: target.total });
     }
-
-    let mut logs = run.open_logs(&mut |warning| observer.warn(warning))?;
+    let mut logs = run.begin(&mut |text| observer.warn(text))?;
     // The first save says that the run is open, before any row can get ahead of a checkpoint.
     let mut next_save = Instant::now();
     let ending = loop {
-        observer.progress(&run.job, plan.total);
+        observer.progress(&*run.job, target.total);
         let now = Instant::now();
-        if let Some(ending) = ending(&run.job, plan, stop(), deadline.is_some_and(|end| now >= end))
-        {
+        let out_of_time = deadline.is_some_and(|end| now >= end);
+        if let Some(ending) = ending(&*run.job, target, stop(), out_of_time) {
             break ending;
         }
         if now >= next_save {
@@ -75,18 +75,21 @@ pub(crate) fn drive<J: Job>(
         }
         run.job.step(&mut logs, stop)?;
     };
+    if ending != Ending::Stopped {
+        run.record.target.more = None;
+    }
     run.save(logs.sync()?, true)?;
-    Ok(Finished { job: run.job, ending, total: plan.total })
+    Ok(Finished { job: run.job, ending, total: target.total })
 }
 
-fn ending(job: &impl Job, plan: Plan, stopped: bool, out_of_time: bool) -> Option<Ending> {
-    if plan.is_reached(job) {
+fn ending(job: &dyn Job, target: Target, stopped: bool, out_of_time: bool) -> Option<Ending> {
+    if target.is_reached(job) {
         Some(Ending::Complete)
     } else if stopped {
         Some(Ending::Stopped)
     } else if out_of_time {
         Some(Ending::TimeLimit)
     } else {
-        (plan.total.is_none() && job.is_spent()).then_some(Ending::Spent)
+        (target.total.is_none() && job.is_spent()).then_some(Ending::Spent)
     }
 }

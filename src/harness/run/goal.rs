@@ -5,44 +5,93 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Job;
+use crate::harness::Profile;
+
+/// What a run is to have in all. It ends with the first round that reaches both figures. A user
+/// gives one of them; a run that serves several cells of a study may have both.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Total {
+    pub rounds: u32,
+    /// In the unit of [`Job::effort`].
+    #[serde(default)]
+    pub effort: u64,
+}
+
+impl Total {
+    pub(crate) const fn rounds(rounds: u32) -> Self {
+        Self { rounds, effort: 0 }
+    }
+
+    pub(crate) const fn effort(effort: u64) -> Self {
+        Self { rounds: 0, effort }
+    }
+
+    /// The least total that reaches both.
+    pub(crate) fn covering(self, other: Self) -> Self {
+        Self { rounds: self.rounds.max(other.rounds), effort: self.effort.max(other.effort) }
+    }
+
+    pub(crate) fn is_reached(self, job: &dyn Job) -> bool {
+        job.completed() >= Some(self.rounds) && job.effort() >= self.effort
+    }
+
+    /// How much of it is done, from 0 to 1.
+    pub(crate) fn share(self, job: &dyn Job) -> f64 {
+        let share = |done: f64, total: f64| if done < total { done / total } else { 1.0 };
+        let rounds = job.completed().map_or(0.0, |rounds| f64::from(rounds) + job.fraction());
+        share(rounds, self.rounds.into()).min(share(job.effort() as f64, self.effort as f64))
+    }
+
+    /// Its flag and the flag's value.
+    pub(crate) const fn as_flag(self, puzzle: &Profile) -> (&'static str, u64) {
+        match puzzle.effort {
+            Some(unit) if self.effort > 0 => (unit, self.effort),
+            _ => (puzzle.rounds, self.rounds as u64),
+        }
+    }
+}
 
 /// What the user said about when to stop.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Goal {
-    pub total: Option<u32>,
+    pub total: Option<Total>,
     pub more: Option<u32>,
     pub time_limit: Option<Duration>,
 }
 
 /// What a run remembers of its last goal.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Plan {
-    pub total: Option<u32>,
-    /// The `--more` that the total came from.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Target {
+    /// There is none if the time limit alone is to end the run.
+    pub total: Option<Total>,
+    /// The `--more` that the total came from, until that command has come to its own end.
     pub more: Option<u32>,
 }
 
 impl Goal {
-    /// The plan from now on. It has no total if the time limit alone is to end the run.
-    pub(super) fn plan<J: Job>(self, job: &J, last: Plan, was_killed: bool) -> Plan {
+    pub(crate) fn total(total: Total) -> Self {
+        Self { total: Some(total), ..Self::default() }
+    }
+
+    pub(super) fn target(self, job: &dyn Job, last: Target, default_rounds: u32) -> Target {
         let completed = job.completed().unwrap_or(0);
         let total = match self {
             Self { total: Some(total), .. } => Some(total),
-            // Repeating a command after a kill finishes the same run, with `--more` too.
-            Self { more: Some(_), .. } if was_killed && last.more == self.more => last.total,
-            Self { more: Some(more), .. } => Some(completed.saturating_add(more)),
+            // Repeating an interrupted command finishes the same run, with `--more` too.
+            Self { more: Some(_), .. } if last.more == self.more => last.total,
+            Self { more: Some(more), .. } => Some(Total::rounds(completed.saturating_add(more))),
             Self { time_limit: Some(_), .. } => None,
             _ => {
                 let begun = completed.saturating_add((job.fraction() > 0.0).into());
-                Some(last.total.unwrap_or(begun.max(J::DEFAULT_ROUNDS)))
+                Some(last.total.unwrap_or(Total::rounds(begun.max(default_rounds))))
             }
         };
-        Plan { total, more: self.more }
+        Target { total, more: self.more }
     }
 }
 
-impl Plan {
-    pub(super) fn is_reached(self, job: &impl Job) -> bool {
-        self.total.is_some() && job.completed() >= self.total
+impl Target {
+    pub(super) fn is_reached(self, job: &dyn Job) -> bool {
+        self.total.is_some_and(|total| total.is_reached(job))
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::harness::Error;
 use crate::harness::files::{self, Warn};
@@ -17,18 +17,18 @@ pub(crate) struct LogSpec {
 }
 
 /// The part of a log that a checkpoint vouches for.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Mark {
+#[derive(Debug, Clone)]
+pub(super) struct LogPrefix {
     pub name: String,
     pub length: u64,
-    checksum: u32,
+    pub checksum: u32,
 }
 
-impl Mark {
+impl LogPrefix {
     fn of_header(spec: LogSpec) -> Self {
-        let mut mark = Self { name: spec.name.to_owned(), length: 0, checksum: 0 };
-        mark.extend(format!("{}\n", spec.header).as_bytes());
-        mark
+        let mut prefix = Self { name: spec.name.to_owned(), length: 0, checksum: 0 };
+        prefix.extend(format!("{}\n", spec.header).as_bytes());
+        prefix
     }
 
     fn extend(&mut self, bytes: &[u8]) {
@@ -57,38 +57,38 @@ pub(crate) struct Logs(Vec<Log>);
 struct Log {
     path: PathBuf,
     file: BufWriter<File>,
-    mark: Mark,
+    prefix: LogPrefix,
 }
 
 impl Logs {
     /// Writes logs that hold only their headers.
-    pub(super) fn create(folder: &Path, specs: &[LogSpec]) -> Result<Vec<Mark>, Error> {
+    pub(super) fn create(folder: &Path, specs: &[LogSpec]) -> Result<Vec<LogPrefix>, Error> {
         specs.iter().map(|&spec| start(&folder.join(spec.name), spec)).collect()
     }
 
-    /// Opens the logs as they stood at `marks`. Unless the run was `closed`, rows beyond them were
+    /// Opens the logs as they stood at `prefixes`. Unless the run was `closed`, rows beyond them were
     /// written before a kill, and go.
     pub(super) fn open(
         folder: &Path,
         specs: &[LogSpec],
-        marks: &[Mark],
+        prefixes: &[LogPrefix],
         closed: bool,
         warn: Warn,
     ) -> Result<Self, Error> {
         let open = |&spec: &LogSpec| {
             let path = folder.join(spec.name);
-            let mark = marks.iter().find(|mark| mark.name == spec.name);
-            let mark = match mark {
-                Some(mark)
-                    if keep(&path, mark, closed, warn).map_err(Error::io("check", &path))? =>
+            let prefix = prefixes.iter().find(|prefix| prefix.name == spec.name);
+            let prefix = match prefix {
+                Some(prefix)
+                    if keep(&path, prefix, closed, warn).map_err(Error::io("check", &path))? =>
                 {
-                    mark.clone()
+                    prefix.clone()
                 }
                 _ => start(&path, spec)?,
             };
             let file = File::options().append(true).open(&path);
-            let file = file.and_then(|file| file.set_len(mark.length).map(|()| file));
-            Ok(Log { file: BufWriter::new(file.map_err(Error::io("write", &path))?), path, mark })
+            let file = file.and_then(|file| file.set_len(prefix.length).map(|()| file));
+            Ok(Log { file: BufWriter::new(file.map_err(Error::io("write", &path))?), path, prefix })
         };
         specs.iter().map(open).collect::<Result<_, _>>().map(Self)
     }
@@ -102,35 +102,35 @@ impl Logs {
         let log = self
             .0
             .iter_mut()
-            .find(|log| log.mark.name == spec.name)
+            .find(|log| log.prefix.name == spec.name)
             .expect("one of the job's logs");
         let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         let write = || {
             rows.into_iter().try_for_each(|row| csv.serialize(row))?;
             csv.flush()?;
-            log.mark.extend(csv.get_ref());
+            log.prefix.extend(csv.get_ref());
             log.file.write_all(csv.get_ref())
         };
         write().map_err(Error::io("write", &log.path))
     }
 
     /// Puts all rows on the disk, and marks how far they reach.
-    pub(super) fn sync(&mut self) -> Result<Vec<Mark>, Error> {
+    pub(super) fn sync(&mut self) -> Result<Vec<LogPrefix>, Error> {
         let sync = |log: &mut Log| {
             let synced = log.file.flush().and_then(|()| log.file.get_ref().sync_data());
-            synced.map(|()| log.mark.clone()).map_err(Error::io("write", &log.path))
+            synced.map(|()| log.prefix.clone()).map_err(Error::io("write", &log.path))
         };
         self.0.iter_mut().map(sync).collect()
     }
 }
 
-fn start(path: &Path, spec: LogSpec) -> Result<Mark, Error> {
+fn start(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {
     files::replace(path, format!("{}\n", spec.header).as_bytes())?;
-    Ok(Mark::of_header(spec))
+    Ok(LogPrefix::of_header(spec))
 }
 
 /// Whether the log still starts with its marked rows. Whatever a person put in it is set aside.
-fn keep(path: &Path, mark: &Mark, closed: bool, warn: Warn) -> io::Result<bool> {
+fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> io::Result<bool> {
     let shown = path.display();
     let mut file = match File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -139,7 +139,7 @@ fn keep(path: &Path, mark: &Mark, closed: bool, warn: Warn) -> io::Result<bool> 
         }
         opened => opened?,
     };
-    if !mark.starts(&mut file)? {
+    if !prefix.starts(&mut file)? {
         let aside = free_name(path);
         fs::rename(path, &aside)?;
         let aside = aside.display();

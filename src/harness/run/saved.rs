@@ -1,33 +1,39 @@
 //! Reading a run, which may be in progress.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::checkpoint::{self, Record};
-use super::log::Mark;
-use super::{Job, Kind};
-use crate::harness::{Error, files};
+use super::checkpoint::{self, Stored, Version};
+use super::log::LogPrefix;
+use super::record::Record;
+use super::{Job, Revision, Total};
+use crate::harness::{Error, Puzzle, Puzzles, files};
+use crate::input::quoted;
 
 /// A run's last checkpoint, verified but not yet unpacked.
 pub(crate) struct Saved {
+    /// The folder or the file, as it was named.
+    path: PathBuf,
     file: PathBuf,
-    pub(super) record: Record,
-    stored_job: Vec<u8>,
+    puzzle: &'static dyn Puzzle,
+    stored: Stored,
 }
 
 impl Saved {
     /// `run` is a run folder or an experience file.
-    pub(crate) fn open(run: &Path) -> Result<Self, Error> {
+    pub(crate) fn open(run: &Path, puzzles: Puzzles) -> Result<Self, Error> {
         let file = if run.is_dir() { run.join(checkpoint::FILE) } else { run.to_owned() };
         if file.try_exists().is_ok_and(|exists| !exists) {
             return Err(Error::NoRun(run.to_owned()));
         }
-        let mut stored_job = checkpoint::read(&file)?;
-        let (record, length) = checkpoint::decode(&stored_job)
-            .map_err(|cause| Error::Damaged { path: file.clone(), cause })?;
-        stored_job.drain(..length);
-        Ok(Self { file, record, stored_job })
+        let stored = Stored::read(&file)?;
+        let tag = stored.record.tag;
+        match puzzles.iter().find(|puzzle| puzzle.profile().tag == tag) {
+            Some(puzzle) => Ok(Self { path: run.to_owned(), file, puzzle: &**puzzle, stored }),
+            None => Err(Error::Newer { path: file, novelty: format!("puzzle number {tag}") }),
+        }
     }
 
     /// Whether `path` is an experience file, sound or not.
@@ -35,48 +41,80 @@ impl Saved {
         checkpoint::is_experience(path)
     }
 
-    pub(crate) const fn kind(&self) -> Kind {
-        self.record.kind
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) const fn puzzle(&self) -> &'static dyn Puzzle {
+        self.puzzle
     }
 
     pub(crate) const fn seed(&self) -> u64 {
-        self.record.seed
+        self.stored.seed()
     }
 
     /// The run that this one started from, as its user spelt it.
     pub(crate) fn source(&self) -> Option<&str> {
-        self.record.from.as_deref()
+        self.stored.record.from.as_deref()
     }
 
-    /// The rounds that it was last asked to reach.
-    pub(crate) const fn total(&self) -> Option<u32> {
-        self.record.plan.total
+    /// What it was last asked to reach.
+    pub(crate) const fn total(&self) -> Option<Total> {
+        self.stored.record.target.total
+    }
+
+    /// Of the algorithms that have worked on it. `job` is its own.
+    pub(crate) fn revisions(&self, job: &dyn Job) -> BTreeSet<Revision> {
+        match self.stored.version {
+            Version::V1 => {
+                job.revisions().into_iter().map(|now| Revision { number: 1, ..now }).collect()
+            }
+            Version::V2 => self.stored.record.revisions.clone(),
+        }
+    }
+
+    /// Its record, migrated to the latest version. `job` is its own.
+    pub(super) fn into_record(self, job: &dyn Job) -> Record {
+        Record { revisions: self.revisions(job), settings: job.settings(), ..self.stored.record }
+    }
+
+    /// Its job, of whichever puzzle.
+    pub(crate) fn any_job(&self) -> Result<Box<dyn Job>, Error> {
+        self.puzzle.open(self)
     }
 
     pub(crate) fn job<J: Job>(&self) -> Result<J, Error> {
         let path = self.file.clone();
-        if self.kind() != J::KIND {
-            return Err(Error::OtherKind { path, found: self.kind(), wanted: J::KIND });
+        let (found, wanted) = (self.puzzle.profile(), J::profile());
+        if found.tag != wanted.tag {
+            return Err(Error::OtherPuzzle { path, found, wanted });
         }
-        let restore = |(stored, length)| {
-            if length == self.stored_job.len() {
-                J::restore(stored)
-            } else {
-                Err("it has stray bytes".into())
-            }
+        let job = match J::restore(&self.stored) {
+            Ok(job) => job,
+            Err(cause) => return Err(Error::Damaged { path, cause }),
         };
-        checkpoint::decode(&self.stored_job)
-            .and_then(restore)
-            .map_err(|cause| Error::Damaged { path, cause })
+        // Going on without a setting would give other results than the run was started for.
+        let known = job.settings();
+        match self.stored.record.settings.keys().find(|&key| !known.contains_key(key)) {
+            Some(key) => Err(Error::Newer { path, novelty: format!("setting {}", quoted(key)) }),
+            None => Ok(job),
+        }
     }
 
     /// The first log that is missing, or no longer holds what the run wrote.
     pub(crate) fn edited_log(&self) -> Option<&str> {
         let folder = files::parent(&self.file);
-        let is_intact = |mark: &&Mark| {
-            File::open(folder.join(&mark.name)).and_then(|log| mark.starts(log)).unwrap_or(false)
+        let is_intact = |prefix: &&LogPrefix| {
+            File::open(folder.join(&prefix.name))
+                .and_then(|log| prefix.starts(log))
+                .unwrap_or(false)
         };
-        self.record.logs.iter().find(|mark| !is_intact(mark)).map(|mark| mark.name.as_str())
+        self.stored
+            .record
+            .logs
+            .iter()
+            .find(|prefix| !is_intact(prefix))
+            .map(|prefix| prefix.name.as_str())
     }
 
     /// A log as far as this checkpoint vouches for it, or all of it if someone has edited it.
@@ -84,9 +122,9 @@ impl Saved {
         let path = files::parent(&self.file).join(name);
         let open = || -> io::Result<_> {
             let mut file = File::open(&path)?;
-            let mark = self.record.logs.iter().find(|mark| mark.name == name);
-            let length = match mark {
-                Some(mark) if mark.starts(&file)? => mark.length,
+            let prefix = self.stored.record.logs.iter().find(|prefix| prefix.name == name);
+            let length = match prefix {
+                Some(prefix) if prefix.starts(&file)? => prefix.length,
                 _ => u64::MAX,
             };
             io::Seek::rewind(&mut file)?;

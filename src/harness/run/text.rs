@@ -1,24 +1,25 @@
-//! What runs of both problems have in common, as text.
+//! What the runs of all puzzles have in common, as text.
 
 use std::path::Path;
 
+use super::{Ending, Finished, Job, Saved, flag_value};
+use crate::harness::Profile;
 use crate::harness::numbers::counted;
-use crate::harness::run::{Ending, Finished, Job, Saved, flag_value, settings_table};
 
 /// The first lines of `inspect`.
-pub(crate) fn facts<J: Job>(saved: &Saved, job: &J) -> Vec<(&'static str, String)> {
-    let completed = job.completed().unwrap_or(0);
+pub(crate) fn facts(saved: &Saved, job: &dyn Job) -> Vec<(&'static str, String)> {
+    let (puzzle, completed) = (saved.puzzle().profile(), job.completed().unwrap_or(0));
     let progress = match saved.total() {
-        Some(total) if total > completed => format!("{completed} of {total}"),
+        Some(total) if total.rounds > completed => format!("{completed} of {}", total.rounds),
         _ => completed.to_string(),
     };
     let mut facts = vec![
-        ("run of", J::KIND.command().to_owned()),
-        ("settings", flags(&settings_table(&job.settings()))),
+        ("run of", puzzle.command.to_owned()),
+        ("settings", flags(&job.settings())),
         ("seed", saved.seed().to_string()),
     ];
     facts.extend(saved.source().map(|source| ("started from", source.to_owned())));
-    facts.push((J::KIND.rounds(), progress));
+    facts.push((puzzle.rounds, progress));
     facts
 }
 
@@ -29,8 +30,8 @@ pub(crate) fn flags(settings: &toml::Table) -> String {
 }
 
 /// Why a run ended, and where it stands.
-pub(crate) fn state<J: Job>(finished: &Finished<J>, folder: &Path) -> String {
-    let done = counted(finished.job.completed().unwrap_or(0), J::KIND.rounds());
+pub(crate) fn state(finished: &Finished, puzzle: &Profile, folder: &Path) -> String {
+    let done = counted(finished.job.completed().unwrap_or(0), puzzle.rounds);
     let shown = folder.display();
     match finished.ending {
         Ending::AlreadyComplete => format!("{shown} already has {done}; nothing was changed."),
@@ -42,15 +43,17 @@ pub(crate) fn state<J: Job>(finished: &Finished<J>, folder: &Path) -> String {
 }
 
 /// Where a run stands, and the command that takes it further.
-pub(crate) fn ending<J: Job>(finished: &Finished<J>, folder: &Path) -> String {
-    let state = state(finished, folder);
-    let goal = match finished.total {
-        Some(total) if finished.job.completed() < Some(total) => {
-            format!("--{} {total}", J::KIND.rounds())
-        }
-        _ => format!("--more {}", J::DEFAULT_ROUNDS),
+pub(crate) fn ending(finished: &Finished, puzzle: &Profile, folder: &Path) -> String {
+    let state = state(finished, puzzle, folder);
+    let (flag, value) = match finished.total {
+        Some(total) if !total.is_reached(&*finished.job) => total.as_flag(puzzle),
+        _ => ("more", puzzle.default_rounds.into()),
     };
-    format!("{state}\nTo continue: {} --run {} {goal}", J::KIND.command(), shell_word(folder))
+    format!(
+        "{state}\nTo continue: {} --run {} --{flag} {value}",
+        puzzle.command,
+        shell_word(folder)
+    )
 }
 
 /// A path as a shell needs it typed.

@@ -3,96 +3,105 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::checkpoint::{self, Record};
-use super::folder::{self, Lock};
-use super::goal::Plan;
-use super::log::Mark;
-use super::{Goal, Job, Logs, Request, Saved, settings_table};
-use crate::harness::Error;
-use crate::harness::files::{self, Warn};
+use itertools::Itertools;
 
-pub(super) struct Writer<J> {
-    pub job: J,
+use super::folder::{self, Lock};
+use super::goal::Target;
+use super::log::LogPrefix;
+use super::record::Record;
+use super::{Goal, Job, Logs, Request, Resumed, Saved, checkpoint};
+use crate::harness::files::{self, Warn};
+use crate::harness::{Blame, Error, Profile, Puzzles};
+
+pub(super) struct Writer {
+    pub job: Box<dyn Job>,
     pub record: Record,
+    puzzle: &'static Profile,
     folder: PathBuf,
     _lock: Lock,
 }
 
-impl<J: Job> Writer<J> {
+impl Writer {
     /// Opens the run in `folder` if it agrees with `request`, or makes it if there is none.
     pub(super) fn open(
         folder: &Path,
-        request: &Request<J>,
+        request: &Request,
         goal: Goal,
+        puzzles: Puzzles,
         warn: Warn,
     ) -> Result<Self, Error> {
         let folder =
             if folder.ends_with(checkpoint::FILE) { files::parent(folder) } else { folder };
+        let shown = folder.display();
         let writer = if folder::is_run(folder) {
-            Self::resume(folder, request, goal)?
+            Self::resume(folder, request, goal, puzzles)?
         } else {
-            let new = Self::create(folder, request, goal)?;
+            let new = Self::create(folder, request, goal, puzzles)?;
             if goal.more.is_some() {
-                warn(format!(
-                    "there was no run at {} to go on with; starting one",
-                    folder.display()
-                ));
+                warn(format!("there was no run at {shown} to go on with; starting one"));
             }
             new
         };
-        writer
-            .job
-            .caveat()
-            .iter()
-            .for_each(|caveat| warn(format!("{}: {caveat}", folder.display())));
+        if let Some(caveat) = writer.job.caveat() {
+            warn(format!("{shown}: {caveat}"));
+        }
         Ok(writer)
     }
 
-    fn resume(folder: &Path, request: &Request<J>, goal: Goal) -> Result<Self, Error> {
+    fn resume(
+        folder: &Path,
+        request: &Request,
+        goal: Goal,
+        puzzles: Puzzles,
+    ) -> Result<Self, Error> {
         // A folder that is not ours must not even get a lock file.
         if !checkpoint::is_experience(&folder.join(checkpoint::FILE)) {
-            Saved::open(folder)?;
+            Saved::open(folder, puzzles)?;
         }
         let lock = Lock::take(folder, folder)?;
-        let saved = Saved::open(folder)?;
-        let job: J = saved.job()?;
-        let mut record = saved.record;
-
+        let saved = Saved::open(folder, puzzles)?;
+        let Resumed { job, differing_inputs: mut differences } = request.recipe.resume(&saved)?;
+        let mut record = saved.into_record(&*job);
         let is_source =
             |from: &&PathBuf| record.from.iter().any(|kept| may_be_same(kept.as_ref(), from));
         if let Some(from) = request.from.as_ref().filter(|from| !is_source(from)) {
-            return Err(Error::OtherSource {
-                run: folder.to_owned(),
-                from: from.display().to_string(),
-            });
+            let (run, from) = (folder.to_owned(), from.display().to_string());
+            return Err(Error::OtherSource { run, from });
         }
-        let differences = request.differences(&job, record.seed);
+        differences.extend(request.differences(&*job, record.seed));
         if !differences.is_empty() {
             return Err(Error::Contradiction { run: folder.to_owned(), differences });
         }
-        record.plan = goal.plan(&job, record.plan, !record.closed);
-        Ok(Self { job, record, folder: folder.to_owned(), _lock: lock })
+        let puzzle = request.recipe.profile();
+        record.target = goal.target(&*job, record.target, puzzle.default_rounds);
+        Ok(Self { job, record, puzzle, folder: folder.to_owned(), _lock: lock })
     }
 
-    fn create(folder: &Path, request: &Request<J>, goal: Goal) -> Result<Self, Error> {
+    fn create(
+        folder: &Path,
+        request: &Request,
+        goal: Goal,
+        puzzles: Puzzles,
+    ) -> Result<Self, Error> {
         folder::check_vacant(folder)?;
-        let seed = request.seed.unwrap_or(0);
-        let source = request.from.as_deref().map(|from| Saved::open(from)?.job()).transpose()?;
-        let job =
-            J::create(&request.overrides, seed, &request.inputs, source).map_err(|error| {
-                match &request.from {
-                    Some(from) if !error.is_usage() => error.within(from),
-                    _ => error,
-                }
-            })?;
+        let (puzzle, seed) = (request.recipe.profile(), request.seed.unwrap_or(0));
+        let source = request.from.as_deref().map(|from| Saved::open(from, puzzles)).transpose()?;
+        let job = request.recipe.create(seed, source.as_ref()).map_err(|error| {
+            match (&request.from, &error) {
+                (Some(from), Error::Refused { blame: Blame::Inputs, .. }) => error.within(from),
+                _ => error,
+            }
+        })?;
         let mut record = Record {
-            kind: J::KIND,
+            tag: puzzle.tag,
             program: env!("CARGO_PKG_VERSION").to_owned(),
             seed,
             from: request.from.as_ref().map(|from| from.display().to_string()),
-            plan: goal.plan(&job, Plan::default(), false),
+            target: goal.target(&*job, Target::default(), puzzle.default_rounds),
             logs: Vec::new(),
             closed: false,
+            settings: job.settings(),
+            revisions: job.revisions().into_iter().collect(),
         };
         let (lock, ()) = folder::create(folder, |draft| {
             let inputs = draft.join(folder::INPUTS);
@@ -100,24 +109,32 @@ impl<J: Job> Writer<J> {
             for (name, text) in job.input_copies() {
                 files::replace(&inputs.join(name), text.as_bytes())?;
             }
-            files::replace(
-                &draft.join(folder::DESCRIPTION),
-                description(&job, &record).as_bytes(),
-            )?;
-            record.logs = Logs::create(draft, J::LOGS)?;
-            commit(draft, &job, &record)
+            record.logs = Logs::create(draft, puzzle.logs)?;
+            commit(draft, &*job, &record)
         })?;
-        Ok(Self { job, record, folder: folder.to_owned(), _lock: lock })
+        Ok(Self { job, record, puzzle, folder: folder.to_owned(), _lock: lock })
     }
 
-    pub(super) fn open_logs(&self, warn: Warn) -> Result<Logs, Error> {
-        Logs::open(&self.folder, J::LOGS, &self.record.logs, self.record.closed, warn)
+    /// Readies the run for work under this program's algorithms, and opens its logs.
+    pub(super) fn begin(&mut self, warn: Warn) -> Result<Logs, Error> {
+        let changed = self.record.admit(&*self.job);
+        if !changed.is_empty() {
+            let changed = changed.iter().map(|new| format!("{} {}", new.algorithm, new.number));
+            warn(format!(
+                "{} goes on under other revisions than it began with: {}",
+                self.folder.display(),
+                changed.format(", ")
+            ));
+        }
+        let description = self.record.description(self.puzzle);
+        files::replace(&self.folder.join(folder::DESCRIPTION), description.as_bytes())?;
+        Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed, warn)
     }
 
     /// Commits the job with the rows that it has logged so far.
-    pub(super) fn save(&mut self, marks: Vec<Mark>, closed: bool) -> Result<(), Error> {
-        (self.record.logs, self.record.closed) = (marks, closed);
-        commit(&self.folder, &self.job, &self.record)
+    pub(super) fn save(&mut self, logs: Vec<LogPrefix>, closed: bool) -> Result<(), Error> {
+        (self.record.logs, self.record.closed) = (logs, closed);
+        commit(&self.folder, &*self.job, &self.record)
     }
 }
 
@@ -134,22 +151,11 @@ fn may_be_same(kept: &Path, given: &Path) -> bool {
 }
 
 /// The checkpoint goes last, so that the views of a finished run are never out of date.
-fn commit(folder: &Path, job: &impl Job, record: &Record) -> Result<(), Error> {
+fn commit(folder: &Path, job: &dyn Job, record: &Record) -> Result<(), Error> {
     for (name, bytes) in job.views() {
         files::replace(&folder.join(name), &bytes)?;
     }
-    files::replace(&folder.join(checkpoint::FILE), &checkpoint::encode(record, &job.store()))?;
+    files::replace(&folder.join(checkpoint::FILE), &checkpoint::write(record, job))?;
     files::sync_folder(folder);
     Ok(())
-}
-
-fn description(job: &impl Job, record: &Record) -> String {
-    let mut table = toml::Table::new();
-    table.insert("program".into(), format!("rooklab {}", record.program).into());
-    table.insert("format".into(), checkpoint::VERSION.into());
-    table.insert("problem".into(), record.kind.to_string().into());
-    table.insert("seed".into(), (record.seed as i64).into());
-    table.extend(record.from.clone().map(|from| ("from".to_owned(), from.into())));
-    table.insert("settings".into(), settings_table(&job.settings()).into());
-    format!("# For people to read. Resuming uses {} alone.\n{table}", checkpoint::FILE)
 }

@@ -3,32 +3,37 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use itertools::Itertools;
+
+use super::Manifest;
 use super::manifest::Cell;
-use super::{Manifest, Subject};
 use crate::harness::cells::guard;
 use crate::harness::run::{Saved, flag_value};
-use crate::harness::{Error, files};
+use crate::harness::{Error, Profile, Puzzles, files};
 
 pub(super) const FILE: &str = "study.csv";
 
 /// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
 /// with each of the others.
-pub(crate) fn collect<J: Subject>(study: &Path, manifest: &Manifest) -> Result<Vec<Error>, Error> {
-    let mut varied: Vec<&str> = Vec::new();
-    for key in manifest.cells.iter().flat_map(|cell| cell.varied.keys()) {
-        varied.extend((!varied.contains(&key.as_str())).then_some(key.as_str()));
-    }
+pub(crate) fn collect(
+    study: &Path,
+    manifest: &Manifest,
+    puzzles: Puzzles,
+) -> Result<Vec<Error>, Error> {
+    let puzzle = manifest.puzzle(study, puzzles)?.profile();
+    let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
+    let varied: Vec<_> = keys.map(String::as_str).unique().collect();
     let mut left_out = Vec::new();
     let write = |out: &mut dyn Write| -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         // R would turn a hyphen in a column's name into a dot.
         let columns =
             ["cell"].iter().chain(&varied).chain(&["seed", "run"]).map(|key| key.replace('-', "_"));
-        csv.write_record(columns.chain(J::CURVE.header.split(',').map(str::to_owned)))?;
+        csv.write_record(columns.chain(puzzle.curve().header.split(',').map(str::to_owned)))?;
         for (cell, run) in
             manifest.cells.iter().flat_map(|cell| cell.runs.iter().map(move |run| (cell, run)))
         {
-            let (seed, rows) = match curve::<J>(&study.join(run), cell) {
+            let (seed, rows) = match curve(&study.join(run), cell, puzzle, puzzles) {
                 Ok(curve) => curve,
                 Err(error) => {
                     left_out.push(error);
@@ -53,11 +58,16 @@ pub(crate) fn collect<J: Subject>(study: &Path, manifest: &Manifest) -> Result<V
 }
 
 /// The seed of a run, and its rows up to the cell's total.
-fn curve<J: Subject>(run: &Path, cell: &Cell) -> Result<(u64, Vec<csv::StringRecord>), Error> {
-    let saved = Saved::open(run)?;
+fn curve(
+    run: &Path,
+    cell: &Cell,
+    puzzle: &Profile,
+    puzzles: Puzzles,
+) -> Result<(u64, Vec<csv::StringRecord>), Error> {
+    let saved = Saved::open(run, puzzles)?;
     let fault = |message: String| Error::unfit(run, message);
-    if saved.job::<J>()?.completed() < Some(cell.rounds) {
-        return Err(fault(format!("it has not finished its {}", J::KIND.rounds())));
+    if !cell.total.is_reached(&*saved.any_job()?) {
+        return Err(fault(format!("it has not finished its {}", cell.total.as_flag(puzzle).0)));
     }
     let remedy = "restore it, or remove the run's folder to have it made anew";
     let edited = |log: &str| fault(format!("{log} is not as the run wrote it; {remedy}"));
@@ -65,14 +75,20 @@ fn curve<J: Subject>(run: &Path, cell: &Cell) -> Result<(u64, Vec<csv::StringRec
         return Err(edited(log));
     }
     let mut rows = Vec::new();
-    for row in csv::Reader::from_reader(saved.log(J::CURVE.name)?).into_records() {
+    for row in csv::Reader::from_reader(saved.log(puzzle.curve().name)?).into_records() {
         let round = |row: csv::StringRecord| Some((row.get(0)?.parse::<u32>().ok()?, row));
-        rows.push(row.ok().and_then(round).ok_or_else(|| edited(J::CURVE.name))?);
+        rows.push(row.ok().and_then(round).ok_or_else(|| edited(puzzle.curve().name))?);
     }
     // A log that replaced an edited one is intact, but starts late.
     if rows.first().is_none_or(|&(round, _)| round > 0) {
-        return Err(edited(J::CURVE.name));
+        return Err(edited(puzzle.curve().name));
     }
-    let counted = rows.into_iter().filter(|&(round, _)| round <= cell.rounds);
+    let effort = puzzle.curve().header.split(',').position(|name| Some(name) == puzzle.effort);
+    let has_effort = |row: &csv::StringRecord| {
+        effort.and_then(|column| row.get(column)?.parse().ok()).unwrap_or(0) >= cell.total.effort
+    };
+    let last = rows.iter().find(|(round, row)| *round >= cell.total.rounds && has_effort(row));
+    let last = last.map_or(u32::MAX, |&(round, _)| round);
+    let counted = rows.into_iter().filter(|&(round, _)| round <= last);
     Ok((saved.seed(), counted.map(|(_, row)| row).collect()))
 }

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use toml::Value;
 use toml::de::{DeTable, DeValue};
 
 use super::setting::line_at;
-use super::typography::straighten;
+use super::typography::{keyword, straighten};
 use super::{Setting, Settings};
-use crate::harness::Error;
 use crate::harness::files::{self, Text, Warn};
-use crate::harness::run::{Kind, flag_value};
+use crate::harness::run::flag_value;
+use crate::harness::{Error, Puzzle, Puzzles};
 use crate::input::{Fault, Faults, ParseError, printable};
 
 pub(super) const MOST_RUNS: usize = 100_000;
@@ -19,7 +20,7 @@ const LARGEST_KIB: usize = 256;
 const KEYS: [&str; 5] = ["problem", "seeds", "settings", "grid", "cases"];
 
 pub(crate) struct Experiment {
-    pub problem: Kind,
+    pub puzzle: &'static dyn Puzzle,
     pub(super) text: Text,
     /// What the paths in it are relative to.
     pub(super) folder: PathBuf,
@@ -38,13 +39,13 @@ pub(super) struct Combination {
 }
 
 impl Experiment {
-    pub(crate) fn read(path: &Path, warn: Warn) -> Result<Self, Error> {
-        Self::from_text(Text::read(path, warn)?, files::parent(path))
+    pub(crate) fn read(path: &Path, puzzles: Puzzles, warn: Warn) -> Result<Self, Error> {
+        Self::from_text(Text::read(path, warn)?, files::parent(path), puzzles)
     }
 
-    pub(super) fn from_text(text: Text, folder: &Path) -> Result<Self, Error> {
+    pub(super) fn from_text(text: Text, folder: &Path, puzzles: Puzzles) -> Result<Self, Error> {
         let mut experiment = Self {
-            problem: Kind::Endgame,
+            puzzle: &*puzzles[0],
             text,
             folder: folder.to_owned(),
             seeds: vec![0],
@@ -52,11 +53,11 @@ impl Experiment {
             grid: Vec::new(),
             cases: Vec::new(),
         };
-        experiment.parse().map_err(|error| experiment.text.locate(&error))?;
+        experiment.parse(puzzles).map_err(|error| experiment.text.locate(&error))?;
         Ok(experiment)
     }
 
-    fn parse(&mut self) -> Result<(), ParseError> {
+    fn parse(&mut self, puzzles: Puzzles) -> Result<(), ParseError> {
         if self.text.content.len() > LARGEST_KIB << 10 {
             return Err(Fault::in_file(format!(
                 "larger than {LARGEST_KIB} KiB; is it an experiment file?"
@@ -71,12 +72,11 @@ impl Experiment {
         let headings = Settings::read(document.get_ref(), &text)?;
         let mut faults = Faults::default();
         for (heading, value) in headings.0.iter().zip(document.get_ref().values()) {
-            faults.note(self.parse_part(heading, value.get_ref(), &text));
+            faults.note(self.parse_part(heading, value.get_ref(), &text, puzzles));
         }
         if headings.get("problem").is_none() {
-            faults.push(Fault::in_file(
-                r#"start the file with problem = "endgame" or problem = "teams""#,
-            ));
+            let choices = puzzles.iter().map(|it| format!(r#"problem = "{}""#, it.profile().name));
+            faults.push(Fault::in_file(format!("start the file with {}", choices.format(" or "))));
         }
         for first in self.grid.iter().map(|axis| &axis[0]) {
             if let Some(fixed) = self.fixed.get(&first.key) {
@@ -94,11 +94,15 @@ impl Experiment {
         Ok(())
     }
 
-    fn parse_part(&mut self, heading: &Setting, value: &DeValue, text: &str) -> Result<(), Fault> {
+    fn parse_part(
+        &mut self,
+        heading: &Setting,
+        value: &DeValue,
+        text: &str,
+        puzzles: Puzzles,
+    ) -> Result<(), Fault> {
         match heading.key.as_str() {
-            "problem" => {
-                self.problem = Setting { value: heading.field().1, ..heading.clone() }.parse()?;
-            }
+            "problem" => self.puzzle = puzzle(heading, puzzles)?,
             "seeds" => self.seeds = seeds(heading)?,
             "settings" => self.fixed = Settings::read_section(heading, value, text)?,
             "grid" => {
@@ -140,13 +144,8 @@ impl Experiment {
         let plain = [(None, Settings::default())];
         let mut combinations = Vec::new();
         for (name, case) in if self.cases.is_empty() { &plain[..] } else { &self.cases } {
-            let mut choices = vec![Vec::<&Setting>::new()];
-            for axis in self.grid.iter().filter(|axis| case.get(&axis[0].key).is_none()) {
-                let extended =
-                    |chosen: Vec<_>| axis.iter().map(move |value| [&chosen[..], &[value]].concat());
-                choices = choices.into_iter().flat_map(extended).collect();
-            }
-            for chosen in choices {
+            let axes = self.grid.iter().filter(|axis| case.get(&axis[0].key).is_none());
+            for chosen in axes.multi_cartesian_product() {
                 let mut settings = self.fixed.clone();
                 case.0
                     .iter()
@@ -163,6 +162,15 @@ impl Experiment {
     }
 }
 
+fn puzzle(setting: &Setting, puzzles: Puzzles) -> Result<&'static dyn Puzzle, Fault> {
+    let name = keyword(&setting.parse::<String>()?);
+    let found = puzzles.iter().find(|puzzle| puzzle.profile().name == name);
+    found.map(Box::as_ref).ok_or_else(|| {
+        let names = puzzles.iter().map(|puzzle| format!("`{}`", puzzle.profile().name));
+        setting.fault(format!("found `{name}`, expected {}", names.format(" or ")))
+    })
+}
+
 fn assignment(setting: &Setting) -> String {
     format!("{}={}", setting.key, flag_value(&setting.value))
 }
@@ -170,7 +178,7 @@ fn assignment(setting: &Setting) -> String {
 /// A number of seeds, counted from 0, or the seeds themselves.
 fn seeds(setting: &Setting) -> Result<Vec<u64>, Fault> {
     let seeds: Vec<u64> = match setting.value {
-        Value::Array(_) => setting.parse()?,
+        Value::Array(_) => axis(setting)?.iter().map(Setting::parse).try_collect()?,
         _ => (0..setting.parse::<u64>()?.min(MOST_RUNS as u64 + 1)).collect(),
     };
     if seeds.is_empty() || seeds.iter().collect::<HashSet<_>>().len() < seeds.len() {

@@ -5,18 +5,20 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::harness::run::Kind;
-use crate::harness::{Error, files};
+use crate::harness::run::{Total, Version};
+use crate::harness::{Error, Puzzle, Puzzles, files};
+use crate::input::quoted;
 
 pub(super) const FILE: &str = "study.toml";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = Version::LATEST as u32;
 
-/// This is a format; see `docs/experiments.md`.
+/// This is a format; see `docs/experiments.md`. Version 1 lacks only the cells' `effort`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format: u32,
     pub name: String,
-    pub problem: Kind,
+    /// The name of its puzzle.
+    pub problem: String,
     /// The command that reproduces the study.
     pub command: String,
     /// The text of its experiment file.
@@ -30,8 +32,9 @@ pub(crate) struct Manifest {
 pub(crate) struct Cell {
     /// Distinct within the study, such as `learner=table`.
     pub label: String,
-    /// The epoch or generation that counts. Its runs may have gone further for another cell.
-    pub rounds: u32,
+    /// What counts of its runs, which may have gone further for another cell.
+    #[serde(flatten)]
+    pub total: Total,
     /// Run folders, relative to the study's. One that failed or is yet to start may be missing.
     pub runs: Vec<String>,
     /// Its value of each setting that differs between the cells.
@@ -57,8 +60,21 @@ impl Manifest {
         };
         match toml::from_str::<Versioned>(&text).map_err(foreign)?.format {
             ..=VERSION => toml::from_str(&text).map_err(foreign),
-            version => Err(Error::Newer { path, version }),
+            version => Err(Error::Newer { path, novelty: format!("format version {version}") }),
         }
+    }
+
+    /// The puzzle of the study in `folder`.
+    pub(crate) fn puzzle(
+        &self,
+        folder: &Path,
+        puzzles: Puzzles,
+    ) -> Result<&'static dyn Puzzle, Error> {
+        let found = puzzles.iter().find(|puzzle| puzzle.profile().name == self.problem);
+        found.map(Box::as_ref).ok_or_else(|| Error::Newer {
+            path: folder.join(FILE),
+            novelty: format!("puzzle {}", quoted(&self.problem)),
+        })
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {

@@ -5,25 +5,26 @@
 
 mod collect;
 mod experiment;
+mod flags;
 mod folder;
+mod inputs;
 mod manifest;
 mod plan;
 mod pool;
 mod resolver;
 mod setting;
 pub(crate) mod slurm;
-mod subject;
 pub(crate) mod text;
 mod typography;
 
 pub(crate) use collect::collect;
 pub(crate) use experiment::Experiment;
 pub(crate) use folder::claim;
+pub(crate) use inputs::Inputs;
 pub(crate) use manifest::Manifest;
 pub(crate) use plan::{Plan, PlannedRun};
 pub(crate) use pool::{Event, Workers};
 pub(crate) use setting::{Setting, Settings};
-pub(crate) use subject::Subject;
 
 /// The files in a study's folder that only `run` may write.
 pub(crate) const FILES: [&str; 2] = [manifest::FILE, collect::FILE];

@@ -6,67 +6,77 @@ use std::sync::Arc;
 
 use super::experiment::Combination;
 use super::manifest::{Cell, VERSION};
-use super::resolver::{Recipe, Resolved, Resolver, check_mentions};
-use super::{Experiment, Manifest, Subject};
-use crate::harness::Error;
+use super::resolver::{Resolved, Resolver};
+use super::{Experiment, Inputs, Manifest};
 use crate::harness::files::Warn;
-use crate::harness::run::{Goal, Job, Request, Saved, drive};
+use crate::harness::run::{
+    Finished, Goal, Job, Observer, Recipe, Request, Saved, Stop, Total, drive,
+};
+use crate::harness::{Error, Profile, Puzzles};
 use crate::input::{Fault, Faults, ParseError, quoted};
 
-pub(crate) struct Plan<J: Job> {
+pub(crate) struct Plan {
+    pub puzzle: &'static Profile,
     /// Cells that differ only in their totals share their runs, so each is here once.
-    pub runs: Vec<PlannedRun<J>>,
+    pub runs: Vec<PlannedRun>,
     cells: Vec<Cell>,
 }
 
-pub(crate) struct PlannedRun<J: Job> {
+pub(crate) struct PlannedRun {
     /// Relative to the study's folder.
     pub folder: String,
     /// The first cell that it serves.
     pub label: Arc<str>,
     pub seed: u64,
-    pub total: u32,
-    recipe: Arc<Recipe<J>>,
+    pub total: Total,
+    recipe: Arc<dyn Recipe>,
 }
 
-impl<J: Subject> PlannedRun<J> {
-    pub(super) fn request(&self) -> Request<J> {
-        let Recipe { overrides, inputs } = &*self.recipe;
-        Request {
-            overrides: overrides.clone(),
-            seed: Some(self.seed),
-            inputs: inputs.clone(),
-            from: None,
-        }
+impl PlannedRun {
+    pub(super) fn drive(
+        &self,
+        study: &Path,
+        puzzles: Puzzles,
+        stop: Stop,
+        observer: &mut dyn Observer,
+    ) -> Result<Finished, Error> {
+        let request = Request { recipe: &*self.recipe, seed: Some(self.seed), from: None };
+        drive(&study.join(&self.folder), &request, Goal::total(self.total), puzzles, stop, observer)
     }
 
     /// Makes its folder if there is none, does no work, and says whether it is finished.
-    pub(crate) fn prepare(&self, study: &Path) -> Result<bool, Error> {
-        let folder = study.join(&self.folder);
-        if !folder.exists() {
-            drive(&folder, &self.request(), self.goal(), &|| true, &mut ())?;
-        }
-        Ok(self.completed(study)? >= Some(self.total))
+    pub(crate) fn prepare(&self, study: &Path, puzzles: Puzzles) -> Result<bool, Error> {
+        let job = match self.job(study, puzzles)? {
+            Some(job) => job,
+            None => self.drive(study, puzzles, &|| true, &mut ())?.job,
+        };
+        Ok(self.total.is_reached(&*job))
     }
 
-    pub(super) fn goal(&self) -> Goal {
-        Goal { total: Some(self.total), ..Goal::default() }
-    }
-
-    /// The rounds that it has completed, if it has started.
-    pub(crate) fn completed(&self, study: &Path) -> Result<Option<u32>, Error> {
-        match Saved::open(&study.join(&self.folder)) {
+    /// Its state, if it has started.
+    pub(crate) fn job(
+        &self,
+        study: &Path,
+        puzzles: Puzzles,
+    ) -> Result<Option<Box<dyn Job>>, Error> {
+        match Saved::open(&study.join(&self.folder), puzzles) {
             Err(Error::NoRun(_)) => Ok(None),
-            saved => Ok(saved?.job::<J>()?.completed()),
+            saved => saved?.any_job().map(Some),
         }
     }
 }
 
-impl<J: Subject> Plan<J> {
-    /// Checks the whole experiment, and reads its inputs. Nothing is written.
-    pub(crate) fn new(experiment: &Experiment, warn: Warn) -> Result<Self, Error> {
-        check_mentions::<J>(experiment)
-            .and_then(|()| Self::expand(experiment, warn))
+impl Plan {
+    /// Checks the whole experiment, and reads its inputs. Nothing is written. `recipe` is called
+    /// for each cell.
+    pub(crate) fn new<I: Inputs, R: Recipe + 'static>(
+        experiment: &Experiment,
+        warn: Warn,
+        recipe: impl Fn(I::Overrides, I) -> R,
+    ) -> Result<Self, Error> {
+        let recipe = |overrides, inputs| Arc::new(recipe(overrides, inputs)) as Arc<dyn Recipe>;
+        Resolver::new(experiment, &recipe)
+            .and_then(|resolver| Self::expand(experiment, resolver, warn))
             .map_err(|error| experiment.text.locate(&error))
     }
 
@@ -77,12 +87,17 @@ impl<J: Subject> Plan<J> {
         command: String,
     ) -> Manifest {
         let (experiment, cells) = (experiment.text.content.clone(), self.cells.clone());
-        Manifest { format: VERSION, name, problem: J::KIND, command, experiment, cells }
+        let problem = self.puzzle.name.to_owned();
+        Manifest { format: VERSION, name, problem, command, experiment, cells }
     }
 
-    fn expand(experiment: &Experiment, warn: Warn) -> Result<Self, ParseError> {
-        let mut plan = Self { runs: Vec::new(), cells: Vec::new() };
-        let mut resolver = Resolver::<J>::new(&experiment.folder);
+    fn expand(
+        experiment: &Experiment,
+        mut resolver: Resolver<impl Inputs>,
+        warn: Warn,
+    ) -> Result<Self, ParseError> {
+        let mut plan =
+            Self { puzzle: experiment.puzzle.profile(), runs: Vec::new(), cells: Vec::new() };
         let mut first_runs = HashMap::new();
         let mut labels = HashSet::new();
         let mut faults = Faults::default();
@@ -96,24 +111,24 @@ impl<J: Subject> Plan<J> {
             let Some(resolved) = faults.note(resolver.resolve(&label, &settings, warn)) else {
                 continue;
             };
-            let Resolved { recipe, identity, rounds, settings } = resolved;
+            let Resolved { recipe, identity, total, settings } = resolved;
             let first = *first_runs.entry(identity).or_insert_with(|| {
-                let (label, recipe) = (Arc::<str>::from(label.as_str()), Arc::new(recipe));
+                let label = Arc::<str>::from(label.as_str());
                 plan.runs.extend(experiment.seeds.iter().map(|&seed| PlannedRun {
                     folder: format!("runs/{identity:016x}-seed-{seed}"),
                     label: Arc::clone(&label),
                     seed,
-                    total: 0,
+                    total: Total::default(),
                     recipe: Arc::clone(&recipe),
                 }));
                 plan.runs.len() - experiment.seeds.len()
             });
             let runs = &mut plan.runs[first..][..experiment.seeds.len()];
             for run in runs.iter_mut() {
-                run.total = run.total.max(rounds);
+                run.total = run.total.covering(total);
             }
             let runs = runs.iter().map(|run| run.folder.clone()).collect();
-            plan.cells.push(Cell { label, rounds, runs, varied: settings });
+            plan.cells.push(Cell { label, total, runs, varied: settings });
         }
         faults.check()?;
         plan.keep_only_varied();
@@ -139,12 +154,12 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::endgame::runs::TrainingJob;
     use crate::harness::files::Text;
 
-    fn plan(content: String) -> Result<Plan<TrainingJob>, Error> {
+    fn plan(content: String) -> Result<Plan, Error> {
         let text = Text { name: "a.toml".into(), content };
-        Plan::new(&Experiment::from_text(text, Path::new("nowhere"))?, &mut drop)
+        let experiment = Experiment::from_text(text, Path::new("nowhere"), crate::lab::built_in())?;
+        experiment.puzzle.plan(&experiment, &mut drop)
     }
 
     fn lines() -> impl Strategy<Value = String> {
@@ -197,7 +212,7 @@ mod tests {
             let folders: HashSet<_> = plan.runs.iter().map(|run| &run.folder).collect();
             prop_assert_eq!(folders.len(), budgets.len() * widths.len() * seeds);
             prop_assert_eq!(plan.cells.len(), budgets.len() * widths.len() * 2);
-            prop_assert!(plan.runs.iter().all(|run| run.total == 2));
+            prop_assert!(plan.runs.iter().all(|run| run.total == Total::rounds(2)));
         }
     }
 }

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
-use super::{PlannedRun, Subject};
-use crate::harness::Error;
-use crate::harness::run::{Ending, Job, Observer, Stop, drive};
+use super::PlannedRun;
+use crate::harness::run::{Ending, Job, Observer, Stop, Total};
+use crate::harness::{Error, Puzzles};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Workers {
@@ -27,10 +27,11 @@ pub(crate) enum Event {
 
 impl Workers {
     /// Drives `runs` in the folder `study`. `listen` is called on this thread.
-    pub(crate) fn carry_out<J: Subject>(
+    pub(crate) fn carry_out(
         self,
-        runs: &[PlannedRun<J>],
+        runs: &[PlannedRun],
         study: &Path,
+        puzzles: Puzzles,
         stop: Stop,
         listen: impl FnMut(Event),
     ) -> Result<(), Error> {
@@ -44,13 +45,7 @@ impl Workers {
             for index in claims.take_while(|&index| index < runs.len() && !stop()) {
                 let run = &runs[index];
                 let mut reporter = Reporter { index, events: &events };
-                let finished = drive(
-                    &study.join(&run.folder),
-                    &run.request(),
-                    run.goal(),
-                    stop,
-                    &mut reporter,
-                );
+                let finished = run.drive(study, puzzles, stop, &mut reporter);
                 reporter.send(Event::Ended(index, finished.map(|finished| finished.ending)));
             }
         };
@@ -83,7 +78,7 @@ impl Observer for Reporter<'_> {
         self.send(Event::Warning(warning));
     }
 
-    fn progress<J: Job>(&mut self, job: &J, total: Option<u32>) {
-        self.send(Event::Progress(self.index, job.share_of(total)));
+    fn progress(&mut self, job: &dyn Job, total: Option<Total>) {
+        self.send(Event::Progress(self.index, total.map_or(0.0, |total| total.share(job))));
     }
 }

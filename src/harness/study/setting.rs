@@ -22,18 +22,18 @@ impl Setting {
         Fault::at(self.line, format!("{}: {cause}", self.key))
     }
 
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        self.decode(self.value.clone())
+    pub(crate) fn parse<T: Plain>(&self) -> Result<T, Fault> {
+        self.value.clone().try_into().map_err(|_| self.unexpected(T::DESCRIPTION))
     }
 
-    /// As the only field of a struct of overrides.
-    pub(super) fn parse_as_field<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        self.decode(toml::Table::from_iter([self.field()]).into())
-    }
-
-    /// With names, such as a strategy's, spelt as the flags spell them.
-    pub(super) fn field(&self) -> (String, Value) {
-        (self.key.clone(), with_keywords(&self.value))
+    /// Says that the value is not what is `expected`.
+    pub(super) fn unexpected(&self, expected: &str) -> Fault {
+        let found = match &self.value {
+            Value::String(text) => format!("found string {text:?}"),
+            Value::Array(_) => "a list of values to try belongs in [grid]; found a list".to_owned(),
+            other => format!("found {} `{other}`", other.type_str()),
+        };
+        self.fault(format!("{found}, expected {expected}"))
     }
 
     /// The settings inside an inline table.
@@ -56,36 +56,28 @@ impl Setting {
         };
         Err(Fault::at(self.line, format!("unknown key {}; {remedy}", quoted(&self.key))))
     }
-
-    fn decode<T: DeserializeOwned>(&self, value: Value) -> Result<T, Fault> {
-        value.try_into().map_err(|error| self.fault(in_plain_words(error.message())))
-    }
 }
 
-fn with_keywords(value: &Value) -> Value {
-    match value {
-        Value::String(name) => keyword(name).into(),
-        Value::Array(values) => Value::Array(values.iter().map(with_keywords).collect()),
-        other => other.clone(),
-    }
+/// A kind of value that can be described to people who know nothing of Rust's types.
+pub(crate) trait Plain: DeserializeOwned {
+    const DESCRIPTION: &str = "a whole number, not negative or huge";
 }
 
-/// Serde speaks of Rust's types.
-fn in_plain_words(message: &str) -> String {
-    const WHOLE: &str = "expected a whole number, not negative or huge";
-    let words = [
-        ("expected u8", WHOLE),
-        ("expected u32", WHOLE),
-        ("expected u64", WHOLE),
-        ("expected usize", WHOLE),
-        ("expected f64", "expected a number"),
-        ("invalid type: sequence", "a list of values to try belongs in [grid]; found a list"),
-        ("invalid type: ", "found "),
-        ("invalid value: ", "found "),
-        ("unknown variant", "found"),
-        ("a sequence", "a list"),
-    ];
-    words.iter().fold(message.to_owned(), |message, (rust, plain)| message.replace(rust, plain))
+impl Plain for u8 {}
+impl Plain for u32 {}
+impl Plain for u64 {}
+impl Plain for usize {}
+
+impl Plain for f64 {
+    const DESCRIPTION: &str = "a number";
+}
+
+impl Plain for bool {
+    const DESCRIPTION: &str = "true or false";
+}
+
+impl Plain for String {
+    const DESCRIPTION: &str = "a string";
 }
 
 /// Settings with distinct keys, in the order of the file.
@@ -125,7 +117,7 @@ impl Settings {
         self.0.iter().find(|setting| setting.key == key)
     }
 
-    pub(crate) fn parse<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Fault> {
+    pub(crate) fn parse<T: Plain>(&self, key: &str) -> Result<Option<T>, Fault> {
         self.get(key).map(Setting::parse).transpose()
     }
 

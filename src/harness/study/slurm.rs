@@ -10,15 +10,16 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::harness::run::Total;
 use crate::harness::{Error, files};
 
 /// Slurm's own default, for clusters that do not tell theirs.
 const USUAL_ARRAY_SIZE: usize = 1001;
-/// Each of its lines has a task, a total and a run.
-const ERRANDS: &str = "runs.txt";
+/// Each of its lines has a task, the rounds, a run and, from version 2 on, the effort.
+const TASK_RUNS: &str = "runs.txt";
 
 /// A run for a task to resume: its folder within the study, and its total.
-pub(crate) type Errand = (String, u32);
+pub(crate) type TaskRun = (String, Total);
 
 /// How to submit.
 pub(crate) struct Options<'a> {
@@ -43,25 +44,23 @@ pub(crate) fn check_available() -> Result<(), Error> {
     output_of(Command::new("sbatch").arg("--version")).map(drop)
 }
 
-/// Submits `errands`, of which there is at least one. Beyond the array limit, tasks take several.
+/// Submits `runs`, of which there is at least one. Beyond the array limit, tasks take several.
 pub(crate) fn submit(
     study: &Path,
-    errands: &[Errand],
+    runs: &[TaskRun],
     options: &Options,
 ) -> Result<Submission, Error> {
-    let tasks = errands
-        .len()
-        .min(array_limit())
-        .min(options.most_tasks.map_or(usize::MAX, NonZeroUsize::get));
+    let tasks =
+        runs.len().min(array_limit()).min(options.most_tasks.map_or(usize::MAX, NonZeroUsize::get));
     let mut folders = (1..u32::MAX).map(|number| study.join("slurm").join(number.to_string()));
     let folder = folders.find(|folder| !folder.exists()).unwrap_or_default();
     fs::create_dir_all(&folder).map_err(Error::io("create", &folder))?;
 
     let mut list = String::new();
-    for (index, (run, total)) in errands.iter().enumerate() {
-        let _ = writeln!(list, "{} {total} {run}", index % tasks);
+    for (index, (run, Total { rounds, effort })) in runs.iter().enumerate() {
+        let _ = writeln!(list, "{} {rounds} {run} {effort}", index % tasks);
     }
-    files::replace(&folder.join(ERRANDS), list.as_bytes())?;
+    files::replace(&folder.join(TASK_RUNS), list.as_bytes())?;
     let [program, study, submission] = [options.program, study, &folder].map(shell_word);
     let (program, study, submission) = (program?, study?, submission?);
 
@@ -82,12 +81,13 @@ pub(crate) fn submit(
 }
 
 /// The share of one task in the submission whose folder is `submission`.
-pub(crate) fn errands(submission: &Path, task: usize) -> Result<Vec<Errand>, Error> {
-    let path = submission.join(ERRANDS);
+pub(crate) fn runs_of_task(submission: &Path, task: usize) -> Result<Vec<TaskRun>, Error> {
+    let path = submission.join(TASK_RUNS);
     let list = fs::read_to_string(&path).map_err(Error::io("read", &path))?;
     let parse = |line: &str| {
-        let (total, run) = line.split_once(' ')?;
-        Some((run.to_owned(), total.parse().ok()?))
+        let mut words = line.split(' ');
+        let (rounds, run) = (words.next()?.parse().ok()?, words.next()?.to_owned());
+        Some((run, Total { rounds, effort: words.next().map_or(Ok(0), str::parse).ok()? }))
     };
     let prefix = format!("{task} ");
     let own = list.lines().filter_map(|line| line.strip_prefix(&prefix)).map(parse);

@@ -2,19 +2,20 @@
 
 use std::path::Path;
 
+use crate::harness::Puzzles;
 use crate::harness::console::table::table;
 use crate::harness::numbers::counted;
+use crate::harness::study::Plan;
 use crate::harness::study::slurm::Submission;
-use crate::harness::study::{Plan, Subject};
 use crate::input::printable;
 
 /// Each run of `plan`, and how far it has come in `folder`.
-pub(crate) fn plan_table<J: Subject>(plan: &Plan<J>, folder: &Path) -> String {
+pub(crate) fn plan_table(plan: &Plan, folder: &Path, puzzles: Puzzles) -> String {
     let rows = plan.runs.iter().map(|run| {
-        let state = match run.completed(folder) {
-            Ok(None) => "new".to_owned(),
-            Ok(Some(completed)) if completed >= run.total => "finished".to_owned(),
-            Ok(Some(completed)) => format!("at {completed}"),
+        let state = match run.job(folder, puzzles) {
+            Ok(Some(job)) if run.total.is_reached(&*job) => "finished".to_owned(),
+            Ok(job) => (job.and_then(|job| job.completed()))
+                .map_or_else(|| "new".to_owned(), |completed| format!("at {completed}")),
             Err(_) => "unreadable".to_owned(),
         };
         vec![
@@ -22,10 +23,13 @@ pub(crate) fn plan_table<J: Subject>(plan: &Plan<J>, folder: &Path) -> String {
             run.folder.clone(),
             state,
             run.seed.to_string(),
-            run.total.to_string(),
+            match run.total.as_flag(plan.puzzle) {
+                (unit, total) if unit == plan.puzzle.rounds => total.to_string(),
+                (unit, total) => format!("{total} {unit}"),
+            },
         ]
     });
-    let table = table(&["cell", "folder", "state", "seed", J::KIND.rounds()], 3, rows);
+    let table = table(&["cell", "folder", "state", "seed", plan.puzzle.rounds], 3, rows);
     let place = folder.display().to_string();
     format!("{table}\n{} in {}\n", counted(plan.runs.len() as u64, "runs"), printable(&place))
 }

@@ -13,7 +13,7 @@ use crate::teams::Operation;
 Examples:
   rooklab teams apply --op h3 --op v6 --op d5,4
   rooklab teams apply --op 'v3 d2,1 d4,6' | rooklab teams score -")]
-pub(super) struct Apply {
+pub(crate) struct Apply {
     #[command(flatten)]
     source: BoardSource,
     /// h3 swaps the top 3 rows with the rest, v6 the left 6 columns, and d3,5 deletes the piece on

@@ -4,20 +4,22 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::harness::Puzzles;
 use crate::harness::commands::run_flags::RunFlags;
 use crate::harness::console;
-use crate::teams::runs::{EvolutionJob, EvolutionOverrides, read_board};
+use crate::harness::run::Total;
+use crate::teams::runs::{EvolutionJob, EvolutionOverrides, EvolutionRecipe, PROFILE, read_board};
 use crate::teams::views::evolution::results;
 
 /// Evolve the Pareto front of few attacks and a strong weakest team
 #[derive(Args)]
-#[command(after_help = "\
+#[command(mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
   rooklab teams evolve
   rooklab teams evolve --operators crossover,delete --run runs/homework
   rooklab teams evolve --size 12 --time-limit 10 --run runs/twelve
   rooklab teams evolve --size 10 --teams 2 --pieces queen --run runs/queens")]
-pub(super) struct Evolve {
+pub(crate) struct Evolve {
     /// The board to start from; - is standard input [default: the homework's example]
     #[arg(conflicts_with = "size")]
     board: Option<PathBuf>,
@@ -31,10 +33,11 @@ pub(super) struct Evolve {
 }
 
 impl Evolve {
-    pub(super) fn run(self) -> anyhow::Result<()> {
+    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let read = |path| read_board(path, self.overrides.teams, &mut console::warn);
         let board = self.board.as_deref().map(read).transpose()?;
-        self.run.run(self.generations, self.overrides, board, |job: &EvolutionJob| {
+        let recipe = EvolutionRecipe { overrides: self.overrides, board };
+        self.run.run(&recipe, self.generations.map(Total::rounds), puzzles, |job: &EvolutionJob| {
             Ok(console::print_coloured(&results(job.evolution()))?)
         })
     }

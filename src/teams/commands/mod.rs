@@ -6,35 +6,40 @@ mod score;
 mod source;
 mod tree;
 
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 
-/// Put up to five armies on one board, with few attacks and no weak team
-#[derive(Args)]
-#[command(after_help = "\
+use crate::harness::Puzzles;
+
+#[derive(Subcommand)]
+pub(super) enum Group {
+    /// Put up to five armies on one board, with few attacks and no weak team
+    #[command(
+        subcommand,
+        after_help = "\
 Examples:
   rooklab teams score
   rooklab teams tree --depth 3
-  rooklab teams evolve --size 8")]
-pub(crate) struct Teams {
-    #[command(subcommand)]
-    command: Command,
+  rooklab teams evolve --size 8"
+    )]
+    Teams(Command),
 }
 
 #[derive(Subcommand)]
-enum Command {
+pub(super) enum Command {
     Score(score::Score),
     Apply(apply::Apply),
     Tree(tree::Tree),
     Evolve(evolve::Evolve),
 }
 
-impl Teams {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
-        match self.command {
-            Command::Score(command) => command.run(),
+impl Group {
+    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        let Self::Teams(command) = self;
+        match command {
+            Command::Score(command) => command.run(puzzles),
             Command::Apply(command) => command.run(),
-            Command::Tree(command) => command.run(),
-            Command::Evolve(command) => command.run(),
+            Command::Tree(command) => command.run(puzzles),
+            Command::Evolve(command) => command.run(puzzles),
         }
     }
 }

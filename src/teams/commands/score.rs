@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::source::BoardSource;
+use crate::harness::Puzzles;
 use crate::harness::console;
 use crate::harness::console::output::Output;
 use crate::harness::files::is_standard;
@@ -20,7 +21,7 @@ Examples:
   rooklab teams score
   rooklab teams score runs/teams/best.txt --out best.svg
   rooklab teams apply --op v3 | rooklab teams score - --csv -")]
-pub(super) struct Score {
+pub(crate) struct Score {
     #[command(flatten)]
     source: BoardSource,
     /// Write the score as one row; - is standard output
@@ -32,16 +33,21 @@ pub(super) struct Score {
 }
 
 impl Score {
-    pub(super) fn run(self) -> anyhow::Result<()> {
+    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let board = self.source.read()?;
         let input = self.source.board.iter();
         let mut outputs = Vec::new();
         if let Some(path) = &self.csv {
-            outputs
-                .push((Output::create(path, input.clone().chain(&self.out))?, score_csv(&board)));
+            outputs.push((
+                Output::create(path, input.clone().chain(&self.out), puzzles)?,
+                score_csv(&board),
+            ));
         }
         if let Some(path) = &self.out {
-            outputs.push((Output::create(path, input)?, board_svg(&board).into_string().into()));
+            outputs.push((
+                Output::create(path, input, puzzles)?,
+                board_svg(&board).into_string().into(),
+            ));
         }
         for (mut output, bytes) in outputs {
             output.write_all(&bytes)?;

@@ -7,6 +7,7 @@ use anyhow::anyhow;
 use clap::{Args, value_parser};
 
 use super::source::BoardSource;
+use crate::harness::Puzzles;
 use crate::harness::console::output::Output;
 use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
@@ -19,7 +20,7 @@ use crate::teams::{self, views};
 Examples:
   rooklab teams tree
   rooklab teams tree board.txt --depth 8 --csv fronts.csv")]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     #[command(flatten)]
     source: BoardSource,
     /// The last level
@@ -34,12 +35,16 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn run(self) -> anyhow::Result<()> {
+    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let tree =
             teams::Tree::new(&self.source.read()?, self.depth as usize, self.memory as usize)
                 .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
-        let create_csv =
-            || self.csv.as_ref().map(|path| Output::create(path, &self.source.board)).transpose();
+        let create_csv = || {
+            self.csv
+                .as_ref()
+                .map(|path| Output::create(path, &self.source.board, puzzles))
+                .transpose()
+        };
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.
         drop(create_csv()?);
         let mut levels = Vec::new();

@@ -4,15 +4,14 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::EvolutionOverrides;
-use super::overrides::explain;
 use super::rows::{GENERATIONS, front_csv, generation_row, operators_csv};
-use crate::harness::Error;
-use crate::harness::run::{Job, Kind, LogSpec, Logs, Stop};
+use super::{EvolutionOverrides, PROFILE};
+use crate::harness::run::{Job, Logs, Revision, Stop, Stored, encode, settings_table};
+use crate::harness::{Error, Profile};
 use crate::teams::{Board, Evolution, Generation};
 
 /// The files that each checkpoint writes anew.
-pub(crate) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
+pub(super) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
 
 /// This is also what `experience.bin` holds; an [`Evolution`] checks itself as it is loaded.
 #[derive(Serialize, Deserialize)]
@@ -23,63 +22,50 @@ pub(crate) struct EvolutionJob {
 }
 
 impl EvolutionJob {
-    pub(crate) const BOARD_COPY: &str = "board.txt";
+    const BOARD_COPY: &str = "board.txt";
+
+    pub(super) const fn new(evolution: Evolution) -> Self {
+        Self { evolution, begun: false }
+    }
 
     pub(crate) const fn evolution(&self) -> &Evolution {
         &self.evolution
     }
 
-    fn start(&self) -> &Board {
+    pub(super) fn start(&self) -> &Board {
         &self.evolution.settings().start
     }
 }
 
 impl Job for EvolutionJob {
-    const KIND: Kind = Kind::Teams;
-    const DEFAULT_ROUNDS: u32 = 500;
-    const LOGS: &'static [LogSpec] = &[GENERATIONS];
-
-    type Overrides = EvolutionOverrides;
-    /// The board to start from.
-    type Inputs = Option<Board>;
-    type Stored = Self;
-
-    fn create(
-        overrides: &EvolutionOverrides,
-        seed: u64,
-        board: &Option<Board>,
-        source: Option<Self>,
-    ) -> Result<Self, Error> {
-        let source = source.map(|job| job.evolution);
-        let settings =
-            overrides.resolve(board.as_ref(), source.as_ref().map(Evolution::settings), seed)?;
-        let evolution = match source {
-            Some(source) => Evolution::descended_from(&source, settings)?,
-            None => Evolution::new(settings).map_err(explain)?,
-        };
-        Ok(Self { evolution, begun: false })
+    fn profile() -> &'static Profile {
+        &PROFILE
     }
 
-    fn store(&self) -> impl Serialize {
-        self
+    fn restore(stored: &Stored) -> Result<Self, String> {
+        stored.state()
     }
 
-    fn restore(stored: Self) -> Result<Self, String> {
-        Ok(stored)
+    fn store(&self, bytes: &mut Vec<u8>) {
+        encode(self, bytes);
     }
 
-    fn settings(&self) -> EvolutionOverrides {
-        EvolutionOverrides::exactly(self.evolution.settings())
+    fn settings(&self) -> toml::Table {
+        settings_table(&EvolutionOverrides::exactly(self.evolution.settings()))
     }
 
-    fn differing_inputs(&self, board: &Option<Board>) -> Vec<String> {
-        // The number of teams is a setting, and need not be repeated with the file.
-        let other = board.iter().filter(|board| !board.rows().eq(self.start().rows()));
-        other.map(|_| "another board".to_owned()).collect()
+    fn revisions(&self) -> Vec<Revision> {
+        let operators = self.evolution.settings().operators.iter();
+        operators.map(|operator| Revision::new(operator.to_string(), 1)).collect()
     }
 
     fn input_copies(&self) -> Vec<(&'static str, String)> {
         vec![(Self::BOARD_COPY, format!("{:#}", self.start()))]
+    }
+
+    fn input_arguments(&self) -> Vec<(Option<&'static str>, &'static str)> {
+        // An empty board is given by its size alone.
+        if self.start().is_empty() { Vec::new() } else { vec![(None, Self::BOARD_COPY)] }
     }
 
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {

@@ -9,7 +9,8 @@ use crate::harness::compare::statistics::mean;
 use crate::harness::compare::{
     Arm, Comparison, Cost, Direction, Focus, Judged, Measure, MeasureTable, Reading,
 };
-use crate::harness::run::{Job, Kind};
+use crate::harness::run::Job;
+use crate::teams::runs::PROFILE;
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
 use crate::teams::{Board, Operator, OperatorRecord, Score, Settings};
 
@@ -140,9 +141,9 @@ impl Grouping {
                 table(&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
             ];
             let mismatch = (rules != first).then(|| format!("other rules ({rules}; not {first})"));
-            let (kind, exhibits) = (Kind::Teams, Box::new(()));
+            let (puzzle, exhibits) = (&PROFILE, Box::new(()));
             (
-                Comparison { kind, arms, rules, mismatch, cost: &COST, tables, exhibits },
+                Comparison { puzzle, arms, rules, mismatch, cost: &COST, tables, exhibits },
                 Evidence(runs),
             )
         };

@@ -3,18 +3,40 @@
 mod job;
 pub(crate) mod measures;
 mod overrides;
+mod recipe;
 mod rows;
-mod subject;
+mod study;
 
 use std::path::Path;
 
-pub(crate) use job::{EvolutionJob, VIEWS};
+pub(crate) use job::EvolutionJob;
 pub(crate) use overrides::{EvolutionOverrides, team_count};
+pub(crate) use recipe::EvolutionRecipe;
 pub(crate) use rows::{GENERATIONS, front_csv, score_csv, tree_csv};
 
-use crate::harness::Error;
 use crate::harness::files::{Text, Warn};
-use crate::teams::Board;
+use crate::harness::{Blame, Error, Profile};
+use crate::teams::{self, Board};
+
+pub(crate) const PROFILE: Profile = Profile {
+    name: "teams",
+    tag: 1,
+    command: "rooklab teams evolve",
+    rounds: "generations",
+    default_rounds: 500,
+    effort: None,
+    logs: &[GENERATIONS],
+    views: &job::VIEWS,
+};
+
+impl From<teams::Error> for Error {
+    fn from(error: teams::Error) -> Self {
+        match error {
+            teams::Error::NothingPlaces => Self::refused(error, Blame::Settings),
+            _ => Self::refused(error, Blame::Inputs),
+        }
+    }
+}
 
 /// The board in a file. `teams` overrules the file's own number of teams.
 pub(crate) fn read_board(path: &Path, teams: Option<usize>, warn: Warn) -> Result<Board, Error> {

@@ -7,8 +7,8 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::harness::Error;
 use crate::harness::choice::choice;
+use crate::harness::{Blame, Error};
 use crate::teams::{self, Board, Kind, Operator, Settings};
 
 #[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
@@ -55,7 +55,10 @@ impl EvolutionOverrides {
             );
         }
         settings.start = match (board, self.size) {
-            (Some(_), Some(_)) => return Err(Error::BoardAndSize),
+            (Some(_), Some(_)) => {
+                let cause = "a size stands for an empty board; give a board or a size, not both";
+                return Err(Error::refused(cause, Blame::Inputs));
+            }
             (None, Some(size)) => Board::empty(size, teams)?,
             (_, None) => board.unwrap_or(&settings.start).with_teams(teams).map_err(explain)?,
         };
@@ -77,7 +80,8 @@ impl EvolutionOverrides {
 pub(super) fn explain(error: teams::Error) -> Error {
     match error {
         teams::Error::TeamNotPlaying { .. } | teams::Error::KindNotAllowed(_) => {
-            Error::UnfitStart(error)
+            let remedy = "start from another board, or from an empty one with --size";
+            Error::refused(format!("{error}; {remedy}"), Blame::Inputs)
         }
         _ => error.into(),
     }

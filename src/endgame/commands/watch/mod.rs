@@ -16,6 +16,7 @@ use self::terminal::FullScreen;
 use crate::endgame::commands::selection::SelectionFlags;
 use crate::endgame::runs::Attempt;
 use crate::endgame::views::watch::{Player, Request};
+use crate::harness::Puzzles;
 use crate::harness::console::signals;
 
 /// How long a signal or a closed terminal may go unnoticed.
@@ -46,14 +47,14 @@ enum News {
 }
 
 impl Watch {
-    pub(crate) fn run(self) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         ensure!(
             terminal::is_present(),
             "watch needs a terminal; `rooklab solve` prints the games, and\n\
              `rooklab solve --out games.html` writes replays for a browser"
         );
         // Quitting does not wait for the search, so what that borrows must outlive this function.
-        let selection = &*Box::leak(Box::new(self.selection.resolve()?));
+        let selection = &*Box::leak(Box::new(self.selection.resolve(puzzles)?));
         let (sender, news) = mpsc::channel();
         let searcher = Searcher::start(selection.examiner()?, &selection.problems, sender.clone());
         signals::catch_all()?;

@@ -7,10 +7,10 @@ use super::definitions::COST;
 use super::evidence::Evidence;
 use super::matching::locate;
 use super::results::Results;
+use crate::endgame::runs::PROFILE;
 use crate::endgame::runs::Set;
 use crate::harness::Error;
 use crate::harness::compare::{Comparison, Reading};
-use crate::harness::run::Kind;
 
 /// Reads the arms, and sorts them into comparisons.
 pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
@@ -65,8 +65,8 @@ impl Grouping {
             let rules = rules(&group.sides[0].results);
             let (arms, evidence) = Evidence::of(group.sides, &group.shared);
             let tables = evidence.tables(&arms);
-            let (kind, mismatch, exhibits) = (Kind::Endgame, group.mismatch, Box::new(()));
-            (Comparison { kind, arms, rules, mismatch, cost: &COST, tables, exhibits }, evidence)
+            let (puzzle, mismatch, exhibits) = (&PROFILE, group.mismatch, Box::new(()));
+            (Comparison { puzzle, arms, rules, mismatch, cost: &COST, tables, exhibits }, evidence)
         };
         self.0.into_iter().map(comparison).collect()
     }

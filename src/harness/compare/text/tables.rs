@@ -8,7 +8,7 @@ use crate::harness::compare::{Arm, Comparison, MeasureTable};
 use crate::harness::numbers::{counted, or_missing};
 
 pub(crate) fn title(comparison: &Comparison) -> String {
-    let mut name = comparison.kind.to_string();
+    let mut name = comparison.puzzle.name.to_owned();
     name[..1].make_ascii_uppercase();
     format!("{name}: {}", comparison.rules)
 }
@@ -35,7 +35,7 @@ fn arms(comparison: &Comparison) -> Table {
     };
     let mut header = vec!["run"];
     header.extend(has_sets.then_some("set"));
-    header.extend([comparison.kind.rounds().trim_end_matches('s'), "seeds", comparison.cost.name]);
+    header.extend([comparison.puzzle.rounds.trim_end_matches('s'), "seeds", comparison.cost.name]);
     let caption = format!("Runs, and {}", comparison.cost.description);
     let rows = comparison.arms.iter().map(row).collect();
     Table { caption, text_columns: header.len() - 3, header, rows }

@@ -3,25 +3,25 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::rows::EPOCHS;
-use super::{ProblemSets, TrainingJob, TrainingOverrides, mate_lengths};
+use super::{ProblemSets, TrainingOverrides, mate_lengths};
 use crate::endgame::{Problem, Rules, Sampler, Size};
 use crate::harness::files::Warn;
-use crate::harness::run::{LogSpec, flag_value};
-use crate::harness::study::{Setting, Settings, Subject};
+use crate::harness::run::flag_value;
+use crate::harness::study::{Inputs, Setting, Settings};
 use crate::input::{Fault, quoted};
 
-impl Subject for TrainingJob {
-    const INPUT_KEYS: &'static [&'static str] = &["train", "test", "size"];
-    const INPUTS_DEPEND_ON: &'static [&'static str] = &["defender", "origin"];
-    const CURVE: LogSpec = EPOCHS;
+impl Inputs for ProblemSets {
+    type Overrides = TrainingOverrides;
 
-    fn inputs(
+    const KEYS: &'static [&'static str] = &["train", "test", "size"];
+    const DEPEND_ON: &'static [&'static str] = &["defender", "origin"];
+
+    fn of_cell(
         settings: &Settings,
         overrides: &TrainingOverrides,
         folder: &Path,
         warn: Warn,
-    ) -> Result<ProblemSets, Fault> {
+    ) -> Result<Self, Fault> {
         let [train, test] = ["train", "test"].map(|key| settings.get(key));
         let mut sets = read_files(train, test, folder, warn)?;
         let benchmark = Problem::benchmark();

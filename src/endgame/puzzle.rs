@@ -1,0 +1,62 @@
+//! The endgame as one of a lab's puzzles.
+
+use clap::{ArgMatches, Command, FromArgMatches};
+
+use super::runs::{PROFILE, TrainingJob, TrainingRecipe};
+use super::{ProblemFile, commands, views};
+use crate::harness::compare::{Comparison, Reading};
+use crate::harness::files::Warn;
+use crate::harness::run::{Job, Recipe, Saved};
+use crate::harness::study::{Experiment, Plan};
+use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of, packaged};
+
+#[derive(Default)]
+pub(crate) struct Endgame;
+
+impl Puzzle for Endgame {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        commands_of::<commands::Command>()
+    }
+
+    fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
+        commands::Command::from_arg_matches(matches)?.run(puzzles)
+    }
+
+    fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error> {
+        Ok(Box::new(saved.job::<TrainingJob>()?))
+    }
+
+    fn resumption(&self) -> Box<dyn Recipe> {
+        Box::<TrainingRecipe>::default()
+    }
+
+    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
+        Plan::new(experiment, warn, |overrides, problems| TrainingRecipe { overrides, problems })
+    }
+
+    fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {
+        commands::inspect(inspection)
+    }
+
+    fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error> {
+        views::report::compare(reading)
+    }
+
+    fn recognise(&self, text: &str) -> Option<&'static str> {
+        text.parse::<ProblemFile>().is_ok().then_some("is a problem file")
+    }
+
+    fn examples(&self) -> &'static [(&'static str, &'static str)] {
+        packaged![
+            "experiments" / "quickstart.toml",
+            "experiments" / "strategies.toml",
+            "experiments" / "transfer.toml",
+            "experiments" / "perfect-defender.toml",
+            "data" / "training.txt",
+        ]
+    }
+}

@@ -1,0 +1,62 @@
+//! A training as a user asks for it.
+
+use std::sync::Arc;
+
+use super::{EpochSummary, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides};
+use crate::endgame::{self, BoxHeuristic, Experience, Problem, Rules, Training, TrainingSettings};
+use crate::harness::run::{Job, Recipe, Resumed, Saved, settings_table};
+use crate::harness::{Error, Profile};
+
+#[derive(Default)]
+pub(crate) struct TrainingRecipe {
+    pub overrides: TrainingOverrides,
+    pub problems: ProblemSets,
+}
+
+impl Recipe for TrainingRecipe {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn settings(&self) -> toml::Table {
+        settings_table(&self.overrides)
+    }
+
+    fn create(&self, seed: u64, source: Option<&Saved>) -> Result<Box<dyn Job>, Error> {
+        let source: Option<TrainingJob> = source.map(Saved::job).transpose()?;
+        let train = self.problems.train.clone().unwrap_or_else(|| Problem::benchmark().into());
+        let test = self.problems.test.clone().unwrap_or_default();
+        let size = train.first().ok_or(endgame::Error::NothingToTrainOn)?.position.size();
+        let model_outdated = source.as_ref().is_some_and(|source| source.model_outdated);
+        let base =
+            source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
+        let inherited = source.map(TrainingJob::into_experience);
+
+        let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
+        let rules = self.overrides.rules.over(Rules { size, ..base_rules });
+        let experience = inherited.unwrap_or_else(|| Experience::new(rules));
+        experience.check_rules(rules)?;
+
+        let starts = train.iter().map(|problem| problem.position).collect();
+        let settings = self.overrides.over(TrainingSettings { seed, ..base });
+        let training = Training::new(experience, BoxHeuristic, starts, settings)?;
+        test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
+        let (curve, current) = (Vec::new(), EpochSummary::begin(0, Set::Train));
+        Ok(Box::new(TrainingJob { training, train, test, curve, current, model_outdated }))
+    }
+
+    fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {
+        let job: TrainingJob = saved.job()?;
+        let differs =
+            |given: &Option<Arc<[Problem]>>, own| given.as_ref().is_some_and(|given| given != own);
+        let mut differing_inputs = Vec::new();
+        if differs(&self.problems.train, &job.train) {
+            differing_inputs.push("other problems".to_owned());
+        }
+        if differs(&self.problems.test, &job.test) {
+            let test = if job.test.is_empty() { "no --test" } else { "other test problems" };
+            differing_inputs.push(test.to_owned());
+        }
+        Ok(Resumed { job: Box::new(job), differing_inputs })
+    }
+}

@@ -1,0 +1,99 @@
+//! Between a live training and its stored forms, one for each version; see `docs/formats.md`.
+
+mod v1;
+mod v2;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{EpochSummary, Set, Tally, TrainingJob, TrainingOverrides};
+use crate::endgame::{Bookmark, BoxHeuristic, Position, Problem, Size, Training, TrainingSettings};
+use crate::harness::run::{Stored, Version, encode};
+
+pub(super) fn store<'a>(job: &'a TrainingJob, bytes: &mut Vec<u8>) {
+    let problem = |problem: &'a Problem| v2::Problem {
+        name: Cow::Borrowed(&problem.name),
+        key: problem.position.key(),
+    };
+    let Bookmark { epochs, studied } = job.training.bookmark();
+    let training = v2::Training {
+        train: job.train.iter().map(problem).collect(),
+        test: job.test.iter().map(problem).collect(),
+        cursor: (epochs, studied),
+        curve: job.curve.iter().copied().map(Into::into).collect(),
+        current: job.current.into(),
+        experience: Cow::Borrowed(job.training.experience()),
+    };
+    encode(&training, bytes);
+}
+
+pub(super) fn restore(stored: &Stored) -> Result<TrainingJob, String> {
+    let (settings, state) = match stored.version {
+        Version::V1 => stored.state::<v1::Training>()?.migrate(),
+        Version::V2 => {
+            let defaults = TrainingSettings { seed: stored.seed(), ..TrainingSettings::default() };
+            (stored.settings::<TrainingOverrides>()?.over(defaults), stored.state()?)
+        }
+    };
+    let experience = state.experience.into_owned();
+    let model_outdated = experience.needs_retraining(&BoxHeuristic);
+    let size = experience.rules().size;
+    let (train, test) = (problems(size, state.train)?, problems(size, state.test)?);
+    let starts = train.iter().map(|problem| problem.position).collect();
+    let cursor = Bookmark { epochs: state.cursor.0, studied: state.cursor.1 };
+    let training = Training::resume(experience, BoxHeuristic, starts, settings, cursor)
+        .map_err(|error| error.to_string())?;
+    let (curve, current) =
+        (state.curve.into_iter().map(Into::into).collect(), state.current.into());
+    let job = TrainingJob { training, train, test, curve, current, model_outdated };
+
+    let EpochSummary { epoch, set, tally, .. } = job.current;
+    let is_possible = (tally.problems as usize) < job.problems(set).len()
+        && tally.solved.max(tally.measured).max(tally.optimal) <= tally.problems
+        && matches!(epoch.checked_sub(cursor.epochs), Some(0 | 1));
+    is_possible.then_some(job).ok_or_else(|| "its place in the epoch is impossible".to_owned())
+}
+
+fn problems(size: Size, stored: Vec<v2::Problem>) -> Result<Arc<[Problem]>, String> {
+    let restore =
+        |v2::Problem { name, key }| Some(Problem::new(name, Position::from_key(size, key)?));
+    let problems: Option<_> = stored.into_iter().map(restore).collect();
+    problems.ok_or_else(|| "it holds an illegal problem".to_owned())
+}
+
+impl From<EpochSummary> for v2::EpochRow {
+    fn from(row: EpochSummary) -> Self {
+        let EpochSummary { epoch, set, tally, learning_generated, table_size, time_us } = row;
+        let Tally { problems, solved, measured, optimal, moves, generated } = tally;
+        let set = match set {
+            Set::Train => v2::Set::Train,
+            Set::Test => v2::Set::Test,
+        };
+        Self {
+            epoch,
+            set,
+            problems,
+            solved,
+            measured,
+            optimal,
+            moves,
+            generated,
+            learning_generated,
+            table_size,
+            time_us,
+        }
+    }
+}
+
+impl From<v2::EpochRow> for EpochSummary {
+    fn from(row: v2::EpochRow) -> Self {
+        let v2::EpochRow { problems, solved, measured, optimal, moves, generated, .. } = row;
+        let v2::EpochRow { epoch, learning_generated, table_size, time_us, .. } = row;
+        let set = match row.set {
+            v2::Set::Train => Set::Train,
+            v2::Set::Test => Set::Test,
+        };
+        let tally = Tally { problems, solved, measured, optimal, moves, generated };
+        Self { epoch, set, tally, learning_generated, table_size, time_us }
+    }
+}

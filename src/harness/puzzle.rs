@@ -1,0 +1,98 @@
+//! What the harness needs to know of a puzzle.
+
+use std::io::Write;
+
+use clap::{ArgMatches, Command};
+
+use super::Error;
+use super::compare::{Comparison, Reading};
+use super::files::Warn;
+use super::run::{Job, LogSpec, Recipe, Saved};
+use super::study::{Experiment, Plan};
+
+/// The puzzles of this program, in the order of `--help`. A bare CSV holds results of the first.
+pub(crate) type Puzzles = &'static [Box<dyn Puzzle>];
+
+/// A puzzle's names, on the command line and on the disk.
+#[derive(Debug)]
+pub(crate) struct Profile {
+    /// In experiment files and in the default run folder.
+    pub name: &'static str,
+    /// Marks its checkpoints, so it must never change.
+    pub tag: u32,
+    /// The command that makes a run.
+    pub command: &'static str,
+    /// What its rounds are called, in flags and experiment files too.
+    pub rounds: &'static str,
+    /// The total when none is given.
+    pub default_rounds: u32,
+    /// What [`Job::effort`] counts, if that can be a total too: a flag, and a column of the curve.
+    pub effort: Option<&'static str>,
+    /// The CSV files that grow as it runs. The first is the curve, which `study.csv` gathers.
+    pub logs: &'static [LogSpec],
+    /// The names of [`Job::views`].
+    pub views: &'static [&'static str],
+}
+
+impl Profile {
+    pub(crate) const fn curve(&self) -> LogSpec {
+        self.logs[0]
+    }
+}
+
+/// One puzzle, with any components that a user has added to it.
+pub(crate) trait Puzzle: Send + Sync {
+    fn profile(&self) -> &'static Profile;
+
+    /// Its top-level commands.
+    fn commands(&self) -> Vec<Command>;
+
+    /// Runs the subcommand of `matches`, which is one of its own.
+    fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()>;
+
+    /// The job of one of its runs, to be looked at. This needs none of the run's components.
+    fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error>;
+
+    /// The recipe that leaves everything open, and so resumes any run as it is.
+    fn resumption(&self) -> Box<dyn Recipe>;
+
+    /// The runs that `experiment` asks for; see [`Plan::new`].
+    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error>;
+
+    /// What `inspect` prints of one of its runs.
+    fn inspect(&self, inspection: Inspection) -> anyhow::Result<String>;
+
+    /// Measures those of the rows of `compare` and `report` that are its own.
+    fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error>;
+
+    /// What `text` is, in words that follow a file's name, if it is one of its inputs. Outputs
+    /// never replace such a file.
+    fn recognise(&self, _text: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// The names and contents of the files that `examples` writes.
+    fn examples(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+}
+
+/// A request to `inspect` a run.
+pub(crate) struct Inspection<'a> {
+    pub saved: &'a Saved,
+    /// Takes what the run holds, as a table.
+    pub csv: Option<&'a mut dyn Write>,
+}
+
+/// The commands of a derived `Subcommand`, for [`Puzzle::commands`].
+pub(crate) fn commands_of<S: clap::Subcommand>() -> Vec<Command> {
+    S::augment_subcommands(Command::new("")).get_subcommands().cloned().collect()
+}
+
+/// Files of the package, for [`Puzzle::examples`].
+macro_rules! packaged {
+    ($($folder:literal / $name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name)))),*]
+    };
+}
+pub(crate) use packaged;

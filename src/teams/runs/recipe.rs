@@ -1,0 +1,44 @@
+//! An evolution as a user asks for it.
+
+use super::overrides::explain;
+use super::{EvolutionJob, EvolutionOverrides, PROFILE};
+use crate::harness::run::{Job, Recipe, Resumed, Saved, settings_table};
+use crate::harness::{Error, Profile};
+use crate::teams::{Board, Evolution};
+
+#[derive(Default)]
+pub(crate) struct EvolutionRecipe {
+    pub overrides: EvolutionOverrides,
+    /// The board to start from.
+    pub board: Option<Board>,
+}
+
+impl Recipe for EvolutionRecipe {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn settings(&self) -> toml::Table {
+        settings_table(&self.overrides)
+    }
+
+    fn create(&self, seed: u64, source: Option<&Saved>) -> Result<Box<dyn Job>, Error> {
+        let source: Option<EvolutionJob> = source.map(Saved::job).transpose()?;
+        let source = source.as_ref().map(EvolutionJob::evolution);
+        let base = source.map(Evolution::settings);
+        let settings = self.overrides.resolve(self.board.as_ref(), base, seed)?;
+        let evolution = match source {
+            Some(source) => Evolution::descended_from(source, settings)?,
+            None => Evolution::new(settings).map_err(explain)?,
+        };
+        Ok(Box::new(EvolutionJob::new(evolution)))
+    }
+
+    fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {
+        let job: EvolutionJob = saved.job()?;
+        // The number of teams is a setting, and need not be repeated with the file.
+        let other = self.board.iter().filter(|board| !board.rows().eq(job.start().rows()));
+        let differing_inputs = other.map(|_| "another board".to_owned()).collect();
+        Ok(Resumed { job: Box::new(job), differing_inputs })
+    }
+}
