@@ -1,10 +1,13 @@
 //! From a file's bytes to text with `\n` line ends.
 
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
 
 use super::Fault;
+
+/// The detector takes its prior from a top-level domain. Without a Western one it reads a file
+/// whose only accent is that of `naïve` or `Così` as Baltic.
+const REGION: &[u8] = b"us";
 
 /// Decoded text, with a warning if its encoding had to be guessed.
 #[derive(Debug)]
@@ -13,77 +16,59 @@ pub(crate) struct Decoded {
     pub warning: Option<Fault>,
 }
 
-/// Decodes UTF-8 and UTF-16, with or without a byte-order mark, and else Windows-1252.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Fault> {
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or_else(|| (guess(&bytes), 0));
-    bytes.drain(..mark);
-    // Files can be large, so their memory is reused where it can be.
-    let text = if encoding == UTF_8 {
-        String::from_utf8(bytes).ok()
-    } else {
-        encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned)
-    };
-    let text = text
-        .filter(|text| !text.contains('\0'))
-        .ok_or_else(|| Fault::in_file("this is not a text file; save it as plain text (UTF-8)"))?;
-    let warning = (encoding == WINDOWS_1252).then(|| {
-        Fault::in_file("read as Windows-1252; if accents look wrong, save the file as UTF-8")
-    });
-    Ok(Decoded { text: with_line_feeds(text), warning })
-}
-
-fn with_line_feeds(text: String) -> String {
-    if !text.contains('\r') {
-        return text;
+/// Decodes as a browser does: by the byte-order mark, or else by `chardetng`'s guess.
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<Decoded, Fault> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    let (text, encoding, malformed) =
+        detector.guess(Some(REGION), Utf8Detection::Allow).decode(&bytes);
+    if malformed || text.contains('\0') {
+        return Err(Fault::in_file("this is not a text file; save it as plain text (UTF-8)"));
     }
-    let mut bytes = text.into_bytes();
-    let mut previous = 0;
-    bytes.retain_mut(|byte| {
-        let ends_crlf = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
-        if *byte == b'\r' {
-            *byte = b'\n';
-        }
-        !ends_crlf
+    let text = text.replace("\r\n", "\n");
+    drop(bytes);
+    // Only the Unicode encodings, which are certain, have UTF-8 as their output encoding.
+    let warning = (encoding.output_encoding() != UTF_8).then(|| {
+        let name = encoding.name().replace("windows", "Windows");
+        Fault::in_file(format!("read as {name}; if accents look wrong, save the file as UTF-8"))
     });
-    String::from_utf8(bytes).expect("only ASCII bytes were changed")
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=0x7f, 0, _, 0, ..] => UTF_16LE,
-        [0, 1..=0x7f, 0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+    Ok(Decoded { text: text.replace('\r', "\n"), warning })
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
     fn notepads_encodings_give_the_same_text() {
-        let units = || "TRé1\r\nBK".encode_utf16();
-        let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
-        let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+        let units = || "\u{feff}TRé1\r\nBK".encode_utf16();
         for bytes in [
-            "\u{feff}TRé1\rBK".as_bytes(),
-            &[b"\xff\xfe", &little[..]].concat(),
-            &[b"\xfe\xff", &big[..]].concat(),
-            &little,
-            &big,
+            "TRé1\nBK".into(),
+            "\u{feff}TRé1\rBK".into(),
+            units().flat_map(u16::to_le_bytes).collect(),
+            units().flat_map(u16::to_be_bytes).collect(),
         ] {
-            let decoded = decode(bytes.to_vec()).unwrap();
+            let decoded = decode(bytes).unwrap();
             assert_eq!(decoded.text, "TRé1\nBK");
             assert_eq!(decoded.warning, None);
         }
     }
 
     #[test]
-    fn a_guessed_code_page_is_a_warning() {
-        let decoded = decode(b"TR\xe91 \x96".to_vec()).unwrap();
-        assert_eq!(decoded.text, "TRé1 –");
-        assert!(decoded.warning.is_some());
+    fn one_short_name_is_enough_to_read_a_code_page_with_a_warning() {
+        let western = "TRé1,Übung 1,Niño,São João,Øvelse,“box” mate,naïve,Così,£5,Œuvre,8×8,– – WK";
+        let names = western.split(',').map(|name| (WINDOWS_1252, "Windows-1252", name)).chain([
+            (WINDOWS_1251, "Windows-1251", "Задача первая"),
+            (SHIFT_JIS, "Shift_JIS", "問題その一"),
+        ]);
+        for (encoding, label, name) in names {
+            let text = format!("1\n{name}\nBK -- -- --\n");
+            let decoded = decode(encoding.encode(&text).0.into()).unwrap();
+            assert_eq!(decoded.text, text);
+            assert!(decoded.warning.unwrap().message.starts_with(&format!("read as {label};")));
+        }
     }
 
     #[test]
