@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::chess::{Directions, Key, MOST_MOVES, Placement, Plight, Surroundings};
+use super::chess::{BlackOptions, Directions, Key, MOST_MOVES, Placement, Surroundings};
 use super::script::{Choices, Script};
 use super::{Defender, Error, Move, Position, Rules, Size, Square, Tablebase};
 
@@ -115,11 +115,11 @@ impl Black<'_> {
     #[expect(clippy::inline_always, reason = "measured: see `Position::visit_moves`")]
     fn answer(&self, white: Move) -> Step {
         let (size, placement) = (self.position.size(), self.position.placement().after(white));
-        match Surroundings::of(placement).plight_among(self.neighbours) {
-            Plight::Mated => Step::Mate,
-            Plight::Stalemated => Step::Stalemate,
-            Plight::TakesRook => Step::RookLost,
-            Plight::Moves(safe) => {
+        match Surroundings::of(placement).options_among(self.neighbours) {
+            BlackOptions::Mated => Step::Mate,
+            BlackOptions::Stalemated => Step::Stalemate,
+            BlackOptions::TakesRook => Step::RookLost,
+            BlackOptions::Moves(safe) => {
                 let best = match self.foresight {
                     Some(tablebase) => slowest_to_lose(tablebase, size, placement.key(), safe),
                     None => safe,

@@ -19,7 +19,7 @@ impl Script {
             let on_board = Directions::on_board(king, rules.size).bits();
             for (bits, choice) in (0..).zip(&mut script[king.index()].0) {
                 let squares = Directions::from_bits(bits & on_board).squares(king);
-                *choice = squares.min_by_key(|&square| reluctance(rules, square)).unwrap_or(king);
+                *choice = squares.min_by_key(|&square| cost(rules, square)).unwrap_or(king);
             }
         }
         Self(script.into())
@@ -39,7 +39,7 @@ impl Choices {
 }
 
 /// Ten times `|x-c|*5 + |y-c|*3 + (x+y)*0.1`, then the tie-breaks `y` and `x`. Black takes the least.
-fn reluctance(rules: Rules, square: Square) -> (i32, i32, i32) {
+fn cost(rules: Rules, square: Square) -> (i32, i32, i32) {
     let (x, y) = rules.pair(square);
     let (x, y) = (i32::from(x), i32::from(y));
     let centre = rules.size.side() / 2 + 1;

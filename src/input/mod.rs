@@ -7,4 +7,4 @@ mod tokens;
 pub(crate) use encoding::decode;
 pub use fault::{Fault, ParseError};
 pub(crate) use fault::{Faults, printable, quoted, suggestion};
-pub(crate) use tokens::{Cell, Line, commonest_width, is_dash, is_space, lines};
+pub(crate) use tokens::{Line, Token, commonest_width, is_dash, is_space, lines};

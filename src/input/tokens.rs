@@ -11,14 +11,14 @@ pub(crate) struct Line<'a> {
 
 /// One word of a line, read as a square of a diagram.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cell {
+pub(crate) enum Token {
     Empty,
     /// Two ASCII letters, in upper case.
     Letters([u8; 2]),
     Other,
 }
 
-impl Cell {
+impl Token {
     pub(crate) fn of(word: &str) -> Self {
         match *word.as_bytes() {
             [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => {
@@ -89,8 +89,8 @@ mod tests {
     #[test]
     fn every_spelling_of_an_empty_square_is_one_cell() {
         let line = lines("--\t.\u{a0}..  — –– wk --- ...").next().unwrap();
-        let cells: Vec<_> = line.words().map(Cell::of).collect();
-        assert_eq!(cells[..5], [Cell::Empty; 5]);
-        assert_eq!(cells[5..], [Cell::Letters(*b"WK"), Cell::Other, Cell::Other]);
+        let cells: Vec<_> = line.words().map(Token::of).collect();
+        assert_eq!(cells[..5], [Token::Empty; 5]);
+        assert_eq!(cells[5..], [Token::Letters(*b"WK"), Token::Other, Token::Other]);
     }
 }

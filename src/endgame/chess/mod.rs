@@ -12,4 +12,4 @@ pub use moves::{Move, Piece};
 pub use position::{IllegalPosition, Position};
 pub(crate) use position::{Key, Placement};
 pub use square::{InvalidSize, Size, Square};
-pub(crate) use surroundings::{Plight, Surroundings};
+pub(crate) use surroundings::{BlackOptions, Surroundings};

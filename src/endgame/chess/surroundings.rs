@@ -8,7 +8,7 @@ const CENTRE: u16 = 1 << 4;
 /// All that the columns alone, or the rows alone, say about the 3×3 squares: bits of [`Directions`].
 /// A sliding rook changes only one of the two.
 #[derive(Clone, Copy)]
-struct Axis {
+struct AxisMasks {
     rook_line: u16,
     /// The rook's line, if the white king stands on it too.
     shared_line: u16,
@@ -18,20 +18,20 @@ struct Axis {
 }
 
 /// By the offsets of the white king and the rook from the black king, modulo 64.
-type Axes = [[Axis; 64]; 64];
+type MaskTable = [[AxisMasks; 64]; 64];
 
-static BY_COLUMNS: Axes = axes(&COLUMN, &NEAR_COLUMN);
-static BY_ROWS: Axes = axes(&ROW, &NEAR_ROW);
+static BY_COLUMNS: MaskTable = masks(&COLUMN, &NEAR_COLUMN);
+static BY_ROWS: MaskTable = masks(&ROW, &NEAR_ROW);
 
 #[expect(clippy::large_stack_arrays, reason = "evaluated by the compiler")]
-const fn axes(line: &[u16; 64], near: &[u16; 64]) -> Axes {
-    let mut axes =
-        [[Axis { rook_line: 0, shared_line: 0, king_between: 0, king_reach: 0 }; 64]; 64];
+const fn masks(line: &[u16; 64], near: &[u16; 64]) -> MaskTable {
+    let mut masks =
+        [[AxisMasks { rook_line: 0, shared_line: 0, king_between: 0, king_reach: 0 }; 64]; 64];
     let mut pair = 0;
     while pair < 64 * 64 {
         let (king, rook) = (pair / 64 - 32, pair % 64 - 32);
         let (king_at, rook_at) = ((king & 63) as usize, (rook & 63) as usize);
-        axes[king_at][rook_at] = Axis {
+        masks[king_at][rook_at] = AxisMasks {
             rook_line: line[rook_at],
             shared_line: if king == rook { line[rook_at] } else { 0 },
             king_between: if (rook - king) * king > 0 { u16::MAX } else { 0 },
@@ -39,7 +39,7 @@ const fn axes(line: &[u16; 64], near: &[u16; 64]) -> Axes {
         };
         pair += 1;
     }
-    axes
+    masks
 }
 
 /// The black king's neighbourhood in one placement of the pieces.
@@ -52,7 +52,7 @@ pub(crate) struct Surroundings {
 
 /// What Black can do when it is to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Plight {
+pub(crate) enum BlackOptions {
     Mated,
     Stalemated,
     TakesRook,
@@ -64,9 +64,9 @@ impl Surroundings {
     /// The kings must not touch: the white king then shields a whole line of the 3×3 or none of it.
     #[inline]
     pub(crate) fn of(Placement { white_king: king, rook, black_king }: Placement) -> Self {
-        let along = |axes: &Axes, line: fn(Square) -> i32| {
+        let along = |masks: &MaskTable, line: fn(Square) -> i32| {
             let offset = |square| ((line(square) - line(black_king)) & 63) as usize;
-            axes[offset(king)][offset(rook)]
+            masks[offset(king)][offset(rook)]
         };
         let (x, y) = (along(&BY_COLUMNS, Square::column), along(&BY_ROWS, Square::row));
         let shielded = (x.shared_line & y.king_between) | (y.shared_line & x.king_between);
@@ -90,22 +90,22 @@ impl Surroundings {
     }
 
     #[inline]
-    pub(crate) fn plight(self, size: Size) -> Plight {
-        self.plight_among(Directions::on_board(self.black_king, size))
+    pub(crate) fn options(self, size: Size) -> BlackOptions {
+        self.options_among(Directions::on_board(self.black_king, size))
     }
 
     /// For a caller that has the black king's `neighbours` on the board at hand.
     #[inline]
-    pub(crate) fn plight_among(self, neighbours: Directions) -> Plight {
+    pub(crate) fn options_among(self, neighbours: Directions) -> BlackOptions {
         let safe = neighbours.without(self.attacked);
         if safe.bits() & self.rook.bits() != 0 {
-            Plight::TakesRook
+            BlackOptions::TakesRook
         } else if safe.bits() != 0 {
-            Plight::Moves(safe)
+            BlackOptions::Moves(safe)
         } else if self.in_check() {
-            Plight::Mated
+            BlackOptions::Mated
         } else {
-            Plight::Stalemated
+            BlackOptions::Stalemated
         }
     }
 }

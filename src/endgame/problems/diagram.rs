@@ -2,7 +2,7 @@
 
 use super::pieces::Pieces;
 use crate::endgame::{Position, Size};
-use crate::input::{Cell, Fault, Line, commonest_width, quoted};
+use crate::input::{Fault, Line, Token, commonest_width, quoted};
 
 const PIECES: [&str; 3] = ["WK", "WR", "BK"];
 /// More rows than this need not be read to tell what is wrong with a diagram.
@@ -23,15 +23,15 @@ impl Position {
     }
 }
 
-fn piece(cell: Cell) -> Option<usize> {
-    let Cell::Letters(letters) = cell else { return None };
+fn piece(cell: Token) -> Option<usize> {
+    let Token::Letters(letters) = cell else { return None };
     PIECES.iter().position(|name| name.as_bytes() == letters)
 }
 
 /// Most words of a row are squares. One with a misprint is thus still a row, and not a name.
 pub(super) fn is_row(line: Line) -> bool {
-    let vote = |cell| if cell == Cell::Empty || piece(cell).is_some() { 1 } else { -1 };
-    line.words().map(Cell::of).map(vote).sum::<i64>() > 0
+    let vote = |cell| if cell == Token::Empty || piece(cell).is_some() { 1 } else { -1 };
+    line.words().map(Token::of).map(vote).sum::<i64>() > 0
 }
 
 /// The position that `rows` show. Faults of the whole diagram are put on the line `heading`.
@@ -57,10 +57,10 @@ pub(super) fn read(name: &str, heading: usize, rows: &[Line]) -> Result<Position
             fault(format!("has {width} squares, expected {side}"));
         }
         for (column, word) in line.words().take(side).enumerate() {
-            let cell = Cell::of(word);
+            let cell = Token::of(word);
             if let Some(piece) = piece(cell) {
                 pieces.add(piece, column, row);
-            } else if cell != Cell::Empty {
+            } else if cell != Token::Empty {
                 fault(format!("has {}, expected WK, WR, BK or --", quoted(word)));
             }
         }

@@ -4,13 +4,13 @@
 
 use super::squares::Squares;
 use super::{Tablebase, index_of};
-use crate::endgame::chess::{Directions, Placement, Plight, Surroundings};
+use crate::endgame::chess::{BlackOptions, Directions, Placement, Surroundings};
 use crate::endgame::script::Script;
 use crate::endgame::{Defender, Rules, Size, Square};
 
 /// For one pair of kings, sets of rook squares.
 #[derive(Clone, Default)]
-struct Kings {
+struct RookSets {
     /// With White to move: legal, and no mate found yet.
     open: Squares,
     /// With White to move: a mate is known.
@@ -25,7 +25,7 @@ struct Kings {
 
 struct Analysis {
     size: Size,
-    kings: Vec<Kings>,
+    kings: Vec<RookSets>,
 }
 
 pub(super) fn analyse(rules: Rules) -> Vec<u8> {
@@ -63,7 +63,7 @@ impl Analysis {
         let size = rules.size;
         let script = Script::new(rules);
         let mut analysis =
-            Self { size, kings: vec![Kings::default(); usize::from(size.get()).pow(4)] };
+            Self { size, kings: vec![RookSets::default(); usize::from(size.get()).pow(4)] };
         for (white_king, black_king) in king_pairs(size) {
             let index = analysis.index(white_king, black_king);
             let kings = &mut analysis.kings[index];
@@ -72,10 +72,10 @@ impl Analysis {
                 if !surroundings.in_check() {
                     kings.open.insert(rook);
                 }
-                match surroundings.plight(size) {
-                    Plight::Stalemated | Plight::TakesRook => {}
-                    Plight::Mated => kings.at_risk.insert(rook),
-                    Plight::Moves(safe) => {
+                match surroundings.options(size) {
+                    BlackOptions::Stalemated | BlackOptions::TakesRook => {}
+                    BlackOptions::Mated => kings.at_risk.insert(rook),
+                    BlackOptions::Moves(safe) => {
                         kings.at_risk.insert(rook);
                         let mut reply = |to| kings.replies[direction(black_king, to)].insert(rook);
                         match rules.defender {

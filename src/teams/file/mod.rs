@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Board, Error, Piece, Team};
 use crate::input::{
-    Cell, Fault, Faults, Line, ParseError, commonest_width, lines, quoted, suggestion,
+    Fault, Faults, Line, ParseError, Token, commonest_width, lines, quoted, suggestion,
 };
 
 const MOST_TEAMS: usize = *Board::TEAMS.end();
@@ -145,10 +145,10 @@ fn is_title(line: Line<'_>) -> bool {
 struct NotACell;
 
 fn content(word: &str) -> Result<Option<Piece>, NotACell> {
-    match Cell::of(word) {
-        Cell::Empty => Ok(None),
-        Cell::Letters(letters) => Piece::from_letters(letters).map(Some).ok_or(NotACell),
-        Cell::Other => Err(NotACell),
+    match Token::of(word) {
+        Token::Empty => Ok(None),
+        Token::Letters(letters) => Piece::from_letters(letters).map(Some).ok_or(NotACell),
+        Token::Other => Err(NotACell),
     }
 }
 
