@@ -2,14 +2,15 @@
 //!
 //! A [`Game`] plays by some [`Rules`]. A [`Solver`] searches it for mates, ordered by a
 //! [`Heuristic`] and by the [`Experience`] that a [`Training`] has gathered. The [`Tablebase`]
-//! says how far the result is from perfect.
+//! says how far the result is from perfect. A [`SearchStrategy`] of your own plays through the same
+//! counted gateway, [`Search`], as those that are built in.
 
 mod chess;
 mod commands;
 mod error;
 mod experience;
 mod game;
-mod heuristic;
+mod heuristics;
 mod learning;
 mod problems;
 mod puzzle;
@@ -24,11 +25,14 @@ pub use chess::{IllegalPosition, InvalidSize, Move, Piece, Position, Size, Squar
 pub use error::Error;
 pub use experience::{Experience, Knowledge};
 pub use game::{Game, Step};
-pub use heuristic::{BoxHeuristic, Heuristic};
+pub use heuristics::{BoxHeuristic, Heuristic};
 pub(crate) use learning::Bookmark;
 pub use learning::{Training, TrainingSettings};
 pub use problems::{Problem, ProblemFile, Sampler};
 pub(crate) use puzzle::Endgame;
 pub use rules::{Defender, Origin, Rules};
-pub use search::{Learner, Outcome, SearchSettings, Solution, Solver, Strategy, Turn};
+pub use search::{
+    Expansion, Halt, Learner, NodeId, Outcome, Search, SearchSettings, SearchStrategy, Solution,
+    Solver, Strategy, Tried, Turn,
+};
 pub use tablebase::Tablebase;

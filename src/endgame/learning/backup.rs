@@ -38,52 +38,48 @@ pub(super) fn back_up(graph: &Graph) -> Vec<BackedUpValue> {
         .iter()
         .map(|node| {
             let entry = Entry {
-                mate_in: node.appraisal.at_most,
-                at_least: node.appraisal.at_least,
+                mate_in: node.value.at_most,
+                at_least: node.value.at_least,
                 ..Entry::UNKNOWN
             };
-            BackedUpValue { key: node.key, entry, estimate: node.appraisal.estimate }
+            BackedUpValue { key: node.key, entry, estimate: node.value.estimate }
         })
         .collect();
-    let mut is_inner = vec![false; graph.nodes.len()];
-    for expansion in &graph.expansions {
-        is_inner[expansion.node as usize] = true;
-    }
 
     // Leaves never change, so each is read once. Only the moves between expanded nodes remain.
     let mut inner_moves: Vec<(NodeId, NodeId)> = Vec::new();
-    for expansion in graph.expansions.iter().rev() {
-        let node = &graph.nodes[expansion.node as usize];
+    for closed in graph.closed.iter().rev() {
+        let node = &graph[closed.node];
         let mut value = BackedUpValue::dead_end(node.key);
-        value.entry.mate_in = node.appraisal.at_most;
-        if let Some(next) = expansion.mate {
+        value.entry.mate_in = node.value.at_most;
+        if let Some(next) = closed.mate {
             value = BackedUpValue {
                 key: node.key,
                 entry: Entry { mate_in: 1, next, ..Entry::UNKNOWN },
                 estimate: 1.0,
             };
         }
-        for &child in graph.children(expansion) {
-            if is_inner[child as usize] {
-                inner_moves.push((expansion.node, child));
+        for &child in graph.children(closed) {
+            if graph[child].expanded {
+                inner_moves.push((closed.node, child));
             } else {
-                value.consider(&values[child as usize]);
+                value.consider(&values[child.index()]);
             }
         }
-        values[expansion.node as usize] = value;
+        values[closed.node.index()] = value;
     }
 
     // Bellman-Ford. The latest expansions come first, so a few rounds suffice.
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &(parent, child) in &inner_moves {
-            let mut child_value = values[child as usize];
-            let proved = graph.nodes[child as usize].appraisal.at_least;
+            let mut child_value = values[child.index()];
+            let proved = graph[child].value.at_least;
             child_value.entry.at_least = child_value.entry.at_least.max(proved);
-            let before = values[parent as usize];
-            values[parent as usize].consider(&child_value);
-            changed |= values[parent as usize] != before;
+            let before = values[parent.index()];
+            values[parent.index()].consider(&child_value);
+            changed |= values[parent.index()] != before;
         }
     }
-    graph.expansions.iter().map(|expansion| values[expansion.node as usize]).collect()
+    graph.closed.iter().map(|closed| values[closed.node.index()]).collect()
 }

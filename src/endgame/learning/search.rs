@@ -3,9 +3,10 @@
 use super::backup::{BackedUpValue, back_up};
 use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Role, Sample};
-use crate::endgame::search::Exploration;
+use crate::endgame::search::Goal;
 use crate::endgame::{
-    Experience, Game, Heuristic, Position, SearchSettings, Solver, Strategy, Turn,
+    Experience, Game, Heuristic, Position, Search, SearchSettings, SearchStrategy, Solver,
+    Strategy, Turn,
 };
 
 /// While no mate is known any will do, and a greedier search reaches further.
@@ -24,6 +25,7 @@ pub(super) struct TrainingSearch<'a, H> {
     pub game: &'a Game,
     pub settings: SearchSettings,
     pub heuristic: &'a H,
+    pub strategy: &'a dyn SearchStrategy,
     pub experience: &'a Experience,
 }
 
@@ -36,39 +38,41 @@ impl<H: Heuristic> TrainingSearch<'_, H> {
         weight: f64,
         abandoned: impl Fn() -> bool,
     ) -> Updates {
-        let mut guide = self.solver(Some(self.experience)).guide();
-        let (model, has_table) = (guide.model, guide.table.is_some());
-        let known = guide.table.and_then(|table| table.get(start.key()));
+        let mut evaluator = self.solver(Some(self.experience)).evaluator();
+        let (model, has_table) = (evaluator.model, evaluator.table.is_some());
+        let known = evaluator.table.and_then(|table| table.get(start.key()));
 
         // Once a mate is proved shortest the table has nothing to gain, but the model can still
         // practise: without the table's answers, and on all that the budget reaches.
         let practice = known.is_some_and(Entry::is_proved) && model.is_some();
         if practice {
-            guide.table = None;
+            evaluator.table = None;
         }
         let is_first = has_table && known.is_none_or(|entry| entry.role != Role::Start);
-        let a_star = |weight| SearchSettings { strategy: Strategy::AStar, weight, ..self.settings };
-        let settings = match known {
+        let a_star =
+            |weight| (Strategy::AStar.algorithm(), SearchSettings { weight, ..self.settings });
+        let (strategy, settings) = match known {
             Some(entry) if entry.has_mate() => a_star(weight),
-            _ if is_first => self.settings,
+            _ if is_first => (self.strategy, self.settings),
             _ if has_table => a_star(weight * GREED_WITHOUT_MATE),
             _ => a_star(weight),
         };
 
         let mut updates =
             if is_first { self.untrained(start, &abandoned) } else { Updates::default() };
-        let mut search = Exploration::new(self.game, guide, &settings, start);
-        while let Some(id) = search.next() {
-            if (practice || search.could_improve(id)) && (abandoned() || search.expand(id).is_err())
-            {
-                break;
-            }
-        }
+        let goal = if practice { Goal::Everything } else { Goal::ShortestMate };
+        let mut search = Search::new(self.game, evaluator, settings.budget, start)
+            .aiming_at(goal)
+            .until(&abandoned);
+        // Whatever ends the search, all that it has generated is true.
+        let _ = strategy.search(&mut search, &settings);
 
-        let values = back_up(&search.graph);
-        updates.generated += search.counter.generated();
+        let values = back_up(search.graph());
+        updates.generated += search.generated();
         if has_table {
             updates.entries.extend(values.iter().map(|value| (value.key, value.entry)));
+            // A line of moves that were tried singly is not among those.
+            updates.entries.extend(entries_along(&search.line().unwrap_or_default()));
             updates.entries.push((start.key(), Entry { role: Role::Start, ..Entry::UNKNOWN }));
         }
         if let Some(model) = model {
@@ -80,16 +84,13 @@ impl<H: Heuristic> TrainingSearch<'_, H> {
     }
 
     fn solver<'s>(&'s self, experience: Option<&'s Experience>) -> Solver<'s, H> {
-        Solver::assemble(self.game, self.settings, self.heuristic, experience)
+        Solver::assemble(self.game, self.settings, self.heuristic, Some(self.strategy), experience)
     }
 
     /// The mate that is found without experience. Keeping it means that training never does worse.
     fn untrained(&self, start: Position, abandoned: impl Fn() -> bool) -> Updates {
         let solution = self.solver(None).solve_until(start, abandoned);
-        let entry = |(mate_in, turn): (u16, &Turn)| {
-            (turn.position.key(), Entry { mate_in, next: turn.after().key(), ..Entry::UNKNOWN })
-        };
-        let entries = (1..Entry::NO_MATE).zip(solution.turns.iter().rev()).map(entry).collect();
+        let entries = entries_along(&solution.turns).collect();
         Updates { entries, samples: Vec::new(), generated: solution.generated }
     }
 
@@ -101,4 +102,11 @@ impl<H: Heuristic> TrainingSearch<'_, H> {
         (value.estimate.is_finite() && correction.is_finite())
             .then(|| model.sample(position, correction))
     }
+}
+
+/// What a mate shows about the positions on its way: no lower bound, only a mate of that length.
+fn entries_along(turns: &[Turn]) -> impl Iterator<Item = (Key, Entry)> {
+    (1..Entry::NO_MATE).zip(turns.iter().rev()).map(|(mate_in, turn)| {
+        (turn.position.key(), Entry { mate_in, next: turn.after().key(), ..Entry::UNKNOWN })
+    })
 }

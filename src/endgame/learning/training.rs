@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::schedule::{Bookmark, Task, schedule};
 use super::search::{TrainingSearch, Updates};
 use crate::endgame::{
-    BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchSettings, Solver,
+    BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchSettings, SearchStrategy,
+    Solver,
 };
 
 /// Larger batches use more threads; smaller ones learn from fresher experience.
@@ -61,6 +62,8 @@ impl TrainingSettings {
 pub struct Training<H = BoxHeuristic> {
     game: Game,
     heuristic: H,
+    /// In place of the one in the settings.
+    strategy: Option<Box<dyn SearchStrategy>>,
     starts: Vec<Position>,
     settings: TrainingSettings,
     experience: Experience,
@@ -106,7 +109,22 @@ impl<H: Heuristic> Training<H> {
             return Err(Error::NothingToTrainOn);
         }
         let schedule = schedule(settings.seed, bookmark.epochs, starts.len());
-        Ok(Self { game, heuristic, starts, settings, experience, bookmark, schedule })
+        Ok(Self {
+            game,
+            heuristic,
+            strategy: None,
+            starts,
+            settings,
+            experience,
+            bookmark,
+            schedule,
+        })
+    }
+
+    /// Uses a strategy of your own, in place of the one that the settings name.
+    #[must_use]
+    pub fn with_strategy(self, strategy: impl SearchStrategy + 'static) -> Self {
+        Self { strategy: Some(Box::new(strategy)), ..self }
     }
 
     /// Searches every problem once, and returns the positions generated in doing so.
@@ -123,7 +141,9 @@ impl<H: Heuristic> Training<H> {
 
     /// A solver with this training's search settings and all that it has learnt so far.
     pub const fn solver(&self) -> Solver<'_, H> {
-        Solver::assemble(&self.game, self.settings.search, &self.heuristic, Some(&self.experience))
+        let Self { game, settings, heuristic, strategy, experience, .. } = self;
+        let strategy = if let Some(own) = strategy { Some(&**own) } else { None };
+        Solver::assemble(game, settings.search, heuristic, strategy, Some(experience))
     }
 
     /// All that has been learnt so far.
@@ -176,7 +196,8 @@ impl<H: Heuristic> Training<H> {
 
     fn search_batch(&self, abandoned: &(impl Fn() -> bool + Sync)) -> Vec<Updates> {
         let Self { game, heuristic, experience, .. } = self;
-        let search = TrainingSearch { game, settings: self.settings.search, heuristic, experience };
+        let (settings, strategy) = (self.settings.search, self.solver().strategy());
+        let search = TrainingSearch { game, settings, heuristic, strategy, experience };
         let size = (POSITIONS_PER_BATCH / self.settings.search.budget).clamp(1, LARGEST_BATCH);
         let waiting = &self.schedule[self.bookmark.studied as usize..];
         let batch = waiting.par_iter().take(size as usize).with_max_len(1);

@@ -76,7 +76,7 @@ impl<'a> Examiner<'a> {
             let game = &self.games[&size];
             let experience =
                 self.experience.filter(|experience| experience.rules() == game.rules());
-            let solver = Solver::assemble(game, self.settings, &BoxHeuristic, experience);
+            let solver = Solver::assemble(game, self.settings, &BoxHeuristic, None, experience);
             let started = Instant::now();
             let solution = solver.solve_until(problem.position, stop);
             Attempt {

@@ -1,32 +1,23 @@
 //! The part of the game that one search has seen.
 
 use std::cell::Cell;
-use std::ops::Range;
+use std::ops::{self, Range};
 
-use super::guide::Appraisal;
+use arrayvec::ArrayVec;
+
+use super::evaluator::Evaluator;
 use super::index::Index;
-use crate::endgame::chess::Key;
-
-pub(crate) type NodeId = u32;
-
-/// A position that the search has generated.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Node {
-    pub key: Key,
-    /// Where the shortest way found so far comes from. The start is its own parent.
-    pub parent: NodeId,
-    /// The white moves along that way.
-    pub depth: u16,
-    pub expanded: bool,
-    pub appraisal: Appraisal,
-}
+use super::node::Node;
+use super::{Expansion, NodeId};
+use crate::endgame::Size;
+use crate::endgame::chess::{Key, MOST_MOVES};
 
 /// A node whose moves were all tried, or tried until one mated.
 #[derive(Debug, Clone)]
-pub(crate) struct Expansion {
+pub(crate) struct Closed {
     pub node: NodeId,
     /// Its part of [`Graph::edges`].
-    pub edges: Range<u32>,
+    edges: Range<u32>,
     /// Where the pieces stand after its mating move.
     pub mate: Option<Key>,
 }
@@ -35,9 +26,13 @@ pub(crate) struct Expansion {
 pub(crate) struct Graph {
     /// The start comes first.
     pub nodes: Vec<Node>,
-    pub expansions: Vec<Expansion>,
-    /// The nodes that the moves of each expansion lead to.
-    pub edges: Vec<NodeId>,
+    /// In the order of expansion. Moves that were tried singly put no node here, so that nothing
+    /// that needs all the moves of a position can be concluded from some of them.
+    pub closed: Vec<Closed>,
+    /// The nodes that the moves of each closed node lead to.
+    edges: Vec<NodeId>,
+    /// Each node from which a mate was generated, and where the pieces then stand.
+    pub(super) mates: Vec<(NodeId, Key)>,
     ids: Index,
 }
 
@@ -47,8 +42,6 @@ thread_local! {
 }
 
 impl Graph {
-    pub(crate) const START: NodeId = 0;
-
     /// An empty graph, in the memory of the last one that this thread recycled.
     pub(super) fn reuse() -> Self {
         SPARE.take()
@@ -56,31 +49,75 @@ impl Graph {
 
     pub(super) fn recycle(mut self) {
         self.nodes.clear();
-        self.expansions.clear();
+        self.closed.clear();
         self.edges.clear();
+        self.mates.clear();
         self.ids.clear();
         SPARE.set(self);
     }
 
-    /// Adds an edge to each of `keys`, and returns those that are new. The caller adds their nodes.
+    /// Notes a way from `parent` to each of `keys`, and adds those that are new. The first
+    /// position of all is the start.
     #[inline]
-    pub(super) fn connect<'k>(&mut self, keys: &'k mut [Key]) -> &'k [Key] {
+    pub(super) fn reach(
+        &mut self,
+        parent: NodeId,
+        keys: &mut [Key],
+        size: Size,
+        evaluator: &Evaluator,
+    ) -> Expansion {
+        let depth = self.nodes.get(parent.index()).map_or(0, |node| node.depth.saturating_add(1));
+        let mut children = ArrayVec::from([NodeId::START; MOST_MOVES]);
+        children.truncate(keys.len());
         self.ids.reserve(keys.len(), self.nodes.iter().map(|node| node.key));
-        let first_edge = self.edges.len();
-        self.edges.resize(first_edge + keys.len(), 0);
-        self.ids.look_up(keys, &mut self.edges[first_edge..])
+        let new_keys = self.ids.look_up(keys, &mut children);
+
+        let first_new = self.nodes.len() as u32;
+        let mut guesses = [0.0; MOST_MOVES];
+        let values = evaluator.evaluate(size, new_keys, &mut guesses);
+        let node = |(&key, value)| Node { key, parent, depth, expanded: false, value };
+        self.nodes.extend(new_keys.iter().zip(values).map(node));
+
+        let mut shortened = 0;
+        for (place, child) in children.iter().enumerate() {
+            let node = &mut self.nodes[child.index()];
+            if node.depth > depth {
+                (node.parent, node.depth) = (parent, depth);
+                shortened |= 1 << place;
+            }
+        }
+        Expansion { mates: false, children, shortened, new: first_new..self.nodes.len() as u32 }
     }
 
-    pub(crate) fn children(&self, expansion: &Expansion) -> &[NodeId] {
-        &self.edges[expansion.edges.start as usize..expansion.edges.end as usize]
+    /// Records all that the moves of `node` lead to, unless that has been done.
+    #[inline]
+    pub(super) fn close(&mut self, node: NodeId, children: &[NodeId], mate: Option<Key>) {
+        if !std::mem::replace(&mut self.nodes[node.index()].expanded, true) {
+            let first = self.edges.len() as u32;
+            self.edges.extend_from_slice(children);
+            self.closed.push(Closed { node, edges: first..self.edges.len() as u32, mate });
+        }
     }
 
-    /// The positions from the start to `id`, both included.
-    pub(super) fn path_to(&self, id: NodeId) -> Vec<Key> {
-        let parent = |&id: &NodeId| (id != Self::START).then(|| self.nodes[id as usize].parent);
+    pub(crate) fn children(&self, closed: &Closed) -> &[NodeId] {
+        &self.edges[closed.edges.start as usize..closed.edges.end as usize]
+    }
+
+    /// The positions from the start to `node`, both included.
+    pub(super) fn path_to(&self, node: NodeId) -> Vec<Key> {
+        let parent = |&node: &NodeId| (node != NodeId::START).then(|| self[node].parent);
         let mut path: Vec<_> =
-            std::iter::successors(Some(id), parent).map(|id| self.nodes[id as usize].key).collect();
+            std::iter::successors(Some(node), parent).map(|node| self[node].key).collect();
         path.reverse();
         path
+    }
+}
+
+impl ops::Index<NodeId> for Graph {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.index()]
     }
 }

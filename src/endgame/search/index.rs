@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::graph::NodeId;
+use super::NodeId;
 use crate::endgame::chess::Key;
 
 const FIRST_SLOTS: usize = 1 << 11;
@@ -57,7 +57,7 @@ impl Index {
             self.used = (2 * needed).next_power_of_two().max(FIRST_SLOTS);
             self.slots.resize(self.used.max(self.slots.len()), Slot::default());
             for key in present {
-                self.look_up(&mut [key], &mut [0]);
+                self.look_up(&mut [key], &mut [NodeId::START]);
             }
         }
     }
@@ -84,7 +84,7 @@ impl Index {
             let serial =
                 select_unpredictable(is_new, last_serial + new as u32, slots[place].serial);
             slots[place] = Slot { key, serial };
-            *id = serial - stale - 1;
+            *id = NodeId(serial - stale - 1);
         }
         self.len += new as u32;
         &keys[..new]
@@ -111,9 +111,9 @@ mod tests {
                 for key in keys {
                     index.reserve(1, present.iter().copied());
                     let known = present.iter().position(|&other| other == key);
-                    let mut id = [0];
+                    let mut id = [NodeId::START];
                     prop_assert_eq!(index.look_up(&mut [key], &mut id).is_empty(), known.is_some());
-                    prop_assert_eq!(id[0] as usize, known.unwrap_or(present.len()));
+                    prop_assert_eq!(id[0].index(), known.unwrap_or(present.len()));
                     present.extend(known.is_none().then_some(key));
                 }
                 index.clear();

@@ -1,16 +1,23 @@
 //! Search, counted as the rules define: one position for each white move that is applied.
 
-mod exploration;
-mod frontier;
+mod counter;
+mod evaluator;
+mod gateway;
 mod graph;
-mod guide;
 mod index;
+mod node;
+mod results;
 mod settings;
 mod solution;
 mod solver;
+mod strategies;
 
-pub(super) use exploration::Exploration;
-pub(super) use graph::{Graph, NodeId};
-pub use settings::{Learner, SearchSettings, Strategy};
+pub(super) use gateway::Goal;
+pub use gateway::Search;
+pub(super) use graph::Graph;
+pub use node::NodeId;
+pub use results::{Expansion, Halt, Tried};
+pub use settings::{Learner, SearchSettings};
 pub use solution::{Outcome, Solution, Turn};
 pub use solver::Solver;
+pub use strategies::{SearchStrategy, Strategy};

@@ -16,8 +16,10 @@ pub enum Outcome {
     Mate,
     /// It had generated as many positions as it may.
     Budget,
-    /// It had no position left to expand.
+    /// It had nothing left to try.
     Exhausted,
+    /// The strategy broke the rules or broke down; see [`Solution::error`].
+    Error,
 }
 
 /// The result of one search.
@@ -30,9 +32,15 @@ pub struct Solution {
     pub turns: Vec<Turn>,
     /// The positions that the search generated.
     pub generated: u32,
+    /// What went wrong, if the outcome is an error.
+    pub error: Option<String>,
 }
 
 impl Solution {
+    pub(crate) const fn failed(cause: String, generated: u32) -> Self {
+        Self { outcome: Outcome::Error, turns: Vec::new(), generated, error: Some(cause) }
+    }
+
     /// The number of white moves to mate, if one was found.
     #[must_use]
     pub fn moves(&self) -> Option<u32> {

@@ -1,10 +1,7 @@
 //! Finding a mate.
 
-use super::exploration::{Exploration, OutOfBudget};
-use super::graph::NodeId;
-use super::guide::Guide;
-use super::{Outcome, SearchSettings, Solution, Turn};
-use crate::endgame::chess::Key;
+use super::evaluator::Evaluator;
+use super::{Search, SearchSettings, SearchStrategy, Solution};
 use crate::endgame::{BoxHeuristic, Error, Experience, Game, Heuristic, Position};
 
 /// Searches for mates in one game. It never changes the experience that it uses.
@@ -26,6 +23,8 @@ pub struct Solver<'a, H = BoxHeuristic> {
     game: &'a Game,
     settings: SearchSettings,
     heuristic: &'a H,
+    /// In place of the one in the settings.
+    strategy: Option<&'a dyn SearchStrategy>,
     experience: Option<&'a Experience>,
 }
 
@@ -36,7 +35,7 @@ impl<'a> Solver<'a> {
     /// If a setting is out of range.
     pub fn new(game: &'a Game, settings: SearchSettings) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self { game, settings, heuristic: &BoxHeuristic, experience: None })
+        Ok(Self::assemble(game, settings, &BoxHeuristic, None, None))
     }
 }
 
@@ -46,15 +45,22 @@ impl<'a, H: Heuristic> Solver<'a, H> {
         game: &'a Game,
         settings: SearchSettings,
         heuristic: &'a H,
+        strategy: Option<&'a dyn SearchStrategy>,
         experience: Option<&'a Experience>,
     ) -> Self {
-        Self { game, settings, heuristic, experience }
+        Self { game, settings, heuristic, strategy, experience }
     }
 
     /// Uses another heuristic.
     #[must_use]
     pub fn with_heuristic<G: Heuristic>(self, heuristic: &'a G) -> Solver<'a, G> {
-        Solver { game: self.game, settings: self.settings, heuristic, experience: self.experience }
+        Solver::assemble(self.game, self.settings, heuristic, self.strategy, self.experience)
+    }
+
+    /// Uses a strategy of your own, in place of the one that the settings name.
+    #[must_use]
+    pub const fn with_strategy(self, strategy: &'a dyn SearchStrategy) -> Self {
+        Self { strategy: Some(strategy), ..self }
     }
 
     /// Uses the parts of `experience` that the settings name. A model that was trained to correct
@@ -78,66 +84,23 @@ impl<'a, H: Heuristic> Solver<'a, H> {
 
     /// Gives up once `abandoned` says so, with a result that means nothing.
     pub(crate) fn solve_until(&self, start: Position, abandoned: impl Fn() -> bool) -> Solution {
-        let mut search = Exploration::new(self.game, self.guide(), &self.settings, start);
-        let (outcome, line) = match self.find_line(&mut search, abandoned) {
-            Ok(Some(line)) => (Outcome::Mate, line),
-            Ok(None) => (Outcome::Exhausted, Vec::new()),
-            Err(OutOfBudget) => (Outcome::Budget, Vec::new()),
-        };
-        Solution {
-            outcome,
-            turns: Turn::along(start.size(), &line),
-            generated: search.counter.generated(),
-        }
+        let mut search =
+            Search::new(self.game, self.evaluator(), self.settings.budget, start).until(&abandoned);
+        let ended = self.strategy().search(&mut search, &self.settings);
+        search.finish(ended)
     }
 
-    pub(crate) fn guide(&self) -> Guide<'a, H> {
+    pub(crate) fn strategy(&self) -> &'a dyn SearchStrategy {
+        self.strategy.unwrap_or_else(|| self.settings.strategy.algorithm())
+    }
+
+    pub(crate) fn evaluator(&self) -> Evaluator<'a> {
         let learner = self.settings.learner;
         let with_model = self.experience.filter(|_| learner.has_model());
-        Guide {
+        Evaluator {
             heuristic: self.heuristic,
             model: with_model.and_then(|experience| experience.model_for(self.heuristic)),
             table: self.experience.filter(|_| learner.has_table()).map(Experience::table),
         }
-    }
-
-    fn find_line(
-        &self,
-        search: &mut Exploration<H>,
-        abandoned: impl Fn() -> bool,
-    ) -> Result<Option<Vec<Key>>, OutOfBudget> {
-        let most_moves = self.game.rules().size.most_moves();
-        while let Some(id) = search.next() {
-            let trusted = search.graph.nodes[id as usize].appraisal.trusted_mate().is_some();
-            // A mate in sight must not be lost to the search for a shorter one.
-            let last_chance =
-                search.remembered.is_some() && search.counter.left() < search.shortest + most_moves;
-            if trusted || !search.could_improve(id) || last_chance || abandoned() {
-                break;
-            }
-            if let Some(mate) = search.expand(id)? {
-                let mut line = search.graph.path_to(id);
-                line.push(mate);
-                return Ok(Some(line));
-            }
-        }
-        search.remembered.map(|id| self.follow_memory(search, id)).transpose()
-    }
-
-    /// The way to `id` and on along the table's moves, each of which counts as generated.
-    fn follow_memory(
-        &self,
-        search: &mut Exploration<H>,
-        id: NodeId,
-    ) -> Result<Vec<Key>, OutOfBudget> {
-        let mut line = search.graph.path_to(id);
-        let from = search.graph.nodes[id as usize].key;
-        for next in
-            self.experience.iter().flat_map(|experience| experience.table().line_after(from))
-        {
-            search.counter.charge()?;
-            line.push(next);
-        }
-        Ok(line)
     }
 }

@@ -72,5 +72,9 @@ pub(crate) fn result(attempt: &Attempt) -> String {
                  beam search may need a larger --beam-width"
             )
         }
+        Outcome::Error => {
+            let cause = attempt.solution.error.as_deref().unwrap_or_default();
+            format!("error after {generated}: {cause}")
+        }
     }
 }

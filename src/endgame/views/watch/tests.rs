@@ -34,7 +34,7 @@ fn attempt(problem: &Problem, moves: &str) -> Attempt {
         problem: problem.clone(),
         rules,
         settings: SearchSettings::default(),
-        solution: Solution { outcome, turns, generated: 1234 },
+        solution: Solution { outcome, turns, generated: 1234, error: None },
         optimal_moves: None,
         time: Duration::ZERO,
     }

@@ -136,7 +136,7 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         Outcome::Mate if moves < Some(fewest) => {
             return Err(row.bad("moves", &format!("this mate needs at least {fewest}")));
         }
-        Outcome::Budget | Outcome::Exhausted if moves.is_some() => {
+        Outcome::Budget | Outcome::Exhausted | Outcome::Error if moves.is_some() => {
             return Err(row.bad("moves", "a search that found no mate has none"));
         }
         _ if budget.is_some_and(|budget| budget < generated) => {
@@ -144,7 +144,7 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         }
         Outcome::Mate => Some(generated),
         Outcome::Budget => budget.or(Some(generated)),
-        Outcome::Exhausted => budget,
+        Outcome::Exhausted | Outcome::Error => budget,
     };
     Ok(Score { moves, optimal_moves, generated, charged })
 }

@@ -1,20 +1,6 @@
-//! Guesses of how far a position is from mate.
+//! The box method, as endgame books teach it, priced in moves.
 
-use super::{Position, Square};
-
-/// An estimate of the white moves that a mate still takes.
-///
-/// It need not be a lower bound. Searches and the learner work best when it is in the unit of
-/// moves; values below 1, and NaN, count as 1. To keep the count of generated positions honest it
-/// must judge the position as it stands and not try moves.
-pub trait Heuristic: Sync {
-    /// Names this heuristic in stored experience, whose model corrects it and no other.
-    /// Change the name whenever the estimates change.
-    fn name(&self) -> &str;
-
-    /// The estimate for `position`.
-    fn estimate(&self, position: Position) -> f32;
-}
+use crate::endgame::{Heuristic, Position, Square};
 
 /// The built-in heuristic: shrink the box, drive the king to the edge, take the opposition.
 #[derive(Debug, Clone, Copy, Default)]
@@ -63,7 +49,8 @@ impl Drive {
         Self { edge, room, opposition: (kings_apart - 2).abs(), kings_apart }
     }
 
-    /// In twentieths of a move. The weights were fitted on random positions.
+    /// In twentieths of a move. The weights were fitted for cheap searches and short mates from
+    /// random positions.
     #[inline]
     fn cost(self, across: Self) -> i16 {
         let king_steps = self.opposition.max(across.kings_apart);

@@ -2,6 +2,7 @@
 
 use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Table};
+use crate::endgame::heuristics::Batch;
 use crate::endgame::{Heuristic, Position, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.
@@ -9,14 +10,14 @@ const DOUBT: f32 = 0.3;
 
 /// A guess of the moves to mate, and what is certain about them.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Appraisal {
+pub(crate) struct NodeValue {
     pub estimate: f32,
     /// The remembered mate, or [`Entry::NO_MATE`].
     pub at_most: u16,
     pub at_least: u8,
 }
 
-impl Appraisal {
+impl NodeValue {
     #[inline]
     fn unknown(guess: f32) -> Self {
         Self {
@@ -44,25 +45,24 @@ impl Appraisal {
 }
 
 /// The knowledge that orders one search.
-pub(crate) struct Guide<'a, H> {
-    pub heuristic: &'a H,
+#[derive(Clone, Copy)]
+pub(crate) struct Evaluator<'a> {
+    pub heuristic: &'a dyn Heuristic,
     pub model: Option<&'a Model>,
     pub table: Option<&'a Table>,
 }
 
-impl<H: Heuristic> Guide<'_, H> {
+impl Evaluator<'_> {
     /// Works in passes over `guesses`, each of which is a tight loop.
     #[inline]
-    pub(super) fn appraise(
+    pub(super) fn evaluate(
         &self,
         size: Size,
         keys: &[Key],
         guesses: &mut [f32],
-    ) -> impl Iterator<Item = Appraisal> {
+    ) -> impl Iterator<Item = NodeValue> {
         let position = |key| Position::trusted(size, key);
-        for (guess, &key) in guesses.iter_mut().zip(keys) {
-            *guess = self.heuristic.estimate(position(key));
-        }
+        self.heuristic.estimate_batch(Batch { size, keys }, guesses);
         if let Some(model) = self.model {
             for (guess, &key) in guesses.iter_mut().zip(keys) {
                 *guess += model.correction(position(key));
@@ -71,8 +71,8 @@ impl<H: Heuristic> Guide<'_, H> {
         let table = self.table;
         guesses.iter().zip(keys).map(move |(&guess, &key)| {
             match table.and_then(|table| table.get(key)) {
-                Some(entry) => Appraisal::known(guess, entry),
-                None => Appraisal::unknown(guess),
+                Some(entry) => NodeValue::known(guess, entry),
+                None => NodeValue::unknown(guess),
             }
         })
     }

@@ -1,8 +1,9 @@
-//! Greedy best-first search and weighted A*, on a bucket queue.
+//! The open list of best-first search: a bucket for each score (Dial, 1969).
 
 use std::cell::Cell;
 
-use super::{Frontier, Node, NodeId};
+use super::frontier::Frontier;
+use crate::endgame::{NodeId, Search};
 
 /// Scores closer than this many to a move count as equal.
 const BUCKETS_PER_MOVE: f32 = 16.0;
@@ -12,7 +13,7 @@ const SPARE_BUCKETS: usize = 128;
 const END: u32 = u32::MAX;
 
 /// Least score first. Among equal scores the newest wins, which carries a line on to its end.
-pub(super) struct BestFirst {
+pub(super) struct BucketQueue {
     per_move_played: f32,
     per_move_estimated: f32,
     buckets: Buckets,
@@ -34,16 +35,9 @@ thread_local! {
     static SPARE: Cell<Buckets> = Cell::default();
 }
 
-impl BestFirst {
-    pub(super) fn greedy() -> Self {
-        Self::scoring(0.0, 1.0)
-    }
-
-    pub(super) fn a_star(weight: f32) -> Self {
-        Self::scoring(1.0, weight)
-    }
-
-    fn scoring(played: f32, estimated: f32) -> Self {
+impl BucketQueue {
+    /// A score is `played × moves played + estimated × estimate`.
+    pub(super) fn scoring(played: f32, estimated: f32) -> Self {
         Self {
             per_move_played: played * BUCKETS_PER_MOVE,
             per_move_estimated: estimated * BUCKETS_PER_MOVE,
@@ -53,20 +47,20 @@ impl BestFirst {
     }
 }
 
-impl Frontier for BestFirst {
-    fn extend(&mut self, first: NodeId, nodes: &[Node]) {
+impl Frontier for BucketQueue {
+    fn extend(&mut self, search: &Search, nodes: impl Iterator<Item = NodeId>) {
         let Self { per_move_played, per_move_estimated, mut least, .. } = *self;
         let Buckets { heads, links } = &mut self.buckets;
-        for (id, node) in (first..).zip(nodes) {
-            let score = per_move_played * f32::from(node.depth)
-                + per_move_estimated * node.appraisal.estimate;
+        nodes.for_each(|id| {
+            let score = per_move_played * search.depth(id) as f32
+                + per_move_estimated * search.estimate(id);
             let bucket = score.min(LAST_BUCKET) as u32 as usize;
             if bucket >= heads.len() {
                 heads.resize(bucket + SPARE_BUCKETS, END);
             }
             least = least.min(bucket);
             links.push((id, std::mem::replace(&mut heads[bucket], links.len() as u32)));
-        }
+        });
         self.least = least;
     }
 
@@ -79,7 +73,7 @@ impl Frontier for BestFirst {
     }
 }
 
-impl Drop for BestFirst {
+impl Drop for BucketQueue {
     fn drop(&mut self) {
         self.buckets.heads.clear();
         self.buckets.links.clear();

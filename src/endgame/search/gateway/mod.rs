@@ -1,0 +1,243 @@
+//! The gateway: the only way from a strategy to the game, and so the place where moves are paid for.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::counter::Counter;
+use super::evaluator::Evaluator;
+use super::graph::Graph;
+use super::{Expansion, Halt, NodeId, Tried};
+use crate::endgame::chess::{Key, MOST_MOVES};
+use crate::endgame::experience::Entry;
+use crate::endgame::{Game, Move, Position, Step};
+
+mod line;
+
+/// How far a search is meant to go. Training asks for more than one mate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    FirstMate,
+    ShortestMate,
+    /// All that the budget reaches.
+    Everything,
+}
+
+/// A search in progress, as a [`SearchStrategy`](super::SearchStrategy) sees it.
+///
+/// Looking at what has been generated is free, and so is listing moves. Each move that is tried
+/// costs one position of the budget, every time. The search keeps the shortest way that it has found
+/// to each position, and its result is the shortest of those ways that ends in mate.
+///
+/// Its methods may panic if they are given a [`NodeId`] of another search.
+pub struct Search<'a> {
+    game: &'a Game,
+    evaluator: Evaluator<'a>,
+    goal: Goal,
+    abandoned: &'a dyn Fn() -> bool,
+    graph: Graph,
+    counter: Counter,
+    /// The length of the shortest mate from the start that is in sight.
+    shortest: u32,
+    /// The node from which the table remembers the rest of such a mate.
+    remembered: Option<NodeId>,
+}
+
+impl Search<'_> {
+    /// The position to find a mate from. It costs nothing.
+    #[must_use]
+    pub const fn start(&self) -> NodeId {
+        NodeId::START
+    }
+
+    /// Where the pieces stand.
+    #[must_use]
+    #[inline]
+    pub fn position(&self, node: NodeId) -> Position {
+        Position::trusted(self.game.rules().size, self.graph[node].key)
+    }
+
+    /// White's legal moves, in the order in which [`Self::expand`] tries them.
+    #[must_use]
+    pub fn moves(&self, node: NodeId) -> impl ExactSizeIterator<Item = Move> + use<> {
+        self.position(node).moves()
+    }
+
+    /// The white moves from the start, along the shortest way by which `node` has been generated.
+    #[must_use]
+    #[inline]
+    pub fn depth(&self, node: NodeId) -> u32 {
+        self.graph[node].depth.into()
+    }
+
+    /// The white moves that a mate still takes, by the heuristic and the experience; at least 1.
+    #[must_use]
+    #[inline]
+    pub fn estimate(&self, node: NodeId) -> f32 {
+        self.graph[node].value.estimate
+    }
+
+    /// Whether [`Self::expand`] has been through the moves of `node`.
+    #[must_use]
+    #[inline]
+    pub fn is_expanded(&self, node: NodeId) -> bool {
+        self.graph[node].expanded
+    }
+
+    /// Whether a mate by way of `node` could be shorter than any that is generated or remembered.
+    #[must_use]
+    #[inline]
+    pub fn could_improve(&self, node: NodeId) -> bool {
+        let node = &self.graph[node];
+        // Depths must fit the table's lengths; only a search that has lost its way gets this deep.
+        let within_reach = node.depth < Entry::NO_MATE / 2;
+        within_reach && u32::from(node.depth) + u32::from(node.value.at_least) < self.shortest
+    }
+
+    /// The length of the shortest mate from the start that is generated or remembered.
+    #[must_use]
+    pub fn shortest_mate(&self) -> Option<u32> {
+        (self.shortest != u32::MAX).then_some(self.shortest)
+    }
+
+    /// The positions generated so far.
+    #[must_use]
+    pub const fn generated(&self) -> u32 {
+        self.counter.generated()
+    }
+
+    /// What is left of the budget.
+    #[must_use]
+    pub const fn left(&self) -> u32 {
+        self.counter.left()
+    }
+
+    /// Tries one move, at the cost of one position.
+    ///
+    /// # Errors
+    /// If the search may not go on, or the move is illegal. Neither costs anything.
+    pub fn try_move(&mut self, node: NodeId, white: Move) -> Result<Tried, Halt> {
+        self.may_leave(node)?;
+        let position = self.position(node);
+        let step = self.game.play(position, white).ok_or(Halt::IllegalMove { position, white })?;
+        self.counter.charge()?;
+        Ok(match step {
+            Step::Continues(next) => {
+                Tried::Continues(self.reach(node, &mut [next.key()]).children[0])
+            }
+            Step::Mate => {
+                self.note_mate(node, white);
+                Tried::Mate
+            }
+            Step::Stalemate => Tried::Stalemate,
+            Step::RookLost => Tried::RookLost,
+        })
+    }
+
+    /// Tries the moves of `node` until one mates, at the cost of one position each.
+    ///
+    /// This is faster than trying them singly, and training proves lower bounds from it alone.
+    ///
+    /// # Errors
+    /// If the search may not go on, or the budget ends among the moves.
+    pub fn expand(&mut self, node: NodeId) -> Result<Expansion, Halt> {
+        self.may_leave(node)?;
+        let (mut keys, mut count) = ([0; MOST_MOVES], 0);
+        // A local copy stays in a register.
+        let mut counter = self.counter;
+        let visited = self.game.visit_successors(self.position(node), |white, step| {
+            if let Err(out) = counter.charge() {
+                return ControlFlow::Break(Err(out));
+            }
+            match step {
+                Step::Continues(next) => {
+                    keys[count] = next.key();
+                    count += 1;
+                }
+                Step::Mate => return ControlFlow::Break(Ok(white)),
+                Step::Stalemate | Step::RookLost => {}
+            }
+            ControlFlow::Continue(())
+        });
+        self.counter = counter;
+        let mate = visited.break_value().transpose()?.map(|white| self.note_mate(node, white));
+        let mut expansion = self.reach(node, &mut keys[..count]);
+        expansion.mates = mate.is_some();
+        self.graph.close(node, &expansion.children, mate);
+        Ok(expansion)
+    }
+}
+
+impl<'a> Search<'a> {
+    /// A search for a first mate. It reuses the memory of this thread's last one.
+    pub(crate) fn new(
+        game: &'a Game,
+        evaluator: Evaluator<'a>,
+        budget: u32,
+        start: Position,
+    ) -> Self {
+        let mut search = Self {
+            game,
+            evaluator,
+            goal: Goal::FirstMate,
+            abandoned: &|| false,
+            graph: Graph::reuse(),
+            counter: Counter::new(budget),
+            shortest: u32::MAX,
+            remembered: None,
+        };
+        search.reach(NodeId::START, &mut [start.key()]);
+        search
+    }
+
+    pub(crate) const fn aiming_at(mut self, goal: Goal) -> Self {
+        self.goal = goal;
+        self
+    }
+
+    /// Halts once `abandoned` says so.
+    pub(crate) fn until(mut self, abandoned: &'a dyn Fn() -> bool) -> Self {
+        self.abandoned = abandoned;
+        self
+    }
+
+    pub(crate) const fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub(crate) const fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    #[inline]
+    fn may_leave(&self, node: NodeId) -> Result<(), Halt> {
+        if self.goal == Goal::FirstMate && self.should_recall(node) {
+            Err(Halt::Remembered)
+        } else if (self.abandoned)() {
+            Err(Halt::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Notes a way from `parent` to each of `keys`.
+    #[inline]
+    fn reach(&mut self, parent: NodeId, keys: &mut [Key]) -> Expansion {
+        let expansion = self.graph.reach(parent, keys, self.game.rules().size, &self.evaluator);
+        if self.evaluator.table.is_some() {
+            expansion.opened().for_each(|node| self.note_remembered(node));
+        }
+        expansion
+    }
+}
+
+impl fmt::Debug for Search<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search").field("counter", &self.counter).finish_non_exhaustive()
+    }
+}
+
+impl Drop for Search<'_> {
+    fn drop(&mut self) {
+        std::mem::take(&mut self.graph).recycle();
+    }
+}
