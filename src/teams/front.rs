@@ -6,25 +6,25 @@ use super::Score;
 ///
 /// Points are in order of attacks, and so also in order of value.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Front<T> {
+pub(crate) struct Front<T> {
     points: Vec<(Score, T)>,
 }
 
 impl<T> Front<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { points: Vec::new() }
     }
 
-    pub(super) fn points(&self) -> &[(Score, T)] {
+    pub(crate) fn points(&self) -> &[(Score, T)] {
         &self.points
     }
 
-    pub(super) fn into_points(self) -> Vec<(Score, T)> {
+    pub(crate) fn into_points(self) -> Vec<(Score, T)> {
         self.points
     }
 
     /// Adds the score unless a point is at least as good, and says whether it did.
-    pub(super) fn offer(&mut self, score: Score, item: impl FnOnce() -> T) -> bool {
+    pub(crate) fn offer(&mut self, score: Score, item: impl FnOnce() -> T) -> bool {
         let after = self.points.partition_point(|(known, _)| known.attacks <= score.attacks);
         let rival = self.points[..after].last().map(|(known, _)| *known);
         if rival.is_some_and(|rival| rival.weakest >= score.weakest) {
@@ -38,7 +38,7 @@ impl<T> Front<T> {
     }
 
     /// What achieves exactly this score, if it is on the front.
-    pub(super) fn get_mut(&mut self, score: Score) -> Option<&mut T> {
+    pub(crate) fn get_mut(&mut self, score: Score) -> Option<&mut T> {
         let at =
             self.points.binary_search_by_key(&score.attacks, |(known, _)| known.attacks).ok()?;
         let (known, item) = &mut self.points[at];
@@ -46,7 +46,7 @@ impl<T> Front<T> {
     }
 
     /// The area, in attacks × points, that the front dominates up to `(reference_attacks, 0)`.
-    pub(super) fn hypervolume(&self, reference_attacks: usize) -> f64 {
+    pub(crate) fn hypervolume(&self, reference_attacks: usize) -> f64 {
         let (mut area, mut below) = (0.0, 0.0);
         for (score, _) in &self.points {
             let width = reference_attacks.saturating_sub(score.attacks);

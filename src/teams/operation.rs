@@ -1,4 +1,4 @@
-//! The homework's three operations on one board.
+//! The puzzle's three operations on one board.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,10 +1,9 @@
-//! Boards and fronts as serde stores them. What is loaded is checked, or computed afresh.
+//! A board as serde stores it, in every version of the format. What is loaded is checked.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::VariantArray;
 
-use super::front::Front;
 use super::{Board, Kind, Piece, Team};
 
 const KINDS: usize = Kind::VARIANTS.len();
@@ -38,21 +37,5 @@ impl<'de> Deserialize<'de> for Board {
         board.cells =
             cells.into_iter().map(|code| usize::from(code).checked_sub(1).map(piece)).collect();
         Ok(board)
-    }
-}
-
-impl Serialize for Front<Board> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.points().iter().map(|(_, board)| board))
-    }
-}
-
-impl<'de> Deserialize<'de> for Front<Board> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut front = Self::new();
-        for board in Vec::<Board>::deserialize(deserializer)? {
-            front.offer(board.score(), || board);
-        }
-        Ok(front)
     }
 }

@@ -17,6 +17,7 @@ mod solve;
 mod study;
 mod teams;
 mod teams_evolve;
+mod teams_stored;
 #[cfg(unix)]
 mod terminal;
 mod train;

@@ -1,25 +1,27 @@
 //! Multi-objective evolution of boards.
 
-mod operator;
-mod population;
+mod annealing;
+pub(crate) mod gateway;
+mod niches;
+mod operators;
+mod selection;
 mod settings;
 mod state;
-mod variation;
-mod walk;
+mod stored;
 
 use std::collections::BTreeMap;
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Random;
-use rand::{RngExt, SeedableRng};
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
 
-use self::operator::Experience;
-pub use self::operator::{Operator, OperatorRecord};
-use self::population::Population;
+pub use self::gateway::Improvement;
+use self::gateway::{Count, Gateway};
+use self::niches::Niches;
+pub use self::operators::Operator;
+pub use self::selection::OperatorRecord;
+use self::selection::OperatorSelection;
 pub use self::settings::Settings;
 use self::state::State;
-use super::front::Front;
 use super::{Board, Error, Score, Value};
 
 /// A search for the Pareto front of few attacks and a strong weakest team.
@@ -39,8 +41,7 @@ use super::{Board, Error, Score, Value};
 /// assert_eq!((board.attack_count(), board.weakest_value().points()), (0, 10.0));
 /// # Ok::<(), rooklab::teams::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(transparent)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Evolution {
     state: State,
 }
@@ -71,31 +72,35 @@ impl Evolution {
     /// If the settings allow no piece or no operator, if the start holds a kind of piece that they
     /// exclude, or if it is empty and no operator places pieces.
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        Self::begin(settings, Front::new(), Experience::default())
+        Self::begin(settings, Vec::new(), OperatorSelection::default())
     }
 
-    /// A new evolution that inherits the front of `earlier`, and its experience of the operators.
+    /// A new evolution that inherits the front of `earlier`, and its operators' credits.
     ///
     /// # Errors
     ///
     /// As [`Evolution::new`], and if the inherited boards do not belong to the game of `settings`.
     pub fn descended_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
-        let State { population, experience, .. } = &earlier.state;
-        Self::begin(settings, population.front.clone(), experience.bequeathed())
+        let State { gateway, selection, .. } = &earlier.state;
+        Self::begin(settings, gateway.boards().cloned().collect(), selection.bequeathed())
     }
 
     fn begin(
         settings: Settings,
-        front: Front<Board>,
-        experience: Experience,
+        inherited: Vec<Board>,
+        selection: OperatorSelection,
     ) -> Result<Self, Error> {
-        settings.check(front.points().iter().map(|(_, board)| board))?;
+        settings.check(inherited.iter())?;
         let state = State {
             generation: 0,
             random: Random::seed_from_u64(settings.seed),
-            population: Population::new(&settings.start, front),
-            experience,
-            walks: BTreeMap::new(),
+            gateway: Gateway::new(
+                inherited.into_iter().chain([settings.start.clone()]),
+                Count::default(),
+            ),
+            niches: Niches::default(),
+            selection,
+            annealings: BTreeMap::new(),
             settings,
         };
         Ok(Self { state })
@@ -103,26 +108,24 @@ impl Evolution {
 
     /// Advances one generation.
     pub fn step(&mut self) -> Generation {
-        self.state.advance();
+        self.advance();
         self.generation()
+    }
+
+    /// Advances one generation, and lists its additions to the front in their order.
+    pub fn advance(&mut self) -> Vec<Improvement> {
+        self.state.advance();
+        self.state.gateway.take_improvements()
     }
 
     /// The statistics of the latest generation.
     #[must_use]
     pub fn generation(&self) -> Generation {
-        let (mut evaluations, mut incremental) = (0_u64, 0_u64);
-        for (operator, record) in self.operators() {
-            evaluations = evaluations.saturating_add(record.evaluations);
-            if operator.walks() {
-                incremental =
-                    incremental.saturating_add(record.evaluations.saturating_sub(record.uses));
-            }
-        }
-        let front = &self.state.population.front;
+        let (front, count) = (self.state.gateway.front(), self.state.gateway.count());
         Generation {
             number: self.state.generation,
-            evaluations,
-            incremental,
+            evaluations: count.total(),
+            incremental: count.incremental,
             front_size: front.points().len(),
             hypervolume: front.hypervolume(self.settings().reference_attacks()),
             weakest_at_zero: self.best_peaceful().map(Board::weakest_value),
@@ -138,7 +141,7 @@ impl Evolution {
     /// The best boards found, one for each score that no other dominates, by number of attacks.
     #[must_use]
     pub fn front(&self) -> impl ExactSizeIterator<Item = (Score, &Board)> {
-        self.state.population.front.points().iter().map(|(score, board)| (*score, board))
+        self.state.gateway.front().points().iter().map(|(score, board)| (*score, board))
     }
 
     /// Of the boards found without an attack, the one with the strongest weakest team.
@@ -149,19 +152,7 @@ impl Evolution {
 
     /// What each operator in use has cost and achieved.
     pub fn operators(&self) -> impl Iterator<Item = (Operator, OperatorRecord)> {
-        let record = |&operator| (operator, self.state.experience.record(operator));
+        let record = |&operator| (operator, self.state.selection.record(operator));
         self.settings().operators.iter().map(record)
-    }
-}
-
-impl<'de> Deserialize<'de> for Evolution {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = State::deserialize(deserializer)?;
-        state.check().map_err(D::Error::custom)?;
-        // No seed gives a generator of all zeros. It would stay so, and hang a walk.
-        if state.random.clone().random::<u128>() == 0 {
-            return Err(D::Error::custom("the random generator is stuck at zero"));
-        }
-        Ok(Self { state })
     }
 }

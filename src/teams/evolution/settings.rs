@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::Operator;
 use crate::teams::{Board, Error, Kind};
 
 /// All that decides the course of an [`Evolution`](super::Evolution).
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
     /// The first board, which may be empty. It sets the size and the number of teams.
@@ -23,13 +22,13 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Every kind of piece, every operator, and seed 0.
+    /// Every kind of piece, the [default operators](Operator::DEFAULT), and seed 0.
     #[must_use]
     pub fn new(start: Board) -> Self {
         Self {
             start,
             pieces: Kind::VARIANTS.iter().copied().collect(),
-            operators: Operator::VARIANTS.iter().copied().collect(),
+            operators: Operator::DEFAULT.into(),
             seed: 0,
         }
     }
@@ -51,7 +50,8 @@ impl Settings {
         if self.pieces.is_empty() || self.operators.is_empty() {
             return Err(Error::NothingAllowed);
         }
-        let mut has_pieces = self.operators.iter().any(|operator| operator.places_pieces());
+        let mut has_pieces =
+            self.operators.iter().any(|operator| operator.definition().places_pieces);
         for board in boards.chain([&self.start]) {
             if !board.is_same_game(&self.start) {
                 return Err(Error::OtherGame { size: board.size(), teams: board.teams().len() });

@@ -6,20 +6,21 @@ use strum::VariantArray;
 
 use super::*;
 use crate::teams::Piece;
+use crate::teams::evolution::gateway::Count;
 use crate::teams::testing::{boards, naive_score};
 
 /// Commits a hundred random changes, or with `peaceful` only those that add no attack, and checks
 /// every score claimed on the way. Returns how many it checked.
-fn wander(landscape: &mut impl Landscape, peaceful: bool, seed: u64) -> usize {
+fn wander(neighbourhood: &mut impl Neighbourhood, peaceful: bool, seed: u64) -> usize {
     let random = &mut Random::seed_from_u64(seed);
-    let mut checked = 0;
+    let (mut gateway, mut checked) = (Gateway::new([], Count::default()), 0);
     for _ in 0..100 {
-        let (change, tally) = landscape.propose(random);
-        if !peaceful || tally.attacks <= landscape.tally().attacks {
-            landscape.commit(change, tally);
+        let (change, tally) = gateway.evaluate(neighbourhood, neighbourhood.propose(random));
+        if !peaceful || tally.attacks <= neighbourhood.tally().attacks {
+            neighbourhood.commit(change, tally);
         }
-        let actual = naive_score(&landscape.board());
-        if let Some(claimed) = landscape.score() {
+        let actual = naive_score(&neighbourhood.board());
+        if let Some(claimed) = neighbourhood.score() {
             assert_eq!(claimed, actual);
             checked += 1;
         } else {

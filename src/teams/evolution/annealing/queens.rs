@@ -1,11 +1,11 @@
-//! The landscape of peaceable queens: a change places a queen and removes the enemies on its lines.
+//! The neighbourhood of peaceable queens: a change places a queen and removes the enemies on its lines.
 //!
 //! With queens alone nothing can shield a piece, so each line belongs to one team at most.
 
 use rand::RngExt;
 
 use super::fitness::{NOBODY, Tally, are_enemies};
-use super::{Landscape, Random};
+use super::{Counted, Neighbourhood, Random};
 use crate::teams::{Board, Kind, Piece, Score};
 
 const QUEEN: i32 = Kind::Queen.value().quarters() as i32;
@@ -67,21 +67,26 @@ impl Queens {
     }
 }
 
-impl Landscape for Queens {
+impl Neighbourhood for Queens {
     type Change = (usize, u8);
+    type Effect = Self::Change;
 
     fn tally(&self) -> Tally {
         self.tally
     }
 
-    fn propose(&self, random: &mut Random) -> (Self::Change, Tally) {
+    fn propose(&self, random: &mut Random) -> Self::Change {
         loop {
             let square = random.random_range(0..self.teams.len() as u32) as usize;
             let team = random.random_range(0..self.blank.teams().len() as u8);
             if team != self.teams[square] {
-                return ((square, team), self.tally_with(square, team));
+                return (square, team);
             }
         }
+    }
+
+    fn evaluate(&self, (square, team): Self::Change, _: Counted) -> (Self::Effect, Tally) {
+        ((square, team), self.tally_with(square, team))
     }
 
     fn commit(&mut self, (square, team): Self::Change, tally: Tally) {

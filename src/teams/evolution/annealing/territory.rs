@@ -1,12 +1,12 @@
-//! The landscape of territories: a change gives one square to a team, or empties it.
+//! The neighbourhood of territories: a change gives one square to a team, or empties it.
 //!
 //! Kinds are not searched. A piece blocks the same lines whatever its kind, so each can simply be
 //! the kind that is worth most after paying for its attacks. At a price above any piece's value,
 //! that is the dearest kind that attacks no enemy.
 
 use super::fitness::{NOBODY, Tally, are_enemies};
-use super::sight::{Sight, is_diagonal, opposite};
-use super::{Landscape, Random};
+use super::nearest::{NearestPieces, is_diagonal, opposite};
+use super::{Counted, Neighbourhood, Random};
 use crate::teams::{Board, Kind, Piece, Score};
 
 /// The enemies that a square bears on, counted in four digits of one number.
@@ -51,7 +51,7 @@ impl Fit {
 pub(super) struct Territory {
     blank: Board,
     fits: Vec<Fit>,
-    sight: Sight,
+    nearest: NearestPieces,
     teams: Vec<u8>,
     /// 0 for an empty square.
     exposures: Vec<Exposure>,
@@ -60,7 +60,7 @@ pub(super) struct Territory {
 }
 
 /// What a square's new team does to the exposures.
-pub(super) struct Change {
+pub(super) struct Effect {
     square: usize,
     team: u8,
     exposure: Exposure,
@@ -73,23 +73,23 @@ impl Territory {
         let mut territory = Self {
             blank: board.cleared(),
             fits: (0..EXPOSURES).map(|exposure| Fit::best(exposure, kinds, price)).collect(),
-            sight: Sight::unobstructed(board),
+            nearest: NearestPieces::unobstructed(board),
             teams: vec![NOBODY; board.cells.len() + 1],
             exposures: vec![0; board.cells.len() + 1],
             tally: Tally::default(),
         };
         for (square, piece) in board.occupied() {
-            let (change, tally) = territory.evaluate(square, piece.team as u8);
-            territory.commit(change, tally);
+            let (effect, tally) = territory.effect_of(square, piece.team as u8);
+            territory.commit(effect, tally);
         }
         territory
     }
 
-    fn evaluate(&self, square: usize, team: u8) -> (Change, Tally) {
-        let (view, old) = (self.sight.view(square), self.teams[square]);
+    fn effect_of(&self, square: usize, team: u8) -> (Effect, Tally) {
+        let (view, old) = (self.nearest.view(square), self.teams[square]);
         let team_at = |square: u16| self.teams[usize::from(square)];
         let enmity = |a, b| Exposure::from(are_enemies(a, b));
-        let mut change = Change { square, team, exposure: 0, shifts: [[0; 8]; 2] };
+        let mut effect = Effect { square, team, exposure: 0, shifts: [[0; 8]; 2] };
         let mut tally = self.tally;
         let seen = view.seen.map(team_at);
         for (direction, &other) in seen.iter().enumerate() {
@@ -98,14 +98,14 @@ impl Territory {
             let near = far + corner * Exposure::from(view.touches(direction));
             let past = far * enmity(other, seen[opposite(direction)]);
             let facing = |team| if team == NOBODY { past } else { near * enmity(other, team) };
-            change.exposure += near * enmity(other, team);
-            change.shifts[0][direction] = facing(team) - facing(old);
+            effect.exposure += near * enmity(other, team);
+            effect.shifts[0][direction] = facing(team) - facing(old);
         }
-        for (shift, other) in change.shifts[1].iter_mut().zip(view.leaps.map(team_at)) {
-            change.exposure += LEAP * enmity(other, team);
+        for (shift, other) in effect.shifts[1].iter_mut().zip(view.leaps.map(team_at)) {
+            effect.exposure += LEAP * enmity(other, team);
             *shift = LEAP * (enmity(other, team) - enmity(other, old));
         }
-        for (others, shifts) in [&view.seen, &view.leaps].into_iter().zip(&change.shifts) {
+        for (others, shifts) in [&view.seen, &view.leaps].into_iter().zip(&effect.shifts) {
             for (&other, shift) in others.iter().zip(shifts) {
                 let exposure = self.exposures[usize::from(other)];
                 self.count(&mut tally, -1, team_at(other), exposure);
@@ -113,8 +113,8 @@ impl Territory {
             }
         }
         self.count(&mut tally, -1, old, self.exposures[square]);
-        self.count(&mut tally, 1, team, change.exposure);
-        (change, tally)
+        self.count(&mut tally, 1, team, effect.exposure);
+        (effect, tally)
     }
 
     fn count(&self, tally: &mut Tally, sign: i32, team: u8, exposure: Exposure) {
@@ -124,30 +124,35 @@ impl Territory {
     }
 }
 
-impl Landscape for Territory {
-    type Change = Change;
+impl Neighbourhood for Territory {
+    type Change = (usize, u8);
+    type Effect = Effect;
 
     fn tally(&self) -> Tally {
         self.tally
     }
 
-    fn propose(&self, random: &mut Random) -> (Change, Tally) {
+    fn propose(&self, random: &mut Random) -> Self::Change {
         loop {
             let (square, team) =
-                self.sight.suggest(self.blank.teams().len(), |at| self.teams[at], random);
+                self.nearest.suggest(self.blank.teams().len(), |at| self.teams[at], random);
             if team != self.teams[square] {
-                return self.evaluate(square, team);
+                return (square, team);
             }
         }
     }
 
-    fn commit(&mut self, Change { square, team, exposure, shifts }: Change, tally: Tally) {
-        let view = self.sight.view(square);
+    fn evaluate(&self, (square, team): Self::Change, _: Counted) -> (Effect, Tally) {
+        self.effect_of(square, team)
+    }
+
+    fn commit(&mut self, Effect { square, team, exposure, shifts }: Effect, tally: Tally) {
+        let view = self.nearest.view(square);
         for (&other, shift) in view.seen.iter().chain(&view.leaps).zip(shifts.as_flattened()) {
             self.exposures[usize::from(other)] += shift;
         }
         if (self.teams[square] == NOBODY) != (team == NOBODY) {
-            self.sight.set_occupied(square, team != NOBODY);
+            self.nearest.set_occupied(square, team != NOBODY);
         }
         self.teams[square] = team;
         self.exposures[square] = exposure;

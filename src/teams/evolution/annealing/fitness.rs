@@ -1,6 +1,4 @@
-//! The one number that a walk climbs.
-
-use serde::{Deserialize, Serialize};
+//! The one number that an annealing climbs.
 
 use crate::teams::{Score, Value};
 
@@ -15,9 +13,9 @@ pub(super) const fn are_enemies(a: u8, b: u8) -> bool {
     (a != b) & (a != NOBODY) & (b != NOBODY)
 }
 
-/// What a walk keeps up to date about its board.
+/// What an annealing keeps up to date about its board.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     quarters: [i32; NOBODY as usize + 1],
     pub attacks: i32,
 }
@@ -40,9 +38,9 @@ impl Tally {
     }
 }
 
-/// How a walk weighs the objectives.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Aim {
+/// How an annealing weighs the objectives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Scalarisation {
     /// The attacks that cost nothing.
     pub allowance: u16,
     /// What each further attack costs, in quarter points.
@@ -56,7 +54,7 @@ pub(super) struct Aim {
 /// The true minimum is flat almost everywhere: it ignores all teams but one. The soft one is scaled
 /// so that, between equal teams, a piece adds its own value.
 pub(super) struct Fitness {
-    aim: Aim,
+    scalarisation: Scalarisation,
     teams: usize,
     softness: f32,
     /// What a team counts, by its lead.
@@ -64,12 +62,12 @@ pub(super) struct Fitness {
 }
 
 impl Fitness {
-    pub(super) fn new(aim: Aim, teams: usize) -> Self {
-        let softness = aim.softness.max(1);
+    pub(super) fn new(scalarisation: Scalarisation, teams: usize) -> Self {
+        let softness = scalarisation.softness.max(1);
         // Unlike the standard library's, these functions give the same bits on every platform.
         let weight = |lead| libm::expf(-(lead as f32) / f32::from(softness));
         let weights = (0..FAR_AHEAD * usize::from(softness)).map(weight).collect();
-        Self { aim, teams, softness: softness.into(), weights }
+        Self { scalarisation, teams, softness: softness.into(), weights }
     }
 
     pub(super) fn of(&self, tally: &Tally) -> f64 {
@@ -78,7 +76,7 @@ impl Fitness {
             |quarters: &i32| self.weights.get((quarters - weakest) as usize).unwrap_or(&0.0);
         let crowd: f32 = tally.quarters[..self.teams].iter().map(weight).sum();
         let minimum = f64::from(weakest) - f64::from(self.softness * libm::logf(crowd));
-        let excess = (tally.attacks - i32::from(self.aim.allowance)).max(0);
-        minimum * self.teams as f64 - f64::from(excess) * f64::from(self.aim.penalty)
+        let excess = (tally.attacks - i32::from(self.scalarisation.allowance)).max(0);
+        minimum * self.teams as f64 - f64::from(excess) * f64::from(self.scalarisation.penalty)
     }
 }

@@ -1,10 +1,10 @@
-//! The landscape of all boards: a change puts any piece, or none, on one square.
+//! The neighbourhood of all boards: a change puts any piece, or none, on one square.
 
 use rand::RngExt;
 
 use super::fitness::{NOBODY, Tally, are_enemies};
-use super::sight::{Sight, is_diagonal, opposite};
-use super::{Landscape, Random};
+use super::nearest::{NearestPieces, is_diagonal, opposite};
+use super::{Counted, Neighbourhood, Random};
 use crate::teams::piece::Reach;
 use crate::teams::{Board, Kind, Piece, Score};
 
@@ -37,7 +37,7 @@ impl Occupant {
 pub(super) struct Pieces<'a> {
     blank: Board,
     kinds: &'a [Kind],
-    sight: Sight,
+    nearest: NearestPieces,
     occupants: Vec<Occupant>,
     tally: Tally,
 }
@@ -47,7 +47,7 @@ impl<'a> Pieces<'a> {
         let mut pieces = Self {
             blank: board.cleared(),
             kinds,
-            sight: Sight::unobstructed(board),
+            nearest: NearestPieces::unobstructed(board),
             occupants: vec![Occupant::NONE; board.cells.len() + 1],
             tally: Tally::default(),
         };
@@ -59,7 +59,7 @@ impl<'a> Pieces<'a> {
     }
 
     fn tally_with(&self, square: usize, new: Occupant) -> Tally {
-        let (view, old) = (self.sight.view(square), self.occupants[square]);
+        let (view, old) = (self.nearest.view(square), self.occupants[square]);
         let at = |square: u16| self.occupants[usize::from(square)];
         let gain = |other, ways| new.clash(other, ways) - old.clash(other, ways);
         let opened = i32::from(old.is_piece()) - i32::from(new.is_piece());
@@ -81,30 +81,35 @@ impl<'a> Pieces<'a> {
     }
 }
 
-impl Landscape for Pieces<'_> {
+impl Neighbourhood for Pieces<'_> {
     type Change = (usize, Occupant);
+    type Effect = Self::Change;
 
     fn tally(&self) -> Tally {
         self.tally
     }
 
-    fn propose(&self, random: &mut Random) -> (Self::Change, Tally) {
+    fn propose(&self, random: &mut Random) -> Self::Change {
         let team_at = |square: usize| self.occupants[square].team;
         loop {
-            let (square, team) = self.sight.suggest(self.blank.teams().len(), team_at, random);
+            let (square, team) = self.nearest.suggest(self.blank.teams().len(), team_at, random);
             // Half of the draws fall past the end, on the dearest kind, as strong boards have it.
             let draw = random.random_range(0..2 * self.kinds.len() as u32) as usize;
             let kind = self.kinds[draw.min(self.kinds.len() - 1)];
             let new = if team == NOBODY { Occupant::NONE } else { Occupant::new(team, kind) };
             if new != self.occupants[square] {
-                return ((square, new), self.tally_with(square, new));
+                return (square, new);
             }
         }
     }
 
+    fn evaluate(&self, (square, new): Self::Change, _: Counted) -> (Self::Effect, Tally) {
+        ((square, new), self.tally_with(square, new))
+    }
+
     fn commit(&mut self, (square, new): Self::Change, tally: Tally) {
         if self.occupants[square].is_piece() != new.is_piece() {
-            self.sight.set_occupied(square, new.is_piece());
+            self.nearest.set_occupied(square, new.is_piece());
         }
         self.occupants[square] = new;
         self.tally = tally;

@@ -33,9 +33,9 @@ pub(super) struct View {
 
 /// The views from all squares. Looking is one read; the rare change of a square pays for that.
 #[derive(Debug)]
-pub(super) struct Sight(Vec<View>);
+pub(super) struct NearestPieces(Vec<View>);
 
-impl Sight {
+impl NearestPieces {
     /// The views on `board` with its pieces taken off.
     pub(super) fn unobstructed(board: &Board) -> Self {
         let (size, outside) = (board.size(), board.cells.len());
