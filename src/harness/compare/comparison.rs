@@ -1,5 +1,7 @@
 //! Arms that can be compared, and their figures.
 
+use indexmap::IndexMap;
+
 use super::statistics::{Figure, Sample};
 use super::{Arm, Exhibits, Measure};
 use crate::harness::Profile;
@@ -37,7 +39,36 @@ pub(crate) struct MeasureTable {
     pub figures: Vec<Figure>,
 }
 
+/// A measure, and how to take it from the results of one run.
+pub(crate) type Gauge<T> = (&'static Measure, fn(&T) -> f64);
+
 impl Comparison {
+    /// For a puzzle whose runs each give one value for each measure. Arms are comparable if their
+    /// `rules` read the same. The results come back with their comparison, by arm and run.
+    pub(crate) fn over_seeds<T>(
+        arms: Vec<(Arm, Vec<T>)>,
+        rules: impl Fn(&T) -> String,
+        cost: &'static Cost,
+        gauges: &[Gauge<T>],
+    ) -> Vec<(Self, Vec<Vec<T>>)> {
+        let mut groups = IndexMap::<String, (Vec<Arm>, Vec<Vec<T>>)>::new();
+        for (arm, runs) in arms {
+            groups.entry(rules(&runs[0])).or_default().extend([(arm, runs)]);
+        }
+        let first = groups.keys().next().cloned().unwrap_or_default();
+        let compare = |(rules, (arms, runs)): (String, (Vec<Arm>, Vec<Vec<T>>))| {
+            let table = |&(measure, read): &Gauge<T>| {
+                let values = runs.iter().map(|runs| runs.iter().map(read).collect());
+                let samples = arms.iter().zip(values).map(|(arm, v)| arm.sample(v, Vec::new()));
+                MeasureTable::of(measure, samples)
+            };
+            let (puzzle, tables) = (arms[0].puzzle, gauges.iter().map(table).collect());
+            let mismatch = (rules != first).then(|| format!("other rules ({rules}; not {first})"));
+            (Self { puzzle, arms, rules, mismatch, cost, tables, exhibits: Box::new(()) }, runs)
+        };
+        groups.into_iter().map(compare).collect()
+    }
+
     /// Adds the puzzle's own tables and pictures.
     pub(crate) fn with(self, exhibits: impl Exhibits + 'static) -> Self {
         Self { exhibits: Box::new(exhibits), ..self }

@@ -8,8 +8,11 @@ mod comparison;
 mod exhibits;
 mod focus;
 mod measure;
+mod opened;
+mod reading;
+mod revisions;
 pub(crate) mod sheet;
-pub(crate) mod source;
+mod source;
 pub(crate) mod statistics;
 pub(crate) mod text;
 
@@ -22,7 +25,10 @@ pub(crate) use focus::{Focus, Set};
 use itertools::Itertools;
 pub(crate) use measure::{Direction, Judged, Measure};
 
-use self::source::{Source, sources};
+pub(crate) use opened::Opened;
+pub(crate) use reading::Reading;
+
+use self::source::Sources;
 use super::files::Warn;
 use super::study::Manifest;
 use super::{Error, Puzzles};
@@ -39,15 +45,6 @@ pub(crate) struct Analysis {
     pub studies: Vec<Manifest>,
 }
 
-/// What a puzzle is given to compare.
-pub(crate) struct Reading<'a> {
-    pub sources: Vec<(Source, Focus)>,
-    /// Whether pictures will be asked for.
-    pub is_for_report: bool,
-    pub notes: &'a mut Vec<String>,
-    pub warn: Warn<'a>,
-}
-
 impl Analysis {
     /// Compares what is at `paths`. A run or cell that stands alone is compared with its round 0.
     pub(crate) fn of(
@@ -57,17 +54,14 @@ impl Analysis {
         puzzles: Puzzles,
         warn: Warn,
     ) -> Result<Self, Error> {
-        let (sources, studies) = sources(paths, puzzles)?;
-        let sources = match &sources[..] {
-            [alone] => with_its_start(alone, focus)?,
-            _ => sources.into_iter().map(|source| (source, focus)).collect(),
-        };
+        let Sources { sources, studies, mut checkpoints } = Sources::of(paths, focus, puzzles)?;
         let (mut notes, mut comparisons) = (Vec::new(), Vec::<Comparison>::new());
-        for puzzle in sources.iter().map(|own| own.0.puzzle).unique_by(|it| it.profile().tag) {
+        for puzzle in sources.iter().map(|own| own.puzzle).unique_by(|it| it.profile().tag) {
             let name = puzzle.profile().name;
-            let own = sources.iter().filter(|own| own.0.puzzle.profile().name == name);
-            let sources = own.cloned().collect();
-            let reading = Reading { sources, is_for_report, notes: &mut notes, warn };
+            let sources = sources.iter().filter(|own| own.puzzle.profile().name == name).collect();
+            let checkpoints = &mut checkpoints;
+            let reading =
+                Reading { sources, checkpoints, puzzles, is_for_report, notes: &mut notes, warn };
             let mut found = puzzle.compare(reading)?;
             if let Some(first) = comparisons.first() {
                 let mismatch = format!("another game ({name}, not {})", first.puzzle.name);
@@ -78,20 +72,12 @@ impl Analysis {
         if comparisons.is_empty() {
             return Err(Error::NothingToCompare(notes));
         }
-        Ok(Self { comparisons, expected: sources.len(), notes, studies })
+        notes.extend(comparisons.iter().flat_map(|comparison| revisions::notes(&comparison.arms)));
+        let expected = sources.iter().filter(|source| !source.is_start).count();
+        Ok(Self { comparisons, expected, notes, studies })
     }
 
     pub(crate) fn arms(&self) -> impl Iterator<Item = &Arm> {
         self.comparisons.iter().flat_map(|comparison| &comparison.arms)
     }
-}
-
-fn with_its_start(source: &Source, focus: Focus) -> Result<Vec<(Source, Focus)>, Error> {
-    let mut sources = vec![(source.clone(), focus)];
-    if source.last_round()? > Some(0) && focus.round != Some(0) {
-        let mut start = source.clone();
-        "the start".clone_into(&mut start.label);
-        sources.insert(0, (start, Focus { round: Some(0), ..focus }));
-    }
-    Ok(sources)
 }

@@ -4,13 +4,10 @@ use std::io::BufReader;
 
 use crate::harness::Error;
 use crate::harness::compare::sheet::{self, Layout};
-use crate::harness::compare::source::{Opened, Source};
+
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{
-    Arm, Comparison, Cost, Direction, Focus, Judged, Measure, MeasureTable, Reading,
-};
+use crate::harness::compare::{Comparison, Cost, Direction, Judged, Measure, Opened, Reading};
 use crate::harness::run::Job;
-use crate::teams::runs::PROFILE;
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
 use crate::teams::{Board, Operator, OperatorRecord, Score, Settings};
 
@@ -46,6 +43,7 @@ const THINNING: f64 = 1.03;
 
 /// What one run has evolved.
 pub(crate) struct Evolved {
+    settings: Settings,
     /// Some of its generations, thinned for a logarithmic axis, before the one that counts.
     pub history: Vec<Snapshot>,
     /// The generation that counts.
@@ -71,84 +69,33 @@ pub(crate) struct Snapshot {
 pub(crate) struct Evidence(pub Vec<Vec<Evolved>>);
 
 /// Reads the arms, and sorts them into comparisons.
-pub(crate) fn compare(reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
-    let mut grouping = Grouping::default();
-    for (source, focus) in reading.sources {
-        grouping.enter(&source, focus, reading.notes)?;
-    }
-    Ok(grouping.comparisons())
-}
-
-/// The arms of teams so far, by their rules.
-#[derive(Default)]
-struct Grouping(Vec<Group>);
-
-struct Group {
-    rules: String,
-    start: Board,
-    arms: Vec<Arm>,
-    runs: Vec<Vec<Evolved>>,
-}
-
-impl Grouping {
-    /// Reads an arm, and adds it to the comparison with its rules.
-    fn enter(
-        &mut self,
-        source: &Source,
-        focus: Focus,
-        notes: &mut Vec<String>,
-    ) -> Result<(), Error> {
-        let mut settings = None;
-        let read = source.read_runs(focus.round, notes, |run: &Opened<EvolutionJob>| {
-            settings.get_or_insert_with(|| run.job.evolution().settings().clone());
-            Evolved::read(run)
-        })?;
-        let Some(((mut arm, runs), settings)) = read.zip(settings) else { return Ok(()) };
+pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
+    let mut arms = reading.arms(Evolved::read)?;
+    for (arm, runs) in &mut arms {
         arm.cost = Some(mean(runs.iter().map(|run| run.end.evaluations)));
-        let label = &arm.label;
         if runs.iter().any(|run| run.end.weakest_at_zero.is_none()) {
-            notes.push(format!(
+            let label = &arm.label;
+            reading.notes.push(format!(
                 "A run of {label} has no board without attacks, and scores 0 there."
             ));
         }
-        let rules = rules(&settings);
-        if let Some(group) = self.0.iter_mut().find(|group| group.rules == rules) {
-            if group.start != settings.start {
-                let first = &group.arms[0].label;
-                notes.push(format!("{label} starts from another board than {first}."));
-            }
-            group.arms.push(arm);
-            group.runs.push(runs);
-        } else {
-            let start = settings.start;
-            self.0.push(Group { rules, start, arms: vec![arm], runs: vec![runs] });
-        }
-        Ok(())
     }
-
-    fn comparisons(self) -> Vec<(Comparison, Evidence)> {
-        let first = self.0.first().map(|group| group.rules.clone()).unwrap_or_default();
-        let comparison = |Group { rules, arms, runs, .. }| {
-            let table = |measure, reading: fn(&Evolved) -> f64| {
-                let samples = arms
-                    .iter()
-                    .zip(&runs)
-                    .map(|(arm, runs)| arm.sample(runs.iter().map(reading).collect(), Vec::new()));
-                MeasureTable::of(measure, samples)
-            };
-            let tables = vec![
-                table(&HYPERVOLUME, |run| run.end.hypervolume),
-                table(&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
-            ];
-            let mismatch = (rules != first).then(|| format!("other rules ({rules}; not {first})"));
-            let (puzzle, exhibits) = (&PROFILE, Box::new(()));
-            (
-                Comparison { puzzle, arms, rules, mismatch, cost: &COST, tables, exhibits },
-                Evidence(runs),
-            )
-        };
-        self.0.into_iter().map(comparison).collect()
+    let compared = Comparison::over_seeds(
+        arms,
+        |run| rules(&run.settings),
+        &COST,
+        &[
+            (&HYPERVOLUME, |run| run.end.hypervolume),
+            (&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
+        ],
+    );
+    for (Comparison { arms, .. }, runs) in &compared {
+        let start = |arm: usize| &runs[arm][0].settings.start;
+        reading.notes.extend((1..arms.len()).filter(|&arm| start(arm) != start(0)).map(|arm| {
+            format!("{} starts from another board than {}.", arms[arm].label, arms[0].label)
+        }));
     }
+    Ok(compared.into_iter().map(|(comparison, runs)| (comparison, Evidence(runs))).collect())
 }
 
 fn rules(Settings { start, pieces, .. }: &Settings) -> String {
@@ -187,6 +134,7 @@ impl Evolved {
         let mut front = evolution.front().map(|(_, board)| board);
         let no_row = || Error::unfit(&path, format!("it has no row for generation {}", run.round));
         Ok(Self {
+            settings: evolution.settings().clone(),
             history,
             end: end.ok_or_else(no_row)?,
             latest: run.job.completed().unwrap_or(0),

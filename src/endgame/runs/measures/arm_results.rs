@@ -9,9 +9,9 @@ use super::Illustrations;
 use super::results::{self, Part, Results, Score};
 use crate::endgame::runs::{EpochSummary, RESULTS, Set, TrainingJob};
 use crate::harness::Error;
-use crate::harness::compare::source::{Opened, Place, Source};
+
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Arm, Focus, Reading};
+use crate::harness::compare::{Arm, Focus, Opened, Reading};
 use crate::harness::files::{Text, Warn};
 use crate::input::quoted;
 
@@ -26,80 +26,55 @@ pub(super) struct ArmResults {
     pub illustrations: Illustrations,
 }
 
-impl ArmResults {
-    pub(super) fn read(
-        source: &Source,
-        focus: Focus,
-        reading: &mut Reading,
-    ) -> Result<Option<Self>, Error> {
-        match &source.place {
-            Place::Csv(path) => Self::of_csv(source, path, focus, reading.warn).map(Some),
-            Place::Run(_) | Place::Cell { .. } => Self::of_runs(source, focus, reading),
-        }
+/// What is read of one run or CSV.
+#[derive(Default)]
+struct RunResults {
+    results: Results,
+    set: Option<Set>,
+    curve: Vec<EpochSummary>,
+    illustrations: Option<Illustrations>,
+}
+
+impl RunResults {
+    fn of_run(run: &Opened<TrainingJob>) -> Result<Self, Error> {
+        let (results, set) = logged(run, run.focus.set)?;
+        let curve = run.job.curve().iter().filter(|row| row.epoch <= run.round).copied().collect();
+        let illustrations = run.is_illustrated.then(|| Illustrations::of(run, set)).transpose()?;
+        Ok(Self { results, set: Some(set), curve, illustrations })
     }
 
-    fn of_csv(source: &Source, path: &Path, focus: Focus, warn: Warn) -> Result<Self, Error> {
+    fn of_csv(arm: &mut Arm, path: &Path, focus: Focus, warn: Warn) -> Result<Vec<Self>, Error> {
         let text = Text::read(path, warn)?;
         let located = |faults| Error::Faults { file: text.name.clone(), faults };
         let parts = results::parts(text.content.as_bytes()).map_err(located)?;
         let (round, set) = choose(&parts, focus).map_err(|cause| Error::unfit(path, cause))?;
-        let arm = Arm {
-            label: source.label.clone(),
-            round,
-            set,
-            runs: Vec::new(),
-            cost: (round == Some(0)).then_some(0.0),
-            settings: toml::Table::new(),
-            is_cell: false,
-        };
+        arm.round = round;
         let results = Results::read(text.content.as_bytes(), (round, set)).map_err(located)?;
-        Ok(Self {
-            arm,
-            results,
-            other_scores: Vec::new(),
-            curves: Vec::new(),
-            illustrations: Illustrations::default(),
-        })
+        Ok(vec![Self { results, set, ..Self::default() }])
+    }
+}
+
+impl ArmResults {
+    pub(super) fn read_all(reading: &mut Reading) -> Result<Vec<Self>, Error> {
+        let arms = reading.arms_and_csvs(RunResults::of_run, &mut RunResults::of_csv)?;
+        arms.into_iter().map(|(arm, runs)| Self::new(arm, runs)).collect()
     }
 
-    fn of_runs(
-        source: &Source,
-        focus: Focus,
-        reading: &mut Reading,
-    ) -> Result<Option<Self>, Error> {
-        // Seeds share their problems, so only one copy of those is kept.
-        let mut first: Option<(Results, Set)> = None;
-        let mut illustrations = Illustrations::default();
-        let read = source.read_runs(focus.round, reading.notes, |run: &Opened<TrainingJob>| {
-            let (mut results, set) = logged(run, focus.set)?;
-            let scores = std::mem::take(&mut results.scores);
-            match &first {
-                Some((first, _)) if *first != results => {
-                    return Err(Error::unfit(
-                        &run.folder,
-                        "its problems are not those of the other seeds",
-                    ));
-                }
-                Some(_) => {}
-                None => {
-                    if reading.is_for_report {
-                        illustrations = Illustrations::of(run, set)?;
-                    }
-                    first = Some((results, set));
-                }
-            }
-            let curve = run.job.curve().iter().filter(|row| row.epoch <= run.round);
-            Ok((scores, curve.copied().collect::<Vec<_>>()))
-        })?;
-        Ok(read.zip(first).map(|((mut arm, runs), (mut results, set))| {
-            let (mut other_scores, curves): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
-            results.scores = other_scores.remove(0);
-            let cost = |curve: &Vec<EpochSummary>| {
-                curve.iter().map(|row| row.learning_generated as f64).sum()
-            };
-            (arm.set, arm.cost) = (Some(set), Some(mean(curves.iter().map(cost))));
-            Self { arm, results, other_scores, curves, illustrations }
-        }))
+    fn new(mut arm: Arm, mut runs: Vec<RunResults>) -> Result<Self, Error> {
+        let cost =
+            |run: &RunResults| run.curve.iter().map(|row| row.learning_generated as f64).sum();
+        arm.cost = (!arm.runs.is_empty() || arm.round == Some(0))
+            .then(|| mean(runs.iter().map(cost)) + 0.0);
+        arm.set = runs[0].set;
+        let illustrations =
+            runs.iter_mut().find_map(|run| run.illustrations.take()).unwrap_or_default();
+        let (mut results, curves): (Vec<_>, _) =
+            runs.into_iter().map(|run| (run.results, run.curve)).unzip();
+        if results.iter().any(|run| run.problems != results[0].problems) {
+            return Err(Error::unfit(arm.label.as_ref(), "its seeds have other problems"));
+        }
+        let other_scores = results.drain(1..).map(|run| run.scores).collect();
+        Ok(Self { arm, results: results.remove(0), other_scores, curves, illustrations })
     }
 
     /// For each run, a score for each problem.

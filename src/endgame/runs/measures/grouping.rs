@@ -15,10 +15,8 @@ use crate::harness::compare::{Comparison, Reading};
 /// Reads the arms, and sorts them into comparisons.
 pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
     let mut grouping = Grouping::default();
-    for (source, focus) in std::mem::take(&mut reading.sources) {
-        if let Some(side) = ArmResults::read(&source, focus, &mut reading)? {
-            grouping.enter(side, reading.notes)?;
-        }
+    for side in ArmResults::read_all(&mut reading)? {
+        grouping.enter(side, reading.notes)?;
     }
     Ok(grouping.comparisons(reading.notes))
 }

@@ -3,7 +3,7 @@
 use crate::endgame::Tablebase;
 use crate::endgame::runs::{Attempt, Examiner, Set, TrainingJob};
 use crate::harness::Error;
-use crate::harness::compare::source::Opened;
+use crate::harness::compare::Opened;
 use crate::harness::compare::statistics::mean;
 use crate::harness::run::Job;
 
@@ -32,7 +32,7 @@ impl Illustrations {
     pub(super) fn of(run: &Opened<TrainingJob>, set: Set) -> Result<Self, Error> {
         let sets = [Set::Train, Set::Test].into_iter();
         Ok(Self {
-            shortest: sets.filter_map(|set| shortest(&run.job, set)).collect(),
+            shortest: sets.filter_map(|set| shortest(run.job, set)).collect(),
             games: (run.round > 0).then(|| Games::of(run, set)).transpose()?,
         })
     }

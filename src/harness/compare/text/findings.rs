@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::wording::{self, listed};
+use super::wording::{self, called, listed};
 use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Figure, Verdict};
 use crate::harness::compare::{Analysis, Arm, Comparison, MeasureTable};
 
@@ -31,11 +31,6 @@ pub(crate) fn findings(analysis: &Analysis) -> Vec<String> {
         });
     }
     findings
-}
-
-/// A label such as `no experience` needs quotes to stand in a sentence.
-fn called(arm: &Arm) -> String {
-    format!("“{}”", arm.label)
 }
 
 fn finding(comparison: &Comparison, index: usize) -> String {

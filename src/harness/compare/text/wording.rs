@@ -1,13 +1,18 @@
 //! Measures and their values in words.
 
 use crate::harness::compare::statistics::{Contrast, Estimate, Verdict};
-use crate::harness::compare::{Judged, Measure, MeasureTable};
+use crate::harness::compare::{Arm, Judged, Measure, MeasureTable};
 use crate::harness::numbers::{counted, grouped, share};
 
 /// What a table shows.
 pub(crate) fn caption(table: &MeasureTable) -> String {
     let problems = counted(table.problems.unwrap_or(0) as u64, "problems");
     table.measure.caption.replace("{problems}", &problems)
+}
+
+/// A label such as `no experience` needs quotes to stand in a sentence.
+pub(crate) fn called(arm: &Arm) -> String {
+    format!("“{}”", arm.label)
 }
 
 pub(crate) fn verdict(verdict: Verdict) -> String {
