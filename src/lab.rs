@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use crate::endgame::runs::TrainingJob;
-use crate::endgame::{Endgame, Experience};
+use crate::endgame::{Endgame, Experience, Heuristic, SearchStrategy};
 use crate::harness::commands::CommandLine;
 use crate::harness::run::Saved;
 use crate::harness::{LoadError, Puzzle, Puzzles};
@@ -20,6 +20,29 @@ Examples:
   rooklab teams evolve --size 8            Evolve a board from nothing";
 
 /// The whole `rooklab` command line, for a program of your own.
+///
+/// Its heuristics and strategies are trained, resumed, studied and compared like the built-in
+/// ones. `examples/lab.rs` has one of each.
+///
+/// ```no_run
+/// use rooklab::endgame::{Heuristic, Position};
+///
+/// struct KingsApart;
+///
+/// impl Heuristic for KingsApart {
+///     fn name(&self) -> &str {
+///         "kings-apart"
+///     }
+///
+///     fn estimate(&self, position: Position) -> f32 {
+///         position.white_king().distance(position.black_king()).into()
+///     }
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     rooklab::Lab::new().heuristic(KingsApart).main()
+/// }
+/// ```
 #[derive(Default)]
 pub struct Lab {
     endgame: Endgame,
@@ -30,6 +53,26 @@ impl Lab {
     #[must_use]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Adds a heuristic, for `--heuristic` and experiment files.
+    ///
+    /// # Panics
+    /// If its name is taken, or is not made of small letters, digits and hyphens.
+    #[must_use]
+    pub fn heuristic(mut self, heuristic: impl Heuristic + 'static) -> Self {
+        self.endgame.components.add_heuristic(Box::leak(Box::new(heuristic)));
+        self
+    }
+
+    /// Adds a strategy, for `--strategy` and experiment files.
+    ///
+    /// # Panics
+    /// If its name is taken, or is not made of small letters, digits and hyphens.
+    #[must_use]
+    pub fn strategy(mut self, strategy: impl SearchStrategy + 'static) -> Self {
+        self.endgame.components.add_strategy(Box::leak(Box::new(strategy)));
+        self
     }
 
     /// Runs the command that the process was started with.

@@ -1,8 +1,10 @@
 //! The endgame as one of a lab's puzzles.
 
-use clap::{ArgMatches, Command, FromArgMatches};
+use std::any::Any;
 
-use super::runs::{PROFILE, TrainingJob, TrainingRecipe};
+use clap::{Arg, ArgMatches, Command, FromArgMatches};
+
+use super::runs::{Components, PROFILE, TrainingJob, TrainingRecipe};
 use super::{ProblemFile, commands, views};
 use crate::harness::compare::{Comparison, Reading};
 use crate::harness::files::Warn;
@@ -11,7 +13,9 @@ use crate::harness::study::{Experiment, Plan};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of, packaged};
 
 #[derive(Default)]
-pub(crate) struct Endgame;
+pub(crate) struct Endgame {
+    pub components: Components,
+}
 
 impl Puzzle for Endgame {
     fn profile(&self) -> &'static Profile {
@@ -19,11 +23,22 @@ impl Puzzle for Endgame {
     }
 
     fn commands(&self) -> Vec<Command> {
-        commands_of::<commands::Command>()
+        let complete = |command: Command| command.mut_args(|flag| self.complete(flag));
+        commands_of::<commands::Command>().into_iter().map(complete).collect()
+    }
+
+    fn complete(&self, flag: Arg) -> Arg {
+        self.components.complete(flag)
+    }
+
+    fn equip(&self, job: &mut dyn Job) {
+        if let Some(job) = (job as &mut dyn Any).downcast_mut::<TrainingJob>() {
+            job.equip(&self.components);
+        }
     }
 
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
-        commands::Command::from_arg_matches(matches)?.run(puzzles)
+        commands::Command::from_arg_matches(matches)?.run(&self.components, puzzles)
     }
 
     fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error> {
@@ -35,7 +50,11 @@ impl Puzzle for Endgame {
     }
 
     fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
-        Plan::new(experiment, warn, |overrides, problems| TrainingRecipe { overrides, problems })
+        Plan::new(experiment, warn, |overrides, problems| TrainingRecipe {
+            overrides,
+            problems,
+            components: self.components.clone(),
+        })
     }
 
     fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use clap::{ArgMatches, Command};
+use clap::{Arg, ArgMatches, Command};
 
 use super::Error;
 use super::compare::{Comparison, Reading};
@@ -46,6 +46,14 @@ pub(crate) trait Puzzle: Send + Sync {
 
     /// Its top-level commands.
     fn commands(&self) -> Vec<Command>;
+
+    /// Adds to one of its flags what only this value knows, such as the names of a user's components.
+    fn complete(&self, flag: Arg) -> Arg {
+        flag
+    }
+
+    /// Gives one of its jobs, just restored, those components that the job names and it has.
+    fn equip(&self, _job: &mut dyn Job) {}
 
     /// Runs the subcommand of `matches`, which is one of its own.
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()>;

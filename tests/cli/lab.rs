@@ -8,24 +8,31 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-pub(crate) struct Lab(TempDir);
+pub(crate) struct Lab {
+    folder: TempDir,
+    program: PathBuf,
+}
 
 /// A CSV row, by column.
 pub(crate) type Row = HashMap<String, String>;
 
 impl Lab {
     pub(crate) fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::running(env!("CARGO_BIN_EXE_rooklab").into())
+    }
+
+    pub(crate) fn running(program: PathBuf) -> Self {
+        Self { folder: TempDir::new().unwrap(), program }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     /// `arguments` are split as a shell would split them.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rooklab"));
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        let mut command = Command::new(&self.program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod compare_files;
+mod components;
 mod damage;
 mod docs;
 mod fixtures;

@@ -117,8 +117,8 @@ fn looking_is_free_and_a_position_has_one_id() {
         let Tried::Continues(child) = search.try_move(start, white)? else { panic!() };
         assert!(!search.is_expanded(start));
         let expansion = search.expand(start)?;
-        assert_eq!((expansion.children()[0], search.depth(child)), (child, 1));
-        assert!(expansion.opened().eq(expansion.children()[1..].iter().copied()));
+        assert_eq!((search.children(expansion)[0], search.depth(child)), (child, 1));
+        assert!(search.opened(expansion).eq(search.children(expansion)[1..].iter().copied()));
         Ok(())
     });
     let start = Problem::benchmark()[4].position;
@@ -167,7 +167,8 @@ fn bounds_stay_true_when_expansions_mix_with_single_tries_and_the_budget_cuts_on
         for turn in 0.. {
             let node = nodes[turn / 2 % nodes.len()];
             if node.index() % 3 == 0 {
-                nodes.extend(search.expand(node)?.opened());
+                let expansion = search.expand(node)?;
+                nodes.extend(search.opened(expansion));
             } else if let Some(white) = search.moves(node).nth(turn % 4)
                 && let Tried::Continues(child) = search.try_move(node, white)?
             {

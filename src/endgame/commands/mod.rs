@@ -10,6 +10,7 @@ mod watch;
 use clap::Subcommand;
 pub(super) use inspect::inspect;
 
+use crate::endgame::runs::Components;
 use crate::harness::Puzzles;
 
 #[derive(Subcommand)]
@@ -21,11 +22,11 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(super) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
         match self {
-            Self::Train(command) => command.run(puzzles),
-            Self::Solve(command) => command.run(puzzles),
-            Self::Watch(command) => command.run(puzzles),
+            Self::Train(command) => command.run(components, puzzles),
+            Self::Solve(command) => command.run(components, puzzles),
+            Self::Watch(command) => command.run(components, puzzles),
             Self::Problems(command) => command.run(),
         }
     }

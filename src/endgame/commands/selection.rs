@@ -6,7 +6,8 @@ use anyhow::bail;
 use clap::Args;
 
 use crate::endgame::runs::{
-    Examiner, RulesOverrides, SearchOverrides, Set, TrainingJob, read_problems,
+    Algorithms, Benchmark, Components, RulesOverrides, SearchOverrides, Set, TrainingJob,
+    read_problems,
 };
 use crate::endgame::{Learner, Problem, ProblemFile, Rules, SearchSettings};
 use crate::harness::console;
@@ -40,6 +41,7 @@ pub(crate) struct Selection {
     run: Option<TrainingJob>,
     rules: Rules,
     settings: SearchSettings,
+    algorithms: Algorithms,
 }
 
 impl SelectionFlags {
@@ -48,12 +50,17 @@ impl SelectionFlags {
         self.file.iter().chain(&self.experience)
     }
 
-    pub(crate) fn resolve(&self, puzzles: Puzzles) -> anyhow::Result<Selection> {
+    pub(crate) fn resolve(
+        &self,
+        components: &Components,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<Selection> {
         let problems = self.problems()?;
         let Some(path) = &self.experience else {
             let (rules, settings) =
                 (self.rules.over(Rules::default()), self.search.over(SearchSettings::default()));
-            return Ok(Selection { problems, run: None, rules, settings });
+            let algorithms = self.search.algorithms(&Algorithms::default(), components);
+            return Ok(Selection { problems, run: None, rules, settings, algorithms });
         };
         let run: TrainingJob = Saved::open(path, puzzles)?.job()?;
         let experience = run.training().experience();
@@ -71,13 +78,17 @@ impl SelectionFlags {
                 "{shown} knows only {own_size}; problems on other boards are solved without it"
             ));
         }
-        run.caveat().iter().for_each(|caveat| console::warn(format!("{shown}: {caveat}")));
+        let algorithms = self.search.algorithms(run.algorithms(), components);
+        algorithms.check().map_err(|error| error.within(path))?;
+        if experience.needs_retraining(&algorithms.heuristic) {
+            console::warn(format!("{shown}: {}", TrainingJob::MODEL_OUTDATED));
+        }
         let trained = run.training().settings().search;
         let settings = self.search.over(trained);
         if settings.learner != trained.learner && trained.learner != Learner::Both {
             console::warn(format!("{shown} was trained with --learner {} only", trained.learner));
         }
-        Ok(Selection { problems, run: Some(run), rules, settings })
+        Ok(Selection { problems, run: Some(run), rules, settings, algorithms })
     }
 
     fn problems(&self) -> anyhow::Result<Vec<Problem>> {
@@ -118,10 +129,10 @@ fn named(problems: &[Problem], name: &str) -> anyhow::Result<Vec<Problem>> {
 }
 
 impl Selection {
-    pub(crate) fn examiner(&self) -> Result<Examiner<'_>, Error> {
+    pub(crate) fn benchmark(&self) -> Result<Benchmark<'_>, Error> {
         let sizes = self.problems.iter().map(|problem| problem.position.size());
         let experience = self.run.as_ref().map(|run| run.training().experience());
-        Examiner::new(sizes, self.rules, self.settings, experience)
+        Benchmark::new(sizes, self.rules, self.settings, self.algorithms.clone(), experience)
     }
 
     /// The epoch and set of its CSV rows: `train` if the experience was trained on every problem.

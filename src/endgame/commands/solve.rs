@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::endgame::commands::selection::{Selection, SelectionFlags};
-use crate::endgame::runs::{Attempt, RESULTS, ResultRow, Set};
+use crate::endgame::runs::{Attempt, Components, RESULTS, ResultRow, Set};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
@@ -43,19 +43,19 @@ pub(crate) struct Solve {
 }
 
 impl Solve {
-    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
-        let selection = self.selection.resolve(puzzles)?;
+    pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
+        let selection = self.selection.resolve(components, puzzles)?;
         signals::catch()?;
         let mut files = Files::create(&self, &selection, puzzles)?;
-        let examiner = selection.examiner()?;
+        let benchmark = selection.benchmark()?;
         let prints = !self.outputs().any(|path| is_standard(path));
         let writes_files = self.outputs().any(|path| !is_standard(path));
 
         let mut summary = Summary::default();
         let mut progress = Progress::new();
         let (mut done, total) = (0, selection.problems.len());
-        for batch in selection.problems.chunks(examiner.batch_size()) {
-            let Some(attempts) = examiner.attempt(batch, &signals::received) else {
+        for batch in selection.problems.chunks(benchmark.batch_size()) {
+            let Some(attempts) = benchmark.attempt(batch, &signals::received) else {
                 bail!("stopped; no file was written");
             };
             for attempt in &attempts {

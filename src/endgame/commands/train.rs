@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::endgame::runs::{
-    PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides, TrainingRecipe,
+    Components, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides, TrainingRecipe,
 };
 use crate::endgame::views::curve::curve;
 use crate::harness::Puzzles;
@@ -36,7 +36,7 @@ pub(crate) struct Train {
 }
 
 impl Train {
-    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
         let problems =
             ProblemSets::read(self.file.as_deref(), self.test.as_deref(), &mut console::warn)?;
         if self.file.is_none() && self.run.has_source() {
@@ -44,7 +44,8 @@ impl Train {
                 "No FILE is given: --from passes on experience, but the problems are the built-in 13.",
             );
         }
-        let recipe = TrainingRecipe { overrides: self.overrides, problems };
+        let recipe =
+            TrainingRecipe { overrides: self.overrides, problems, components: components.clone() };
         self.run.run(&recipe, self.epochs.map(Total::rounds), puzzles, |job: &TrainingJob| {
             console::print(curve(job.curve()))?;
             warn_of_overlap(job);

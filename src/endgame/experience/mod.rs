@@ -9,6 +9,7 @@ pub(super) use model::{Model, Sample};
 pub(super) use table::{Entry, Role, Table};
 
 use super::chess::Placement;
+use super::heuristics::signature;
 use super::{Error, Heuristic, Move, Position, Rules};
 
 /// Everything that training has learnt about one game.
@@ -104,13 +105,13 @@ impl Experience {
     }
 
     pub(super) fn model_for(&self, heuristic: &impl Heuristic) -> Option<&Model> {
-        self.model.as_ref().filter(|model| model.heuristic == heuristic.name())
+        self.model.as_ref().filter(|model| model.heuristic == signature(heuristic))
     }
 
     /// Starts a model for `heuristic`, unless there is one.
     pub(super) fn prepare_model(&mut self, heuristic: &impl Heuristic) {
         if self.model_for(heuristic).is_none() {
-            self.model = Some(Model::new(self.rules, heuristic.name()));
+            self.model = Some(Model::new(self.rules, &signature(heuristic)));
             self.model_lost = false;
         }
     }

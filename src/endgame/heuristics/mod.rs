@@ -2,10 +2,15 @@
 
 mod box_heuristic;
 
+use std::borrow::Cow;
+
 pub use box_heuristic::BoxHeuristic;
 pub(super) use sealed::Batch;
 
 use super::Position;
+
+/// By what `--heuristic` calls them. The first is the default.
+pub(super) const BUILT_IN: &[(&str, &dyn Heuristic)] = &[("box", &BoxHeuristic)];
 
 /// An estimate of the white moves that a mate still takes.
 ///
@@ -14,8 +19,12 @@ use super::Position;
 /// must judge the position as it stands and not try moves.
 pub trait Heuristic: Sync {
     /// Names this heuristic in stored experience, whose model corrects it and no other.
-    /// Change the name whenever the estimates change.
     fn name(&self) -> &str;
+
+    /// Raise this, or change the name, whenever the estimates change.
+    fn revision(&self) -> u32 {
+        1
+    }
 
     /// The estimate for `position`.
     fn estimate(&self, position: Position) -> f32;
@@ -26,6 +35,14 @@ pub trait Heuristic: Sync {
         for (estimate, &key) in estimates.iter_mut().zip(keys) {
             *estimate = self.estimate(Position::trusted(size, key));
         }
+    }
+}
+
+/// What a model records of the heuristic that it corrects.
+pub(super) fn signature(heuristic: &impl Heuristic) -> Cow<'_, str> {
+    match heuristic.revision() {
+        1 => heuristic.name().into(),
+        revision => format!("{}, revision {revision}", heuristic.name()).into(),
     }
 }
 

@@ -59,7 +59,7 @@ pub(super) fn back_up(graph: &Graph) -> Vec<BackedUpValue> {
                 estimate: 1.0,
             };
         }
-        for &child in graph.children(closed) {
+        for &child in graph.children(closed.expansion) {
             if graph[child].expanded {
                 inner_moves.push((closed.node, child));
             } else {

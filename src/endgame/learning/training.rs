@@ -156,6 +156,12 @@ impl<H: Heuristic> Training<H> {
         self.experience
     }
 
+    /// Trains with these from now on, leaving the experience as it is.
+    pub(crate) fn equip(&mut self, heuristic: H, strategy: Option<&'static dyn SearchStrategy>) {
+        self.heuristic = heuristic;
+        self.strategy = strategy.map(|strategy| Box::new(strategy) as _);
+    }
+
     pub(crate) const fn game(&self) -> &Game {
         &self.game
     }

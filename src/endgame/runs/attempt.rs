@@ -1,13 +1,14 @@
 //! Solving problems as `solve` does, and measuring the results against the tablebase.
 
 use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
+use super::Algorithms;
 use crate::endgame::{
-    BoxHeuristic, Experience, Game, Problem, Rules, SearchSettings, Size, Solution, Solver,
-    Tablebase,
+    Experience, Game, Problem, Rules, SearchSettings, Size, Solution, Solver, Tablebase,
 };
 use crate::harness::Error;
 use crate::harness::run::Stop;
@@ -17,7 +18,9 @@ use crate::harness::run::Stop;
 pub(crate) struct Attempt {
     pub problem: Problem,
     pub rules: Rules,
-    pub settings: SearchSettings,
+    /// The name of the strategy.
+    pub player: Arc<str>,
+    pub budget: u32,
     pub solution: Solution,
     /// The shortest mate there is, on boards that have a tablebase.
     pub optimal_moves: Option<u32>,
@@ -25,38 +28,38 @@ pub(crate) struct Attempt {
 }
 
 /// Solves problems on boards of any sizes, under one defender and origin.
-pub(crate) struct Examiner<'a> {
+#[derive(Clone)]
+pub(crate) struct Benchmark<'a> {
     games: BTreeMap<Size, Game>,
     settings: SearchSettings,
+    algorithms: Algorithms,
     /// Used on the board that it was made for.
     experience: Option<&'a Experience>,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> Benchmark<'a> {
     /// Prepares a game for each of `sizes`, with the defender and origin of `rules`.
     pub(crate) fn new(
         sizes: impl IntoIterator<Item = Size>,
         rules: Rules,
         settings: SearchSettings,
+        algorithms: Algorithms,
         experience: Option<&'a Experience>,
     ) -> Result<Self, Error> {
         settings.check()?;
+        algorithms.check()?;
         let mut games = BTreeMap::new();
         for size in sizes {
             if let Entry::Vacant(slot) = games.entry(size) {
                 slot.insert(Game::new(Rules { size, ..rules })?);
             }
         }
-        Ok(Self { games, settings, experience })
+        Ok(Self { games, settings, algorithms, experience })
     }
 
-    /// For the game of a training, whose parts are known to fit.
-    pub(super) fn of(game: &Game, settings: SearchSettings, experience: &'a Experience) -> Self {
-        Self {
-            games: [(game.rules().size, game.clone())].into(),
-            settings,
-            experience: Some(experience),
-        }
+    /// The same, without experience.
+    pub(crate) fn untrained(&self) -> Self {
+        Self { experience: None, ..self.clone() }
     }
 
     /// How many problems to attempt at a time, so that each batch takes a moment at most.
@@ -76,14 +79,17 @@ impl<'a> Examiner<'a> {
             let game = &self.games[&size];
             let experience =
                 self.experience.filter(|experience| experience.rules() == game.rules());
-            let solver = Solver::assemble(game, self.settings, &BoxHeuristic, None, experience);
+            let Algorithms { strategy, heuristic } = &self.algorithms;
+            let solver =
+                Solver::assemble(game, self.settings, heuristic, strategy.code(), experience);
             let started = Instant::now();
             let solution = solver.solve_until(problem.position, stop);
             Attempt {
                 time: started.elapsed(),
                 problem: problem.clone(),
                 rules: game.rules(),
-                settings: self.settings,
+                player: Arc::clone(&strategy.name),
+                budget: self.settings.budget,
                 solution,
                 optimal_moves: yardsticks[&size]
                     .as_ref()

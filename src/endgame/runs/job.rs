@@ -5,13 +5,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::rows::EPOCHS;
-use super::{EpochSummary, Examiner, PROFILE, RESULTS, ResultRow, Set, TrainingOverrides, stored};
-use crate::endgame::{Experience, Problem, ProblemFile, Training};
+use super::{
+    Algorithms, Benchmark, Components, EpochSummary, Named, PROFILE, RESULTS, ResultRow, Set,
+    TrainingOverrides, stored,
+};
+use crate::endgame::{Experience, Heuristic, Problem, ProblemFile, Training};
 use crate::harness::run::{Job, Logs, Revision, Stop, Stored, settings_table};
 use crate::harness::{Error, Profile};
 
 pub(crate) struct TrainingJob {
-    pub(super) training: Training,
+    pub(super) training: Training<Named<dyn Heuristic>>,
+    pub(super) algorithms: Algorithms,
     pub(super) train: Arc<[Problem]>,
     pub(super) test: Arc<[Problem]>,
     /// The rows of `epochs.csv` so far.
@@ -25,8 +29,24 @@ pub(crate) struct TrainingJob {
 impl TrainingJob {
     const TRAIN_COPY: &str = "train.txt";
     const TEST_COPY: &str = "test.txt";
+    pub(crate) const MODEL_OUTDATED: &str =
+        "its model was made for another heuristic and needs training again; its table is kept";
 
-    pub(crate) const fn training(&self) -> &Training {
+    /// Looks up its strategy and heuristic anew, among a user's `components` too.
+    pub(crate) fn equip(&mut self, components: &Components) {
+        let Algorithms { strategy, heuristic } = &self.algorithms;
+        self.algorithms = Algorithms::find(&strategy.name, &heuristic.name, components);
+        let Algorithms { strategy, heuristic } = &self.algorithms;
+        self.model_outdated =
+            heuristic.code().is_some() && self.training.experience().needs_retraining(heuristic);
+        self.training.equip(heuristic.clone(), strategy.code());
+    }
+
+    pub(crate) const fn algorithms(&self) -> &Algorithms {
+        &self.algorithms
+    }
+
+    pub(crate) const fn training(&self) -> &Training<Named<dyn Heuristic>> {
         &self.training
     }
 
@@ -54,12 +74,10 @@ impl TrainingJob {
     }
 
     /// Solves as this run's rows show it.
-    pub(crate) fn examiner(&self) -> Examiner<'_> {
-        Examiner::of(
-            self.training.game(),
-            self.training.settings().search,
-            self.training.experience(),
-        )
+    pub(crate) fn benchmark(&self) -> Result<Benchmark<'_>, Error> {
+        let (experience, settings) = (self.training.experience(), self.training.settings().search);
+        let rules = experience.rules();
+        Benchmark::new([rules.size], rules, settings, self.algorithms.clone(), Some(experience))
     }
 
     fn is_learning(&self) -> bool {
@@ -68,10 +86,10 @@ impl TrainingJob {
 
     fn measure(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let EpochSummary { epoch, set, tally, .. } = self.current;
-        let examiner = self.examiner();
+        let benchmark = self.benchmark()?;
         let waiting = &self.problems(set)[tally.problems as usize..];
-        let batch = &waiting[..waiting.len().min(examiner.batch_size())];
-        let Some(attempts) = examiner.attempt(batch, stop) else { return Ok(()) };
+        let batch = &waiting[..waiting.len().min(benchmark.batch_size())];
+        let Some(attempts) = benchmark.attempt(batch, stop) else { return Ok(()) };
         for attempt in &attempts {
             self.current.tally.add(attempt);
         }
@@ -107,12 +125,19 @@ impl Job for TrainingJob {
 
     fn settings(&self) -> toml::Table {
         let (rules, settings) = (self.training.game().rules(), self.training.settings());
-        settings_table(&TrainingOverrides::exactly(rules, settings))
+        settings_table(&TrainingOverrides::exactly(rules, settings, &self.algorithms))
+    }
+
+    fn unstated_defaults(&self) -> toml::Table {
+        toml::Table::from_iter([("heuristic".to_owned(), Algorithms::DEFAULT_HEURISTIC.into())])
     }
 
     fn revisions(&self) -> Vec<Revision> {
-        let strategy = self.training.settings().search.strategy;
-        vec![Revision::new(strategy.to_string(), 1), Revision::new("learner", 1)]
+        self.algorithms.revisions().chain([Revision::new("learner", 1)]).collect()
+    }
+
+    fn identity(&self) -> Vec<(&'static str, String)> {
+        self.input_copies().into_iter().chain(self.algorithms.identity()).collect()
     }
 
     fn input_copies(&self) -> Vec<(&'static str, String)> {
@@ -129,9 +154,7 @@ impl Job for TrainingJob {
     }
 
     fn caveat(&self) -> Option<&'static str> {
-        self.model_outdated.then_some(
-            "its model was made for another heuristic and needs training again; its table is kept",
-        )
+        self.model_outdated.then_some(Self::MODEL_OUTDATED)
     }
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {

@@ -1,6 +1,8 @@
 //! The endgame in the harness: its settings, its attempts and their rows, and training as a job.
 
+mod algorithms;
 mod attempt;
+mod components;
 mod inputs;
 mod job;
 pub(crate) mod measures;
@@ -10,7 +12,9 @@ mod rows;
 mod stored;
 mod study;
 
-pub(crate) use attempt::{Attempt, Examiner};
+pub(crate) use algorithms::{Algorithms, Named};
+pub(crate) use attempt::{Attempt, Benchmark};
+pub(crate) use components::Components;
 pub(crate) use inputs::{ProblemSets, mate_lengths, read_problems};
 pub(crate) use job::TrainingJob;
 pub(crate) use overrides::{RulesOverrides, SearchOverrides, TrainingOverrides};

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde::{Deserialize, Serialize};
 
+use super::{Algorithms, Components};
 use crate::endgame::{
     Defender, Learner, Origin, Rules, SearchSettings, Strategy, TrainingSettings,
 };
@@ -19,13 +20,16 @@ pub(crate) struct RulesOverrides {
     origin: Option<Origin>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Args, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Search")]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct SearchOverrides {
     /// The order in which positions are expanded [default: astar]
-    #[arg(long, value_name = "NAME", value_parser = choice::<Strategy>())]
-    strategy: Option<Strategy>,
+    #[arg(long, value_name = "NAME")]
+    strategy: Option<String>,
+    /// The estimate of the moves to mate, which training corrects [default: box]
+    #[arg(long, value_name = "NAME")]
+    heuristic: Option<String>,
     /// The most positions that one search may generate [default: 10000]
     #[arg(long, value_name = "N")]
     budget: Option<u32>,
@@ -40,7 +44,7 @@ pub(crate) struct SearchOverrides {
     learner: Option<Learner>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Args, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct TrainingOverrides {
     #[command(flatten)]
@@ -62,9 +66,21 @@ impl RulesOverrides {
 }
 
 impl SearchOverrides {
-    pub(crate) fn over(self, base: SearchSettings) -> SearchSettings {
+    pub(super) fn naming(strategy: Strategy) -> Self {
+        Self { strategy: Some(strategy.to_string()), ..Self::default() }
+    }
+
+    pub(crate) fn algorithms(&self, base: &Algorithms, components: &Components) -> Algorithms {
+        let strategy = self.strategy.as_deref().unwrap_or(&base.strategy.name);
+        let heuristic = self.heuristic.as_deref().unwrap_or(&base.heuristic.name);
+        Algorithms::find(strategy, heuristic, components)
+    }
+
+    pub(crate) fn over(&self, base: SearchSettings) -> SearchSettings {
+        // A user's strategy takes the place of the default one.
+        let built_in = |name: &str| name.parse::<Strategy>().unwrap_or_default();
         SearchSettings {
-            strategy: self.strategy.unwrap_or(base.strategy),
+            strategy: self.strategy.as_deref().map_or(base.strategy, built_in),
             budget: self.budget.unwrap_or(base.budget),
             weight: self.weight.unwrap_or(base.weight),
             beam_width: self.beam_width.unwrap_or(base.beam_width),
@@ -74,17 +90,23 @@ impl SearchOverrides {
 }
 
 impl TrainingOverrides {
-    pub(super) fn over(self, base: TrainingSettings) -> TrainingSettings {
+    pub(super) fn over(&self, base: TrainingSettings) -> TrainingSettings {
         let table_limit = self.table_limit.unwrap_or(base.table_limit);
         TrainingSettings { search: self.search.over(base.search), table_limit, ..base }
     }
 
     /// The overrides that leave nothing open.
-    pub(super) const fn exactly(rules: Rules, settings: TrainingSettings) -> Self {
-        let SearchSettings { strategy, budget, weight, beam_width, learner } = settings.search;
+    pub(super) fn exactly(
+        rules: Rules,
+        settings: TrainingSettings,
+        algorithms: &Algorithms,
+    ) -> Self {
+        let SearchSettings { budget, weight, beam_width, learner, .. } = settings.search;
+        let heuristic = &*algorithms.heuristic.name;
         Self {
             search: SearchOverrides {
-                strategy: Some(strategy),
+                strategy: Some(algorithms.strategy.name.to_string()),
+                heuristic: (heuristic != Algorithms::DEFAULT_HEURISTIC).then(|| heuristic.into()),
                 budget: Some(budget),
                 weight: Some(weight),
                 beam_width: Some(beam_width),

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{EpochSummary, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides};
-use crate::endgame::{self, BoxHeuristic, Experience, Problem, Rules, Training, TrainingSettings};
+use super::{
+    Algorithms, Components, EpochSummary, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides,
+};
+use crate::endgame::{self, Experience, Problem, Rules, Training, TrainingSettings};
 use crate::harness::run::{Job, Recipe, Resumed, Saved, settings_table};
 use crate::harness::{Error, Profile};
 
@@ -11,6 +13,7 @@ use crate::harness::{Error, Profile};
 pub(crate) struct TrainingRecipe {
     pub overrides: TrainingOverrides,
     pub problems: ProblemSets,
+    pub components: Components,
 }
 
 impl Recipe for TrainingRecipe {
@@ -27,7 +30,9 @@ impl Recipe for TrainingRecipe {
         let train = self.problems.train.clone().unwrap_or_else(|| Problem::benchmark().into());
         let test = self.problems.test.clone().unwrap_or_default();
         let size = train.first().ok_or(endgame::Error::NothingToTrainOn)?.position.size();
-        let model_outdated = source.as_ref().is_some_and(|source| source.model_outdated);
+        let base = source.as_ref().map(|source| source.algorithms.clone()).unwrap_or_default();
+        let algorithms = self.overrides.search.algorithms(&base, &self.components);
+        algorithms.check()?;
         let base =
             source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
         let inherited = source.map(TrainingJob::into_experience);
@@ -39,14 +44,26 @@ impl Recipe for TrainingRecipe {
 
         let starts = train.iter().map(|problem| problem.position).collect();
         let settings = self.overrides.over(TrainingSettings { seed, ..base });
-        let training = Training::new(experience, BoxHeuristic, starts, settings)?;
+        let Algorithms { strategy, heuristic } = &algorithms;
+        let model_outdated = experience.needs_retraining(heuristic);
+        let mut training = Training::new(experience, heuristic.clone(), starts, settings)?;
+        training.equip(heuristic.clone(), strategy.code());
         test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
         let (curve, current) = (Vec::new(), EpochSummary::begin(0, Set::Train));
-        Ok(Box::new(TrainingJob { training, train, test, curve, current, model_outdated }))
+        Ok(Box::new(TrainingJob {
+            training,
+            algorithms,
+            train,
+            test,
+            curve,
+            current,
+            model_outdated,
+        }))
     }
 
     fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {
         let job: TrainingJob = saved.job()?;
+        job.algorithms.check().map_err(|error| error.within(saved.path()))?;
         let differs =
             |given: &Option<Arc<[Problem]>>, own| given.as_ref().is_some_and(|given| given != own);
         let mut differing_inputs = Vec::new();

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::Attempt;
-use crate::endgame::{Defender, Origin, Outcome, Strategy};
+use crate::endgame::{Defender, Origin, Outcome};
 use crate::harness::cells::{guard, rounded};
 pub(crate) use crate::harness::compare::Set;
 use crate::harness::run::LogSpec;
@@ -35,13 +35,13 @@ pub(crate) struct ResultRow<'a> {
     size: u8,
     defender: Defender,
     origin: Origin,
-    strategy: Strategy,
+    strategy: Cow<'a, str>,
     budget: u32,
 }
 
 impl<'a> ResultRow<'a> {
     pub(crate) fn new(epoch: u32, set: Set, attempt: &'a Attempt) -> Self {
-        let Attempt { problem, rules, settings, solution, .. } = attempt;
+        let Attempt { problem, rules, solution, .. } = attempt;
         Self {
             epoch,
             set,
@@ -55,8 +55,8 @@ impl<'a> ResultRow<'a> {
             size: rules.size.get(),
             defender: rules.defender,
             origin: rules.origin,
-            strategy: settings.strategy,
-            budget: settings.budget,
+            strategy: guard(&attempt.player),
+            budget: attempt.budget,
         }
     }
 }

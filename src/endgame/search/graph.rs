@@ -1,9 +1,7 @@
 //! The part of the game that one search has seen.
 
 use std::cell::Cell;
-use std::ops::{self, Range};
-
-use arrayvec::ArrayVec;
+use std::ops;
 
 use super::evaluator::Evaluator;
 use super::index::Index;
@@ -16,8 +14,7 @@ use crate::endgame::chess::{Key, MOST_MOVES};
 #[derive(Debug, Clone)]
 pub(crate) struct Closed {
     pub node: NodeId,
-    /// Its part of [`Graph::edges`].
-    edges: Range<u32>,
+    pub expansion: Expansion,
     /// Where the pieces stand after its mating move.
     pub mate: Option<Key>,
 }
@@ -29,7 +26,7 @@ pub(crate) struct Graph {
     /// In the order of expansion. Moves that were tried singly put no node here, so that nothing
     /// that needs all the moves of a position can be concluded from some of them.
     pub closed: Vec<Closed>,
-    /// The nodes that the moves of each closed node lead to.
+    /// The nodes that moves have led to, in the order of the tries.
     edges: Vec<NodeId>,
     /// Each node from which a mate was generated, and where the pieces then stand.
     pub(super) mates: Vec<(NodeId, Key)>,
@@ -67,10 +64,11 @@ impl Graph {
         evaluator: &Evaluator,
     ) -> Expansion {
         let depth = self.nodes.get(parent.index()).map_or(0, |node| node.depth.saturating_add(1));
-        let mut children = ArrayVec::from([NodeId::START; MOST_MOVES]);
-        children.truncate(keys.len());
+        let first_edge = self.edges.len();
+        self.edges.resize(first_edge + keys.len(), NodeId::START);
+        let children = &mut self.edges[first_edge..];
         self.ids.reserve(keys.len(), self.nodes.iter().map(|node| node.key));
-        let new_keys = self.ids.look_up(keys, &mut children);
+        let new_keys = self.ids.look_up(keys, children);
 
         let first_new = self.nodes.len() as u32;
         let mut guesses = [0.0; MOST_MOVES];
@@ -86,21 +84,32 @@ impl Graph {
                 shortened |= 1 << place;
             }
         }
-        Expansion { mates: false, children, shortened, new: first_new..self.nodes.len() as u32 }
+        let edges = (first_edge as u32, self.edges.len() as u32);
+        Expansion { mates: false, edges, shortened, new: (first_new, self.nodes.len() as u32) }
     }
 
-    /// Records all that the moves of `node` lead to, unless that has been done.
+    /// Records that `expansion` holds all that the moves of `node` lead to.
     #[inline]
-    pub(super) fn close(&mut self, node: NodeId, children: &[NodeId], mate: Option<Key>) {
+    pub(super) fn close(&mut self, node: NodeId, expansion: Expansion, mate: Option<Key>) {
         if !std::mem::replace(&mut self.nodes[node.index()].expanded, true) {
-            let first = self.edges.len() as u32;
-            self.edges.extend_from_slice(children);
-            self.closed.push(Closed { node, edges: first..self.edges.len() as u32, mate });
+            self.closed.push(Closed { node, expansion, mate });
         }
     }
 
-    pub(crate) fn children(&self, closed: &Closed) -> &[NodeId] {
-        &self.edges[closed.edges.start as usize..closed.edges.end as usize]
+    #[inline]
+    pub(crate) fn children(&self, Expansion { edges: (first, end), .. }: Expansion) -> &[NodeId] {
+        &self.edges[first as usize..end as usize]
+    }
+
+    #[inline]
+    pub(super) fn opened(&self, expansion: Expansion) -> impl Iterator<Item = NodeId> {
+        let (children, mut rest) = (self.children(expansion), expansion.shortened);
+        let shortened = std::iter::from_fn(move || {
+            let child = *children.get(rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(child)
+        });
+        shortened.chain((expansion.new.0..expansion.new.1).map(NodeId))
     }
 
     /// The positions from the start to `node`, both included.

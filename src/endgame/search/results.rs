@@ -1,9 +1,5 @@
 //! What the gateway answers when a strategy tries moves.
 
-use std::ops::Range;
-
-use arrayvec::ArrayVec;
-
 use super::NodeId;
 use super::counter::OutOfBudget;
 use crate::endgame::chess::MOST_MOVES;
@@ -22,14 +18,19 @@ pub enum Tried {
     RookLost,
 }
 
-/// What the moves of a position led to.
-#[derive(Debug, Clone)]
+/// What the moves of a position led to. [`Search::children`] and [`Search::opened`] read it.
+///
+/// [`Search::children`]: super::Search::children
+/// [`Search::opened`]: super::Search::opened
+#[derive(Debug, Clone, Copy)]
 pub struct Expansion {
     pub(super) mates: bool,
-    pub(super) children: ArrayVec<NodeId, MOST_MOVES>,
-    /// A bit for each of `children` that was known by a longer way.
+    /// Where its children begin and end among the graph's edges.
+    pub(super) edges: (u32, u32),
+    /// A bit for each child that was known by a longer way.
     pub(super) shortened: u64,
-    pub(super) new: Range<u32>,
+    /// Where the new children begin and end among the graph's nodes.
+    pub(super) new: (u32, u32),
 }
 
 const _: () = assert!(MOST_MOVES <= u64::BITS as usize);
@@ -37,27 +38,8 @@ const _: () = assert!(MOST_MOVES <= u64::BITS as usize);
 impl Expansion {
     /// Whether one of the moves mates. Those after it were not tried.
     #[must_use]
-    pub const fn mates(&self) -> bool {
+    pub const fn mates(self) -> bool {
         self.mates
-    }
-
-    /// The positions from which play goes on, in the order of the moves.
-    #[must_use]
-    pub fn children(&self) -> &[NodeId] {
-        &self.children
-    }
-
-    /// The children that belong on an open list: first those to which this is a shorter way than
-    /// was known, and then the new ones.
-    #[inline]
-    pub fn opened(&self) -> impl Iterator<Item = NodeId> {
-        let mut rest = self.shortened;
-        let shortened = std::iter::from_fn(move || {
-            let child = *self.children.get(rest.trailing_zeros() as usize)?;
-            rest &= rest - 1;
-            Some(child)
-        });
-        shortened.chain(self.new.clone().map(NodeId))
     }
 }
 

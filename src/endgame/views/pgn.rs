@@ -14,14 +14,14 @@ pub(super) struct GamePgn<'a>(pub &'a Attempt);
 
 impl fmt::Display for GamePgn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Attempt { problem, rules, settings, solution, .. } = self.0;
+        let Attempt { problem, rules, player, solution, .. } = self.0;
         let score = if solution.moves().is_some() { "1-0" } else { "*" };
         let tags = [
             ("Event", &*printable(&problem.name)),
             ("Site", "?"),
             ("Date", "????.??.??"),
             ("Round", "-"),
-            ("White", &format!("rooklab, {}", settings.strategy)),
+            ("White", &format!("rooklab, {}", printable(player))),
             ("Black", &format!("{} defender", rules.defender)),
             ("Result", score),
             ("SetUp", "1"),

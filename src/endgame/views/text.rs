@@ -45,7 +45,7 @@ fn moves(rules: Rules, turn: &Turn) -> String {
 
 /// Who played, which a game's length means little without.
 pub(crate) fn players(attempt: &Attempt) -> String {
-    format!("{} against the {} defender", attempt.settings.strategy, attempt.rules.defender)
+    format!("{} against the {} defender", printable(&attempt.player), attempt.rules.defender)
 }
 
 /// How a search ended, and why if it found no mate.

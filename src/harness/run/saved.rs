@@ -89,10 +89,11 @@ impl Saved {
         if found.tag != wanted.tag {
             return Err(Error::OtherPuzzle { path, found, wanted });
         }
-        let job = match J::restore(&self.stored) {
+        let mut job = match J::restore(&self.stored) {
             Ok(job) => job,
             Err(cause) => return Err(Error::Damaged { path, cause }),
         };
+        self.puzzle.equip(&mut job);
         // Going on without a setting would give other results than the run was started for.
         let known = job.settings();
         match self.stored.record.settings.keys().find(|&key| !known.contains_key(key)) {

@@ -11,6 +11,7 @@ use toml::Value;
 use super::Setting;
 use super::setting::Plain;
 use super::typography::keyword;
+use crate::harness::Puzzle;
 use crate::harness::run::flag_value;
 use crate::input::Fault;
 
@@ -18,8 +19,9 @@ use crate::input::Fault;
 pub(super) struct Flags(Command);
 
 impl Flags {
-    pub(super) fn of<O: Args>() -> Self {
-        Self(O::augment_args(Command::new("").no_binary_name(true).disable_help_flag(true)))
+    pub(super) fn of<O: Args>(puzzle: &dyn Puzzle) -> Self {
+        let flags = O::augment_args(Command::new("").no_binary_name(true).disable_help_flag(true));
+        Self(flags.mut_args(|flag| puzzle.complete(flag)))
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &str> {

@@ -40,7 +40,8 @@ impl<'a, I: Inputs> Resolver<'a, I> {
         experiment: &'a Experiment,
         recipe: MakeRecipe<'a, I>,
     ) -> Result<Self, ParseError> {
-        let (puzzle, flags) = (experiment.puzzle.profile(), Flags::of::<I::Overrides>());
+        let (puzzle, flags) =
+            (experiment.puzzle.profile(), Flags::of::<I::Overrides>(experiment.puzzle));
         let totals = [puzzle.rounds].into_iter().chain(puzzle.effort);
         let known: Vec<_> = flags.keys().chain(totals).chain(I::KEYS.iter().copied()).collect();
         let mut faults = Faults::default();

@@ -14,7 +14,7 @@ use ratatui::crossterm::event::Event;
 use self::searcher::Searcher;
 use self::terminal::FullScreen;
 use crate::endgame::commands::selection::SelectionFlags;
-use crate::endgame::runs::Attempt;
+use crate::endgame::runs::{Attempt, Components};
 use crate::endgame::views::watch::{Player, Request};
 use crate::harness::Puzzles;
 use crate::harness::console::signals;
@@ -47,16 +47,16 @@ enum News {
 }
 
 impl Watch {
-    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
         ensure!(
             terminal::is_present(),
             "watch needs a terminal; `rooklab solve` prints the games, and\n\
              `rooklab solve --out games.html` writes replays for a browser"
         );
         // Quitting does not wait for the search, so what that borrows must outlive this function.
-        let selection = &*Box::leak(Box::new(self.selection.resolve(puzzles)?));
+        let selection = &*Box::leak(Box::new(self.selection.resolve(components, puzzles)?));
         let (sender, news) = mpsc::channel();
-        let searcher = Searcher::start(selection.examiner()?, &selection.problems, sender.clone());
+        let searcher = Searcher::start(selection.benchmark()?, &selection.problems, sender.clone());
         signals::catch_all()?;
         let mut screen = FullScreen::open(sender)?;
         play(Player::new(&selection.problems), &mut screen, searcher, &news)

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use super::News;
 use crate::endgame::Problem;
-use crate::endgame::runs::Examiner;
+use crate::endgame::runs::Benchmark;
 
 pub(super) struct Searcher {
     orders: Sender<Arc<Order>>,
@@ -22,7 +22,7 @@ struct Order {
 
 impl Searcher {
     pub(super) fn start(
-        examiner: Examiner<'static>,
+        benchmark: Benchmark<'static>,
         problems: &'static [Problem],
         news: Sender<News>,
     ) -> Self {
@@ -30,7 +30,7 @@ impl Searcher {
         let thread = thread::spawn(move || {
             for order in inbox {
                 let (index, stop) = (order.index, || order.withdrawn.load(Ordering::Relaxed));
-                let attempts = examiner.attempt(&problems[index..=index], &stop);
+                let attempts = benchmark.attempt(&problems[index..=index], &stop);
                 for attempt in attempts.into_iter().flatten() {
                     // Nobody listens once the viewer has quit.
                     let _ = news.send(News::Searched { index, attempt });

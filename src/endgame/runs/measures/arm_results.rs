@@ -39,7 +39,7 @@ impl RunResults {
     fn of_run(run: &Opened<TrainingJob>) -> Result<Self, Error> {
         let (results, set) = logged(run, run.focus.set)?;
         let curve = run.job.curve().iter().filter(|row| row.epoch <= run.round).copied().collect();
-        let illustrations = run.is_illustrated.then(|| Illustrations::of(run, set)).transpose()?;
+        let illustrations = run.is_illustrated.then(|| Illustrations::of(run, set));
         Ok(Self { results, set: Some(set), curve, illustrations })
     }
 

@@ -1,8 +1,7 @@
 //! What a report shows beyond the logs: the best that is possible, and games played anew.
 
 use crate::endgame::Tablebase;
-use crate::endgame::runs::{Attempt, Examiner, Set, TrainingJob};
-use crate::harness::Error;
+use crate::endgame::runs::{Attempt, Set, TrainingJob};
 use crate::harness::compare::Opened;
 use crate::harness::compare::statistics::mean;
 use crate::harness::run::Job;
@@ -29,12 +28,12 @@ pub(crate) struct Games {
 }
 
 impl Illustrations {
-    pub(super) fn of(run: &Opened<TrainingJob>, set: Set) -> Result<Self, Error> {
+    pub(super) fn of(run: &Opened<TrainingJob>, set: Set) -> Self {
         let sets = [Set::Train, Set::Test].into_iter();
-        Ok(Self {
+        Self {
             shortest: sets.filter_map(|set| shortest(run.job, set)).collect(),
-            games: (run.round > 0).then(|| Games::of(run, set)).transpose()?,
-        })
+            games: Games::of(run, set),
+        }
     }
 }
 
@@ -45,13 +44,14 @@ fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {
 }
 
 impl Games {
-    fn of(Opened { job, saved, .. }: &Opened<TrainingJob>, set: Set) -> Result<Self, Error> {
-        let (rules, search) = (job.training().game().rules(), job.training().settings().search);
-        let examiners = [Examiner::new([rules.size], rules, search, None)?, job.examiner()];
+    /// There are none before training, or if this program lacks what the run plays with.
+    fn of(Opened { job, saved, round, .. }: &Opened<TrainingJob>, set: Set) -> Option<Self> {
+        let trained = job.benchmark().ok().filter(|_| *round > 0)?;
+        let benchmarks = [trained.untrained(), trained];
         let problems = job.problems(set);
-        let candidates = problems.len().min(MOST_CANDIDATES).min(examiners[0].batch_size());
-        let [before, after] = examiners.map(|examiner| {
-            examiner.attempt(&problems[..candidates], &|| false).unwrap_or_default()
+        let candidates = problems.len().min(MOST_CANDIDATES).min(benchmarks[0].batch_size());
+        let [before, after] = benchmarks.map(|benchmark| {
+            benchmark.attempt(&problems[..candidates], &|| false).unwrap_or_default()
         });
 
         let mut pairs: Vec<[Attempt; 2]> = before.into_iter().zip(after).map(Into::into).collect();
@@ -61,7 +61,7 @@ impl Games {
         pairs.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
         let is_shown = |rank: usize| [0, candidates / 2, candidates - 1].contains(&rank);
         let shown = pairs.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
-        Ok(Self {
+        Some(Self {
             seed: saved.seed(),
             epoch: job.completed().unwrap_or(0),
             candidates,

@@ -6,8 +6,11 @@ mod v2;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{EpochSummary, Set, Tally, TrainingJob, TrainingOverrides};
-use crate::endgame::{Bookmark, BoxHeuristic, Position, Problem, Size, Training, TrainingSettings};
+use super::{
+    Algorithms, Components, EpochSummary, SearchOverrides, Set, Tally, TrainingJob,
+    TrainingOverrides,
+};
+use crate::endgame::{Bookmark, Position, Problem, Size, Training, TrainingSettings};
 use crate::harness::run::{Stored, Version, encode};
 
 pub(super) fn store<'a>(job: &'a TrainingJob, bytes: &mut Vec<u8>) {
@@ -28,24 +31,32 @@ pub(super) fn store<'a>(job: &'a TrainingJob, bytes: &mut Vec<u8>) {
 }
 
 pub(super) fn restore(stored: &Stored) -> Result<TrainingJob, String> {
-    let (settings, state) = match stored.version {
-        Version::V1 => stored.state::<v1::Training>()?.migrate(),
+    let (settings, overrides, state) = match stored.version {
+        Version::V1 => {
+            let (settings, state) = stored.state::<v1::Training>()?.migrate();
+            let overrides = SearchOverrides::naming(settings.search.strategy);
+            (settings, overrides, state)
+        }
         Version::V2 => {
             let defaults = TrainingSettings { seed: stored.seed(), ..TrainingSettings::default() };
-            (stored.settings::<TrainingOverrides>()?.over(defaults), stored.state()?)
+            let overrides = stored.settings::<TrainingOverrides>()?;
+            (overrides.over(defaults), overrides.search, stored.state()?)
         }
     };
+    // Just the names: the puzzle equips the job with what it has under them.
+    let algorithms = overrides.algorithms(&Algorithms::default(), &Components::default());
     let experience = state.experience.into_owned();
-    let model_outdated = experience.needs_retraining(&BoxHeuristic);
     let size = experience.rules().size;
     let (train, test) = (problems(size, state.train)?, problems(size, state.test)?);
     let starts = train.iter().map(|problem| problem.position).collect();
     let cursor = Bookmark { epochs: state.cursor.0, studied: state.cursor.1 };
-    let training = Training::resume(experience, BoxHeuristic, starts, settings, cursor)
-        .map_err(|error| error.to_string())?;
+    let training =
+        Training::resume(experience, algorithms.heuristic.clone(), starts, settings, cursor)
+            .map_err(|error| error.to_string())?;
     let (curve, current) =
         (state.curve.into_iter().map(Into::into).collect(), state.current.into());
-    let job = TrainingJob { training, train, test, curve, current, model_outdated };
+    let job =
+        TrainingJob { training, algorithms, train, test, curve, current, model_outdated: false };
 
     let EpochSummary { epoch, set, tally, .. } = job.current;
     let is_possible = (tally.problems as usize) < job.problems(set).len()

@@ -5,7 +5,7 @@ use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Table};
 use crate::endgame::search::counter::OutOfBudget;
 use crate::endgame::search::node::Node;
-use crate::endgame::{Halt, Move, NodeId, Outcome, Solution, Turn};
+use crate::endgame::{Expansion, Halt, Move, NodeId, Outcome, Solution, Turn};
 
 impl Search<'_> {
     /// Returns where the pieces stand after the mating move.
@@ -19,12 +19,14 @@ impl Search<'_> {
     }
 
     #[inline]
-    pub(super) fn note_remembered(&mut self, node: NodeId) {
-        let Node { depth, value, .. } = self.graph[node];
-        let moves = u32::from(depth) + u32::from(value.at_most);
-        if value.at_most != Entry::NO_MATE && moves < self.shortest {
-            (self.shortest, self.remembered) = (moves, Some(node));
-        }
+    pub(super) fn note_remembered(&mut self, expansion: Expansion) {
+        self.graph.opened(expansion).for_each(|node| {
+            let Node { depth, value, .. } = self.graph[node];
+            let moves = u32::from(depth) + u32::from(value.at_most);
+            if value.at_most != Entry::NO_MATE && moves < self.shortest {
+                (self.shortest, self.remembered) = (moves, Some(node));
+            }
+        });
     }
 
     /// Whether to play from memory instead of trying the moves of `node`.

@@ -28,7 +28,7 @@ pub(crate) enum Goal {
 /// costs one position of the budget, every time. The search keeps the shortest way that it has found
 /// to each position, and its result is the shortest of those ways that ends in mate.
 ///
-/// Its methods may panic if they are given a [`NodeId`] of another search.
+/// Its methods may panic if they are given a [`NodeId`] or an [`Expansion`] of another search.
 pub struct Search<'a> {
     game: &'a Game,
     evaluator: Evaluator<'a>,
@@ -122,7 +122,8 @@ impl Search<'_> {
         self.counter.charge()?;
         Ok(match step {
             Step::Continues(next) => {
-                Tried::Continues(self.reach(node, &mut [next.key()]).children[0])
+                let expansion = self.reach(node, &mut [next.key()]);
+                Tried::Continues(self.children(expansion)[0])
             }
             Step::Mate => {
                 self.note_mate(node, white);
@@ -162,8 +163,21 @@ impl Search<'_> {
         let mate = visited.break_value().transpose()?.map(|white| self.note_mate(node, white));
         let mut expansion = self.reach(node, &mut keys[..count]);
         expansion.mates = mate.is_some();
-        self.graph.close(node, &expansion.children, mate);
+        self.graph.close(node, expansion, mate);
         Ok(expansion)
+    }
+
+    /// The positions from which play goes on, in the order of the moves.
+    #[must_use]
+    pub fn children(&self, expansion: Expansion) -> &[NodeId] {
+        self.graph.children(expansion)
+    }
+
+    /// The children that belong on an open list: first those to which this was a shorter way than
+    /// was known, and then the new ones.
+    #[inline]
+    pub fn opened(&self, expansion: Expansion) -> impl Iterator<Item = NodeId> {
+        self.graph.opened(expansion)
     }
 }
 
@@ -224,7 +238,7 @@ impl<'a> Search<'a> {
     fn reach(&mut self, parent: NodeId, keys: &mut [Key]) -> Expansion {
         let expansion = self.graph.reach(parent, keys, self.game.rules().size, &self.evaluator);
         if self.evaluator.table.is_some() {
-            expansion.opened().for_each(|node| self.note_remembered(node));
+            self.note_remembered(expansion);
         }
         expansion
     }

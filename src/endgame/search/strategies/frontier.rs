@@ -28,7 +28,7 @@ pub(super) trait Frontier: Sized {
             if expansion.mates() && goal == Goal::FirstMate {
                 break;
             }
-            self.extend(search, expansion.opened());
+            self.extend(search, search.opened(expansion));
         }
         Ok(())
     }

@@ -32,7 +32,7 @@ use super::{Halt, Search, SearchSettings};
 ///         let mut next = Some(search.start());
 ///         while let Some(node) = next.filter(|_| search.shortest_mate().is_none()) {
 ///             let expansion = search.expand(node)?;
-///             let fresh = expansion.children().iter().copied().filter(|&child| !search.is_expanded(child));
+///             let fresh = search.children(expansion).iter().copied().filter(|&child| !search.is_expanded(child));
 ///             next = fresh.min_by(|&a, &b| search.estimate(a).total_cmp(&search.estimate(b)));
 ///         }
 ///         Ok(())

@@ -8,9 +8,7 @@ use ratatui::style::Color;
 use super::player::Action;
 use super::{Look, Player, Screen};
 use crate::endgame::runs::Attempt;
-use crate::endgame::{
-    Game, Outcome, Position, Problem, ProblemFile, Rules, SearchSettings, Solution, Step, Turn,
-};
+use crate::endgame::{Game, Outcome, Position, Problem, ProblemFile, Rules, Solution, Step, Turn};
 
 const TR01_MOVES: &str = "Kd6 Kc6 Rh8";
 const LARGEST_MOVES: &str = "Rb2 Rb1 Ra1";
@@ -33,7 +31,8 @@ fn attempt(problem: &Problem, moves: &str) -> Attempt {
     Attempt {
         problem: problem.clone(),
         rules,
-        settings: SearchSettings::default(),
+        player: "astar".into(),
+        budget: 10_000,
         solution: Solution { outcome, turns, generated: 1234, error: None },
         optimal_moves: None,
         time: Duration::ZERO,
