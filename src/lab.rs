@@ -105,3 +105,6 @@ pub fn load_experience(run: impl AsRef<Path>) -> Result<Experience, LoadError> {
     let job = Saved::open(run.as_ref(), built_in()).and_then(|saved| saved.job());
     job.map(TrainingJob::into_experience).map_err(LoadError::new)
 }
+
+#[cfg(test)]
+mod tests;

@@ -19,8 +19,8 @@ use crate::harness::files::same_file;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  rooklab compare runs/endgame
-  rooklab compare breadth-first.csv runs/endgame
+  rooklab compare runs/first
+  rooklab compare breadth-first.csv runs/first
   rooklab compare runs/quickstart --epoch 1 --markdown table.md")]
 pub(crate) struct Compare {
     /// Runs, study folders or CSVs from `solve --csv`. The others are set against the first, and

@@ -21,7 +21,7 @@ use crate::harness::plot::Picture;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  rooklab report runs/endgame --out report.html
+  rooklab report runs/first --out report.html
   rooklab report runs/quickstart --out report.html --plots figures")]
 pub(crate) struct Report {
     /// Runs, study folders or CSVs, as for `compare`

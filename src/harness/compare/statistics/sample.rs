@@ -9,7 +9,7 @@ pub(crate) struct Sample {
     pub seeds: Vec<u64>,
     /// Each run's mean over the problems. There is at least one.
     pub by_seed: Vec<f64>,
-    /// Each problem's mean over the runs, in the same order for all arms. Teams have none.
+    /// Each problem's mean over the runs, in the same order for all arms. Some puzzles have none.
     pub by_problem: Vec<f64>,
     /// Nothing random has happened yet, so one run stands for every seed.
     pub is_untrained: bool,

@@ -1,0 +1,217 @@
+//! A third puzzle, as small as one can be, to show that the harness needs no edit for it.
+//! A climber gains a few metres a day.
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use serde::{Deserialize, Serialize};
+
+use crate::harness::commands::CommandLine;
+use crate::harness::commands::run_flags::RunFlags;
+use crate::harness::compare::{Comparison, Cost, Direction, Judged, Measure, Opened, Reading};
+use crate::harness::files::Warn;
+use crate::harness::run::{
+    Job, LogSpec, Logs, Recipe, Resumed, Revision, Saved, Stop, Stored, Total, encode,
+    settings_table,
+};
+use crate::harness::study::{Experiment, Inputs, Plan, Settings};
+use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
+use crate::input::Fault;
+
+const DAYS: LogSpec = LogSpec { name: "days.csv", header: "day,height" };
+const PROFILE: Profile = Profile {
+    name: "climb",
+    tag: 99,
+    command: "rooklab climb",
+    rounds: "days",
+    default_rounds: 3,
+    effort: None,
+    logs: &[DAYS],
+    views: &[],
+};
+const HEIGHT: Measure = Measure {
+    id: "height",
+    name: "height",
+    caption: "Height reached",
+    better: Direction::Higher,
+    judged: Judged::ByDifference,
+};
+const COST: Cost = Cost { name: "meals", unit: "meals", description: "the meals eaten" };
+
+#[derive(Clone, Copy, Default, Args, Serialize, Deserialize)]
+struct Overrides {
+    #[arg(long)]
+    pace: Option<u64>,
+}
+
+#[derive(Subcommand)]
+enum Commands {
+    Climb {
+        #[arg(id = "total", long = "days")]
+        days: Option<u32>,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+}
+
+struct Climber {
+    overrides: Overrides,
+    seed: u64,
+    /// After each day, from day 0.
+    heights: Vec<u64>,
+}
+
+impl Job for Climber {
+    fn profile() -> &'static Profile {
+        &PROFILE
+    }
+
+    fn restore(stored: &Stored) -> Result<Self, String> {
+        Ok(Self { overrides: stored.settings()?, seed: stored.seed(), heights: stored.state()? })
+    }
+
+    fn store(&self, bytes: &mut Vec<u8>) {
+        encode(&self.heights, bytes);
+    }
+
+    fn settings(&self) -> toml::Table {
+        settings_table(&self.overrides)
+    }
+
+    fn revisions(&self) -> Vec<Revision> {
+        vec![Revision::new("climbing", 1)]
+    }
+
+    fn input_copies(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    fn step(&mut self, logs: &mut Logs, _: Stop) -> Result<(), Error> {
+        let gain = self.overrides.pace.unwrap_or(1) + self.seed;
+        let (day, height) = (self.heights.len(), self.heights.last().map_or(0, |last| last + gain));
+        self.heights.push(height);
+        logs.append(DAYS, [(day, height)])
+    }
+
+    fn completed(&self) -> Option<u32> {
+        (self.heights.len() as u32).checked_sub(1)
+    }
+
+    fn status(&self) -> String {
+        format!("at {}", self.heights.last().unwrap_or(&0))
+    }
+}
+
+impl Recipe for Overrides {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn settings(&self) -> toml::Table {
+        settings_table(self)
+    }
+
+    fn create(&self, seed: u64, _: Option<&Saved>) -> Result<Box<dyn Job>, Error> {
+        Ok(Box::new(Climber { overrides: *self, seed, heights: Vec::new() }))
+    }
+
+    fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {
+        Ok(Resumed { job: Climb.open(saved)?, differing_inputs: Vec::new() })
+    }
+}
+
+#[derive(Clone)]
+struct NoFiles;
+
+impl Inputs for NoFiles {
+    type Overrides = Overrides;
+    const KEYS: &'static [&'static str] = &[];
+
+    fn of_cell(_: &Settings, _: &Overrides, _: &Path, _: Warn) -> Result<Self, Fault> {
+        Ok(Self)
+    }
+}
+
+struct Climb;
+
+impl Puzzle for Climb {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        commands_of::<Commands>()
+    }
+
+    fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
+        let Commands::Climb { days, run, overrides } = Commands::from_arg_matches(matches)?;
+        run.run(&overrides, days.map(Total::rounds), puzzles, |_: &Climber| Ok(()))
+    }
+
+    fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error> {
+        Ok(Box::new(saved.job::<Climber>()?))
+    }
+
+    fn resumption(&self) -> Box<dyn Recipe> {
+        Box::<Overrides>::default()
+    }
+
+    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
+        Plan::new(experiment, warn, |overrides, NoFiles| overrides)
+    }
+
+    fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {
+        Ok(inspection.saved.any_job()?.status() + "\n")
+    }
+
+    fn compare(&self, mut reading: Reading) -> Result<Vec<Comparison>, Error> {
+        let arms = reading.arms(|run: &Opened<Climber>| Ok(run.job.heights[run.round as usize]))?;
+        let gauges = [(&HEIGHT, (|&height| height as f64) as fn(&u64) -> f64)];
+        let comparisons = Comparison::over_seeds(arms, |_| "one hill".into(), &COST, &gauges);
+        Ok(comparisons.into_iter().map(|(comparison, _)| comparison).collect())
+    }
+}
+
+#[test]
+fn a_third_puzzle_runs_resumes_and_is_studied_compared_and_reported() {
+    let mut puzzles = super::Lab::new().puzzles();
+    puzzles.push(Box::new(Climb));
+    let puzzles: Puzzles = puzzles.leak();
+    let folder = tempfile::tempdir().unwrap();
+    let rooklab = |line: &str| {
+        let words = line.split(' ').map(|word| match word.strip_prefix('@') {
+            Some(name) => folder.path().join(name).into(),
+            None => word.into(),
+        });
+        let words = std::iter::once("rooklab".into()).chain(words);
+        CommandLine::new(Command::new("rooklab"), puzzles).main(words)
+    };
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let study = "problem = 'climb'\nseeds = 6\n[grid]\npace = [1, 20]";
+    fs::write(folder.path().join("paces.toml"), study).unwrap();
+
+    for line in [
+        "climb --pace 5 --days 1 --run @run",
+        "climb --more 2 --run @run",
+        "inspect @run",
+        "run @paces.toml --out @study",
+        "compare @study --csv @verdicts.csv",
+        "report @study @run --out @report.html",
+    ] {
+        assert_eq!(rooklab(line), ExitCode::SUCCESS, "{line}");
+    }
+    assert_eq!(read("run/days.csv"), "day,height\n0,0\n1,5\n2,10\n3,15\n");
+    assert_eq!(read("study/study.csv").lines().count(), 1 + 2 * 6 * 4);
+    // Three days at 20 and the mean seed, 2.5.
+    let verdicts = read("verdicts.csv");
+    let brisk = verdicts.lines().find(|row| row.contains("pace=20,")).unwrap();
+    assert!(brisk.contains(",67.5,") && brisk.contains("better"), "{brisk}");
+    assert!(read("report.html").contains("Height reached"));
+    for refused in ["climb --pace 6 --run @run", "train --run @run"] {
+        assert_eq!(rooklab(refused), ExitCode::FAILURE, "{refused}");
+    }
+}
