@@ -20,6 +20,8 @@ pub(crate) enum Error {
     Occupied { path: PathBuf, wanted: &'static str },
     #[error("{} is in use by another rooklab; wait for it, or name another folder", .0.display())]
     Busy(PathBuf),
+    #[error("another rooklab took over {} while this one stood still; this one stops here", .0.display())]
+    TakenOver(PathBuf),
     #[error("{} is not a rooklab experience file", .0.display())]
     NotExperience(PathBuf),
     #[error("{} is damaged ({cause}); restore it from a copy, or start a new run", path.display())]

@@ -79,7 +79,8 @@ pub(crate) fn replace_with(
     let write = || {
         let mut file = File::create(&draft)?;
         fill(&mut file)?;
-        file.sync_all()?;
+        sync(&file)?;
+        drop(file);
         fs::rename(&draft, path)
     };
     write().map_err(|cause| {
@@ -93,6 +94,33 @@ pub(crate) fn draft_of(path: &Path) -> PathBuf {
     let mut name = OsString::from(".");
     name.extend([path.file_name().unwrap_or_default(), ".draft".as_ref()]);
     path.with_file_name(name)
+}
+
+/// Puts `file` on the disk, where the file system offers that.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        synced => synced,
+    }
+}
+
+/// POSIX answers `EINVAL` for a file that cannot be synced. macOS answers `ENOTSUP` on SMB, which
+/// Rust gives no kind there.
+fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if rustix::io::Errno::from_io_error(error) == Some(rustix::io::Errno::NOTSUP) {
+        return true;
+    }
+    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+}
+
+/// A name beside `path` that no file has: `rows.csv` gives `rows.LABEL-1.csv`.
+pub(crate) fn free_name(path: &Path, label: &str) -> PathBuf {
+    let name = |number| {
+        let labelled = path.with_extension(format!("{label}-{number}"));
+        labelled.with_added_extension(path.extension().unwrap_or_default())
+    };
+    (1..u32::MAX).map(name).find(|name| !name.exists()).unwrap_or_default()
 }
 
 /// Makes renames in `folder` survive a power cut, where the file system offers that.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Puzzles;
 use super::files::{Text, parent};
 use super::run::{DESCRIPTION, INPUTS, Saved, is_run};
-use super::study::{self, Manifest};
+use super::study::{self, Experiment, Manifest};
 
 /// Nobody types more than this, and reading more would hold the command up.
 const LARGEST_CHECKED: u64 = 64 << 20;
@@ -29,9 +29,17 @@ pub(crate) fn protection(path: &Path, puzzles: Puzzles) -> Option<&'static str> 
     }
 }
 
+/// Whether `path` is the report of a study.
+pub(crate) fn is_study_report(path: &Path) -> bool {
+    path.ends_with(study::REPORT) && Manifest::is_in(parent(path))
+}
+
 /// It is an easy slip to give an input after `--csv`.
 fn input_in(path: &Path, puzzles: Puzzles) -> Option<&'static str> {
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_CHECKED)?;
     let text = Text::read(path, &mut drop).ok()?;
+    if Experiment::resembles(&text.content) {
+        return Some("is an experiment file");
+    }
     puzzles.iter().find_map(|puzzle| puzzle.recognise(&text.content))
 }

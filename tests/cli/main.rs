@@ -6,14 +6,19 @@ mod components;
 mod damage;
 mod docs;
 mod fixtures;
+mod folders;
 mod hard_copies;
 mod help;
 mod lab;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod network_drives;
 mod outputs;
 mod problems;
 mod report;
 mod resume;
 mod slurm;
+#[cfg(unix)]
+mod slurm_answers;
 mod solve;
 mod study;
 mod teams;

@@ -34,6 +34,21 @@ fn an_input_given_as_an_output_by_mistake_is_kept() {
 }
 
 #[test]
+fn an_experiment_file_and_the_report_of_its_study_are_kept() {
+    let lab = Lab::new();
+    lab.write("a.toml", "# Mine\nproblem = 'endgame'\n[settings]\nepochs = 0");
+    lab.write("typo.toml", "problme = endgame\n[settings");
+    lab.run("run a.toml");
+    for file in ["a.toml", "typo.toml"] {
+        assert_has(&lab.fails(&format!("compare runs/a --csv {file}")), "is an experiment file");
+    }
+    for command in ["compare runs/a --csv", "solve --out"] {
+        assert_has(&lab.fails(&format!("{command} runs/a/report.html")), "report of a study");
+    }
+    lab.run("report runs/a --out runs/a/report.html");
+}
+
+#[test]
 fn standard_output_by_its_path_is_added_to_and_not_replaced() {
     let lab = Lab::new();
     lab.write("log.txt", "mine\n");

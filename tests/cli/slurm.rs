@@ -86,3 +86,40 @@ fn an_option_that_sbatch_refuses_is_reported() {
     lab.write("a.toml", STUDY);
     assert_has(&lab.fails("run a.toml --slurm -- --partition=nowhere"), "nowhere");
 }
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn a_queued_study_is_not_submitted_twice() {
+    let lab = Lab::new();
+    lab.write("a.toml", STUDY);
+    lab.run("run a.toml --slurm --threads 2 -- --hold");
+    let queue = || slurm("squeue --noheader --name=rooklab-task --format=%F,%C");
+    let held = queue();
+    assert!(held.ends_with(",2\n"), "{held}");
+    assert_has(&lab.run("run a.toml --slurm"), "is still queued; nothing was submitted");
+    lab.write("a.toml", STUDY.replace("seeds = 2", "seeds = 3"));
+    assert_has(&lab.fails("run a.toml --slurm"), "still at work on this study");
+    assert_eq!(queue(), held);
+
+    slurm("scancel --state=PENDING");
+    wait_for_all_jobs();
+    assert_has(&lab.run("run a.toml --slurm -- --hold"), "Submitted 6 runs");
+    slurm("scancel --state=PENDING");
+    wait_for_all_jobs();
+    // Slurm forgets a job some minutes after its end.
+    lab.write("runs/a/slurm/2/job.txt", "987654\n");
+    assert_has(&lab.run("run a.toml --slurm"), "Submitted 6 runs");
+    wait_for_all_jobs();
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn quiet_and_wait_keep_the_collecting_job_and_a_backslash_keeps_the_logs() {
+    let lab = Lab::new();
+    lab.write("a.toml", STUDY);
+    assert_has(&lab.run(r"run a.toml --slurm --out 'a\b 5%' -- --quiet --wait"), "then wrote");
+    assert_eq!(lab.rows(r"a\b 5%/study.csv").len(), 4 * 3 * 2);
+    assert_has(&lab.read(r"a\b 5%/slurm/1/task-1.log"), "Saved 2 epochs");
+    assert_has(&lab.read(r"a\b 5%/slurm/1/collect.log"), "study.csv");
+    wait_for_all_jobs();
+}

@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 10;
 
 /// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
 pub(crate) fn conclude(folder: &Path, manifest: &Manifest, puzzles: Puzzles) -> anyhow::Result<()> {
-    let left_out = collect(folder, manifest, puzzles)?;
+    let left_out = collect(folder, manifest, puzzles, &mut console::warn)?;
     if compare_and_report(folder, puzzles)? {
         console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
     }

@@ -7,8 +7,9 @@ use crate::harness::compare::text::document;
 use crate::harness::compare::{Analysis, Focus};
 use crate::harness::console;
 use crate::harness::console::output::Output;
+use crate::harness::console::shell_word;
 use crate::harness::report::Report;
-use crate::harness::run::text::shell_word;
+use crate::harness::study::REPORT;
 use crate::harness::{Error, Puzzles};
 
 /// The report that `rooklab report` would write to `out`, given the other arguments.
@@ -19,7 +20,7 @@ pub(crate) fn illustrated(
     out: &Path,
 ) -> Report {
     let mut command = vec!["rooklab report".to_owned()];
-    command.extend(paths.iter().map(|path| shell_word(path)));
+    command.extend(paths.iter().map(shell_word));
     command.extend(focus.round.map(|round| format!("--epoch {round}")));
     command.extend(focus.set.map(|set| format!("--set {set}")));
     command.push(format!("--out {}", shell_word(out)));
@@ -35,8 +36,8 @@ pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Resu
         result => result?,
     };
     console::print(document(&analysis).to_text())?;
-    let out = study.join("report.html");
-    let mut page = Output::create(&out, [], puzzles)?;
+    let out = study.join(REPORT);
+    let mut page = Output::create_report(&out, [], puzzles)?;
     page.write_all(illustrated(&analysis, &paths, focus, &out).html.as_bytes())?;
     page.finish().map(|()| true)
 }

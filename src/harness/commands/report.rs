@@ -45,7 +45,7 @@ impl Report {
         if self.out.extension().is_some_and(is_other_type) {
             bail!(Usage("a report is HTML, so name a .html file after --out"));
         }
-        let mut page = Output::create(&self.out, &self.paths, puzzles)?;
+        let mut page = Output::create_report(&self.out, &self.paths, puzzles)?;
         let focus = self.focus.into();
         let analysis = Analysis::of(&self.paths, focus, true, puzzles, &mut console::warn)?;
         let report = illustrated(&analysis, &self.paths, focus, &self.out);

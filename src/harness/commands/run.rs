@@ -12,11 +12,11 @@ use crate::harness::Puzzles;
 use crate::harness::commands::conclude::conclude;
 use crate::harness::console;
 use crate::harness::console::progress::StudyProgress;
+use crate::harness::console::shell_word;
 use crate::harness::console::signals;
 use crate::harness::numbers::counted;
-use crate::harness::run::text::shell_word;
 use crate::harness::study::text::{plan_table, submitted};
-use crate::harness::study::{Experiment, Plan, Workers, claim, slurm};
+use crate::harness::study::{Claim, Experiment, Plan, Workers, slurm};
 
 /// Run the study that an experiment file describes, and compare its cells
 #[derive(Args)]
@@ -63,12 +63,25 @@ impl RunStudy {
         let command =
             format!("rooklab run {} --out {}", shell_word(&self.experiment), shell_word(&folder));
         let manifest = plan.manifest(experiment, name.display().to_string(), command);
-        let _lock = claim(&folder, &manifest)?;
+        let claim = Claim::take(&folder)?;
+        if self.slurm
+            && let Some(job) = slurm::queued_array(&folder)?
+        {
+            if claim.earlier.is_none_or(|earlier| earlier.cells != manifest.cells) {
+                bail!(
+                    "job {job} is still at work on this study as it was; wait for it, or cancel it"
+                );
+            }
+            return Ok(console::print(format!(
+                "Job {job} is still queued; nothing was submitted.\n"
+            ))?);
+        }
+        claim.declare(&manifest, &mut console::warn)?;
         signals::catch()?;
 
         if !self.slurm {
             self.carry_out(&plan, &folder, threads, puzzles)?;
-        } else if self.submit(&plan, &folder, puzzles)? {
+        } else if self.submit(&plan, &folder, threads, puzzles)? {
             return Ok(());
         }
         conclude(&folder, &manifest, puzzles)
@@ -102,7 +115,13 @@ impl RunStudy {
     }
 
     /// Returns whether there was anything left to submit.
-    fn submit(&self, plan: &Plan, folder: &Path, puzzles: Puzzles) -> anyhow::Result<bool> {
+    fn submit(
+        &self,
+        plan: &Plan,
+        folder: &Path,
+        threads: Option<NonZeroUsize>,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<bool> {
         let mut unfinished = Vec::new();
         for run in &plan.runs {
             if signals::received() {
@@ -123,13 +142,14 @@ impl RunStudy {
             program: &program,
             most_tasks: self.tasks,
             tasks_at_a_time: self.jobs,
+            threads,
             sbatch: &self.sbatch,
         };
-        console::print(submitted(
-            &slurm::submit(folder, &unfinished, &options)?,
-            unfinished.len(),
-            folder,
-        ))?;
+        let submission = slurm::submit(folder, &unfinished, &options)?;
+        console::print(submitted(&submission, unfinished.len(), folder))?;
+        if submission.success == Some(false) {
+            bail!("job {} failed; see its collect.log", submission.collecting_job);
+        }
         Ok(true)
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod output;
 pub(crate) mod progress;
+mod shell;
 pub(crate) mod signals;
 pub(crate) mod table;
 pub(crate) mod usage;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
+pub(crate) use self::shell::shell_word;
 use crate::input::printable;
 
 static CLOSED: AtomicBool = AtomicBool::new(false);

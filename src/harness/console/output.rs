@@ -5,23 +5,35 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use crate::harness::console::Stdout;
 use crate::harness::files::{self, is_standard, same_file};
-use crate::harness::{Puzzles, protection};
+use crate::harness::{Puzzles, is_study_report, protection};
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
     writer: BufWriter<Box<dyn Write>>,
     path: PathBuf,
     /// What is written so far, unless that goes straight to its reader.
-    draft: Option<TempPath>,
+    draft: Option<NamedTempFile>,
 }
 
 impl Output {
     /// `others` are the command's inputs and other outputs, which this must not replace.
     pub(crate) fn create<'a>(
+        path: &Path,
+        others: impl IntoIterator<Item = &'a PathBuf>,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<Self> {
+        if is_study_report(&path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
+            bail!("{} is the report of a study; name another file to write", path.display());
+        }
+        Self::create_report(path, others, puzzles)
+    }
+
+    /// As [`Self::create`], for a report, which may replace that of a study.
+    pub(crate) fn create_report<'a>(
         path: &Path,
         others: impl IntoIterator<Item = &'a PathBuf>,
         puzzles: Puzzles,
@@ -65,7 +77,8 @@ impl Output {
             .prefix(".rooklab-")
             .make_in(files::parent(&path), |name| File::create_new(name));
         // Its own error would name the draft, which means nothing to the user.
-        let (file, draft) = draft.map_err(|error| io::Error::from(error.kind()))?.into_parts();
+        let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
+        let file = draft.as_file().try_clone()?;
         existing.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
         Ok(Self { writer: BufWriter::new(Box::new(file)), path, draft: Some(draft) })
     }
@@ -77,10 +90,23 @@ impl Output {
 
     pub(crate) fn finish(mut self) -> anyhow::Result<()> {
         self.flush()?;
-        let persisted = self.draft.map_or(Ok(()), |draft| draft.persist(&self.path));
-        persisted
-            .map_err(|error| error.error)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        let Self { writer, path, draft } = self;
+        drop(writer);
+        let persist = |draft: NamedTempFile| -> io::Result<()> {
+            files::sync(draft.as_file())?;
+            draft.into_temp_path().persist(&path)?;
+            files::sync_folder(files::parent(&path));
+            Ok(())
+        };
+        draft.map_or(Ok(()), persist).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Keeps what there is under a name that says it is partial, and returns that name. A stream
+    /// has none.
+    pub(crate) fn finish_partial(mut self) -> anyhow::Result<Option<PathBuf>> {
+        let partial = self.draft.as_ref().map(|_| files::free_name(&self.path, "partial"));
+        self.path = partial.clone().unwrap_or(self.path);
+        self.finish().map(|()| partial)
     }
 
     fn name_in(&self, error: io::Error) -> io::Error {

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 
 use crate::harness::Profile;
 use crate::harness::compare::{Analysis, Arm};
-use crate::harness::run::text::{flags, shell_word};
+use crate::harness::console::shell_word;
+use crate::harness::run::text::flags;
 use crate::input::printable;
 
 pub(super) fn section(analysis: &Analysis, command: &str) -> Markup {
@@ -53,7 +54,7 @@ fn making(puzzle: &Profile, arm: &Arm) -> Option<String> {
         words.push(shell_word(file));
     }
     words.push(flags(&arm.settings));
-    words.extend(run.source.iter().map(|from| format!("--from {}", shell_word(from.as_ref()))));
+    words.extend(run.source.iter().map(|from| format!("--from {}", shell_word(from))));
     words.push(format!("--seed {} --{} {}", run.seed, puzzle.rounds, arm.round?));
     words.push(format!("--run {}", shell_word(&run.folder)));
     Some(words.join(" "))

@@ -70,15 +70,15 @@ pub(crate) fn drive(
             break ending;
         }
         if now >= next_save {
-            run.save(logs.sync()?, false)?;
+            run.save(&logs, false)?;
             next_save = Instant::now() + SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
         }
-        run.job.step(&mut logs, stop)?;
+        run.step(&mut logs, stop)?;
     };
     if ending != Ending::Stopped {
         run.record.target.more = None;
     }
-    run.save(logs.sync()?, true)?;
+    run.save(&logs, true)?;
     Ok(Finished { job: run.job, ending, total: target.total })
 }
 

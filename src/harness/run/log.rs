@@ -1,11 +1,12 @@
 //! CSV files that only grow, and that a checkpoint marks so that resuming can cut them back.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::rows::PlainRows;
 use crate::harness::Error;
 use crate::harness::files::{self, Warn};
 
@@ -38,10 +39,10 @@ impl LogPrefix {
         self.length += bytes.len() as u64;
     }
 
-    /// Whether `file` starts with the marked bytes. It reads no further than those.
-    pub(super) fn starts(&self, file: impl Read) -> io::Result<bool> {
+    /// Whether `rows` start with these bytes. It reads no further than those.
+    pub(super) fn starts(&self, rows: impl BufRead) -> io::Result<bool> {
         let mut found = Self { name: String::new(), length: 0, checksum: 0 };
-        let mut reader = BufReader::with_capacity(1 << 16, file.take(self.length));
+        let mut reader = rows.take(self.length);
         while let bytes @ [_, ..] = reader.fill_buf()? {
             found.extend(bytes);
             let read = bytes.len();
@@ -56,7 +57,9 @@ pub(crate) struct Logs(Vec<Log>);
 
 struct Log {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: File,
+    /// Rows that wait for [`Logs::flush`], so that none is written without the right to.
+    waiting: Vec<u8>,
     prefix: LogPrefix,
 }
 
@@ -79,16 +82,16 @@ impl Logs {
             let path = folder.join(spec.name);
             let prefix = prefixes.iter().find(|prefix| prefix.name == spec.name);
             let prefix = match prefix {
-                Some(prefix)
-                    if keep(&path, prefix, closed, warn).map_err(Error::io("check", &path))? =>
-                {
-                    prefix.clone()
-                }
+                Some(prefix) if keep(&path, prefix, closed, warn)? => prefix.clone(),
                 _ => start(&path, spec)?,
             };
-            let file = File::options().append(true).open(&path);
-            let file = file.and_then(|file| file.set_len(prefix.length).map(|()| file));
-            Ok(Log { file: BufWriter::new(file.map_err(Error::io("write", &path))?), path, prefix })
+            // Windows cuts no file that is open only for appending.
+            let file = File::options().write(true).open(&path).and_then(|mut file| {
+                file.set_len(prefix.length)?;
+                file.seek(SeekFrom::End(0)).map(|_| file)
+            });
+            let file = file.map_err(Error::io("write", &path))?;
+            Ok(Log { path, file, waiting: Vec::new(), prefix })
         };
         specs.iter().map(open).collect::<Result<_, _>>().map(Self)
     }
@@ -104,23 +107,31 @@ impl Logs {
             .iter_mut()
             .find(|log| log.prefix.name == spec.name)
             .expect("one of the job's logs");
-        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        let write = || {
-            rows.into_iter().try_for_each(|row| csv.serialize(row))?;
-            csv.flush()?;
-            log.prefix.extend(csv.get_ref());
-            log.file.write_all(csv.get_ref())
-        };
-        write().map_err(Error::io("write", &log.path))
+        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut log.waiting);
+        let written = rows.into_iter().try_for_each(|row| csv.serialize(row));
+        written
+            .map_err(Into::into)
+            .and_then(|()| csv.flush())
+            .map_err(Error::io("write", &log.path))
     }
 
-    /// Puts all rows on the disk, and marks how far they reach.
-    pub(super) fn sync(&mut self) -> Result<Vec<LogPrefix>, Error> {
-        let sync = |log: &mut Log| {
-            let synced = log.file.flush().and_then(|()| log.file.get_ref().sync_data());
-            synced.map(|()| log.prefix.clone()).map_err(Error::io("write", &log.path))
+    /// Writes the rows that have been appended.
+    pub(super) fn flush(&mut self) -> Result<(), Error> {
+        for log in &mut self.0 {
+            log.file.write_all(&log.waiting).map_err(Error::io("write", &log.path))?;
+            log.prefix.extend(&std::mem::take(&mut log.waiting));
+        }
+        Ok(())
+    }
+
+    /// Puts the written rows on the disk, and says how far they reach.
+    pub(super) fn sync(&self) -> Result<Vec<LogPrefix>, Error> {
+        let sync = |log: &Log| {
+            files::sync(&log.file)
+                .map(|()| log.prefix.clone())
+                .map_err(Error::io("write", &log.path))
         };
-        self.0.iter_mut().map(sync).collect()
+        self.0.iter().map(sync).collect()
     }
 }
 
@@ -129,19 +140,22 @@ fn start(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {
     Ok(LogPrefix::of_header(spec))
 }
 
-/// Whether the log still starts with its marked rows. Whatever a person put in it is set aside.
-fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> io::Result<bool> {
-    let shown = path.display();
-    let mut file = match File::open(path) {
+/// Whether the log still starts with `prefix`, byte for byte once this returns. Whatever a person
+/// put in it is set aside.
+fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<bool, Error> {
+    let (shown, unreadable) = (path.display(), Error::io("check", path));
+    let mut rows = match PlainRows::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             warn(format!("{shown} is missing; a new one takes the rows from here on"));
             return Ok(false);
         }
-        opened => opened?,
+        opened => opened.map_err(&unreadable)?,
     };
-    if !prefix.starts(&mut file)? {
-        let aside = free_name(path);
-        fs::rename(path, &aside)?;
+    let aside = || files::free_name(path, "edited");
+    if !prefix.starts(&mut rows).map_err(&unreadable)? {
+        drop(rows);
+        let aside = aside();
+        fs::rename(path, &aside).map_err(unreadable)?;
         let aside = aside.display();
         warn(format!(
             "{shown} was edited; it is now {aside}, and a new one takes the rows from here on"
@@ -149,19 +163,16 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> io::Result
         return Ok(false);
     }
     // Our rows start with a digit; a power cut can leave zeros.
-    let is_ours = |line: &[u8]| !closed && matches!(line, [b'0'..=b'9' | 0, ..]);
-    for line in BufReader::new(file).split(b'\n') {
-        if !is_ours(&line?) {
-            let aside = free_name(path);
-            fs::copy(path, &aside)?;
-            warn(format!("{shown} was added to; that version is now {}", aside.display()));
-            break;
-        }
+    let is_ours = |line: &[u8]| line.is_empty() || !closed && matches!(line[0], b'0'..=b'9' | 0);
+    let rest: Vec<_> = rows.split(b'\n').collect::<Result<_, _>>().map_err(&unreadable)?;
+    if !rest.iter().all(|line| is_ours(line)) {
+        let aside = aside();
+        fs::copy(path, &aside).map_err(&unreadable)?;
+        warn(format!("{shown} was added to; that version is now {}", aside.display()));
+    }
+    if !prefix.starts(BufReader::new(File::open(path).map_err(&unreadable)?)).map_err(unreadable)? {
+        let plain = |out: &mut dyn Write| io::copy(&mut PlainRows::open(path)?, out).map(drop);
+        files::replace_with(path, plain)?;
     }
     Ok(true)
-}
-
-fn free_name(path: &Path) -> PathBuf {
-    let mut names = (1..u32::MAX).map(|number| path.with_extension(format!("edited-{number}.csv")));
-    names.find(|name| !name.exists()).unwrap_or_default()
 }

@@ -1,13 +1,13 @@
 //! Reading a run, which may be in progress.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{self, Stored, Version};
 use super::log::LogPrefix;
 use super::record::Record;
+use super::rows::PlainRows;
 use super::{Job, Revision, Total};
 use crate::harness::{Error, Puzzle, Puzzles, files};
 use crate::input::quoted;
@@ -104,33 +104,25 @@ impl Saved {
 
     /// The first log that is missing, or no longer holds what the run wrote.
     pub(crate) fn edited_log(&self) -> Option<&str> {
-        let folder = files::parent(&self.file);
-        let is_intact = |prefix: &&LogPrefix| {
-            File::open(folder.join(&prefix.name))
-                .and_then(|log| prefix.starts(log))
-                .unwrap_or(false)
-        };
-        self.stored
-            .record
-            .logs
-            .iter()
-            .find(|prefix| !is_intact(prefix))
-            .map(|prefix| prefix.name.as_str())
+        let mut names = self.stored.record.logs.iter().map(|prefix| prefix.name.as_str());
+        names.find(|name| !self.is_intact(name))
+    }
+
+    /// Whether the log called `name` holds what the run wrote.
+    pub(crate) fn is_intact(&self, name: &str) -> bool {
+        self.intact_prefix(name).is_some()
     }
 
     /// A log as far as this checkpoint vouches for it, or all of it if someone has edited it.
     pub(crate) fn log(&self, name: &str) -> Result<impl Read + use<>, Error> {
         let path = files::parent(&self.file).join(name);
-        let open = || -> io::Result<_> {
-            let mut file = File::open(&path)?;
-            let prefix = self.stored.record.logs.iter().find(|prefix| prefix.name == name);
-            let length = match prefix {
-                Some(prefix) if prefix.starts(&file)? => prefix.length,
-                _ => u64::MAX,
-            };
-            io::Seek::rewind(&mut file)?;
-            Ok(file.take(length))
-        };
-        open().map_err(Error::io("read", &path))
+        let length = self.intact_prefix(name).map_or(u64::MAX, |prefix| prefix.length);
+        Ok(PlainRows::open(&path).map_err(Error::io("read", &path))?.take(length))
+    }
+
+    fn intact_prefix(&self, name: &str) -> Option<&LogPrefix> {
+        let prefix = self.stored.record.logs.iter().find(|prefix| prefix.name == name)?;
+        let mut rows = PlainRows::open(&files::parent(&self.file).join(name)).ok()?;
+        prefix.starts(&mut rows).ok()?.then_some(prefix)
     }
 }

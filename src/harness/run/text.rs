@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Ending, Finished, Job, Saved, flag_value};
 use crate::harness::Profile;
+use crate::harness::console::shell_word;
 use crate::harness::numbers::counted;
 
 /// The first lines of `inspect`.
@@ -54,10 +55,4 @@ pub(crate) fn ending(finished: &Finished, puzzle: &Profile, folder: &Path) -> St
         puzzle.command,
         shell_word(folder)
     )
-}
-
-/// A path as a shell needs it typed.
-pub(crate) fn shell_word(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    shlex::try_quote(&text).map_or_else(|_| text.to_string(), Into::into)
 }

@@ -5,11 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::folder::{self, Lock};
 use super::goal::Target;
-use super::log::LogPrefix;
 use super::record::Record;
-use super::{Goal, Job, Logs, Request, Resumed, Saved, checkpoint};
+use super::{Goal, Job, Lock, Logs, Request, Resumed, Saved, Stop, checkpoint, folder};
 use crate::harness::files::{self, Warn};
 use crate::harness::{Blame, Error, Profile, Puzzles};
 
@@ -18,7 +16,7 @@ pub(super) struct Writer {
     pub record: Record,
     puzzle: &'static Profile,
     folder: PathBuf,
-    _lock: Lock,
+    lock: Lock,
 }
 
 impl Writer {
@@ -58,7 +56,7 @@ impl Writer {
         if !checkpoint::is_experience(&folder.join(checkpoint::FILE)) {
             Saved::open(folder, puzzles)?;
         }
-        let lock = Lock::take(folder, folder)?;
+        let lock = Lock::take(folder)?;
         let saved = Saved::open(folder, puzzles)?;
         let Resumed { job, differing_inputs: mut differences } = request.recipe.resume(&saved)?;
         let mut record = saved.into_record(&*job);
@@ -74,7 +72,7 @@ impl Writer {
         }
         let puzzle = request.recipe.profile();
         record.target = goal.target(&*job, record.target, puzzle.default_rounds);
-        Ok(Self { job, record, puzzle, folder: folder.to_owned(), _lock: lock })
+        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock })
     }
 
     fn create(
@@ -103,16 +101,16 @@ impl Writer {
             settings: job.settings(),
             revisions: job.revisions().into_iter().collect(),
         };
-        let (lock, ()) = folder::create(folder, |draft| {
-            let inputs = draft.join(folder::INPUTS);
+        let lock = folder::create(folder, || {
+            let inputs = folder.join(folder::INPUTS);
             fs::create_dir_all(&inputs).map_err(Error::io("create", &inputs))?;
             for (name, text) in job.input_copies() {
                 files::replace(&inputs.join(name), text.as_bytes())?;
             }
-            record.logs = Logs::create(draft, puzzle.logs)?;
-            commit(draft, &*job, &record)
+            record.logs = Logs::create(folder, puzzle.logs)?;
+            commit(folder, &*job, &record)
         })?;
-        Ok(Self { job, record, puzzle, folder: folder.to_owned(), _lock: lock })
+        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock })
     }
 
     /// Readies the run for work under this program's algorithms, and opens its logs.
@@ -131,9 +129,17 @@ impl Writer {
         Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed, warn)
     }
 
+    /// Does one step, and writes its rows.
+    pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        self.job.step(logs, stop)?;
+        self.lock.check()?;
+        logs.flush()
+    }
+
     /// Commits the job with the rows that it has logged so far.
-    pub(super) fn save(&mut self, logs: Vec<LogPrefix>, closed: bool) -> Result<(), Error> {
-        (self.record.logs, self.record.closed) = (logs, closed);
+    pub(super) fn save(&mut self, logs: &Logs, closed: bool) -> Result<(), Error> {
+        (self.record.logs, self.record.closed) = (logs.sync()?, closed);
+        self.lock.check()?;
         commit(&self.folder, &*self.job, &self.record)
     }
 }

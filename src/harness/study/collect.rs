@@ -1,5 +1,7 @@
 //! `study.csv`: the curves of all runs in one tidy table.
 
+use std::collections::HashSet;
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,23 +10,25 @@ use itertools::Itertools;
 use super::Manifest;
 use super::manifest::Cell;
 use crate::harness::cells::guard;
+use crate::harness::files::Warn;
 use crate::harness::run::{Saved, flag_value};
 use crate::harness::{Error, Profile, Puzzles, files};
 
 pub(super) const FILE: &str = "study.csv";
 
 /// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
-/// with each of the others.
+/// with each of the others. If the old file has rows that the new one lacks, it is kept.
 pub(crate) fn collect(
     study: &Path,
     manifest: &Manifest,
     puzzles: Puzzles,
+    warn: Warn,
 ) -> Result<Vec<Error>, Error> {
     let puzzle = manifest.puzzle(study, puzzles)?.profile();
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
     let varied: Vec<_> = keys.map(String::as_str).unique().collect();
     let mut left_out = Vec::new();
-    let write = |out: &mut dyn Write| -> io::Result<()> {
+    let mut write = |out: &mut dyn Write| -> io::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         // R would turn a hyphen in a column's name into a dot.
         let columns =
@@ -53,8 +57,27 @@ pub(crate) fn collect(
         }
         csv.flush()
     };
-    files::replace_with(&study.join(FILE), write)?;
+    let path = study.join(FILE);
+    let mut table = Vec::new();
+    write(&mut table).map_err(Error::io("write", &path))?;
+    if let Ok(old) = fs::read(&path)
+        && !results(&old).zip(results(&table)).is_some_and(|(old, new)| old.is_subset(&new))
+    {
+        let aside = files::free_name(&path, "earlier");
+        files::replace(&aside, &old)?;
+        let [path, aside] = [&path, &aside].map(|path| path.display());
+        warn(format!("{path} held results that it now lacks; that version is {aside}"));
+    }
+    files::replace(&path, &table)?;
     Ok(left_out)
+}
+
+/// The run and the round of each row, unless `table` is no longer a study's.
+fn results(table: &[u8]) -> Option<HashSet<[String; 2]>> {
+    let mut csv = csv::Reader::from_reader(table);
+    let run = csv.headers().ok()?.iter().position(|column| column == "run")?;
+    let key = |row: csv::StringRecord| Some([row.get(run)?.into(), row.get(run + 1)?.into()]);
+    csv.into_records().map(|row| row.ok().and_then(key)).collect()
 }
 
 /// The seed of a run, and its rows up to the cell's total.
@@ -71,8 +94,8 @@ fn curve(
     }
     let remedy = "restore it, or remove the run's folder to have it made anew";
     let edited = |log: &str| fault(format!("{log} is not as the run wrote it; {remedy}"));
-    if let Some(log) = saved.edited_log() {
-        return Err(edited(log));
+    if !saved.is_intact(puzzle.curve().name) {
+        return Err(edited(puzzle.curve().name));
     }
     let mut rows = Vec::new();
     for row in csv::Reader::from_reader(saved.log(puzzle.curve().name)?).into_records() {

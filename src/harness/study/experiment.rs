@@ -13,7 +13,7 @@ use super::{Setting, Settings};
 use crate::harness::files::{self, Text, Warn};
 use crate::harness::run::flag_value;
 use crate::harness::{Error, Puzzle, Puzzles};
-use crate::input::{Fault, Faults, ParseError, printable};
+use crate::input::{Fault, Faults, ParseError, lines, printable, suggestion};
 
 pub(super) const MOST_RUNS: usize = 100_000;
 const LARGEST_KIB: usize = 256;
@@ -41,6 +41,14 @@ pub(super) struct Combination {
 impl Experiment {
     pub(crate) fn read(path: &Path, puzzles: Puzzles, warn: Warn) -> Result<Self, Error> {
         Self::from_text(Text::read(path, warn)?, files::parent(path), puzzles)
+    }
+
+    /// Whether `text` was meant as an experiment file: it starts with one of their keys or headings.
+    pub(crate) fn resembles(text: &str) -> bool {
+        lines(text).next().is_some_and(|line| {
+            let start = line.text.trim_start_matches('[').split_once(['=', ']']);
+            start.is_some_and(|(key, _)| suggestion(&keyword(key), KEYS).is_some())
+        })
     }
 
     pub(super) fn from_text(text: Text, folder: &Path, puzzles: Puzzles) -> Result<Self, Error> {

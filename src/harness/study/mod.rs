@@ -19,7 +19,7 @@ mod typography;
 
 pub(crate) use collect::collect;
 pub(crate) use experiment::Experiment;
-pub(crate) use folder::claim;
+pub(crate) use folder::Claim;
 pub(crate) use inputs::Inputs;
 pub(crate) use manifest::Manifest;
 pub(crate) use plan::{Plan, PlannedRun};
@@ -28,3 +28,5 @@ pub(crate) use setting::{Setting, Settings};
 
 /// The files in a study's folder that only `run` may write.
 pub(crate) const FILES: [&str; 2] = [manifest::FILE, collect::FILE];
+/// In a study's folder. Only another report may replace it.
+pub(crate) const REPORT: &str = "report.html";

@@ -35,12 +35,13 @@ pub(crate) fn plan_table(plan: &Plan, folder: &Path, puzzles: Puzzles) -> String
 }
 
 pub(crate) fn submitted(submission: &Submission, runs: usize, study: &Path) -> String {
-    let Submission { array_job, tasks, collecting_job, folder } = submission;
+    let Submission { array_job, tasks, collecting_job, folder, success } = submission;
     let (runs, tasks) = (counted(runs as u64, "runs"), counted(*tasks as u64, "tasks"));
     let [study, logs] =
         [study, folder].map(|path| printable(&path.display().to_string()).into_owned());
+    let writes = if *success == Some(true) { "then wrote" } else { "then writes" };
     format!(
         "Submitted {runs} as job {array_job}, an array of {tasks}.\n\
-         Job {collecting_job} then writes the results in {study}. The logs are in {logs}.\n"
+         Job {collecting_job} {writes} the results in {study}. The logs are in {logs}.\n"
     )
 }
