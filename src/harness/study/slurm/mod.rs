@@ -88,8 +88,8 @@ pub(crate) fn submit(
     let task = format!("{program} slurm task {study} {submission} \"$SLURM_ARRAY_TASK_ID\"");
     let array = format!("--array=0-{}{throttle}", tasks - 1);
     let user = UserOptions::sift(options.sbatch);
-    let mut tasks_job = sbatch(&folder, "task", "task-%a.log", options.threads, &user)?;
-    tasks_job.env_remove("SBATCH_WAIT").arg(array).arg(script(&folder, "task", &task)?);
+    let mut tasks_job = sbatch(&folder, "task", &task, "task-%a.log", options.threads, &user)?;
+    tasks_job.env_remove("SBATCH_WAIT").arg(array).arg(script_path(&folder, "task")?);
     let (array_job, _) = client::submit(&mut tasks_job).map_err(|error| match tasks {
         1 => error,
         _ => Error::Slurm(format!(
@@ -98,11 +98,12 @@ pub(crate) fn submit(
     })?;
     files::replace(&folder.join(JOB), array_job.parsable().as_bytes())?;
 
-    let mut collector = sbatch(&folder, "collect", "collect.log", None, &user)?;
+    let collect = format!("{program} slurm collect {study}");
+    let mut collector = sbatch(&folder, "collect", &collect, "collect.log", None, &user)?;
     // `afterok` would wait for ever after one failure.
     collector.arg(format!("--dependency=afterany:{}", array_job.number));
     collector.args(array_job.cluster_option()).args(user.wait.then_some("--wait"));
-    collector.arg(script(&folder, "collect", &format!("{program} slurm collect {study}"))?);
+    collector.arg(script_path(&folder, "collect")?);
     let (collecting_job, success) = client::submit(&mut collector).map_err(|error| {
         Error::Slurm(format!(
             "{error}\njob {array_job} is submitted; repeat this command after it to collect"
@@ -127,30 +128,33 @@ pub(crate) fn runs_of_task(submission: &Path, task: usize) -> Result<Vec<TaskRun
     own.collect::<Option<_>>().ok_or_else(edited)
 }
 
-/// Writes a script that runs `command`.
-fn script(folder: &Path, name: &str, command: &str) -> Result<PathBuf, Error> {
-    let script = absolute(&folder.join(format!("{name}.sh")))?;
-    files::replace(&script, format!("#!/bin/sh\nexec {command}\n").as_bytes())?;
-    Ok(script)
+fn script_path(folder: &Path, name: &str) -> Result<PathBuf, Error> {
+    absolute(&folder.join(format!("{name}.sh")))
 }
 
-/// An `sbatch` with the options that the user may override, and then the user's own.
+/// Writes a script that runs `command`, and returns an `sbatch` with the options that the user may
+/// override, and then the user's own. In `log`, `%a` stands for the task.
 fn sbatch(
     folder: &Path,
     name: &str,
+    command: &str,
     log: &str,
     threads: Option<NonZeroUsize>,
     user: &UserOptions,
 ) -> Result<Command, Error> {
-    let mut sbatch = Command::new("sbatch");
-    sbatch.arg(format!("--job-name=rooklab-{name}"));
-    let folder = absolute(folder)?.to_string_lossy().into_owned();
-    // Slurm reads a log's whole path as a pattern. `%` can be escaped there, but not a backslash.
-    if folder.contains('\\') {
-        sbatch.args([format!("--chdir={folder}"), format!("--output={log}")]);
+    let logs = absolute(folder)?.to_string_lossy().into_owned();
+    // Slurm reads a log's whole path as a pattern. `%` can be escaped there, but a backslash turns
+    // all patterns off, so then the script opens the log itself.
+    let (output, redirection) = if logs.contains('\\') {
+        let log = log.replace("%a", "\"$SLURM_ARRAY_TASK_ID\"");
+        ("/dev/null".to_owned(), format!(" >> {}/{log} 2>&1", script_word(folder)?))
     } else {
-        sbatch.arg(format!("--output={}/{log}", folder.replace('%', "%%")));
-    }
+        (format!("{}/{log}", logs.replace('%', "%%")), String::new())
+    };
+    let script = format!("#!/bin/sh\nexec {command}{redirection}\n");
+    files::replace(&script_path(folder, name)?, script.as_bytes())?;
+    let mut sbatch = Command::new("sbatch");
+    sbatch.args([format!("--job-name=rooklab-{name}"), format!("--output={output}")]);
     sbatch.args(threads.map(|threads| format!("--cpus-per-task={threads}")));
     sbatch.args(["--open-mode=append", "--requeue"]).args(&user.rest).arg("--parsable");
     Ok(sbatch)
