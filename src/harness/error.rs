@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Profile;
+use super::console::shell_word;
 use crate::input::Fault;
 
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +48,14 @@ pub(crate) enum Error {
     In { path: PathBuf, cause: Box<Self> },
     #[error("{0}")]
     Slurm(String),
+    #[error("{0}")]
+    Solver(String),
+    #[error(
+        "the run was made with --solver {}\n\
+         a stored command is run only when it is given again; if you trust this one, add it",
+        shell_word(.0)
+    )]
+    SolverNotGiven(String),
     #[error("cannot start that many threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     /// A puzzle cannot do what it is asked.

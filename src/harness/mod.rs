@@ -13,6 +13,7 @@ mod protection;
 mod puzzle;
 pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod solver;
 pub(crate) mod study;
 
 pub use error::LoadError;

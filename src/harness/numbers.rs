@@ -1,4 +1,6 @@
-//! Numbers for reading.
+//! Numbers as people read and type them.
+
+use std::time::Duration;
 
 /// Stands for a value that does not exist.
 pub(crate) const MISSING: &str = "-";
@@ -31,6 +33,14 @@ pub(crate) fn percent(part: u32, whole: u32) -> String {
 
 pub(crate) fn or_missing(value: Option<impl ToString>) -> String {
     value.map_or_else(|| MISSING.to_owned(), |value| value.to_string())
+}
+
+/// The parser of a flag for a time.
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a number of seconds above 0, such as 60 or 0.5")
 }
 
 #[cfg(test)]

@@ -189,7 +189,9 @@ fn the_example_studies_are_all_written_and_all_sound() {
     assert_eq!(lab.read("experiments/training.txt"), "mine");
     for shipped in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap() {
         let name = shipped.unwrap().file_name().into_string().unwrap();
-        assert_has(&lab.run(&format!("run experiments/{name} --dry-run")), " new ");
+        if name.strip_suffix(".toml").is_some() {
+            assert_has(&lab.run(&format!("run experiments/{name} --dry-run")), " new ");
+        }
     }
 }
 

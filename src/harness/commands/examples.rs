@@ -8,9 +8,12 @@ use anyhow::Context;
 use clap::Args;
 use itertools::Itertools;
 
-use crate::harness::{Puzzles, console};
+use crate::harness::{Puzzles, console, packaged};
 
-/// Write the example studies, the 13 problems and the example board to a folder
+/// What the example solvers of all puzzles import.
+const SHARED: &[(&str, &str)] = packaged!["experiments" / "rooklab.py"];
+
+/// Write the example studies and solvers, the 13 problems and the example board to a folder
 #[derive(Args)]
 #[command(after_help = "\
 Example:
@@ -26,7 +29,7 @@ impl Examples {
     pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot create {}", self.dir.display()))?;
-        let files = puzzles.iter().flat_map(|puzzle| puzzle.examples());
+        let files = puzzles.iter().flat_map(|puzzle| puzzle.examples()).chain(SHARED);
         let is_study = |name| Path::new(name).extension().is_some_and(|end| end == "toml");
         for (name, text) in files.sorted_by_key(|(name, _)| !is_study(name)) {
             let path = self.dir.join(name);

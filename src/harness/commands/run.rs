@@ -7,6 +7,7 @@ use std::thread::available_parallelism;
 
 use anyhow::bail;
 use clap::Args;
+use itertools::Itertools;
 
 use crate::harness::Puzzles;
 use crate::harness::commands::conclude::conclude;
@@ -138,11 +139,13 @@ impl RunStudy {
             return Ok(false);
         }
         let program = std::env::current_exe()?;
+        let solvers = plan.runs.iter().filter_map(|run| run.solver.as_ref());
         let options = slurm::Options {
             program: &program,
             most_tasks: self.tasks,
             tasks_at_a_time: self.jobs,
             threads,
+            solvers: solvers.unique_by(|it| (&it.command, it.timeout)).collect(),
             sbatch: &self.sbatch,
         };
         let submission = slurm::submit(folder, &unfinished, &options)?;

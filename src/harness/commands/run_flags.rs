@@ -9,7 +9,9 @@ use clap::{Arg, Args, value_parser};
 use crate::harness::console;
 use crate::harness::console::progress::RunProgress;
 use crate::harness::console::signals;
+use crate::harness::numbers::seconds;
 use crate::harness::run::{Goal, Job, Recipe, Request, Total, drive, text};
+use crate::harness::solver::SolverFlags;
 use crate::harness::{Profile, Puzzles};
 
 /// A command that has these names its own flag for the total `total`, and ends with
@@ -31,6 +33,8 @@ pub(crate) struct RunFlags {
     /// Save and stop after this long; without a total, go on until then
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
+    #[command(flatten)]
+    solver: SolverFlags,
 }
 
 impl RunFlags {
@@ -54,7 +58,8 @@ impl RunFlags {
     ) -> anyhow::Result<()> {
         let puzzle = recipe.profile();
         let folder = self.run.unwrap_or_else(|| Path::new("runs").join(puzzle.name));
-        let request = Request { recipe, seed: self.seed, from: self.from };
+        let solver = self.solver.program(Path::new(""))?;
+        let request = Request { recipe, seed: self.seed, from: self.from, solver };
         let goal = Goal { total, more: self.more, time_limit: self.time_limit };
         signals::catch()?;
         let progress = || RunProgress::new(puzzle, self.time_limit);
@@ -65,11 +70,4 @@ impl RunFlags {
         console::note(&format!("\n{}", text::ending(&finished, puzzle, &folder)));
         Ok(())
     }
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration
-        .filter(|duration| !duration.is_zero())
-        .ok_or("expected a number of seconds above 0, such as 60 or 0.5")
 }

@@ -32,7 +32,7 @@ impl Total {
     }
 
     pub(crate) fn is_reached(self, job: &dyn Job) -> bool {
-        job.completed() >= Some(self.rounds) && job.effort() >= self.effort
+        job.has_ended() || (job.completed() >= Some(self.rounds) && job.effort() >= self.effort)
     }
 
     /// How much of it is done, from 0 to 1.
@@ -92,6 +92,6 @@ impl Goal {
 
 impl Target {
     pub(super) fn is_reached(self, job: &dyn Job) -> bool {
-        self.total.is_some_and(|total| total.is_reached(job))
+        self.total.map_or_else(|| job.has_ended(), |total| total.is_reached(job))
     }
 }

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 
-use super::{Logs, Revision, Stored};
-use crate::harness::{Error, Profile};
+use super::{Logs, Revision, Stored, Total};
+use crate::harness::solver::{Program, Solver};
+use crate::harness::{Blame, Error, Profile};
 
 /// Says whether to stop as soon as possible.
 pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -59,6 +60,16 @@ pub(crate) trait Job: Any {
         None
     }
 
+    /// The outside solver that does its work, if one does.
+    fn solver(&self) -> Option<&Solver> {
+        None
+    }
+
+    /// Lets `program` do its work up to `total`. The job is new, or has that command as its solver.
+    fn hand_over(&mut self, _program: Program, _total: Option<Total>) -> Result<(), Error> {
+        Err(Error::refused("this puzzle takes no outside solver", Blame::Setting(Solver::KEY)))
+    }
+
     /// Does a fraction of a second's work. If `stop` cuts it short, it leaves no trace.
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error>;
 
@@ -77,6 +88,11 @@ pub(crate) trait Job: Any {
 
     /// A few words on the results so far, for a progress display.
     fn status(&self) -> String;
+
+    /// Whether it has come to an end of its own, which stands for any total.
+    fn has_ended(&self) -> bool {
+        false
+    }
 
     /// Whether further rounds would change nothing. This ends a run that has no total.
     fn is_spent(&self) -> bool {

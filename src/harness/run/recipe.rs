@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Job, Saved};
+use super::{Job, Saved, Total};
+use crate::harness::solver::{Program, Solver};
 use crate::harness::{Error, Profile};
 
 /// The settings and inputs that were given, and the components to carry them out with. Whatever it
@@ -35,14 +36,27 @@ pub(crate) struct Request<'a> {
     pub seed: Option<u64>,
     /// The run whose experience a new run starts from.
     pub from: Option<PathBuf>,
+    pub solver: Option<Program>,
 }
 
 impl Request<'_> {
+    /// Gives `job` the solver, if there is one. A job that has only a stored one cannot work.
+    pub(crate) fn hand_over(&self, job: &mut dyn Job, total: Option<Total>) -> Result<(), Error> {
+        let Some(program) = &self.solver else {
+            return job.solver().map_or(Ok(()), |stored| stored.program().map(drop));
+        };
+        job.hand_over(program.clone(), total)?;
+        let kept = all_settings(job);
+        Solver::check_settings(&self.recipe.settings(), |key| kept.contains_key(key))
+    }
+
     /// Where an existing run's settings differ from these, each to follow "was started with".
     pub(super) fn differences(&self, job: &dyn Job, seed: u64) -> Vec<String> {
         let mut differences = Vec::new();
-        let kept: toml::Table = job.unstated_defaults().into_iter().chain(job.settings()).collect();
-        for (key, asked) in self.recipe.settings() {
+        let kept = all_settings(job);
+        let solver =
+            self.solver.iter().map(|it| (Solver::KEY.to_owned(), it.command.as_str().into()));
+        for (key, asked) in self.recipe.settings().into_iter().chain(solver) {
             match kept.get(&key) {
                 Some(kept) if *kept == asked => {}
                 Some(kept) => {
@@ -57,6 +71,10 @@ impl Request<'_> {
         }
         differences
     }
+}
+
+fn all_settings(job: &dyn Job) -> toml::Table {
+    job.unstated_defaults().into_iter().chain(job.settings()).collect()
 }
 
 /// The settings that a struct of overrides gives, by their keys.

@@ -9,6 +9,7 @@ use super::log::LogPrefix;
 use super::record::Record;
 use super::rows::PlainRows;
 use super::{Job, Revision, Total};
+use crate::harness::solver::Program;
 use crate::harness::{Error, Puzzle, Puzzles, files};
 use crate::input::quoted;
 
@@ -76,6 +77,18 @@ impl Saved {
     /// Its record, migrated to the latest version. `job` is its own.
     pub(super) fn into_record(self, job: &dyn Job) -> Record {
         Record { revisions: self.revisions(job), settings: job.settings(), ..self.stored.record }
+    }
+
+    /// The one of `programs` that is its solver, if it has one. Its files must be as they were.
+    pub(crate) fn solver_among(&self, programs: &[Program]) -> Result<Option<Program>, Error> {
+        let stored = self.stored.solver();
+        let is_own = |it: &&Program| stored.as_ref().is_some_and(|own| own.command() == it.command);
+        match programs.iter().filter(is_own).max_by_key(|program| program.timeout) {
+            Some(program) if !self.stored.record.revisions.contains(&program.revision()) => {
+                Err(program.failed("has been edited since the run was made; submit again", ""))
+            }
+            program => Ok(program.cloned()),
+        }
     }
 
     /// Its job, of whichever puzzle.

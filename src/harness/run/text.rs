@@ -6,6 +6,7 @@ use super::{Ending, Finished, Job, Saved, flag_value};
 use crate::harness::Profile;
 use crate::harness::console::shell_word;
 use crate::harness::numbers::counted;
+use crate::harness::solver::Solver;
 
 /// The first lines of `inspect`.
 pub(crate) fn facts(saved: &Saved, job: &dyn Job) -> Vec<(&'static str, String)> {
@@ -26,7 +27,10 @@ pub(crate) fn facts(saved: &Saved, job: &dyn Job) -> Vec<(&'static str, String)>
 
 /// Settings as they would be typed.
 pub(crate) fn flags(settings: &toml::Table) -> String {
-    let flags = settings.iter().map(|(key, value)| format!("--{key} {}", flag_value(value)));
+    let flags = settings.iter().map(|(key, value)| match key.as_str() {
+        Solver::KEY => format!("--{key} {}", shell_word(&flag_value(value))),
+        _ => format!("--{key} {}", flag_value(value)),
+    });
     flags.collect::<Vec<_>>().join(" ")
 }
 
@@ -50,9 +54,11 @@ pub(crate) fn ending(finished: &Finished, puzzle: &Profile, folder: &Path) -> St
         Some(total) if !total.is_reached(&*finished.job) => total.as_flag(puzzle),
         _ => ("more", puzzle.default_rounds.into()),
     };
+    let solver = finished.job.solver().map(|it| format!(" --solver {}", shell_word(it.command())));
     format!(
-        "{state}\nTo continue: {} --run {} --{flag} {value}",
+        "{state}\nTo continue: {} --run {} --{flag} {value}{}",
         puzzle.command,
-        shell_word(folder)
+        shell_word(folder),
+        solver.unwrap_or_default()
     )
 }

@@ -58,7 +58,8 @@ impl Writer {
         }
         let lock = Lock::take(folder)?;
         let saved = Saved::open(folder, puzzles)?;
-        let Resumed { job, differing_inputs: mut differences } = request.recipe.resume(&saved)?;
+        let Resumed { mut job, differing_inputs: mut differences } =
+            request.recipe.resume(&saved)?;
         let mut record = saved.into_record(&*job);
         let is_source =
             |from: &&PathBuf| record.from.iter().any(|kept| may_be_same(kept.as_ref(), from));
@@ -72,6 +73,7 @@ impl Writer {
         }
         let puzzle = request.recipe.profile();
         record.target = goal.target(&*job, record.target, puzzle.default_rounds);
+        request.hand_over(&mut *job, record.target.total).map_err(|error| error.within(folder))?;
         Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock })
     }
 
@@ -84,18 +86,20 @@ impl Writer {
         folder::check_vacant(folder)?;
         let (puzzle, seed) = (request.recipe.profile(), request.seed.unwrap_or(0));
         let source = request.from.as_deref().map(|from| Saved::open(from, puzzles)).transpose()?;
-        let job = request.recipe.create(seed, source.as_ref()).map_err(|error| {
+        let mut job = request.recipe.create(seed, source.as_ref()).map_err(|error| {
             match (&request.from, &error) {
                 (Some(from), Error::Refused { blame: Blame::Inputs, .. }) => error.within(from),
                 _ => error,
             }
         })?;
+        let target = goal.target(&*job, Target::default(), puzzle.default_rounds);
+        request.hand_over(&mut *job, target.total)?;
         let mut record = Record {
             tag: puzzle.tag,
             program: env!("CARGO_PKG_VERSION").to_owned(),
             seed,
             from: request.from.as_ref().map(|from| from.display().to_string()),
-            target: goal.target(&*job, Target::default(), puzzle.default_rounds),
+            target,
             logs: Vec::new(),
             closed: false,
             settings: job.settings(),

@@ -13,6 +13,7 @@ use super::setting::Plain;
 use super::typography::keyword;
 use crate::harness::Puzzle;
 use crate::harness::run::flag_value;
+use crate::harness::solver::SolverFlags;
 use crate::input::Fault;
 
 /// The flags of one struct of overrides.
@@ -21,7 +22,7 @@ pub(super) struct Flags(Command);
 impl Flags {
     pub(super) fn of<O: Args>(puzzle: &dyn Puzzle) -> Self {
         let flags = O::augment_args(Command::new("").no_binary_name(true).disable_help_flag(true));
-        Self(flags.mut_args(|flag| puzzle.complete(flag)))
+        Self(SolverFlags::augment_args(flags).mut_args(|flag| puzzle.complete(flag)))
     }
 
     pub(super) fn keys(&self) -> impl Iterator<Item = &str> {

@@ -12,6 +12,7 @@ use crate::harness::files::Warn;
 use crate::harness::run::{
     Finished, Goal, Job, Observer, Recipe, Request, Saved, Stop, Total, drive,
 };
+use crate::harness::solver::Program;
 use crate::harness::{Error, Profile, Puzzles};
 use crate::input::{Fault, Faults, ParseError, quoted};
 
@@ -29,6 +30,7 @@ pub(crate) struct PlannedRun {
     pub label: Arc<str>,
     pub seed: u64,
     pub total: Total,
+    pub solver: Option<Program>,
     recipe: Arc<dyn Recipe>,
 }
 
@@ -40,7 +42,12 @@ impl PlannedRun {
         stop: Stop,
         observer: &mut dyn Observer,
     ) -> Result<Finished, Error> {
-        let request = Request { recipe: &*self.recipe, seed: Some(self.seed), from: None };
+        let request = Request {
+            recipe: &*self.recipe,
+            seed: Some(self.seed),
+            from: None,
+            solver: self.solver.clone(),
+        };
         drive(&study.join(&self.folder), &request, Goal::total(self.total), puzzles, stop, observer)
     }
 
@@ -111,7 +118,7 @@ impl Plan {
             let Some(resolved) = faults.note(resolver.resolve(&label, &settings, warn)) else {
                 continue;
             };
-            let Resolved { recipe, identity, total, settings } = resolved;
+            let Resolved { recipe, solver, identity, total, settings } = resolved;
             let first = *first_runs.entry(identity).or_insert_with(|| {
                 let label = Arc::<str>::from(label.as_str());
                 plan.runs.extend(experiment.seeds.iter().map(|&seed| PlannedRun {
@@ -119,6 +126,7 @@ impl Plan {
                     label: Arc::clone(&label),
                     seed,
                     total: Total::default(),
+                    solver: solver.clone(),
                     recipe: Arc::clone(&recipe),
                 }));
                 plan.runs.len() - experiment.seeds.len()

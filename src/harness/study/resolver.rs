@@ -9,13 +9,15 @@ use xxhash_rust::xxh3::Xxh3;
 use super::flags::Flags;
 use super::{Experiment, Inputs, Setting, Settings};
 use crate::harness::files::Warn;
-use crate::harness::run::{Job, Recipe, Total, flag_value};
+use crate::harness::run::{Job, Recipe, Request, Total, flag_value};
+use crate::harness::solver::{Program, SolverFlags};
 use crate::harness::{Blame, Error, Profile};
 use crate::input::{Fault, Faults, ParseError, quoted};
 
 /// A combination of settings that a job has accepted.
 pub(super) struct Resolved {
     pub recipe: Arc<dyn Recipe>,
+    pub solver: Option<Program>,
     /// Equal for combinations whose runs would be the same, however they were spelt.
     pub identity: u64,
     pub total: Total,
@@ -80,8 +82,13 @@ impl<'a, I: Inputs> Resolver<'a, I> {
         let overrides = self.flags.parse(&given.0)?;
         let inputs = self.inputs(given, &overrides, warn)?;
         let recipe = (self.recipe)(overrides, inputs);
-        let job = recipe.create(0, None).map_err(refusal)?;
+        let mut job = recipe.create(0, None).map_err(refusal)?;
         let total = self.total(given)?;
+        let solver =
+            self.flags.parse::<SolverFlags>(&given.0)?.program(self.folder).map_err(refusal)?;
+        let request = Request { recipe: &*recipe, seed: None, from: None, solver };
+        request.hand_over(&mut *job, Some(total)).map_err(refusal)?;
+        let solver = request.solver;
         let mut settings = job.settings();
         for (key, default) in job.unstated_defaults() {
             settings.entry(key).or_insert(default);
@@ -91,7 +98,7 @@ impl<'a, I: Inputs> Resolver<'a, I> {
         let is_input = |setting: &&Setting| I::KEYS.contains(&setting.key.as_str());
         let inputs = given.0.iter().filter(is_input);
         settings.extend(inputs.map(|input| (input.key.clone(), flag_value(&input.value).into())));
-        Ok(Resolved { recipe, identity: identity(&*job), total, settings })
+        Ok(Resolved { identity: identity(&*job, solver.as_ref()), recipe, solver, total, settings })
     }
 
     fn total(&self, given: &Settings) -> Result<Total, Fault> {
@@ -122,11 +129,12 @@ impl<'a, I: Inputs> Resolver<'a, I> {
 }
 
 /// Run folders are named by this, so a change to it makes every stored study start afresh.
-fn identity(job: &dyn Job) -> u64 {
+fn identity(job: &dyn Job, solver: Option<&Program>) -> u64 {
     let settings = job.settings();
     let mut parts: Vec<_> =
         settings.iter().map(|(key, value)| (key.as_str(), flag_value(value))).collect();
     parts.extend(job.identity());
+    parts.extend(solver.map(|solver| ("solver's files", solver.digest.to_string())));
     parts.sort();
     let mut hasher = Xxh3::new();
     for (name, text) in parts {

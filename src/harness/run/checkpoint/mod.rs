@@ -17,6 +17,7 @@ pub(crate) use self::bytes::encode;
 use super::Job;
 use super::record::Record;
 use crate::harness::Error;
+use crate::harness::solver::Solver;
 
 pub(super) const FILE: &str = "experience.bin";
 const MAGIC: [u8; 8] = *b"ROOKLAB\0";
@@ -73,6 +74,11 @@ impl Stored {
     pub(crate) fn state<T: DeserializeOwned>(&self) -> Result<T, String> {
         let (state, end) = decode(&self.state)?;
         if end == self.state.len() { Ok(state) } else { Err("it has stray bytes".into()) }
+    }
+
+    /// The command among its settings, which must be given again before it can run.
+    pub(crate) fn solver(&self) -> Option<Solver> {
+        Some(Solver::Stored(self.record.settings.get(Solver::KEY)?.as_str()?.to_owned()))
     }
 
     /// What [`Job::settings`] gave, from version 2 on.

@@ -15,6 +15,7 @@ use std::process::Command;
 use self::client::UserOptions;
 pub(crate) use self::client::{JobId, check_available};
 use crate::harness::run::Total;
+use crate::harness::solver::Program;
 use crate::harness::{Error, files};
 
 /// Names the array of a submission.
@@ -32,6 +33,8 @@ pub(crate) struct Options<'a> {
     pub most_tasks: Option<NonZeroUsize>,
     pub tasks_at_a_time: Option<NonZeroUsize>,
     pub threads: Option<NonZeroUsize>,
+    /// The outside solvers of the runs.
+    pub solvers: Vec<&'a Program>,
     /// The user's own options for `sbatch`.
     pub sbatch: &'a [OsString],
 }
@@ -85,7 +88,10 @@ pub(crate) fn submit(
     let (program, study, submission) = (program?, study?, submission?);
 
     let throttle = options.tasks_at_a_time.map_or_else(String::new, |tasks| format!("%{tasks}"));
-    let task = format!("{program} slurm task {study} {submission} \"$SLURM_ARRAY_TASK_ID\"");
+    let solvers: String =
+        options.solvers.iter().copied().map(solver_flag).collect::<Result<_, _>>()?;
+    let task =
+        format!("{program} slurm task {study} {submission} \"$SLURM_ARRAY_TASK_ID\"{solvers}");
     let array = format!("--array=0-{}{throttle}", tasks - 1);
     let user = UserOptions::sift(options.sbatch);
     let mut tasks_job = sbatch(&folder, "task", &task, "task-%a.log", options.threads, &user)?;
@@ -130,6 +136,12 @@ pub(crate) fn runs_of_task(submission: &Path, task: usize) -> Result<Vec<TaskRun
 
 fn script_path(folder: &Path, name: &str) -> Result<PathBuf, Error> {
     absolute(&folder.join(format!("{name}.sh")))
+}
+
+/// A task runs no stored command, so its script gives each solver again.
+fn solver_flag(Program { command, folder, timeout, .. }: &Program) -> Result<String, Error> {
+    let command = shlex::try_quote(command).map_err(|error| Error::Slurm(error.to_string()))?;
+    Ok(format!(" --solver {command} {} {}", script_word(folder)?, timeout.as_secs_f64()))
 }
 
 /// Writes a script that runs `command`, and returns an `sbatch` with the options that the user may
