@@ -1,6 +1,6 @@
 //! What the rules do not allow.
 
-use super::{Board, Kind, Square, Team};
+use super::{Algorithm, Board, Kind, Operator, Settings, Square, Team};
 
 /// A request that the rules of the puzzle, or its limits, do not allow.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -58,6 +58,20 @@ pub enum Error {
     /// An evolution with no operator, or no kind of piece.
     #[error("evolution needs at least one operator and one kind of piece")]
     NothingAllowed,
+    /// An operator that the algorithm cannot use.
+    #[error("{algorithm} makes each child in one move, so it cannot use the operator {operator}")]
+    NotForAlgorithm {
+        /// The operator.
+        operator: Operator,
+        /// The algorithm.
+        algorithm: Algorithm,
+    },
+    /// No population has this size.
+    #[error("a population has {} to {} boards, not {}", Settings::POPULATIONS.start(), Settings::POPULATIONS.end(), .0)]
+    Population(usize),
+    /// Weights that cannot be used, and why.
+    #[error("{0}")]
+    Weight(String),
     /// An evolution that would stay on an empty board for ever.
     #[error("the board is empty and no operator places pieces; add place, anneal or pacify")]
     NothingPlaces,

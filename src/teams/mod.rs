@@ -21,7 +21,9 @@ mod views;
 pub use attacks::{Attack, Score};
 pub use board::{Board, Square};
 pub use error::Error;
-pub use evolution::{Evolution, Generation, Improvement, Operator, OperatorRecord, Settings};
+pub use evolution::{
+    Algorithm, Evolution, Generation, Improvement, Operator, OperatorRecord, Settings, Weights,
+};
 pub use operation::Operation;
 pub use piece::{Kind, Piece, Team};
 pub(crate) use puzzle::Teams;

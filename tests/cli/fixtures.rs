@@ -49,7 +49,8 @@ fn a_stored_evolution_opens_whole_and_resumes() {
     assert_eq!(lab.run("inspect run --csv -"), lab.read("run/front.csv"));
 
     let logged = lab.read("run/generations.csv");
-    assert!(!lab.exits(0, "teams evolve --run run --more 1").1.contains("warning"));
+    assert_has(&lab.exits(0, "teams evolve --run run --more 1").1, "revision");
+    assert_has(&lab.read("run/improvements.csv"), "operator\n93178,0,13.25,start\n");
     assert!(lab.read("run/generations.csv").starts_with(&logged));
     let volumes =
         lab.rows("run/generations.csv").into_iter().map(|row| row["hypervolume"].parse().unwrap());

@@ -23,6 +23,7 @@ mod solve;
 mod study;
 mod teams;
 mod teams_evolve;
+mod teams_search;
 mod teams_stored;
 #[cfg(unix)]
 mod terminal;

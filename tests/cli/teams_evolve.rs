@@ -13,7 +13,7 @@ use crate::lab::{Lab, assert_has};
 fn assert_same_results(lab: &Lab, a: &str, b: &str) {
     let [log_a, log_b] = [a, b].map(|run| lab.rows(&format!("{run}/generations.csv")));
     assert_eq!(log_a, log_b);
-    for view in ["front.csv", "operators.csv", "best.txt"] {
+    for view in ["front.csv", "operators.csv", "best.txt", "improvements.csv"] {
         assert_eq!(lab.read(&format!("{a}/{view}")), lab.read(&format!("{b}/{view}")));
     }
 }
@@ -108,10 +108,8 @@ fn from_starts_with_the_front_and_settings_of_the_earlier_run() {
         "--size 7 --teams 2 --pieces rook,queen --operators move",
     );
 
-    for other_game in ["--size 8", "--teams 3"] {
-        let error = lab.fails(&format!("teams evolve --from first {other_game} --run third"));
-        assert_has(&error, "is for 7×7 with 2 teams");
-    }
+    let error = lab.fails("teams evolve --from first --teams 3 --run third");
+    assert_has(&error, "is for 7×7 with 2 teams");
 }
 
 #[test]

@@ -90,6 +90,8 @@ fn ending(job: &dyn Job, target: Target, stopped: bool, out_of_time: bool) -> Op
     } else if out_of_time {
         Some(Ending::TimeLimit)
     } else {
-        (target.total.is_none() && job.is_spent()).then_some(Ending::Spent)
+        // A job that is spent can still count rounds, but would never reach an effort.
+        let has_rounds = |total: Total| job.completed() >= Some(total.rounds);
+        (target.total.is_none_or(has_rounds) && job.is_spent()).then_some(Ending::Spent)
     }
 }

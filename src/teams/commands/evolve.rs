@@ -16,16 +16,21 @@ use crate::teams::views::evolution::results;
 #[command(mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
   rooklab teams evolve
-  rooklab teams evolve --operators crossover,delete --run runs/homework
+  rooklab teams evolve --operators crossover,delete --run runs/two-operators
   rooklab teams evolve --size 12 --time-limit 10 --run runs/twelve
-  rooklab teams evolve --size 10 --teams 2 --pieces queen --run runs/queens")]
+  rooklab teams evolve --size 10 --teams 2 --pieces queen --run runs/queens
+  rooklab teams evolve --size 24 --from runs/twelve --run runs/larger
+  rooklab teams evolve --size 8 --algorithm nsga2 --evaluations 200000 --run runs/nsga2")]
 pub(crate) struct Evolve {
-    /// The board to start from; - is standard input [default: the homework's example]
+    /// The board to start from; - is standard input [default: the example board]
     #[arg(conflicts_with = "size")]
     board: Option<PathBuf>,
     /// The generations that the run is to have in all [default: 500]
     #[arg(id = "total", long = "generations", value_name = "N")]
     generations: Option<u32>,
+    /// The evaluations that the run is to have in all; it finishes the generation that reaches them
+    #[arg(long, value_name = "N", conflicts_with_all = ["total", "more"])]
+    evaluations: Option<u64>,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
@@ -37,7 +42,8 @@ impl Evolve {
         let read = |path| read_board(path, self.overrides.teams, &mut console::warn);
         let board = self.board.as_deref().map(read).transpose()?;
         let recipe = EvolutionRecipe { overrides: self.overrides, board };
-        self.run.run(&recipe, self.generations.map(Total::rounds), puzzles, |job: &EvolutionJob| {
+        let total = self.generations.map(Total::rounds).or(self.evaluations.map(Total::effort));
+        self.run.run(&recipe, total, puzzles, |job: &EvolutionJob| {
             Ok(console::print_coloured(&results(job.evolution()))?)
         })
     }

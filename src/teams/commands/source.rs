@@ -11,7 +11,7 @@ use crate::teams::runs::{read_board, team_count};
 
 #[derive(Args)]
 pub(super) struct BoardSource {
-    /// A board file; - is standard input [default: the homework's example]
+    /// A board file; - is standard input [default: the example board]
     pub board: Option<PathBuf>,
     /// The number of teams, 2 to 5 [default: that of the board, else 5]
     #[arg(long, value_name = "K", value_parser = team_count())]

@@ -88,40 +88,33 @@ impl Gateway {
         score
     }
 
-    /// Counts the first board of an annealing, which its neighbourhood scores as a whole.
+    /// Counts the first board of a phase of annealing, which its neighbourhood scores as a whole.
     pub(super) const fn count_start(&mut self) {
         self.count.whole = self.count.whole.saturating_add(1);
     }
 
     /// The tally after `change`, for one evaluation.
-    pub(super) fn evaluate<N: Neighbourhood>(
-        &mut self,
-        around: &N,
-        change: N::Change,
-    ) -> (N::Effect, Tally) {
+    #[inline]
+    pub(super) fn evaluate<N: Neighbourhood>(&mut self, around: &N, change: N::Change) -> Tally {
         self.count.incremental = self.count.incremental.saturating_add(1);
         around.evaluate(change, Counted(()))
     }
 
     /// Keeps a neighbourhood's current board, which has been counted, if it improves the front.
-    pub(super) fn keep(&mut self, around: &impl Neighbourhood, operator: &'static str) -> bool {
-        around.score().is_some_and(|score| self.offer(score, operator, || around.board()))
+    #[inline]
+    pub(super) fn keep(&mut self, around: &impl Neighbourhood, operator: &'static str) {
+        if let Some(score) = around.score() {
+            self.offer(score, operator, || around.board());
+        }
     }
 
-    fn offer(
-        &mut self,
-        score: Score,
-        operator: &'static str,
-        board: impl FnOnce() -> Board,
-    ) -> bool {
-        let improved = self.front.offer(score, board);
-        if improved {
+    fn offer(&mut self, score: Score, operator: &'static str, board: impl FnOnce() -> Board) {
+        if self.front.offer(score, board) {
             self.improvements.push(Improvement {
                 evaluations: self.count.total(),
                 score,
                 operator,
             });
         }
-        improved
     }
 }

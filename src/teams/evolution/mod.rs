@@ -2,33 +2,39 @@
 
 mod annealing;
 pub(crate) mod gateway;
+mod multi_start;
 mod niches;
+mod nsga2;
 mod operators;
 mod selection;
 mod settings;
 mod state;
 mod stored;
+mod transfer;
+mod weights;
 
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 
 pub use self::gateway::Improvement;
 use self::gateway::{Count, Gateway};
-use self::niches::Niches;
+use self::multi_start::MultiStart;
+use self::nsga2::Population;
 pub use self::operators::Operator;
 pub use self::selection::OperatorRecord;
 use self::selection::OperatorSelection;
-pub use self::settings::Settings;
+pub use self::settings::{Algorithm, Settings};
 use self::state::State;
+use self::transfer::Scaled;
+pub use self::weights::Weights;
 use super::{Board, Error, Score, Value};
 
 /// A search for the Pareto front of few attacks and a strong weakest team.
 ///
-/// A generation is a fixed amount of work, about the same for every size of board. The same
-/// [`Settings`] give the same generations, also when the evolution is stored with serde and loaded
-/// in between.
+/// A generation of the default [`Algorithm`] is a fixed amount of work, about the same for every size
+/// of board. The same [`Settings`] give the same generations, also when the evolution is stored with
+/// serde and loaded in between.
 ///
 /// ```
 /// use rooklab::teams::{Board, Evolution, Settings};
@@ -72,7 +78,7 @@ impl Evolution {
     /// If the settings allow no piece or no operator, if the start holds a kind of piece that they
     /// exclude, or if it is empty and no operator places pieces.
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        Self::begin(settings, Vec::new(), OperatorSelection::default())
+        Self::begin(settings, Vec::new(), Vec::new(), OperatorSelection::default())
     }
 
     /// A new evolution that inherits the front of `earlier`, and its operators' credits.
@@ -82,25 +88,55 @@ impl Evolution {
     /// As [`Evolution::new`], and if the inherited boards do not belong to the game of `settings`.
     pub fn descended_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
         let State { gateway, selection, .. } = &earlier.state;
-        Self::begin(settings, gateway.boards().cloned().collect(), selection.bequeathed())
+        Self::begin(
+            settings,
+            gateway.boards().cloned().collect(),
+            Vec::new(),
+            selection.bequeathed(),
+        )
+    }
+
+    /// As [`Evolution::descended_from`], but the board may be of another size. Boards from all along
+    /// the front of `earlier` are then scaled, and annealing starts from them.
+    ///
+    /// # Errors
+    ///
+    /// As [`Evolution::new`], and if the inherited boards have other teams or pieces than `settings`.
+    pub fn scaled_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
+        let State { settings: Settings { start, .. }, gateway, selection, .. } = &earlier.state;
+        if start.size() == settings.start.size() || start.teams() != settings.start.teams() {
+            return Self::descended_from(earlier, settings);
+        }
+        let scaled = transfer::scale(gateway.front(), &settings.start);
+        let boards = scaled.iter().map(|scaled| scaled.board.clone()).collect();
+        Self::begin(settings, boards, scaled, selection.bequeathed())
     }
 
     fn begin(
         settings: Settings,
-        inherited: Vec<Board>,
+        mut given: Vec<Board>,
+        scaled: Vec<Scaled>,
         selection: OperatorSelection,
     ) -> Result<Self, Error> {
-        settings.check(inherited.iter())?;
+        settings.check(given.iter())?;
+        given.push(settings.start.clone());
+        let (multi_start, population) = match settings.algorithm {
+            Algorithm::Anneal => {
+                (MultiStart { scaled, ..MultiStart::default() }, Population::default())
+            }
+            Algorithm::Nsga2 => (
+                MultiStart::default(),
+                Population::new(given.iter().filter(|board| !board.is_empty()).cloned()),
+            ),
+        };
         let state = State {
+            revisions: settings.operators.iter().map(|&it| (it, it.revision())).collect(),
             generation: 0,
             random: Random::seed_from_u64(settings.seed),
-            gateway: Gateway::new(
-                inherited.into_iter().chain([settings.start.clone()]),
-                Count::default(),
-            ),
-            niches: Niches::default(),
+            gateway: Gateway::new(given, Count::default()),
             selection,
-            annealings: BTreeMap::new(),
+            multi_start,
+            population,
             settings,
         };
         Ok(Self { state })
@@ -130,6 +166,30 @@ impl Evolution {
             hypervolume: front.hypervolume(self.settings().reference_attacks()),
             weakest_at_zero: self.best_peaceful().map(Board::weakest_value),
         }
+    }
+
+    /// The name and revision of each algorithm and operator that makes its generations.
+    pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u32)> {
+        let Settings { algorithm, operators, .. } = self.settings();
+        let nsga2 = (*algorithm == Algorithm::Nsga2).then_some(("nsga2", nsga2::REVISION));
+        operators.iter().map(|operator| (operator.name(), operator.revision())).chain(nsga2)
+    }
+
+    /// What to tell its user, if it was stored before an operator of its own was revised.
+    ///
+    /// Such an evolution keeps all that it has found, and goes on with the operators as they are now.
+    #[must_use]
+    pub fn revision_note(&self) -> Option<String> {
+        let revised =
+            self.state.revisions.iter().filter(|&(operator, &old)| operator.revision() != old);
+        let changes = revised
+            .map(|(operator, old)| {
+                format!("{operator} from revision {old} to {}", operator.revision())
+            })
+            .join(", ");
+        (!changes.is_empty()).then(|| {
+            format!("this evolution goes on with other operators than it began with: {changes}")
+        })
     }
 
     /// The settings that it began with.

@@ -1,10 +1,10 @@
 //! Adaptive operator selection: how the operators share the effort.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Operator;
+use super::{Operator, Settings};
 
 /// What an operator has cost and achieved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,19 +19,21 @@ pub struct OperatorRecord {
 }
 
 impl OperatorRecord {
-    fn add(&mut self, more: Self) {
+    pub(super) fn add(&mut self, more: Self) {
         self.uses = self.uses.saturating_add(more.uses);
         self.evaluations = self.evaluations.saturating_add(more.evaluations);
         self.improvements = self.improvements.saturating_add(more.improvements);
     }
 }
 
-/// The part of the effort that goes by credit; the rest goes by the priors.
+/// The part of the effort that goes by credit; the rest goes by the weights.
 const EARNED: f64 = 1.0 / 3.0;
 /// Credit fades by one part in this many each generation.
 const MEMORY: u32 = 8;
 /// Credit is counted in improvements per this much effort.
 const CREDIT_SCALE: u64 = 1_000_000;
+/// A weight of 1 claims as much as this much credit.
+const CREDIT_PER_WEIGHT: f64 = 2.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Entry {
@@ -56,6 +58,11 @@ impl OperatorSelection {
         self.entry(operator).record
     }
 
+    /// Adds to the record of `operator`, and leaves its credit as it is.
+    pub(super) fn note(&mut self, operator: Operator, outcome: OperatorRecord) {
+        self.0.entry(operator).or_default().record.add(outcome);
+    }
+
     /// Notes what `operator` achieved in one generation, for `effort`.
     pub(super) fn learn(&mut self, operator: Operator, outcome: OperatorRecord, effort: u64) {
         let Entry { record, credit } = self.0.entry(operator).or_default();
@@ -64,10 +71,14 @@ impl OperatorSelection {
         *credit = (*credit - credit.div_ceil(MEMORY)).saturating_add(rate as u32);
     }
 
-    /// Each operator's part of the next generation's effort. The parts are positive and sum to 1.
-    pub(super) fn shares(&self, operators: &BTreeSet<Operator>) -> Vec<(Operator, f64)> {
-        let prior = |operator: Operator| operator.definition().weight;
-        let claim = |operator| prior(operator) + f64::from(self.entry(operator).credit);
+    /// Each operator's part of the next generation's effort. The parts sum to 1.
+    ///
+    /// This is probability matching, unless the settings fix the shares.
+    pub(super) fn shares(&self, settings: &Settings) -> Vec<(Operator, f64)> {
+        let Settings { operators, weights, .. } = settings;
+        let credit = |operator| if settings.adapts() { self.entry(operator).credit } else { 0 };
+        let prior = |operator| CREDIT_PER_WEIGHT * weights.of(operator);
+        let claim = |operator| prior(operator) + f64::from(credit(operator));
         let priors: f64 = operators.iter().copied().map(prior).sum();
         let claims: f64 = operators.iter().copied().map(claim).sum();
         let share = |operator| {
@@ -87,8 +98,9 @@ mod tests {
 
     #[test]
     fn success_earns_effort_until_it_is_forgotten() {
-        let operators = BTreeSet::from([Operator::Crossover, Operator::Delete]);
-        let delete_share = |selection: &OperatorSelection| selection.shares(&operators)[1].1;
+        let mut settings = Settings::new(crate::teams::Board::example());
+        settings.operators = [Operator::Crossover, Operator::Delete].into();
+        let delete_share = |selection: &OperatorSelection| selection.shares(&settings)[1].1;
         let mut selection = OperatorSelection::default();
         assert!((delete_share(&selection) - 0.5).abs() < 1e-9);
 

@@ -12,7 +12,7 @@ use std::path::Path;
 pub(crate) use job::EvolutionJob;
 pub(crate) use overrides::{EvolutionOverrides, team_count};
 pub(crate) use recipe::EvolutionRecipe;
-pub(crate) use rows::{GENERATIONS, front_csv, score_csv, tree_csv};
+pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
 
 use crate::harness::files::{Text, Warn};
 use crate::harness::{Blame, Error, Profile};
@@ -24,15 +24,22 @@ pub(crate) const PROFILE: Profile = Profile {
     command: "rooklab teams evolve",
     rounds: "generations",
     default_rounds: 500,
-    effort: None,
-    logs: &[GENERATIONS],
+    effort: Some("evaluations"),
+    logs: &[GENERATIONS, IMPROVEMENTS],
     views: &job::VIEWS,
 };
 
 impl From<teams::Error> for Error {
     fn from(error: teams::Error) -> Self {
         match error {
-            teams::Error::NothingPlaces => Self::refused(error, Blame::Settings),
+            teams::Error::NothingPlaces | teams::Error::NothingAllowed => {
+                Self::refused(error, Blame::Settings)
+            }
+            teams::Error::NotForAlgorithm { .. } => Self::refused(
+                format!("{error}; leave it out of the operators"),
+                Blame::Setting("operators"),
+            ),
+            teams::Error::Weight(_) => Self::refused(error, Blame::Setting("weights")),
             _ => Self::refused(error, Blame::Inputs),
         }
     }

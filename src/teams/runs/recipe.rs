@@ -28,7 +28,7 @@ impl Recipe for EvolutionRecipe {
         let base = source.map(Evolution::settings);
         let settings = self.overrides.resolve(self.board.as_ref(), base, seed)?;
         let evolution = match source {
-            Some(source) => Evolution::descended_from(source, settings)?,
+            Some(source) => Evolution::scaled_from(source, settings)?,
             None => Evolution::new(settings).map_err(explain)?,
         };
         Ok(Box::new(EvolutionJob::new(evolution)))

@@ -6,12 +6,22 @@ use serde::Serialize;
 
 use crate::harness::cells::rounded;
 use crate::harness::run::LogSpec;
-use crate::teams::{Board, Evolution, Generation, Level, Reached};
+use crate::teams::{Board, Evolution, Generation, Improvement, Level, Reached};
 
 pub(crate) const GENERATIONS: LogSpec = LogSpec {
     name: "generations.csv",
     header: "generation,evaluations,front_size,hypervolume,weakest_at_zero,time_ms",
 };
+
+pub(crate) const IMPROVEMENTS: LogSpec =
+    LogSpec { name: "improvements.csv", header: "evaluations,attacks,weakest,operator" };
+
+/// A row of [`IMPROVEMENTS`].
+pub(super) fn improvement_row(
+    Improvement { evaluations, score, operator }: Improvement,
+) -> impl Serialize {
+    (evaluations, score.attacks, score.weakest.to_string(), operator)
+}
 
 /// A row of [`GENERATIONS`].
 pub(super) fn generation_row(generation: Generation, time: Duration) -> impl Serialize {

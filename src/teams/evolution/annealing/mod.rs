@@ -1,58 +1,71 @@
-//! Local improvement by simulated annealing, with incremental scoring.
+//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), with incremental scoring.
 
+mod candidates;
+mod exposure;
 mod fitness;
+mod lines;
 mod nearest;
+mod occupant;
 mod pieces;
 mod planner;
-mod queens;
 mod territory;
+mod view;
 
 use rand::RngExt;
 use rand_distr::Exp1;
 
 use self::fitness::Fitness;
 pub(super) use self::fitness::{Scalarisation, Tally};
+use self::lines::Lines;
 use self::pieces::Pieces;
 pub(super) use self::planner::Planner;
-use self::queens::Queens;
 use self::territory::Territory;
 use super::Random;
 use super::gateway::{Counted, Gateway};
 use crate::teams::{Board, Kind, Score};
 
-/// An annealing copies its board to the front at most this often in a sweep, or copying would dominate.
-const COPIES_PER_SWEEP: u64 = 16;
-
 /// A board that knows what a small change would do to its score, without a look at the whole.
 pub(super) trait Neighbourhood {
-    type Change;
-    /// A change, with what its evaluation found out that committing it needs.
-    type Effect;
+    type Change: Copy;
 
     fn tally(&self) -> Tally;
+    /// Prepares to propose changes, and says for how many steps that holds.
+    fn refresh(&mut self) -> u64 {
+        u64::MAX
+    }
     fn propose(&self, random: &mut Random) -> Self::Change;
     /// The tally after `change`.
-    fn evaluate(&self, change: Self::Change, _: Counted) -> (Self::Effect, Tally);
-    fn commit(&mut self, effect: Self::Effect, tally: Tally);
+    fn evaluate(&self, change: Self::Change, _: Counted) -> Tally;
+    fn commit(&mut self, change: Self::Change, tally: Tally);
     /// The score of [`Neighbourhood::board`], if the tally tells it.
     fn score(&self) -> Option<Score>;
     fn board(&self) -> Board;
 }
 
-/// Which [`Neighbourhood`] a phase is in.
+/// Which [`Neighbourhood`] a phase searches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Space {
     Pieces,
     Territory,
-    Queens,
+    Lines,
 }
 
-/// One cooling.
+impl Space {
+    /// The time that a step takes, beside a step in another space.
+    pub(super) const fn cost(self) -> u64 {
+        match self {
+            Self::Pieces | Self::Lines => 1,
+            Self::Territory => 2,
+        }
+    }
+}
+
+/// One linear cooling.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Phase {
     pub space: Space,
     pub scalarisation: Scalarisation,
-    /// The first and the last temperature, in quarter points.
+    /// The first and the last, in quarter points.
     pub temperatures: [f32; 2],
     pub steps: u32,
 }
@@ -65,6 +78,14 @@ pub(super) struct Annealing {
     /// The steps taken in this phase.
     pub done: u32,
     pub next: Option<Phase>,
+}
+
+/// What the steps of an annealing work with.
+pub(super) struct Context<'a> {
+    pub kinds: &'a [Kind],
+    pub operator: &'static str,
+    pub gateway: &'a mut Gateway,
+    pub random: &'a mut Random,
 }
 
 impl Annealing {
@@ -85,61 +106,48 @@ impl Annealing {
         Some(Self::new(self.board, self.next?, None))
     }
 
-    /// Takes `steps` of the remaining steps in the name of `operator`.
-    pub(super) fn advance(
-        &mut self,
-        steps: u64,
-        kinds: &[Kind],
-        gateway: &mut Gateway,
-        operator: &'static str,
-        random: &mut Random,
-    ) {
+    /// Takes `steps` of the remaining steps.
+    pub(super) fn advance(&mut self, steps: u64, context: Context) {
+        let (board, price) = (&self.board, self.phase.scalarisation.penalty);
         match self.phase.space {
-            Space::Pieces => {
-                self.anneal(Pieces::new(&self.board, kinds), steps, gateway, operator, random);
-            }
-            Space::Queens => {
-                self.anneal(Queens::new(&self.board), steps, gateway, operator, random);
-            }
+            Space::Pieces => self.anneal(Pieces::new(board, context.kinds), steps, context),
             Space::Territory => {
-                let territory =
-                    Territory::new(&self.board, kinds, self.phase.scalarisation.penalty);
-                self.anneal(territory, steps, gateway, operator, random);
+                self.anneal(Territory::new(board, context.kinds, price), steps, context);
             }
+            Space::Lines => self.anneal(Lines::new(board), steps, context),
         }
     }
 
-    fn anneal(
-        &mut self,
-        mut neighbourhood: impl Neighbourhood,
-        steps: u64,
-        gateway: &mut Gateway,
-        operator: &'static str,
-        random: &mut Random,
-    ) {
+    fn anneal(&mut self, mut around: impl Neighbourhood, mut steps: u64, context: Context) {
+        let Context { operator, gateway, random, .. } = context;
+        if self.done == 0 {
+            gateway.count_start();
+        }
+        gateway.keep(&around, operator);
         let fitness = Fitness::new(self.phase.scalarisation, self.board.teams().len());
         let [first, last] = self.phase.temperatures.map(f64::from);
         let cooling = (last - first) / f64::from(self.phase.steps);
-        let pause = self.board.cells.len() as u64 / COPIES_PER_SWEEP;
-        let mut current = fitness.of(&neighbourhood.tally());
-        let mut next_copy = 0;
-        for step in 0..steps {
-            let temperature = first + cooling * f64::from(self.done);
-            self.done += 1;
-            let (effect, tally) = gateway.evaluate(&neighbourhood, neighbourhood.propose(random));
-            let proposed = fitness.of(&tally);
-            if proposed >= current
-                || current - proposed < temperature * random.sample::<f64, _>(Exp1)
-            {
-                neighbourhood.commit(effect, tally);
-                current = proposed;
-                if step >= next_copy && gateway.keep(&neighbourhood, operator) {
-                    next_copy = step + pause;
+        let mut temperature = first + cooling * f64::from(self.done);
+        let mut current = fitness.of(&around.tally());
+        self.done += steps as u32;
+        while steps > 0 {
+            let batch = around.refresh().min(steps);
+            steps -= batch;
+            for _ in 0..batch {
+                temperature += cooling;
+                // The Metropolis criterion, as a threshold that is drawn first.
+                let threshold = current - temperature * random.sample::<f64, _>(Exp1);
+                let change = around.propose(random);
+                let tally = gateway.evaluate(&around, change);
+                let proposed = fitness.of(&tally);
+                if proposed >= threshold {
+                    around.commit(change, tally);
+                    current = proposed;
+                    gateway.keep(&around, operator);
                 }
             }
         }
-        self.board = neighbourhood.board();
-        gateway.keep(&neighbourhood, operator);
+        self.board = around.board();
     }
 }
 

@@ -1,96 +1,87 @@
 //! Which piece each square sees in each direction.
 
-use rand::RngExt;
+use std::array;
 
-use super::Random;
-use super::fitness::NOBODY;
+use super::occupant::{NOBODY, Occupant};
+use super::view::{Directions, LINES, STEPS, View, opposite};
 use crate::teams::Board;
 
-/// Each direction is next to its opposite, and the straight ones come first.
-const LINES: [(isize, isize); 8] =
-    [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
-const LEAPS: [(isize, isize); 8] =
-    [(1, 2), (-1, 2), (1, -2), (-1, -2), (2, 1), (-2, 1), (2, -1), (-2, -1)];
-
-pub(super) const fn opposite(direction: usize) -> usize {
-    direction ^ 1
-}
-
-pub(super) const fn is_diagonal(direction: usize) -> bool {
-    direction >= 4
-}
-
-/// The squares that matter to one square. Off the board is one more square, after the last.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct View {
-    /// The nearest piece in each direction.
-    pub seen: [u16; 8],
-    /// The neighbour in each direction.
-    pub adjacent: [u16; 8],
-    /// A knight's moves.
-    pub leaps: [u16; 8],
-}
-
-/// The views from all squares. Looking is one read; the rare change of a square pays for that.
+/// The pieces of a board, and the view from every square. Looking is one read; the rare change of a
+/// square pays for that. Off the board is one more square, after the last, which stays empty.
 #[derive(Debug)]
-pub(super) struct NearestPieces(Vec<View>);
+pub(super) struct NearestPieces {
+    occupants: Vec<Occupant>,
+    views: Vec<View>,
+    /// The square one step away in each direction.
+    neighbours: Vec<[u16; 16]>,
+}
 
 impl NearestPieces {
-    /// The views on `board` with its pieces taken off.
-    pub(super) fn unobstructed(board: &Board) -> Self {
+    pub(super) fn new(board: &Board) -> Self {
         let (size, outside) = (board.size(), board.cells.len());
-        let view = |square: usize| {
-            let step = |(dx, dy)| {
-                let (x, y) = (
-                    (square % size).wrapping_add_signed(dx),
-                    (square / size).wrapping_add_signed(dy),
-                );
-                (if x < size && y < size { y * size + x } else { outside }) as u16
-            };
-            View { seen: [outside as u16; 8], adjacent: LINES.map(step), leaps: LEAPS.map(step) }
+        let step = |x: usize, y: usize, (dx, dy)| {
+            let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+            (if x < size && y < size { y * size + x } else { outside }) as u16
         };
-        Self((0..outside).map(view).collect())
+        let row = |y| (0..size).map(move |x| array::from_fn(|at| step(x, y, STEPS[at])));
+        let mut nearest = Self {
+            occupants: board.cells.iter().chain([&None]).map(|&cell| cell.into()).collect(),
+            views: vec![View::unobstructed(outside as u16); outside + 1],
+            neighbours: (0..size).flat_map(row).collect(),
+        };
+        // A square sees its neighbour, or what that sees. Odd directions lead to earlier squares.
+        (0..outside).for_each(|square| nearest.look_around(square, 1));
+        (0..outside).rev().for_each(|square| nearest.look_around(square, 0));
+        nearest
     }
 
+    fn look_around(&mut self, square: usize, first: usize) {
+        let mut view = self.views[square];
+        for direction in (first..STEPS.len()).step_by(2) {
+            let next = self.neighbours[square][direction];
+            let passes = direction < LINES && !self.at(next.into()).is_piece();
+            let seen = if passes { self.views[usize::from(next)].seen[direction] } else { next };
+            view.show(direction, seen, self.at(seen.into()), !passes);
+        }
+        self.views[square] = view;
+    }
+
+    pub(super) const fn squares(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    #[inline]
+    pub(super) fn at(&self, square: usize) -> Occupant {
+        self.occupants[square]
+    }
+
+    #[inline]
     pub(super) fn view(&self, square: usize) -> &View {
-        &self.0[square]
+        &self.views[square]
     }
 
-    /// A random square and a team, or [`NOBODY`], to try there: most often a team in its sight.
-    pub(super) fn suggest(
-        &self,
-        teams: usize,
-        team_at: impl Fn(usize) -> u8,
-        random: &mut Random,
-    ) -> (usize, u8) {
-        let square = random.random_range(0..self.0.len() as u32) as usize;
-        let team = match random.random_range(0..16_u32) as usize {
-            direction @ 0..8 => team_at(self.0[square].seen[direction].into()),
-            8..12 => random.random_range(0..teams as u8),
-            _ => NOBODY,
-        };
-        (square, team)
+    /// Whether `square` is empty, or its piece sees an enemy along a line.
+    pub(super) fn is_contested(&self, square: usize) -> bool {
+        let team = self.at(square).team;
+        team == NOBODY || self.view(square).enemies(team) & Directions::from(u8::MAX) != 0
     }
 
-    pub(super) fn set_occupied(&mut self, square: usize, occupied: bool) {
-        let View { seen, adjacent, .. } = self.0[square];
-        for direction in 0..LINES.len() {
+    pub(super) fn set(&mut self, square: usize, occupant: Occupant) {
+        self.occupants[square] = occupant;
+        let (seen, neighbours) = (self.views[square].seen, self.neighbours[square]);
+        for direction in 0..LINES {
             let back = opposite(direction);
-            let shown = if occupied { square as u16 } else { seen[back] };
-            let mut next = adjacent[direction];
-            while let Some(view) = self.0.get_mut(usize::from(next)) {
-                view.seen[back] = shown;
-                if next == seen[direction] {
-                    break;
-                }
-                next = view.adjacent[direction];
+            let shown = if occupant.is_piece() { square as u16 } else { seen[back] };
+            let piece = self.at(shown.into());
+            let mut next = neighbours[direction];
+            self.views[usize::from(next)].show(back, shown, piece, occupant.is_piece());
+            while next != seen[direction] {
+                next = self.neighbours[usize::from(next)][direction];
+                self.views[usize::from(next)].show(back, shown, piece, false);
             }
         }
-    }
-}
-
-impl View {
-    pub(super) const fn touches(&self, direction: usize) -> bool {
-        self.seen[direction] == self.adjacent[direction]
+        for (direction, &leap) in neighbours.iter().enumerate().skip(LINES) {
+            self.views[usize::from(leap)].show(opposite(direction), square as u16, occupant, true);
+        }
     }
 }

@@ -8,40 +8,53 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 
 use super::Random;
+use crate::teams::evolution::transfer::Scaled;
 use crate::teams::front::Front;
 use crate::teams::{Board, Kind, Piece, Settings};
 
 /// A phase is no longer than this part of all that its operator has spent, so results come early.
 const LONGEST_PART: u64 = 16;
 const FEWEST_SWEEPS: f32 = 10.0;
+/// The squares near borders, for each team and each square of the board's side.
+const BORDER: usize = 3;
 const FRESH_BOARD_IS_EMPTY: f64 = 0.4;
 
 pub(crate) struct Planner<'a> {
     pub settings: &'a Settings,
     pub front: &'a Front<Board>,
+    /// The boards inherited from a run of another size.
+    pub scaled: &'a [Scaled],
     /// The evaluations that the operator has made.
     pub spent: u64,
     pub random: &'a mut Random,
 }
 
 impl Planner<'_> {
-    fn dearest(&self) -> Kind {
-        *self.settings.pieces.last().expect("settings allow some kind")
+    pub(crate) fn size(&self) -> f32 {
+        self.settings.start.size() as f32
     }
 
-    pub(crate) fn first_board(&mut self, attacks: usize, from_front: f64) -> Board {
-        if !self.random.random_bool(from_front) {
-            return self.fresh_board();
-        }
+    pub(crate) fn chance(&mut self, chance: f64) -> bool {
+        self.random.random_bool(chance)
+    }
+
+    /// The strongest board of the front with at most `attacks`, or else the most peaceful.
+    pub(crate) fn archived_board(&self, attacks: usize) -> Board {
         let points = self.front.points();
         let within = points.iter().rfind(|(score, _)| score.attacks <= attacks).or(points.first());
         within.map_or(&self.settings.start, |(_, board)| board).clone()
     }
 
-    /// An empty board, or a full one on which a square belongs to the team with the nearest capital.
-    fn fresh_board(&mut self) -> Board {
+    /// The inherited board that is likely to end nearest to `attacks`, if there is any.
+    pub(crate) fn scaled_board(&self, attacks: usize) -> Option<Board> {
+        let nearest = self.scaled.iter().min_by_key(|scaled| scaled.attacks.abs_diff(attacks))?;
+        Some(nearest.board.clone())
+    }
+
+    /// An empty board, or a Voronoi diagram: each square belongs to the team with the nearest capital.
+    pub(crate) fn fresh_board(&mut self) -> Board {
         let game = &self.settings.start;
-        if self.random.random_bool(FRESH_BOARD_IS_EMPTY) {
+        if self.chance(FRESH_BOARD_IS_EMPTY) {
             return game.cleared();
         }
         let size = game.size() as i32;
@@ -50,25 +63,30 @@ impl Planner<'_> {
             || self.random.random_range(-size / 2..size + size / 2).clamp(0, size - 1);
         let capitals: Vec<_> =
             game.teams().iter().map(|&team| (team, coordinate(), coordinate())).collect();
+        let kind = self.dearest();
         game.filled(|square| {
             let (x, y) = (square as i32 % size, square as i32 / size);
             let nearest =
                 capitals.iter().min_by_key(|(_, cx, cy)| (cx - x).pow(2) + (cy - y).pow(2));
-            nearest.map(|&(team, ..)| Piece { team, kind: self.dearest() })
+            nearest.map(|&(team, ..)| Piece { team, kind })
         })
     }
 
     pub(crate) fn softness(&mut self) -> u16 {
-        let size = self.settings.start.size() as f32;
-        self.quarters(0.04 * size..=0.12 * size)
+        self.quarters(0.04 * self.size()..=0.12 * self.size())
     }
 
-    /// A number of steps; a sweep is one for each square.
+    /// A number of steps; a sweep is one for each square that is likely to be a candidate.
     pub(crate) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
-        let squares = self.settings.start.cells.len() as f32;
-        (self.draw(range) * squares)
-            .min((self.spent / LONGEST_PART) as f32)
-            .max(FEWEST_SWEEPS * squares) as u32
+        let game = &self.settings.start;
+        let sweep = game.cells.len().min(BORDER * game.teams().len() * game.size());
+        self.steps(range, sweep as f32)
+    }
+
+    /// A number of steps, in sweeps of `sweep` steps.
+    pub(crate) fn steps(&mut self, range: RangeInclusive<f32>, sweep: f32) -> u32 {
+        let longest = (self.spent / LONGEST_PART) as f32;
+        (self.draw(range) * sweep).min(longest).max(FEWEST_SWEEPS * sweep) as u32
     }
 
     pub(crate) fn quarters(&mut self, range: RangeInclusive<f32>) -> u16 {
@@ -82,6 +100,10 @@ impl Planner<'_> {
     /// A part of the dearest piece's value, in quarter points.
     pub(crate) fn part(&self, part: f32) -> f32 {
         part * self.dearest().value().quarters() as f32
+    }
+
+    fn dearest(&self) -> Kind {
+        *self.settings.pieces.last().expect("settings allow some kind")
     }
 
     /// Uniform on a logarithmic scale.

@@ -4,169 +4,113 @@
 //! the kind that is worth most after paying for its attacks. At a price above any piece's value,
 //! that is the dearest kind that attacks no enemy.
 
-use super::fitness::{NOBODY, Tally, are_enemies};
-use super::nearest::{NearestPieces, is_diagonal, opposite};
-use super::{Counted, Neighbourhood, Random};
-use crate::teams::{Board, Kind, Piece, Score};
-
-/// The enemies that a square bears on, counted in four digits of one number.
-type Exposure = i16;
-
-const STRAIGHT: Exposure = 1;
-const DIAGONAL: Exposure = 5 * STRAIGHT;
-const CORNER: Exposure = 5 * DIAGONAL;
-const LEAP: Exposure = 5 * CORNER;
-const EXPOSURES: Exposure = 9 * LEAP;
-
-/// The best piece for an exposure.
-#[derive(Debug, Clone, Copy)]
-struct Fit {
-    kind: Kind,
-    quarters: u8,
-    attacks: u8,
-}
-
-impl Fit {
-    fn best(exposure: Exposure, kinds: &[Kind], price: u16) -> Self {
-        let [straight, diagonal, corner] =
-            [STRAIGHT, DIAGONAL, CORNER].map(|digit| exposure / digit % 5);
-        let attacks = |kind| match kind {
-            Kind::Pawn => corner,
-            Kind::Knight => exposure / LEAP,
-            Kind::Bishop => diagonal,
-            Kind::Rook => straight,
-            Kind::Queen => straight + diagonal,
-        };
-        let fit = |&kind: &Kind| Self {
-            kind,
-            quarters: kind.value().quarters() as u8,
-            attacks: attacks(kind) as u8,
-        };
-        let profit =
-            |fit: &Self| i32::from(fit.quarters) - i32::from(price) * i32::from(fit.attacks);
-        kinds.iter().map(fit).max_by_key(profit).expect("settings allow some kind")
-    }
-}
+use super::candidates::{Candidates, Dice};
+use super::exposure::{Exposure, Fit, Hostility};
+use super::nearest::NearestPieces;
+use super::occupant::Occupant;
+use super::{Counted, Neighbourhood, Random, Tally};
+use crate::teams::{Board, Kind, Score};
 
 pub(super) struct Territory {
     blank: Board,
+    teams: usize,
+    /// By exposure.
     fits: Vec<Fit>,
+    /// Only the teams of its pieces mean anything.
     nearest: NearestPieces,
-    teams: Vec<u8>,
+    candidates: Candidates,
     /// 0 for an empty square.
     exposures: Vec<Exposure>,
     /// Here a mutual attack counts twice, so the tally is a score only when there is none.
     tally: Tally,
 }
 
-/// What a square's new team does to the exposures.
-pub(super) struct Effect {
-    square: usize,
-    team: u8,
-    exposure: Exposure,
-    /// For the pieces that it sees, and for those a knight's move away.
-    shifts: [[Exposure; 8]; 2],
-}
-
 impl Territory {
     pub(super) fn new(board: &Board, kinds: &[Kind], price: u16) -> Self {
-        let mut territory = Self {
-            blank: board.cleared(),
-            fits: (0..EXPOSURES).map(|exposure| Fit::best(exposure, kinds, price)).collect(),
-            nearest: NearestPieces::unobstructed(board),
-            teams: vec![NOBODY; board.cells.len() + 1],
-            exposures: vec![0; board.cells.len() + 1],
-            tally: Tally::default(),
-        };
+        let (nearest, teams) = (NearestPieces::new(board), board.teams().len());
+        let fits = Fit::table(kinds, price);
+        let mut tally = Tally::new(teams);
+        let mut exposures = vec![0; nearest.squares()];
         for (square, piece) in board.occupied() {
-            let (effect, tally) = territory.effect_of(square, piece.team as u8);
-            territory.commit(effect, tally);
+            exposures[square] = Hostility::of(nearest.view(square), piece.team as u8).exposure();
+            let fit = fits[exposures[square] as usize];
+            tally.add(piece.team as u8, fit.quarters.into());
+            tally.attacks += i32::from(fit.attacks);
         }
-        territory
+        let candidates = Candidates::default();
+        Self { blank: board.cleared(), teams, fits, nearest, candidates, exposures, tally }
     }
 
-    fn effect_of(&self, square: usize, team: u8) -> (Effect, Tally) {
-        let (view, old) = (self.nearest.view(square), self.teams[square]);
-        let team_at = |square: u16| self.teams[usize::from(square)];
-        let enmity = |a, b| Exposure::from(are_enemies(a, b));
-        let mut effect = Effect { square, team, exposure: 0, shifts: [[0; 8]; 2] };
-        let mut tally = self.tally;
-        let seen = view.seen.map(team_at);
-        for (direction, &other) in seen.iter().enumerate() {
-            let (far, corner) =
-                if is_diagonal(direction) { (DIAGONAL, CORNER) } else { (STRAIGHT, 0) };
-            let near = far + corner * Exposure::from(view.touches(direction));
-            let past = far * enmity(other, seen[opposite(direction)]);
-            let facing = |team| if team == NOBODY { past } else { near * enmity(other, team) };
-            effect.exposure += near * enmity(other, team);
-            effect.shifts[0][direction] = facing(team) - facing(old);
-        }
-        for (shift, other) in effect.shifts[1].iter_mut().zip(view.leaps.map(team_at)) {
-            effect.exposure += LEAP * enmity(other, team);
-            *shift = LEAP * (enmity(other, team) - enmity(other, old));
-        }
-        for (others, shifts) in [&view.seen, &view.leaps].into_iter().zip(&effect.shifts) {
-            for (&other, shift) in others.iter().zip(shifts) {
-                let exposure = self.exposures[usize::from(other)];
-                self.count(&mut tally, -1, team_at(other), exposure);
-                self.count(&mut tally, 1, team_at(other), exposure + shift);
-            }
-        }
-        self.count(&mut tally, -1, old, self.exposures[square]);
-        self.count(&mut tally, 1, team, effect.exposure);
-        (effect, tally)
-    }
-
-    fn count(&self, tally: &mut Tally, sign: i32, team: u8, exposure: Exposure) {
-        let fit = self.fits[exposure as usize];
-        tally.add(team, sign * i32::from(fit.quarters));
-        tally.attacks += sign * i32::from(fit.attacks);
+    /// The exposure of `team` on `square`, and how the change shifts those of other squares.
+    #[inline]
+    fn effect(
+        nearest: &NearestPieces,
+        square: usize,
+        team: u8,
+    ) -> (Exposure, impl Iterator<Item = (usize, Exposure)>) {
+        let view = nearest.view(square);
+        let (before, after) =
+            (Hostility::of(view, nearest.at(square).team), Hostility::of(view, team));
+        let seen = |(direction, shift): (usize, _)| (usize::from(view.seen[direction]), shift);
+        (after.exposure(), before.shifts(after).map(seen))
     }
 }
 
 impl Neighbourhood for Territory {
     type Change = (usize, u8);
-    type Effect = Effect;
 
     fn tally(&self) -> Tally {
         self.tally
     }
 
+    fn refresh(&mut self) -> u64 {
+        self.candidates.refresh(self.nearest.squares(), |square| self.nearest.is_contested(square))
+    }
+
+    #[inline]
     fn propose(&self, random: &mut Random) -> Self::Change {
         loop {
             let (square, team) =
-                self.nearest.suggest(self.blank.teams().len(), |at| self.teams[at], random);
-            if team != self.teams[square] {
+                self.candidates.suggest(&self.nearest, self.teams, &mut Dice::new(random));
+            if team != self.nearest.at(square).team {
                 return (square, team);
             }
         }
     }
 
-    fn evaluate(&self, (square, team): Self::Change, _: Counted) -> (Effect, Tally) {
-        self.effect_of(square, team)
+    #[inline]
+    fn evaluate(&self, (square, team): Self::Change, _: Counted) -> Tally {
+        let (exposure, shifts) = Self::effect(&self.nearest, square, team);
+        let fit = |exposure: Exposure| self.fits[exposure as usize];
+        let (old, new) = (fit(self.exposures[square]), fit(exposure));
+        let mut tally = self.tally;
+        tally.add(self.nearest.at(square).team, -i32::from(old.quarters));
+        tally.add(team, new.quarters.into());
+        tally.attacks += i32::from(new.attacks - old.attacks);
+        for (other, shift) in shifts {
+            let (old, new) = (fit(self.exposures[other]), fit(self.exposures[other] + shift));
+            tally.add(self.nearest.at(other).team, (new.quarters - old.quarters).into());
+            tally.attacks += i32::from(new.attacks - old.attacks);
+        }
+        tally
     }
 
-    fn commit(&mut self, Effect { square, team, exposure, shifts }: Effect, tally: Tally) {
-        let view = self.nearest.view(square);
-        for (&other, shift) in view.seen.iter().chain(&view.leaps).zip(shifts.as_flattened()) {
-            self.exposures[usize::from(other)] += shift;
-        }
-        if (self.teams[square] == NOBODY) != (team == NOBODY) {
-            self.nearest.set_occupied(square, team != NOBODY);
-        }
-        self.teams[square] = team;
+    fn commit(&mut self, (square, team): Self::Change, tally: Tally) {
+        let (exposure, shifts) = Self::effect(&self.nearest, square, team);
         self.exposures[square] = exposure;
+        shifts.for_each(|(other, shift)| self.exposures[other] += shift);
+        self.nearest.set(square, Occupant { team, ..Occupant::NONE });
         self.tally = tally;
     }
 
     fn score(&self) -> Option<Score> {
-        (self.tally.attacks == 0).then(|| self.tally.score(self.blank.teams().len()))
+        (self.tally.attacks == 0).then(|| self.tally.score())
     }
 
     fn board(&self) -> Board {
         self.blank.filled(|square| {
-            let team = *self.blank.teams().get(usize::from(self.teams[square]))?;
-            Some(Piece { team, kind: self.fits[self.exposures[square] as usize].kind })
+            let kind = self.fits[self.exposures[square] as usize].kind;
+            Occupant { kind, ..self.nearest.at(square) }.piece()
         })
     }
 }

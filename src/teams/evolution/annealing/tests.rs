@@ -15,7 +15,9 @@ fn wander(neighbourhood: &mut impl Neighbourhood, peaceful: bool, seed: u64) -> 
     let random = &mut Random::seed_from_u64(seed);
     let (mut gateway, mut checked) = (Gateway::new([], Count::default()), 0);
     for _ in 0..100 {
-        let (change, tally) = gateway.evaluate(neighbourhood, neighbourhood.propose(random));
+        neighbourhood.refresh();
+        let change = neighbourhood.propose(random);
+        let tally = gateway.evaluate(neighbourhood, change);
         if !peaceful || tally.attacks <= neighbourhood.tally().attacks {
             neighbourhood.commit(change, tally);
         }
@@ -66,9 +68,15 @@ proptest! {
     }
 
     #[test]
-    fn placing_a_queen_keeps_the_peace(board in boards(2..=12_usize), seed: u64) {
-        let mut queens = Queens::new(&board);
-        prop_assert_eq!(wander(&mut queens, false, seed), 100);
-        prop_assert_eq!(queens.tally().attacks, 0);
+    fn any_change_of_a_line_is_scored_as_the_rules_say(
+        board in boards(prop_oneof![15 => 2..=12_usize, 1 => 63..=64_usize]),
+        seed: u64,
+    ) {
+        let mut lines = Lines::new(&board);
+        prop_assert_eq!(wander(&mut lines, false, seed), 100);
+
+        // A pause keeps the board alone, and must lose no queen.
+        let (before, after) = (lines.board(), Lines::new(&lines.board()).board());
+        prop_assert!(before.pieces().all(|(square, piece)| after.get(square) == Some(piece)));
     }
 }

@@ -9,7 +9,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "crossover",
     revision: 1,
     description: "the two sides of a horizontal or vertical cut change places",
-    weight: 2.0,
+    weight: 1.0,
     places_pieces: false,
     method: Method::Variation(vary),
 };

@@ -7,7 +7,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "delete",
     revision: 1,
     description: "one piece is taken off",
-    weight: 2.0,
+    weight: 1.0,
     places_pieces: false,
     method: Method::Variation(vary),
 };

@@ -126,6 +126,17 @@ impl Operator {
         self.definition().description
     }
 
+    /// Its claim on the effort, beside the others', where the settings give it no other.
+    #[must_use]
+    pub const fn weight(self) -> f64 {
+        self.definition().weight
+    }
+
+    /// Whether it anneals, where the others make a child in one move.
+    pub(crate) const fn anneals(self) -> bool {
+        matches!(self.definition().method, Method::Annealing(_))
+    }
+
     /// A number that goes up whenever it comes to give other boards for the same seed.
     #[must_use]
     pub const fn revision(self) -> u32 {

@@ -7,7 +7,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "move",
     revision: 1,
     description: "one piece goes to an empty square",
-    weight: 2.0,
+    weight: 1.0,
     places_pieces: false,
     method: Method::Variation(vary),
 };

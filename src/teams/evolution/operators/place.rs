@@ -10,7 +10,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "place",
     revision: 1,
     description: "a random piece is put on a random square",
-    weight: 2.0,
+    weight: 1.0,
     places_pieces: true,
     method: Method::Variation(vary),
 };

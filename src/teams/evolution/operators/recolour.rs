@@ -9,7 +9,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "recolour",
     revision: 1,
     description: "one piece changes its team",
-    weight: 2.0,
+    weight: 1.0,
     places_pieces: false,
     method: Method::Variation(vary),
 };

@@ -9,7 +9,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "recombine",
     revision: 1,
     description: "one side of a cut comes from one parent, and the other side from another",
-    weight: 2.0,
+    weight: 1.0,
     places_pieces: false,
     method: Method::Variation(vary),
 };

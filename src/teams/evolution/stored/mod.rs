@@ -1,8 +1,12 @@
 //! Settings and evolutions as serde stores them: one module for each version of the format.
 //!
-//! A released module never changes. What is loaded is checked, or computed afresh.
+//! A later version keeps the fields of version 1 and adds one; `frame` has the fields, and tells
+//! whether that one follows. A released module never changes. What is loaded is checked, or
+//! computed afresh.
 
+mod frame;
 mod v1;
+mod v2;
 
 use rand::RngExt;
 use serde::de::Error as _;
@@ -13,25 +17,26 @@ use super::{Evolution, Settings};
 
 impl Serialize for Settings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        v1::Settings::from(self.clone()).serialize(serializer)
+        frame::Settings::from(self).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Settings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        v1::Settings::deserialize(deserializer).map(Self::from)
+        frame::read::<frame::Settings, _>(deserializer)?.try_into().map_err(D::Error::custom)
     }
 }
 
 impl Serialize for Evolution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        v1::State::from(self.state.clone()).serialize(serializer)
+        frame::State::from(&self.state).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Evolution {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = State::from(v1::State::deserialize(deserializer)?);
+        let stored: frame::State = frame::read(deserializer)?;
+        let state = State::try_from(stored).map_err(D::Error::custom)?;
         state.check().map_err(D::Error::custom)?;
         // No seed gives a generator of all zeros. It would stay so, and hang an annealing.
         if state.random.clone().random::<u128>() == 0 {

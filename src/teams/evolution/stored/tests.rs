@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json, to_value};
 
 use super::*;
-use crate::teams::{Board, Kind};
+use crate::teams::{Algorithm, Board, Kind};
 
 const JSON: &str = include_str!("../../../../tests/fixtures/v1-teams/evolution.json");
 const BINARY: &[u8] = include_bytes!("../../../../tests/fixtures/v1-teams/evolution.bin");
@@ -34,22 +34,54 @@ fn a_released_evolution_opens_with_all_that_it_held() {
     let generation = evolution.generation();
     assert_eq!((generation.evaluations, generation.incremental), (84_409, 79_300));
 
-    let (stored, State { random, niches, selection, annealings, .. }) =
+    let (stored, State { random, selection, multi_start, .. }) =
         (serde_json::from_str::<Value>(JSON).unwrap(), &evolution.state);
     assert_eq!(json!(random), stored["random"]);
-    assert_eq!(json!(niches.0), stored["population"]["brood"]);
+    assert_eq!(json!(multi_start.niches.0), stored["population"]["brood"]);
     let front: Vec<_> = evolution.front().map(|(_, board)| board).collect();
     assert_eq!(json!(front), stored["population"]["front"]);
     for (operator, record) in evolution.operators() {
         let entry = json!({ "record": record, "merit": selection.0[&operator].credit });
         assert_eq!(entry, stored["experience"][operator.name()]);
     }
-    assert_eq!(annealings.len(), 2);
-    for (operator, annealing) in annealings {
+    assert_eq!(multi_start.annealings.len(), 2);
+    for (operator, annealing) in &multi_start.annealings {
         let walk = &stored["walks"][operator.name()];
         assert_eq!(to_value(&annealing.board).unwrap(), walk["board"]);
         assert_eq!(annealing.done, walk["done"]);
         assert_eq!(annealing.phase.steps, walk["leg"]["steps"]);
         assert_eq!(annealing.phase.scalarisation.penalty, walk["leg"]["aim"]["penalty"]);
     }
+}
+
+#[test]
+fn a_released_evolution_goes_on_with_a_note() {
+    let mut evolution: Evolution = decode(BINARY);
+    let before = evolution.generation();
+    assert!(evolution.step().hypervolume >= before.hypervolume);
+    let note = round_trip(&evolution).revision_note().unwrap();
+    assert!(note.ends_with("anneal from revision 1 to 2, pacify from revision 1 to 2"), "{note}");
+    assert_eq!(Evolution::new(evolution.settings().clone()).unwrap().revision_note(), None);
+}
+
+/// Through a format that names its fields and one that does not, with a value after it.
+fn round_trip<T: Serialize + DeserializeOwned + PartialEq + std::fmt::Debug>(value: &T) -> T {
+    let bytes = bincode::serde::encode_to_vec((value, 7_u8), bincode::config::standard()).unwrap();
+    let (loaded, after): (T, u8) = decode(&bytes);
+    assert_eq!((&loaded, after), (value, 7));
+    assert_eq!(serde_json::from_value::<T>(json!(value)).unwrap(), loaded);
+    loaded
+}
+
+#[test]
+fn all_that_version_2_adds_is_stored() {
+    let mut settings = Settings::new(Board::empty(7, 3).unwrap());
+    round_trip(&Evolution::scaled_from(&decode(BINARY), settings.clone()).unwrap());
+
+    settings = settings.with_algorithm(Algorithm::Nsga2);
+    (settings.population, settings.weights) = (9, "place=2.5".parse().unwrap());
+    assert_eq!(toml::from_str(&toml::to_string(&settings).unwrap()), Ok(round_trip(&settings)));
+    let mut evolution = Evolution::new(settings).unwrap();
+    evolution.step();
+    round_trip(&evolution);
 }

@@ -1,0 +1,141 @@
+//! `teams evolve`: budgets, NSGA-II, weights, and starts from another size.
+
+use std::collections::BTreeMap;
+
+use crate::lab::{Lab, Row, assert_has};
+
+fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+fn last(lab: &Lab, run: &str, column: &str) -> f64 {
+    number(lab.rows(&format!("{run}/generations.csv")).last().unwrap(), column)
+}
+
+#[test]
+fn the_improvements_give_the_front_of_every_generation() {
+    let lab = Lab::new();
+    for (run, flags) in [("a", "--size 6"), ("b", "--algorithm nsga2"), ("c", "--from a --size 7")]
+    {
+        lab.run(&format!("teams evolve {flags} --generations 2 --run {run}"));
+        let improvements = lab.rows(&format!("{run}/improvements.csv"));
+        assert_eq!(improvements[0]["operator"], "start");
+        let reference = 12 * lab.read(&format!("{run}/inputs/board.txt")).lines().skip(1).count();
+        for generation in lab.rows(&format!("{run}/generations.csv")) {
+            let spent = number(&generation, "evaluations");
+            let best_within = |attacks: usize| {
+                let known = improvements.iter().filter(|row| number(row, "evaluations") <= spent);
+                let within = known.filter(|row| number(row, "attacks") <= attacks as f64);
+                within.map(|row| number(row, "weakest")).fold(0.0, f64::max)
+            };
+            let area: f64 = (0..reference).map(best_within).sum();
+            assert_eq!(area.to_string(), generation["hypervolume"]);
+        }
+        for operator in lab.rows(&format!("{run}/operators.csv")) {
+            let rows = improvements.iter().filter(|row| row["operator"] == operator["operator"]);
+            assert_eq!(rows.count().to_string(), operator["improvements"]);
+        }
+    }
+}
+
+#[test]
+fn evaluations_are_a_total_that_can_be_raised() {
+    let lab = Lab::new();
+    let command = "teams evolve --size 6 --algorithm nsga2 --population 30";
+    lab.run(&format!("{command} --evaluations 100 --run parts"));
+    assert_eq!(lab.rows("parts/generations.csv").pop().unwrap()["evaluations"], "120");
+    assert_has(
+        &lab.exits(0, "teams evolve --evaluations 120 --run parts").1,
+        "nothing was changed",
+    );
+    lab.run("teams evolve --evaluations 600 --run parts");
+    lab.run(&format!("{command} --generations 20 --run whole"));
+    for file in ["generations.csv", "improvements.csv", "front.csv", "operators.csv"] {
+        assert_eq!(lab.rows(&format!("parts/{file}")), lab.rows(&format!("whole/{file}")));
+    }
+    lab.exits(2, "teams evolve --evaluations 5 --generations 5");
+}
+
+#[test]
+fn a_budget_that_can_never_be_spent_ends_the_run() {
+    let lab = Lab::new();
+    lab.write("full.txt", "RQ GQ\nBQ PQ\n");
+    assert_has(
+        &lab.exits(0, "teams evolve full.txt --operators move --evaluations 9").1,
+        "nothing left",
+    );
+}
+
+#[test]
+fn cells_that_differ_only_in_evaluations_share_their_runs() {
+    let lab = Lab::new();
+    let settings = "size = 4\nalgorithm = 'nsga2'\npopulation = 10\nweights = { place = 3 }";
+    lab.write(
+        "e.toml",
+        format!("problem = 'teams'\n[settings]\n{settings}\n[grid]\nevaluations = [20, 45]\n"),
+    );
+    lab.run("run e.toml --out study");
+    assert_eq!(lab.path("study/runs").read_dir().unwrap().count(), 1);
+    let cells: BTreeMap<_, _> = lab
+        .rows("study/study.csv")
+        .into_iter()
+        .map(|row| (row["cell"].clone(), row["generation"].clone()))
+        .collect();
+    assert_eq!(cells.into_values().collect::<Vec<_>>(), ["2", "5"]);
+}
+
+#[test]
+fn nsga2_beats_as_many_random_boards() {
+    let lab = Lab::new();
+    let command = "teams evolve --size 6 --algorithm nsga2 --evaluations 4000";
+    lab.run(&format!("{command} --population 40 --run run"));
+    lab.run(&format!("{command} --population 4000 --run random"));
+    assert!(last(&lab, "run", "hypervolume") > 1.2 * last(&lab, "random", "hypervolume"));
+    assert!(!lab.read("run/operators.csv").contains("anneal"));
+}
+
+#[test]
+fn weights_fix_the_shares_of_either_algorithm() {
+    let lab = Lab::new();
+    for (algorithm, generations) in [("anneal", 1), ("nsga2", 50)] {
+        lab.run(&format!(
+            "teams evolve --algorithm {algorithm} --generations {generations} --run {algorithm} \
+             --operators crossover,place,move --weights place=3,move=0"
+        ));
+        let rows = lab.rows(&format!("{algorithm}/operators.csv"));
+        let [crossover, place, moves] = [0, 1, 2].map(|at| number(&rows[at], "uses"));
+        assert!((2.7..3.3).contains(&(place / crossover)) && moves < 1.0, "{rows:?}");
+    }
+    lab.run("teams evolve --run anneal --more 0 --algorithm anneal --weights 'MOVE=0, place=3.0'");
+    assert_has(&lab.fails("teams evolve --run nsga2 --algorithm anneal"), "nsga2, not anneal");
+}
+
+#[test]
+fn a_search_that_cannot_be_is_refused_with_its_cause() {
+    let lab = Lab::new();
+    for (flags, cause) in [
+        ("--population 50", "only nsga2 has a population"),
+        ("--algorithm nsga2 --population 1", "2..=10000"),
+        ("--algorithm nsga2 --operators place,pacify", "cannot use the operator pacify"),
+        ("--weights delete", "write them as delete=2"),
+        ("--weights delte=2", "'delte' is not an operator"),
+        ("--weights delete=-1", "from 0 to"),
+        ("--weights delete=nan", "from 0 to"),
+        ("--weights delete=1,delete=2", "two weights"),
+        ("--operators move --weights delete=1", "not among the operators"),
+        ("--operators move --weights move=0", "at least one operator"),
+    ] {
+        assert_has(&lab.exits(2, &format!("teams evolve {flags}")).1, cause);
+    }
+    assert!(!lab.path("runs").exists());
+}
+
+#[test]
+fn a_front_carries_over_to_another_size() {
+    let lab = Lab::new();
+    lab.run("teams evolve --size 8 --teams 3 --generations 2 --run small");
+    lab.run("teams evolve --size 32 --from small --generations 1 --run heir");
+    lab.run("teams evolve --size 32 --teams 3 --generations 1 --run fresh");
+    assert_has(&lab.run("inspect heir"), "--size 32 --teams 3");
+    assert!(last(&lab, "heir", "hypervolume") > last(&lab, "fresh", "hypervolume"));
+}
