@@ -38,11 +38,10 @@ impl Game {
     /// # Errors
     /// If they ask for the perfect defender on a board larger than 16×16.
     pub fn new(rules: Rules) -> Result<Self, Error> {
+        Self::check(rules)?;
         let foresight = match rules.defender {
             Defender::Scripted => None,
-            Defender::Perfect => Some(
-                Tablebase::shared(rules).ok_or(Error::TooLargeForPerfectDefender(rules.size))?,
-            ),
+            Defender::Perfect => Tablebase::shared(rules),
         };
         Ok(Self { rules, script: Arc::new(Script::new(rules)), foresight })
     }
@@ -84,6 +83,32 @@ impl Game {
     pub fn play(&self, position: Position, white: Move) -> Option<Step> {
         let legal = position.size() == self.rules.size && position.moves().any(|m| m == white);
         legal.then(|| self.black(position).answer(white))
+    }
+
+    /// What a move leads to that is known to be legal. Only the counter may call this.
+    #[inline]
+    pub(super) fn play_legal(&self, position: Position, white: Move) -> Step {
+        self.black(position).answer(white)
+    }
+
+    /// The step after which the pieces stand as in `next`, if there is one that is no draw.
+    pub(super) fn step_to(&self, position: Position, next: Key) -> Option<Step> {
+        let white = position.placement().move_to(Placement::from_key(next));
+        self.play(position, white).filter(|step| match step {
+            Step::Continues(reached) => reached.key() == next,
+            Step::Mate => position.placement().after(white).key() == next,
+            Step::Stalemate | Step::RookLost => false,
+        })
+    }
+
+    /// Fails as [`Self::new`] would, without building anything.
+    pub(super) fn check(rules: Rules) -> Result<(), Error> {
+        match rules.defender {
+            Defender::Perfect if rules.size > Tablebase::LARGEST => {
+                Err(Error::TooLargeForPerfectDefender(rules.size))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn check_board(&self, position: Position) -> Result<(), Error> {

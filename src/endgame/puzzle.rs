@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use clap::{Arg, ArgMatches, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::runs::{Components, PROFILE, TrainingJob, TrainingRecipe};
 use super::{ProblemFile, commands, views};
@@ -55,6 +55,10 @@ impl Puzzle for Endgame {
             problems,
             components: self.components.clone(),
         })
+    }
+
+    fn inspect_flags(&self) -> Vec<Arg> {
+        commands::InspectFlags::augment_args(Command::new("")).get_arguments().cloned().collect()
     }
 
     fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {

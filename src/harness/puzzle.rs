@@ -67,6 +67,11 @@ pub(crate) trait Puzzle: Send + Sync {
     /// The runs that `experiment` asks for; see [`Plan::new`].
     fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error>;
 
+    /// The flags that it adds to `inspect`, for its own runs.
+    fn inspect_flags(&self) -> Vec<Arg> {
+        Vec::new()
+    }
+
     /// What `inspect` prints of one of its runs.
     fn inspect(&self, inspection: Inspection) -> anyhow::Result<String>;
 
@@ -90,6 +95,9 @@ pub(crate) struct Inspection<'a> {
     pub saved: &'a Saved,
     /// Takes what the run holds, as a table.
     pub csv: Option<&'a mut dyn Write>,
+    /// Has the values of [`Puzzle::inspect_flags`].
+    pub flags: &'a ArgMatches,
+    pub puzzles: Puzzles,
 }
 
 /// The commands of a derived `Subcommand`, for [`Puzzle::commands`].

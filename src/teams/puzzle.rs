@@ -38,7 +38,7 @@ impl Puzzle for Teams {
         Plan::new(experiment, warn, |overrides, board| EvolutionRecipe { overrides, board })
     }
 
-    fn inspect(&self, Inspection { saved, csv }: Inspection) -> anyhow::Result<String> {
+    fn inspect(&self, Inspection { saved, csv, .. }: Inspection) -> anyhow::Result<String> {
         let job: EvolutionJob = saved.job()?;
         csv.map_or(Ok(()), |csv| csv.write_all(&front_csv(job.evolution())))?;
         let facts = table::facts(text::facts(saved, &job));

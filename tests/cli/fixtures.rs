@@ -34,7 +34,9 @@ fn a_stored_training_opens_whole_and_resumes() {
     assert!(lab.rows("run/results.csv").ends_with(&lab.rows("solved.csv")));
 
     let logged = lab.read("run/results.csv");
-    assert!(!lab.exits(0, "train --run run --more 1").1.contains("warning"));
+    let messages = lab.exits(0, "train --run run --more 1").1;
+    assert_has(&messages, "table learner");
+    assert_eq!(messages.matches("warning").count(), 1);
     assert!(lab.read("run/results.csv").starts_with(&logged));
     let last = lab.rows("run/results.csv").pop().unwrap();
     assert_eq!(

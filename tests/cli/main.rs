@@ -13,6 +13,7 @@ mod lab;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod network_drives;
 mod outputs;
+mod policy;
 mod problems;
 mod report;
 mod resume;

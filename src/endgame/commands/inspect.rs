@@ -1,17 +1,79 @@
 //! `rooklab inspect`, for a training.
 
-use crate::endgame::runs::TrainingJob;
-use crate::endgame::views::{curve, experience};
-use crate::harness::Inspection;
-use crate::harness::console::{self, table};
-use crate::harness::run::{Job, text};
+use std::io::Write;
+use std::path::PathBuf;
 
-pub(crate) fn inspect(Inspection { saved, csv }: Inspection) -> anyhow::Result<String> {
+use anyhow::ensure;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, FromArgMatches};
+
+use crate::endgame::runs::{Analysis, TrainingJob};
+use crate::endgame::views::svg::analysis::Picture;
+use crate::endgame::views::{curve, experience, ranking};
+use crate::endgame::{ProblemFile, Rules};
+use crate::harness::console::output::Output;
+use crate::harness::console::{self, table};
+use crate::harness::files::{Text, is_standard};
+use crate::harness::run::{Job, Saved, text};
+use crate::harness::{Error, Inspection, Puzzles};
+
+#[derive(Args)]
+pub(crate) struct InspectFlags {
+    /// List each move of this position with its rank, its estimate and the truth
+    #[arg(long, conflicts_with = "csv")]
+    fen: Option<String>,
+    /// Draw those moves as .svg, with the learnt value of each square beside the true one
+    #[arg(long, value_name = "FILE", requires = "fen")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(picture))]
+    out: Option<PathBuf>,
+}
+
+fn picture(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_svg = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg"));
+    if is_svg || is_standard(&path) { Ok(path) } else { Err("end the name with .svg") }
+}
+
+pub(crate) fn inspect(inspection: Inspection) -> anyhow::Result<String> {
+    let Inspection { saved, csv, flags, puzzles } = inspection;
+    let InspectFlags { fen, out } = InspectFlags::from_arg_matches(flags)?;
     let job: TrainingJob = saved.job()?;
     if let Some(caveat) = job.caveat() {
         console::warn(format!("{}: {caveat}", saved.path().display()));
     }
+    if let Some(fen) = fen {
+        return analyse(saved, &job, fen, out, puzzles);
+    }
     csv.map_or(Ok(()), |csv| experience::write_csv(job.training().experience(), csv))?;
     let facts = table::facts(text::facts(saved, &job).into_iter().chain(experience::facts(&job)));
     Ok(format!("{facts}\n{}", curve::curve(job.curve())))
+}
+
+fn analyse(
+    saved: &Saved,
+    job: &TrainingJob,
+    fen: String,
+    out: Option<PathBuf>,
+    puzzles: Puzzles,
+) -> anyhow::Result<String> {
+    let problems = Text { name: "--fen".into(), content: fen }.parse::<ProblemFile>()?.problems;
+    ensure!(problems.len() == 1, "--fen takes one position, not {}", problems.len());
+    let (position, known) = (problems[0].position, job.training().experience());
+    let rules = Rules { size: position.size(), ..known.rules() };
+    let benchmark = (known.check_rules(rules).map_err(Error::from))
+        .and_then(|()| job.benchmark_on(rules.size))
+        .map_err(|error| error.within(saved.path()))?;
+    let run = saved.path().to_owned();
+    let out = out.map(|path| Output::create(&path, [&run], puzzles)).transpose()?;
+
+    let analysis = Analysis::new(&benchmark, rules.size);
+    let (judgement, moves) = (analysis.judge(position), &analysis.ranked_moves(position));
+    let prints = !out.as_ref().is_some_and(Output::is_standard);
+    if let Some(mut out) = out {
+        let squares = &analysis.over_black_squares(position);
+        let provenance = &experience::provenance(saved, job);
+        let picture = Picture { position, judgement, moves, squares, provenance };
+        out.write_all(picture.render().0.as_bytes())?;
+        out.finish()?;
+    }
+    Ok(if prints { ranking::text(position, judgement, moves) } else { String::new() })
 }

@@ -8,7 +8,7 @@ mod train;
 mod watch;
 
 use clap::Subcommand;
-pub(super) use inspect::inspect;
+pub(super) use inspect::{InspectFlags, inspect};
 
 use crate::endgame::runs::Components;
 use crate::harness::Puzzles;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{ArgGroup, Args};
 
-use crate::endgame::runs::{RulesOverrides, mate_lengths, read_problems};
+use crate::endgame::runs::{RulesOverrides, board_size, mate_lengths, read_problems};
 use crate::endgame::{ProblemFile, Rules, Sampler, Size};
 use crate::harness::console::{self, Stdout};
 
@@ -27,7 +27,7 @@ pub(crate) struct Problems {
     #[arg(long, group = "amount")]
     all: bool,
     /// The side of the board, from 4 to 26
-    #[arg(long, value_name = "N", default_value = "8", value_parser = size)]
+    #[arg(long, value_name = "N", default_value = "8", value_parser = board_size)]
     size: Size,
     /// The seed of the random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -67,8 +67,4 @@ impl Problems {
         problems.iter().try_for_each(|problem| writeln!(out, "{}", problem.position.fen()))?;
         Ok(out.flush()?)
     }
-}
-
-fn size(text: &str) -> anyhow::Result<Size> {
-    Ok(Size::new(text.parse()?)?)
 }

@@ -9,7 +9,8 @@ use crate::endgame::runs::{
     Algorithms, Benchmark, Components, RulesOverrides, SearchOverrides, Set, TrainingJob,
     read_problems,
 };
-use crate::endgame::{Learner, Problem, ProblemFile, Rules, SearchSettings};
+use crate::endgame::views::experience::provenance;
+use crate::endgame::{Experience, Learner, Problem, ProblemFile, Rules, SearchSettings, Strategy};
 use crate::harness::console;
 use crate::harness::files::Text;
 use crate::harness::run::{Job, Saved};
@@ -38,6 +39,8 @@ pub(crate) struct SelectionFlags {
 /// At least one problem, and all that is needed to solve them.
 pub(crate) struct Selection {
     pub problems: Vec<Problem>,
+    /// Which experience is used, and what it cost to train.
+    pub provenance: Option<String>,
     run: Option<TrainingJob>,
     rules: Rules,
     settings: SearchSettings,
@@ -60,9 +63,18 @@ impl SelectionFlags {
             let (rules, settings) =
                 (self.rules.over(Rules::default()), self.search.over(SearchSettings::default()));
             let algorithms = self.search.algorithms(&Algorithms::default(), components);
-            return Ok(Selection { problems, run: None, rules, settings, algorithms });
+            warn_of_no_network(settings, None);
+            return Ok(Selection {
+                problems,
+                provenance: None,
+                run: None,
+                rules,
+                settings,
+                algorithms,
+            });
         };
-        let run: TrainingJob = Saved::open(path, puzzles)?.job()?;
+        let saved = Saved::open(path, puzzles)?;
+        let run: TrainingJob = saved.job()?;
         let experience = run.training().experience();
         let own_size = experience.rules().size;
         let on_other_boards =
@@ -73,7 +85,15 @@ impl SelectionFlags {
         experience.check_rules(rules).map_err(|error| Error::from(error).within(path))?;
 
         let shown = path.display();
-        if on_other_boards > 0 {
+        let trained = run.training().settings().search;
+        let settings = self.search.over(trained);
+        let has_network = experience.network().is_some();
+        let is_policy = settings.strategy == Strategy::Policy;
+        if has_network && !is_policy {
+            console::warn(format!("{shown} has a network, which only --strategy policy uses"));
+        }
+        warn_of_no_network(settings, Some(experience));
+        if on_other_boards > 0 && !(has_network && is_policy) {
             console::warn(format!(
                 "{shown} knows only {own_size}; problems on other boards are solved without it"
             ));
@@ -83,12 +103,11 @@ impl SelectionFlags {
         if experience.needs_retraining(&algorithms.heuristic) {
             console::warn(format!("{shown}: {}", TrainingJob::MODEL_OUTDATED));
         }
-        let trained = run.training().settings().search;
-        let settings = self.search.over(trained);
         if settings.learner != trained.learner && trained.learner != Learner::Both {
             console::warn(format!("{shown} was trained with --learner {} only", trained.learner));
         }
-        Ok(Selection { problems, run: Some(run), rules, settings, algorithms })
+        let provenance = Some(provenance(&saved, &run));
+        Ok(Selection { problems, provenance, run: Some(run), rules, settings, algorithms })
     }
 
     fn problems(&self) -> anyhow::Result<Vec<Problem>> {
@@ -103,6 +122,16 @@ impl SelectionFlags {
             Some(name) => named(&problems, name),
             None => Ok(problems),
         }
+    }
+}
+
+fn warn_of_no_network(settings: SearchSettings, experience: Option<&Experience>) {
+    if settings.strategy == Strategy::Policy && experience.and_then(Experience::network).is_none() {
+        console::warn(
+            "the policy's network is untrained, so it tries moves blindly; \
+             give --experience a run of `rooklab train --strategy policy`"
+                .into(),
+        );
     }
 }
 

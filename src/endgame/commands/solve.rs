@@ -1,17 +1,17 @@
 //! `rooklab solve`.
 
-use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::endgame::commands::selection::{Selection, SelectionFlags};
-use crate::endgame::runs::{Attempt, Components, RESULTS, ResultRow, Set};
+use crate::endgame::runs::{Analysis, Attempt, Benchmark, Components, RESULTS, ResultRow, Set};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
+use crate::endgame::views::trace;
 use crate::harness::Puzzles;
 use crate::harness::console::output::Output;
 use crate::harness::console::progress::Progress;
@@ -38,6 +38,9 @@ pub(crate) struct Solve {
     /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
     out: Option<Out>,
+    /// Write a CSV row for each position generated, with what was thought of it; - is standard output
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     selection: SelectionFlags,
 }
@@ -47,7 +50,8 @@ impl Solve {
         let selection = self.selection.resolve(components, puzzles)?;
         signals::catch()?;
         let mut files = Files::create(&self, &selection, puzzles)?;
-        let benchmark = selection.benchmark()?;
+        let mut benchmark = selection.benchmark()?;
+        benchmark.is_traced = self.trace.is_some();
         let prints = !self.outputs().any(|path| is_standard(path));
         let writes_files = self.outputs().any(|path| !is_standard(path));
 
@@ -60,7 +64,7 @@ impl Solve {
             };
             for attempt in &attempts {
                 summary.add(attempt);
-                files.add(attempt)?;
+                files.add(attempt, &benchmark)?;
             }
             if prints && !self.summary {
                 progress.suspend(|| attempts.iter().map(GameText).try_for_each(console::print))?;
@@ -78,7 +82,7 @@ impl Solve {
     }
 
     fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.csv.iter().chain(self.out.iter().map(|out| &out.path))
+        self.csv.iter().chain(&self.trace).chain(self.out.iter().map(|out| &out.path))
     }
 }
 
@@ -97,47 +101,63 @@ impl Out {
     }
 }
 
-/// What `--csv` and `--out` ask for.
+/// What `--csv`, `--out` and `--trace` ask for.
 struct Files {
     rows: Option<Rows>,
     copy: Option<HardCopy<Output>>,
+    trace: Option<csv::Writer<Output>>,
 }
 
 impl Files {
     fn create(flags: &Solve, selection: &Selection, puzzles: Puzzles) -> anyhow::Result<Self> {
-        let mut files = Self { rows: None, copy: None };
-        let mut taken: Vec<_> = flags.selection.inputs().collect();
+        if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
+            bail!(Usage("--csv, --out and --trace cannot share standard output; name a file"));
+        }
+        let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
+        let mut create = |path: &Path| {
+            let output = Output::create(path, &taken, puzzles);
+            taken.push(path.to_owned());
+            output
+        };
+
+        let mut files = Self { rows: None, copy: None, trace: None };
         if let Some(Out { path, format }) = &flags.out {
             let fits = format.check(&selection.problems);
             fits.with_context(|| format!("cannot write {}", path.display()))?;
-            files.copy =
-                Some(HardCopy::begin(*format, Output::create(path, taken.clone(), puzzles)?)?);
-            taken.push(path);
+            let provenance = selection.provenance.clone();
+            files.copy = Some(HardCopy::begin(*format, provenance, create(path)?)?);
         }
         if let Some(path) = &flags.csv {
-            if is_standard(path) && flags.out.as_ref().is_some_and(|out| is_standard(&out.path)) {
-                bail!(Usage("--csv and --out cannot share standard output; name a file for one"));
-            }
-            files.rows = Some(Rows::begin(Output::create(path, taken, puzzles)?, selection)?);
+            let (epoch, set) = selection.epoch_and_set();
+            files.rows =
+                Some(Rows { writer: begin_csv(create(path)?, RESULTS.header)?, epoch, set });
+        }
+        if let Some(path) = &flags.trace {
+            files.trace = Some(begin_csv(create(path)?, trace::HEADER)?);
         }
         Ok(files)
     }
 
-    fn add(&mut self, attempt: &Attempt) -> anyhow::Result<()> {
+    fn add(&mut self, attempt: &Attempt, benchmark: &Benchmark) -> anyhow::Result<()> {
         if let Some(Rows { writer, epoch, set }) = &mut self.rows {
             writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
         }
         if let Some(copy) = &mut self.copy {
             copy.add(attempt)?;
         }
+        if let Some(writer) = &mut self.trace {
+            trace::write_rows(writer, attempt, &Analysis::new(benchmark, attempt.rules.size))?;
+        }
         Ok(())
     }
 
-    /// Completes both files before it puts either in its place.
+    /// Completes all files before it puts any in its place.
     fn finish(self, summary: &Summary) -> anyhow::Result<()> {
-        let rows = self.rows.map(Rows::end).transpose()?;
-        let copy = self.copy.map(|copy| copy.end(summary)).transpose()?;
-        rows.into_iter().chain(copy).try_for_each(Output::finish)
+        let tables = self.rows.map(|rows| rows.writer).into_iter().chain(self.trace);
+        let tables =
+            tables.map(|writer| writer.into_inner().map_err(csv::IntoInnerError::into_error));
+        let outputs = tables.chain(self.copy.map(|copy| copy.end(summary)));
+        outputs.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Output::finish)
     }
 }
 
@@ -148,15 +168,8 @@ struct Rows {
     set: Set,
 }
 
-impl Rows {
-    fn begin(out: Output, selection: &Selection) -> csv::Result<Self> {
-        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-        writer.write_record(RESULTS.header.split(','))?;
-        let (epoch, set) = selection.epoch_and_set();
-        Ok(Self { writer, epoch, set })
-    }
-
-    fn end(self) -> io::Result<Output> {
-        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
-    }
+fn begin_csv(out: Output, header: &str) -> csv::Result<csv::Writer<Output>> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    writer.write_record(header.split(','))?;
+    Ok(writer)
 }

@@ -3,6 +3,7 @@
 use std::array;
 
 use crate::endgame::chess::Placement;
+use crate::endgame::tuple::Tuple;
 use crate::endgame::{Defender, Position, Rules, Square};
 
 const GROUPS: usize = 8;
@@ -67,9 +68,8 @@ impl Features {
 #[inline]
 fn tuples(side: i32, placement: Placement) -> [Tuple; GROUPS] {
     let Placement { white_king: king, rook, black_king: black } = placement;
-    let square = |square| Tuple::square(square, side);
-    let offset = Tuple::offset;
-    let zone = Tuple::zone(black.column(), side).and(Tuple::zone(black.row(), side));
+    let square = |at: Square| Tuple::new(at.column(), side).and(Tuple::new(at.row(), side));
+    let zone = Tuple::edge(black.column(), side, 2).and(Tuple::edge(black.row(), side, 2));
     [
         square(black).and(square(king)),
         square(black).and(square(rook)),
@@ -82,39 +82,9 @@ fn tuples(side: i32, placement: Placement) -> [Tuple; GROUPS] {
     ]
 }
 
-/// One of a fixed number of values.
-#[derive(Clone, Copy)]
-struct Tuple {
-    value: u32,
-    values: u32,
-}
-
-impl Tuple {
-    #[inline]
-    const fn new(value: i32, values: i32) -> Self {
-        Self { value: value as u32, values: values as u32 }
-    }
-
-    #[inline]
-    const fn square(square: Square, side: i32) -> Self {
-        Self::new(square.column(), side).and(Self::new(square.row(), side))
-    }
-
-    /// Where `square` lies from `origin`. Everything beyond `reach` looks alike.
-    #[inline]
-    fn offset(square: Square, origin: Square, reach: i32) -> Self {
-        let clamped = |lines: i32| Self::new(lines.clamp(-reach, reach) + reach, 2 * reach + 1);
-        clamped(square.column() - origin.column()).and(clamped(square.row() - origin.row()))
-    }
-
-    /// Which edge a line is nearer to, and whether it is that edge, next to it or further in.
-    #[inline]
-    fn zone(line: i32, side: i32) -> Self {
-        Self::new(if 2 * line < side { line.min(2) } else { 5 - (side - 1 - line).min(2) }, 6)
-    }
-
-    #[inline]
-    const fn and(self, other: Self) -> Self {
-        Self { value: self.value * other.values + other.value, values: self.values * other.values }
-    }
+/// Where `square` lies from `origin`. Everything beyond `reach` looks alike.
+#[inline]
+fn offset(square: Square, origin: Square, reach: i32) -> Tuple {
+    let along = |line: fn(Square) -> i32| Tuple::clamped(line(square) - line(origin), reach);
+    along(Square::column).and(along(Square::row))
 }

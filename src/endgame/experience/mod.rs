@@ -1,4 +1,4 @@
-//! What training leaves behind: a table of positions, and a model that corrects the heuristic.
+//! What training leaves behind: a table of positions, and a model that covers all the others.
 
 mod features;
 mod model;
@@ -10,6 +10,7 @@ pub(super) use table::{Entry, Role, Table};
 
 use super::chess::Placement;
 use super::heuristics::signature;
+use super::network::Network;
 use super::{Error, Heuristic, Move, Position, Rules};
 
 /// Everything that training has learnt about one game.
@@ -19,9 +20,25 @@ use super::{Error, Heuristic, Move, Position, Rules};
 pub struct Experience {
     rules: Rules,
     table: Table,
-    model: Option<Model>,
-    /// It was stored with a model on features that this version does not have.
-    model_lost: bool,
+    model: AnyModel,
+}
+
+/// The model is of the kind that the last training's strategy uses.
+#[derive(Debug, Clone, PartialEq)]
+enum AnyModel {
+    None,
+    /// It was stored on features that this version does not have.
+    Outdated,
+    Correction(Model),
+    Network(Box<TrainedNetwork>),
+}
+
+/// The model of the policy strategy. It serves boards of every size.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct TrainedNetwork {
+    pub network: Network,
+    /// The samples that it has learnt from, in all its trainings.
+    pub samples: u64,
 }
 
 /// What the table knows of one position.
@@ -44,7 +61,7 @@ impl Experience {
     /// No experience yet.
     #[must_use]
     pub fn new(rules: Rules) -> Self {
-        Self { rules, table: Table::default(), model: None, model_lost: false }
+        Self { rules, table: Table::default(), model: AnyModel::None }
     }
 
     /// The rules that it was made under.
@@ -78,7 +95,11 @@ impl Experience {
     /// Searches then use the table alone, and training starts a new model.
     #[must_use]
     pub fn needs_retraining(&self, heuristic: &impl Heuristic) -> bool {
-        self.model_lost || (self.model.is_some() && self.model_for(heuristic).is_none())
+        match &self.model {
+            AnyModel::Outdated => true,
+            AnyModel::Correction(model) => model.heuristic != signature(heuristic),
+            AnyModel::None | AnyModel::Network(_) => false,
+        }
     }
 
     /// Whether the table has `position` as a problem of this or an earlier training.
@@ -89,11 +110,32 @@ impl Experience {
 
     /// The number of the model's weights that training has adjusted.
     pub(crate) fn trained_weights(&self) -> usize {
-        self.model.iter().flat_map(|model| &model.visits).filter(|&&visits| visits > 0).count()
+        match &self.model {
+            AnyModel::Correction(model) => {
+                model.visits.iter().filter(|&&visits| visits > 0).count()
+            }
+            AnyModel::Network(trained) => trained.network.weight_count(),
+            AnyModel::None | AnyModel::Outdated => 0,
+        }
     }
 
+    pub(crate) fn network(&self) -> Option<&TrainedNetwork> {
+        if let AnyModel::Network(trained) = &self.model { Some(trained) } else { None }
+    }
+
+    /// This experience for a game of `rules`. On another board that is its network alone.
+    ///
+    /// # Errors
+    /// If the rules differ in more than the board, or it has no network to take there.
+    pub fn for_rules(self, rules: Rules) -> Result<Self, Error> {
+        self.check_rules(rules)?;
+        Ok(if rules == self.rules { self } else { Self { model: self.model, ..Self::new(rules) } })
+    }
+
+    /// Fails unless some of it holds in `game`.
     pub(crate) fn check_rules(&self, game: Rules) -> Result<(), Error> {
-        if self.rules == game {
+        let size = if self.network().is_some() { game.size } else { self.rules.size };
+        if game == (Rules { size, ..self.rules }) {
             Ok(())
         } else {
             Err(Error::OtherRules { experience: self.rules, game })
@@ -105,19 +147,33 @@ impl Experience {
     }
 
     pub(super) fn model_for(&self, heuristic: &impl Heuristic) -> Option<&Model> {
-        self.model.as_ref().filter(|model| model.heuristic == signature(heuristic))
+        match &self.model {
+            AnyModel::Correction(model) if model.heuristic == signature(heuristic) => Some(model),
+            _ => None,
+        }
     }
 
     /// Starts a model for `heuristic`, unless there is one.
     pub(super) fn prepare_model(&mut self, heuristic: &impl Heuristic) {
         if self.model_for(heuristic).is_none() {
-            self.model = Some(Model::new(self.rules, &signature(heuristic)));
-            self.model_lost = false;
+            self.model = AnyModel::Correction(Model::new(self.rules, &signature(heuristic)));
         }
     }
 
+    /// Its network, which starts as one of random weights if there is none.
+    pub(super) fn network_mut(&mut self, seed: u64) -> &mut TrainedNetwork {
+        if self.network().is_none() {
+            let network = Network::random(seed);
+            self.model = AnyModel::Network(Box::new(TrainedNetwork { network, samples: 0 }));
+        }
+        let AnyModel::Network(trained) = &mut self.model else { unreachable!("it was just set") };
+        trained
+    }
+
     pub(super) const fn parts_mut(&mut self) -> (&mut Table, Option<&mut Model>) {
-        (&mut self.table, self.model.as_mut())
+        let model =
+            if let AnyModel::Correction(model) = &mut self.model { Some(model) } else { None };
+        (&mut self.table, model)
     }
 }
 

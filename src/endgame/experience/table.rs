@@ -31,6 +31,8 @@ impl Entry {
     pub(crate) const NO_MATE: u16 = u16::MAX;
     pub(crate) const UNKNOWN: Self =
         Self { mate_in: Self::NO_MATE, next: 0, at_least: 1, role: Role::Evictable };
+    /// Marks a trained problem, and says nothing else.
+    pub(crate) const START: Self = Self { role: Role::Start, ..Self::UNKNOWN };
 
     pub(crate) const fn has_mate(self) -> bool {
         self.mate_in != Self::NO_MATE
@@ -86,8 +88,12 @@ impl Table {
         std::iter::successors(Some(key), next).skip(1)
     }
 
+    pub(crate) fn learn_all(&mut self, found: impl Iterator<Item = (Key, Entry)>) {
+        found.for_each(|(key, entry)| self.learn(key, entry));
+    }
+
     /// Keeps whatever in `found` is better than what was known.
-    pub(crate) fn learn(&mut self, key: Key, found: Entry) {
+    fn learn(&mut self, key: Key, found: Entry) {
         let entry = self.entries.entry(key).or_insert(Entry::UNKNOWN);
         if found.mate_in < entry.mate_in {
             (entry.mate_in, entry.next) = (found.mate_in, found.next);

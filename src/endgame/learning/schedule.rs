@@ -5,19 +5,18 @@ use std::ops::Range;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The weights of A* in training. Low ones prove bounds; high ones reach far mates.
 const TRAINING_WEIGHTS: Range<f64> = 0.5..1.5;
 
 /// How far training has come. With the seed, this is the whole state of its random numbers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Bookmark {
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct EpochCursor {
     /// The epochs completed.
     pub epochs: u32,
     /// The problems searched in the epoch after those.
-    pub studied: u32,
+    pub searched: u32,
 }
 
 /// A problem to search, by its index, and the weight to search it with.

@@ -1,12 +1,13 @@
 //! The search that training makes for one problem, and what it teaches.
 
 use super::backup::{BackedUpValue, back_up};
+use super::logged::entries_along;
 use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Role, Sample};
 use crate::endgame::search::Goal;
 use crate::endgame::{
-    Experience, Game, Heuristic, Position, Search, SearchSettings, SearchStrategy, Solver,
-    Strategy, Turn,
+    Experience, Game, Heuristic, Learner, Position, Search, SearchSettings, SearchStrategy,
+    Solution, Solver, Strategy, Turn,
 };
 
 /// While no mate is known any will do, and a greedier search reaches further.
@@ -20,6 +21,13 @@ pub(super) struct Updates {
     pub generated: u32,
 }
 
+impl Updates {
+    fn of(solution: &Solution) -> Self {
+        let entries = entries_along(&solution.line()).collect();
+        Self { entries, samples: Vec::new(), generated: solution.generated }
+    }
+}
+
 /// Searches problems against experience that stays frozen meanwhile.
 pub(super) struct TrainingSearch<'a, H> {
     pub game: &'a Game,
@@ -29,7 +37,7 @@ pub(super) struct TrainingSearch<'a, H> {
     pub experience: &'a Experience,
 }
 
-impl<H: Heuristic> TrainingSearch<'_, H> {
+impl<'a, H: Heuristic> TrainingSearch<'a, H> {
     /// Spends the budget on `start`, going on after the first mate to look for a shorter one.
     /// `weight` varies from epoch to epoch, so that no search merely repeats the last.
     pub(super) fn run(
@@ -72,8 +80,8 @@ impl<H: Heuristic> TrainingSearch<'_, H> {
         if has_table {
             updates.entries.extend(values.iter().map(|value| (value.key, value.entry)));
             // A line of moves that were tried singly is not among those.
-            updates.entries.extend(entries_along(&search.line().unwrap_or_default()));
-            updates.entries.push((start.key(), Entry { role: Role::Start, ..Entry::UNKNOWN }));
+            updates.entries.extend(entries_along(&Turn::line(&search.line().unwrap_or_default())));
+            updates.entries.push((start.key(), Entry::START));
         }
         if let Some(model) = model {
             // The start comes last: it rests on the most search, and so gets the last word.
@@ -83,15 +91,26 @@ impl<H: Heuristic> TrainingSearch<'_, H> {
         updates
     }
 
-    fn solver<'s>(&'s self, experience: Option<&'s Experience>) -> Solver<'s, H> {
+    fn solver(&self, experience: Option<&'a Experience>) -> Solver<'a, H> {
         Solver::assemble(self.game, self.settings, self.heuristic, Some(self.strategy), experience)
     }
 
     /// The mate that is found without experience. Keeping it means that training never does worse.
     fn untrained(&self, start: Position, abandoned: impl Fn() -> bool) -> Updates {
-        let solution = self.solver(None).solve_until(start, abandoned);
-        let entries = entries_along(&solution.turns).collect();
-        Updates { entries, samples: Vec::new(), generated: solution.generated }
+        Updates::of(&self.solver(None).solve_until(start, abandoned))
+    }
+
+    /// The line that the network finds by itself, where the table might have a longer one.
+    pub(super) fn replay(&self, start: Position, abandoned: impl Fn() -> bool) -> Updates {
+        let mut updates = Updates::default();
+        if !self.experience.table().get(start.key()).is_some_and(Entry::is_proved) {
+            let has_model = self.settings.learner.has_model();
+            let settings = SearchSettings { learner: Learner::Model, ..self.settings };
+            let solver = Self { settings, ..*self }.solver(has_model.then_some(self.experience));
+            updates = Updates::of(&solver.solve_until(start, abandoned));
+        }
+        updates.entries.push((start.key(), Entry::START));
+        updates
     }
 
     fn sample(&self, model: &Model, value: &BackedUpValue) -> Option<Sample> {
@@ -102,11 +121,4 @@ impl<H: Heuristic> TrainingSearch<'_, H> {
         (value.estimate.is_finite() && correction.is_finite())
             .then(|| model.sample(position, correction))
     }
-}
-
-/// What a mate shows about the positions on its way: no lower bound, only a mate of that length.
-fn entries_along(turns: &[Turn]) -> impl Iterator<Item = (Key, Entry)> {
-    (1..Entry::NO_MATE).zip(turns.iter().rev()).map(|(mate_in, turn)| {
-        (turn.position.key(), Entry { mate_in, next: turn.after().key(), ..Entry::UNKNOWN })
-    })
 }

@@ -1,48 +1,23 @@
-//! The state of a training, which advances by one batch of problems at a time.
+//! The state of a training, which advances by one batch of problems or samples at a time.
 
-use std::ops::RangeInclusive;
-
+use pulp::Arch;
 use rayon::prelude::*;
 
-use super::schedule::{Bookmark, Task, schedule};
+use super::logged::{LoggedMate, entries_along};
+use super::practice::{Curriculum, Practice, SAMPLES_PER_STEP};
+use super::schedule::{EpochCursor, Task, schedule};
 use super::search::{TrainingSearch, Updates};
 use crate::endgame::{
-    BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchSettings, SearchStrategy,
-    Solver,
+    BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchStrategy, Solution, Solver,
+    TrainingSettings,
 };
 
 /// Larger batches use more threads; smaller ones learn from fresher experience.
 const LARGEST_BATCH: u32 = 32;
 /// Keeps the time and memory of a batch bounded when the budget is large.
 const POSITIONS_PER_BATCH: u32 = 4_000_000;
-const TABLE_LIMITS: RangeInclusive<u32> = 1..=100_000_000;
 
-/// The settings of a training. Start from the default and change fields.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct TrainingSettings {
-    /// The budget of each problem in each epoch, what is learnt, and how the result is searched.
-    pub search: SearchSettings,
-    /// Decides the order of the problems and the variety of their searches.
-    pub seed: u64,
-    /// The most positions in the table, unless the lines of trained problems need more.
-    pub table_limit: u32,
-}
-
-impl Default for TrainingSettings {
-    fn default() -> Self {
-        Self { search: SearchSettings::default(), seed: 0, table_limit: 1_000_000 }
-    }
-}
-
-impl TrainingSettings {
-    pub(crate) fn check(&self) -> Result<(), Error> {
-        self.search.check()?;
-        Error::check_range("table-limit", &self.table_limit, &TABLE_LIMITS)
-    }
-}
-
-/// Gathers [`Experience`] by replaying problems. It runs on Rayon's threads, and its results do
+/// Gathers [`Experience`] by replaying problems, and under [`Strategy::Policy`](crate::endgame::Strategy::Policy) by practice. It runs on Rayon's threads, and its results do
 /// not depend on their number.
 ///
 /// ```
@@ -67,14 +42,19 @@ pub struct Training<H = BoxHeuristic> {
     starts: Vec<Position>,
     settings: TrainingSettings,
     experience: Experience,
-    bookmark: Bookmark,
+    state: TrainingState,
     schedule: Vec<Task>,
+    curriculum: Curriculum,
 }
 
-/// What one batch came to.
-pub(crate) struct BatchCost {
-    pub generated: u64,
-    pub ended_epoch: bool,
+/// All that a training needs in order to go on, beside its inputs and its experience.
+#[derive(Debug, Default)]
+pub(crate) struct TrainingState {
+    pub cursor: EpochCursor,
+    /// Once the policy strategy has begun to practise.
+    pub practice: Option<Practice>,
+    /// Since the last epoch ended.
+    pub logged: Vec<LoggedMate>,
 }
 
 impl<H: Heuristic> Training<H> {
@@ -89,7 +69,7 @@ impl<H: Heuristic> Training<H> {
         settings: TrainingSettings,
     ) -> Result<Self, Error> {
         let mut training =
-            Self::resume(experience, heuristic, starts, settings, Bookmark::default())?;
+            Self::resume(experience, heuristic, starts, settings, TrainingState::default())?;
         training.prepare_model();
         Ok(training)
     }
@@ -100,15 +80,18 @@ impl<H: Heuristic> Training<H> {
         heuristic: H,
         starts: Vec<Position>,
         settings: TrainingSettings,
-        bookmark: Bookmark,
+        state: TrainingState,
     ) -> Result<Self, Error> {
-        settings.check()?;
+        settings.check(experience.rules())?;
         let game = Game::new(experience.rules())?;
         starts.iter().try_for_each(|&start| game.check_board(start))?;
-        if bookmark.studied as usize >= starts.len() {
+        if state.cursor.searched as usize >= starts.len() {
             return Err(Error::NothingToTrainOn);
         }
-        let schedule = schedule(settings.seed, bookmark.epochs, starts.len());
+        let schedule = schedule(settings.seed, state.cursor.epochs, starts.len());
+        let rules = game.rules();
+        let sizes = settings.practice_sizes.unwrap_or((rules.size, rules.size));
+        let curriculum = Curriculum::new(rules, sizes, starts.clone());
         Ok(Self {
             game,
             heuristic,
@@ -116,8 +99,9 @@ impl<H: Heuristic> Training<H> {
             starts,
             settings,
             experience,
-            bookmark,
+            state,
             schedule,
+            curriculum,
         })
     }
 
@@ -127,14 +111,19 @@ impl<H: Heuristic> Training<H> {
         Self { strategy: Some(Box::new(strategy)), ..self }
     }
 
-    /// Searches every problem once, and returns the positions generated in doing so.
+    /// Keeps the policy strategy from practising on `starts`, which are then fit to test it on.
+    /// Against the perfect defender their mirror images are barred too.
+    #[must_use]
+    pub fn holding_out(mut self, starts: impl IntoIterator<Item = Position>) -> Self {
+        self.curriculum.hold_out(starts);
+        self
+    }
+
+    /// Learns for one epoch, and returns the positions generated in doing so.
     pub fn epoch(&mut self) -> u64 {
-        let mut generated = 0;
-        while let Some(cost) = self.step(&|| false) {
-            generated += cost.generated;
-            if cost.ended_epoch {
-                break;
-            }
+        let (epoch, mut generated) = (self.state.cursor.epochs, 0);
+        while self.state.cursor.epochs == epoch {
+            generated += self.step(&|| false);
         }
         generated
     }
@@ -170,32 +159,110 @@ impl<H: Heuristic> Training<H> {
         self.settings
     }
 
-    pub(crate) const fn bookmark(&self) -> Bookmark {
-        self.bookmark
+    pub(crate) const fn state(&self) -> &TrainingState {
+        &self.state
     }
 
-    /// Searches the next batch. Once `abandoned` says so it gives up, and has learnt nothing.
-    pub(crate) fn step(&mut self, abandoned: &(impl Fn() -> bool + Sync)) -> Option<BatchCost> {
-        self.prepare_model();
-        let batch = self.search_batch(abandoned);
-        if abandoned() {
-            return None;
-        }
-        self.learn(&batch);
+    /// Whether a state that was stored can have come from this training.
+    pub(crate) fn is_sound(&self) -> bool {
+        let TrainingState { cursor, practice, logged } = &self.state;
+        let per_epoch = if self.practises() { u64::from(self.settings.practice) } else { 0 };
+        let practised = practice.as_ref().map_or(0, Practice::samples);
+        let this_epoch = practised.checked_sub(u64::from(cursor.epochs) * per_epoch);
+        this_epoch.is_some_and(|samples| samples <= per_epoch)
+            && practice.as_ref().is_none_or(|practice| practice.fits(&self.curriculum))
+            && logged.iter().all(|mate| mate.is_sound(&self.game))
+    }
 
-        self.bookmark.studied += batch.len() as u32;
-        let ended_epoch = self.bookmark.studied as usize == self.starts.len();
-        if ended_epoch {
-            self.experience.parts_mut().0.consolidate();
-            self.bookmark = Bookmark { epochs: self.bookmark.epochs + 1, studied: 0 };
-            self.schedule = schedule(self.settings.seed, self.bookmark.epochs, self.starts.len());
+    /// The learners at work. Raise one's number whenever a change to it gives other results.
+    pub(crate) fn revisions(&self) -> impl Iterator<Item = (&'static str, u32)> + use<H> {
+        let learner = self.settings.search.learner;
+        let model = if self.practises() { ("policy learner", 1) } else { ("model learner", 1) };
+        let table = learner.has_table().then_some(("table learner", 2));
+        learner.has_model().then_some(model).into_iter().chain(table)
+    }
+
+    /// Whether it trains the network of the policy strategy.
+    pub(crate) fn practises(&self) -> bool {
+        self.solver().is_policy() && self.settings.search.learner.has_model()
+    }
+
+    /// Whether so much is held out that practice will suffer.
+    pub(crate) fn is_starved(&self) -> bool {
+        self.practises() && self.curriculum.is_starved()
+    }
+
+    /// How much of the epoch is done, from 0 to 1.
+    pub(crate) fn fraction(&self) -> f64 {
+        if self.practises() {
+            1.0 - f64::from(self.samples_left()) / f64::from(self.settings.practice)
+        } else {
+            f64::from(self.state.cursor.searched) / self.starts.len() as f64
         }
-        let generated = batch.iter().map(|updates| u64::from(updates.generated)).sum();
-        Some(BatchCost { generated, ended_epoch })
+    }
+
+    /// Notes a result that was reported for a training problem. With a table, that problem's mate
+    /// will be no longer after any later epoch.
+    pub(crate) fn note_logged(&mut self, solution: &Solution) {
+        if self.settings.search.learner.has_table() {
+            self.state.logged.extend(LoggedMate::beyond(self.experience.table(), solution));
+        }
+    }
+
+    /// Does the next batch, and returns the positions generated. If `abandoned` cuts it short, it
+    /// has learnt nothing.
+    pub(crate) fn step(&mut self, abandoned: &(impl Fn() -> bool + Sync)) -> u64 {
+        self.prepare_model();
+        let (generated, is_last) = if self.samples_left() > 0 {
+            let generated = self.practise();
+            (generated, self.samples_left() == 0 && !self.settings.search.learner.has_table())
+        } else {
+            let batch = self.search_batch(abandoned);
+            if abandoned() {
+                return 0;
+            }
+            self.learn(&batch);
+            self.state.cursor.searched += batch.len() as u32;
+            let generated = batch.iter().map(|updates| u64::from(updates.generated)).sum();
+            (generated, self.state.cursor.searched as usize == self.starts.len())
+        };
+        generated + if is_last { self.end_epoch() } else { 0 }
+    }
+
+    /// The samples that this epoch still has to practise.
+    fn samples_left(&self) -> u32 {
+        let per_epoch = if self.practises() { u64::from(self.settings.practice) } else { 0 };
+        let due = (u64::from(self.state.cursor.epochs) + 1) * per_epoch;
+        due.saturating_sub(self.state.practice.as_ref().map_or(0, Practice::samples)) as u32
+    }
+
+    fn practise(&mut self) -> u64 {
+        let (seed, samples) = (self.settings.seed, self.samples_left().min(SAMPLES_PER_STEP));
+        let trained = self.experience.network_mut(seed);
+        let practice = (self.state.practice)
+            .get_or_insert_with(|| Practice::new(trained.network.clone(), trained.samples));
+        trained.samples = trained.samples.saturating_add(samples.into());
+        practice.step(Arch::new(), &self.curriculum, seed, samples, &mut trained.network)
+    }
+
+    /// Returns what the logged mates cost that the table now takes over.
+    fn end_epoch(&mut self) -> u64 {
+        let table = self.experience.parts_mut().0;
+        table.consolidate();
+        let mut logged = std::mem::take(&mut self.state.logged);
+        logged.retain(|mate| mate.improves(table));
+        if !logged.is_empty() {
+            table.learn_all(logged.iter().flat_map(|mate| entries_along(&mate.line)));
+            table.keep_within(self.settings.table_limit as usize);
+            table.consolidate();
+        }
+        self.state.cursor = EpochCursor { epochs: self.state.cursor.epochs + 1, searched: 0 };
+        self.schedule = schedule(self.settings.seed, self.state.cursor.epochs, self.starts.len());
+        logged.iter().map(|mate| u64::from(mate.generated)).sum()
     }
 
     fn prepare_model(&mut self) {
-        if self.settings.search.learner.has_model() {
+        if self.settings.search.learner.has_model() && !self.solver().is_policy() {
             self.experience.prepare_model(&self.heuristic);
         }
     }
@@ -205,17 +272,21 @@ impl<H: Heuristic> Training<H> {
         let (settings, strategy) = (self.settings.search, self.solver().strategy());
         let search = TrainingSearch { game, settings, heuristic, strategy, experience };
         let size = (POSITIONS_PER_BATCH / self.settings.search.budget).clamp(1, LARGEST_BATCH);
-        let waiting = &self.schedule[self.bookmark.studied as usize..];
+        let waiting = &self.schedule[self.state.cursor.searched as usize..];
         let batch = waiting.par_iter().take(size as usize).with_max_len(1);
-        batch.map(|&(index, weight)| search.run(self.starts[index], weight, abandoned)).collect()
+        if self.solver().is_policy() {
+            batch.map(|&(index, _)| search.replay(self.starts[index], abandoned)).collect()
+        } else {
+            batch
+                .map(|&(index, weight)| search.run(self.starts[index], weight, abandoned))
+                .collect()
+        }
     }
 
     fn learn(&mut self, batch: &[Updates]) {
         let (table, model) = self.experience.parts_mut();
         let fill_table = || {
-            for &(key, entry) in batch.iter().flat_map(|updates| &updates.entries) {
-                table.learn(key, entry);
-            }
+            table.learn_all(batch.iter().flat_map(|updates| &updates.entries).copied());
             table.keep_within(self.settings.table_limit as usize);
         };
         let fit_model = || {

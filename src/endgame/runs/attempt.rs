@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::Algorithms;
+use super::{Algorithms, Named};
 use crate::endgame::{
-    Experience, Game, Problem, Rules, SearchSettings, Size, Solution, Solver, Tablebase,
+    Experience, Game, Heuristic, Problem, Rules, SearchSettings, Size, Solution, Solver, Tablebase,
 };
 use crate::harness::Error;
 use crate::harness::run::Stop;
@@ -33,8 +33,10 @@ pub(crate) struct Benchmark<'a> {
     games: BTreeMap<Size, Game>,
     settings: SearchSettings,
     algorithms: Algorithms,
-    /// Used on the board that it was made for.
+    /// Used on the boards that it serves.
     experience: Option<&'a Experience>,
+    /// Whether each solution lists the moves that were tried.
+    pub is_traced: bool,
 }
 
 impl<'a> Benchmark<'a> {
@@ -54,12 +56,19 @@ impl<'a> Benchmark<'a> {
                 slot.insert(Game::new(Rules { size, ..rules })?);
             }
         }
-        Ok(Self { games, settings, algorithms, experience })
+        Ok(Self { games, settings, algorithms, experience, is_traced: false })
     }
 
     /// The same, without experience.
     pub(crate) fn untrained(&self) -> Self {
         Self { experience: None, ..self.clone() }
+    }
+
+    /// For one of the boards that it was made for.
+    pub(super) fn solver(&self, size: Size) -> Solver<'_, Named<dyn Heuristic>> {
+        let (game, Algorithms { strategy, heuristic }) = (&self.games[&size], &self.algorithms);
+        let experience = self.experience.filter(|known| known.check_rules(game.rules()).is_ok());
+        Solver::assemble(game, self.settings, heuristic, strategy.code(), experience)
     }
 
     /// How many problems to attempt at a time, so that each batch takes a moment at most.
@@ -76,19 +85,15 @@ impl<'a> Benchmark<'a> {
         }
         let attempt = |problem: &Problem| {
             let size = problem.position.size();
-            let game = &self.games[&size];
-            let experience =
-                self.experience.filter(|experience| experience.rules() == game.rules());
-            let Algorithms { strategy, heuristic } = &self.algorithms;
-            let solver =
-                Solver::assemble(game, self.settings, heuristic, strategy.code(), experience);
+            let solver = self.solver(size);
             let started = Instant::now();
-            let solution = solver.solve_until(problem.position, stop);
+            let solution =
+                solver.run(solver.search(problem.position).until(stop).traced(self.is_traced));
             Attempt {
                 time: started.elapsed(),
                 problem: problem.clone(),
-                rules: game.rules(),
-                player: Arc::clone(&strategy.name),
+                rules: solver.game().rules(),
+                player: Arc::clone(&self.algorithms.strategy.name),
                 budget: self.settings.budget,
                 solution,
                 optimal_moves: yardsticks[&size]

@@ -4,7 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::endgame::{Problem, ProblemFile};
+use serde::{Deserialize, Serialize};
+
+use super::Set;
+use crate::endgame::{Problem, ProblemFile, Rules, Sampler, Size};
 use crate::harness::Error;
 use crate::harness::files::{Text, Warn};
 use crate::input::{Fault, printable};
@@ -44,6 +47,19 @@ impl ProblemSets {
         };
         Ok(Self { train: train.map(&mut read).transpose()?, test: test.map(read).transpose()? })
     }
+
+    /// What draws a random `set` that shares no problem with the other, and its seed.
+    ///
+    /// The test set is to be drawn first. It never has a problem of the benchmark, so it is the same
+    /// for trainings on random sets of any size and on the benchmark.
+    pub(crate) fn sampler(&self, set: Set, rules: Rules) -> (Sampler, u64) {
+        let (other, also, seed) = match set {
+            Set::Train => (&self.test, Vec::new(), 1),
+            Set::Test => (&self.train, Problem::benchmark(), 2),
+        };
+        let taken = other.iter().flat_map(|problems| problems.iter()).chain(&also);
+        (Sampler::new(rules).excluding(taken.map(|problem| problem.position)), seed)
+    }
 }
 
 fn mixed_sizes(first: &Problem, other: &Problem) -> Fault {
@@ -53,13 +69,40 @@ fn mixed_sizes(first: &Problem, other: &Problem) -> Fault {
 }
 
 /// `A..B` includes both ends, and either may be left out.
-pub(crate) fn mate_lengths(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+fn range(text: &str, widest: RangeInclusive<u32>) -> Option<RangeInclusive<u32>> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
-    let range = end(first, 1)
-        .zip(end(last.trim_start_matches('='), u32::MAX))
-        .map(|(first, last)| first..=last);
-    range
-        .filter(|range| !range.is_empty())
-        .ok_or("expected moves such as 3 or 2..5, the smaller first")
+    let range = end(first, *widest.start())?..=end(last.trim_start_matches('='), *widest.end())?;
+    (!range.is_empty()).then_some(range)
+}
+
+pub(crate) fn mate_lengths(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    range(text, 1..=u32::MAX).ok_or("expected moves such as 3 or 2..5, the smaller first")
+}
+
+pub(crate) fn board_size(text: &str) -> anyhow::Result<Size> {
+    Ok(Size::new(text.parse()?)?)
+}
+
+/// The smallest and the largest of some boards, written as `8..26`.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct BoardSizes(pub (Size, Size));
+
+impl TryFrom<String> for BoardSizes {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let size = |side: &u32| Size::new(*side as usize).ok();
+        range(&text, Size::MIN.get().into()..=Size::MAX.get().into())
+            .and_then(|sides| size(sides.start()).zip(size(sides.end())))
+            .map(Self)
+            .ok_or("expected sides from 4 to 26, such as 12 or 8..26, the smaller first")
+    }
+}
+
+impl From<BoardSizes> for String {
+    fn from(BoardSizes((first, last)): BoardSizes) -> Self {
+        format!("{}..{}", first.get(), last.get())
+    }
 }

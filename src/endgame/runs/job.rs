@@ -9,7 +9,9 @@ use super::{
     Algorithms, Benchmark, Components, EpochSummary, Named, PROFILE, RESULTS, ResultRow, Set,
     TrainingOverrides, stored,
 };
-use crate::endgame::{Experience, Heuristic, Problem, ProblemFile, Training};
+use crate::endgame::{
+    Experience, Heuristic, Problem, ProblemFile, Size, Training, TrainingSettings,
+};
 use crate::harness::run::{Job, Logs, Revision, Stop, Stored, settings_table};
 use crate::harness::{Error, Profile};
 
@@ -22,8 +24,8 @@ pub(crate) struct TrainingJob {
     pub(super) curve: Vec<EpochSummary>,
     /// The row in the making. It is measured once training has reached its epoch.
     pub(super) current: EpochSummary,
-    /// The experience came with a model that this version cannot use.
-    pub(super) model_outdated: bool,
+    /// What of the experience that it came with is of no use to it.
+    pub(super) caveat: Option<&'static str>,
 }
 
 impl TrainingJob {
@@ -31,14 +33,17 @@ impl TrainingJob {
     const TEST_COPY: &str = "test.txt";
     pub(crate) const MODEL_OUTDATED: &str =
         "its model was made for another heuristic and needs training again; its table is kept";
+    const STARVED: &str = "its test problems cover much of the game, and the policy never practises \
+                           on them; it will learn badly or not at all unless there are fewer";
 
     /// Looks up its strategy and heuristic anew, among a user's `components` too.
     pub(crate) fn equip(&mut self, components: &Components) {
         let Algorithms { strategy, heuristic } = &self.algorithms;
         self.algorithms = Algorithms::find(&strategy.name, &heuristic.name, components);
         let Algorithms { strategy, heuristic } = &self.algorithms;
-        self.model_outdated =
+        let is_outdated =
             heuristic.code().is_some() && self.training.experience().needs_retraining(heuristic);
+        self.caveat = is_outdated.then_some(Self::MODEL_OUTDATED);
         self.training.equip(heuristic.clone(), strategy.code());
     }
 
@@ -75,13 +80,17 @@ impl TrainingJob {
 
     /// Solves as this run's rows show it.
     pub(crate) fn benchmark(&self) -> Result<Benchmark<'_>, Error> {
+        self.benchmark_on(self.training.game().rules().size)
+    }
+
+    pub(crate) fn benchmark_on(&self, size: Size) -> Result<Benchmark<'_>, Error> {
         let (experience, settings) = (self.training.experience(), self.training.settings().search);
         let rules = experience.rules();
-        Benchmark::new([rules.size], rules, settings, self.algorithms.clone(), Some(experience))
+        Benchmark::new([size], rules, settings, self.algorithms.clone(), Some(experience))
     }
 
     fn is_learning(&self) -> bool {
-        self.training.bookmark().epochs < self.current.epoch
+        self.training.state().cursor.epochs < self.current.epoch
     }
 
     fn measure(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
@@ -92,6 +101,9 @@ impl TrainingJob {
         let Some(attempts) = benchmark.attempt(batch, stop) else { return Ok(()) };
         for attempt in &attempts {
             self.current.tally.add(attempt);
+            if set == Set::Train {
+                self.training.note_logged(&attempt.solution);
+            }
         }
         logs.append(RESULTS, attempts.iter().map(|attempt| ResultRow::new(epoch, set, attempt)))
     }
@@ -129,11 +141,15 @@ impl Job for TrainingJob {
     }
 
     fn unstated_defaults(&self) -> toml::Table {
-        toml::Table::from_iter([("heuristic".to_owned(), Algorithms::DEFAULT_HEURISTIC.into())])
+        toml::Table::from_iter([
+            ("heuristic".to_owned(), Algorithms::DEFAULT_HEURISTIC.into()),
+            ("practice".to_owned(), TrainingSettings::default().practice.into()),
+        ])
     }
 
     fn revisions(&self) -> Vec<Revision> {
-        self.algorithms.revisions().chain([Revision::new("learner", 1)]).collect()
+        let learners = self.training.revisions().map(|(name, number)| Revision::new(name, number));
+        self.algorithms.revisions().chain(learners).collect()
     }
 
     fn identity(&self) -> Vec<(&'static str, String)> {
@@ -154,13 +170,13 @@ impl Job for TrainingJob {
     }
 
     fn caveat(&self) -> Option<&'static str> {
-        self.model_outdated.then_some(Self::MODEL_OUTDATED)
+        self.caveat.or_else(|| self.training.is_starved().then_some(Self::STARVED))
     }
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let started = Instant::now();
         if self.is_learning() {
-            let generated = self.training.step(&stop).map_or(0, |progress| progress.generated);
+            let generated = self.training.step(&stop);
             self.current.learning_generated =
                 self.current.learning_generated.saturating_add(generated);
         } else {
@@ -182,8 +198,7 @@ impl Job for TrainingJob {
         // Learning takes most of the time, as it spends whole budgets.
         const LEARNING: f64 = 0.9;
         if self.is_learning() {
-            return LEARNING * f64::from(self.training.bookmark().studied)
-                / self.train.len() as f64;
+            return LEARNING * self.training.fraction();
         }
         let before = if self.current.set == Set::Test { self.train.len() } else { 0 };
         let measured = before + self.current.tally.problems as usize;

@@ -1,6 +1,7 @@
 //! The endgame in the harness: its settings, its attempts and their rows, and training as a job.
 
 mod algorithms;
+mod analysis;
 mod attempt;
 mod components;
 mod inputs;
@@ -13,9 +14,10 @@ mod stored;
 mod study;
 
 pub(crate) use algorithms::{Algorithms, Named};
+pub(crate) use analysis::{Analysis, JudgedMove, Judgement};
 pub(crate) use attempt::{Attempt, Benchmark};
 pub(crate) use components::Components;
-pub(crate) use inputs::{ProblemSets, mate_lengths, read_problems};
+pub(crate) use inputs::{ProblemSets, board_size, mate_lengths, read_problems};
 pub(crate) use job::TrainingJob;
 pub(crate) use overrides::{RulesOverrides, SearchOverrides, TrainingOverrides};
 pub(crate) use recipe::TrainingRecipe;

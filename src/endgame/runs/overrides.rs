@@ -1,8 +1,10 @@
 //! The endgame's settings as flags and experiment files give them: each one optional.
 
 use clap::Args;
+use clap::builder::{StringValueParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
 
+use super::inputs::BoardSizes;
 use super::{Algorithms, Components};
 use crate::endgame::{
     Defender, Learner, Origin, Rules, SearchSettings, Strategy, TrainingSettings,
@@ -53,6 +55,13 @@ pub(crate) struct TrainingOverrides {
     /// The most positions in the table; trained lines are always kept [default: 1000000]
     #[arg(long, value_name = "N")]
     table_limit: Option<u32>,
+    /// The samples that --strategy policy learns from in each epoch [default: 500000]
+    #[arg(long, value_name = "N")]
+    practice: Option<u32>,
+    /// The boards that it practises on, such as 8..26 [default: that of the problems]
+    #[arg(long, value_name = "A..B")]
+    #[arg(value_parser = StringValueParser::new().try_map(BoardSizes::try_from))]
+    practice_sizes: Option<BoardSizes>,
     #[command(flatten)]
     #[serde(flatten)]
     pub rules: RulesOverrides,
@@ -91,8 +100,17 @@ impl SearchOverrides {
 
 impl TrainingOverrides {
     pub(super) fn over(&self, base: TrainingSettings) -> TrainingSettings {
-        let table_limit = self.table_limit.unwrap_or(base.table_limit);
-        TrainingSettings { search: self.search.over(base.search), table_limit, ..base }
+        TrainingSettings {
+            search: self.search.over(base.search),
+            table_limit: self.table_limit.unwrap_or(base.table_limit),
+            practice: self.practice.unwrap_or(base.practice),
+            practice_sizes: self.practice_sizes.map(|sizes| sizes.0).or(base.practice_sizes),
+            ..base
+        }
+    }
+
+    pub(crate) const fn sets_practice(&self) -> bool {
+        self.practice.is_some() || self.practice_sizes.is_some()
     }
 
     /// The overrides that leave nothing open.
@@ -113,6 +131,9 @@ impl TrainingOverrides {
                 learner: Some(learner),
             },
             table_limit: Some(settings.table_limit),
+            practice: Some(settings.practice)
+                .filter(|&n| n != TrainingSettings::default().practice),
+            practice_sizes: settings.practice_sizes.map(BoardSizes),
             rules: RulesOverrides { defender: Some(rules.defender), origin: Some(rules.origin) },
         }
     }

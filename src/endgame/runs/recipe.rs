@@ -5,9 +5,14 @@ use std::sync::Arc;
 use super::{
     Algorithms, Components, EpochSummary, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides,
 };
-use crate::endgame::{self, Experience, Problem, Rules, Training, TrainingSettings};
+use crate::endgame::{self, Experience, Problem, Rules, Strategy, Training, TrainingSettings};
 use crate::harness::run::{Job, Recipe, Resumed, Saved, settings_table};
 use crate::harness::{Error, Profile};
+
+const OTHER_KIND_OF_MODEL: &str =
+    "the policy strategy and the others share no model, so this run starts a new one";
+const TABLE_LEFT_BEHIND: &str =
+    "its network is carried over to this board, but a table stays with its own";
 
 #[derive(Default)]
 pub(crate) struct TrainingRecipe {
@@ -40,25 +45,28 @@ impl Recipe for TrainingRecipe {
         let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
         let rules = self.overrides.rules.over(Rules { size, ..base_rules });
         let experience = inherited.unwrap_or_else(|| Experience::new(rules));
-        experience.check_rules(rules)?;
+        let leaves_table = experience.rules() != rules && experience.table_size() > 0;
+        let experience = experience.for_rules(rules)?;
 
         let starts = train.iter().map(|problem| problem.position).collect();
         let settings = self.overrides.over(TrainingSettings { seed, ..base });
         let Algorithms { strategy, heuristic } = &algorithms;
-        let model_outdated = experience.needs_retraining(heuristic);
-        let mut training = Training::new(experience, heuristic.clone(), starts, settings)?;
+        let is_policy = settings.search.strategy == Strategy::Policy;
+        let is_other_kind =
+            experience.trained_weights() > 0 && experience.network().is_some() != is_policy;
+        let caveats = [
+            (is_other_kind && settings.search.learner.has_model(), OTHER_KIND_OF_MODEL),
+            (experience.needs_retraining(heuristic), TrainingJob::MODEL_OUTDATED),
+            (leaves_table, TABLE_LEFT_BEHIND),
+        ];
+        let caveat = caveats.into_iter().find_map(|(applies, caveat)| applies.then_some(caveat));
+
+        let mut training = Training::new(experience, heuristic.clone(), starts, settings)?
+            .holding_out(test.iter().map(|problem| problem.position));
         training.equip(heuristic.clone(), strategy.code());
         test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
         let (curve, current) = (Vec::new(), EpochSummary::begin(0, Set::Train));
-        Ok(Box::new(TrainingJob {
-            training,
-            algorithms,
-            train,
-            test,
-            curve,
-            current,
-            model_outdated,
-        }))
+        Ok(Box::new(TrainingJob { training, algorithms, train, test, curve, current, caveat }))
     }
 
     fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{ProblemSets, TrainingOverrides, mate_lengths};
+use super::{ProblemSets, Set, TrainingOverrides, mate_lengths};
 use crate::endgame::{Problem, Rules, Sampler, Size};
 use crate::harness::files::Warn;
 use crate::harness::run::flag_value;
@@ -32,16 +32,11 @@ impl Inputs for ProblemSets {
             check_disjoint(train, test).map_err(|cause| setting.fault(cause))?;
         }
 
-        // The test set is drawn first, and always without the benchmark, so that it is the same
-        // for cells that train on random sets of any size or on the benchmark.
         if let Some(setting) = test.filter(|_| sets.test.is_none()) {
-            let taken = benchmark.iter().chain(sets.train.iter().flat_map(|train| train.iter()));
-            sets.test = Some(draw(setting, rules, 2, taken)?.into());
+            sets.test = Some(draw(setting, sets.sampler(Set::Test, rules))?.into());
         }
         if let Some(setting) = train.filter(|_| sets.train.is_none()) {
-            sets.train = Some(
-                draw(setting, rules, 1, sets.test.iter().flat_map(|test| test.iter()))?.into(),
-            );
+            sets.train = Some(draw(setting, sets.sampler(Set::Train, rules))?.into());
         }
         Ok(sets)
     }
@@ -87,18 +82,12 @@ fn check_disjoint(train: &[Problem], test: &[Problem]) -> Result<(), String> {
     })
 }
 
-fn draw<'a>(
-    setting: &Setting,
-    rules: Rules,
-    seed: u64,
-    taken: impl Iterator<Item = &'a Problem>,
-) -> Result<Vec<Problem>, Fault> {
+fn draw(setting: &Setting, (mut sampler, seed): (Sampler, u64)) -> Result<Vec<Problem>, Fault> {
     let malformed =
         || setting.fault("expected a file name in quotes, or a random set such as { count = 100 }");
     let recipe = setting.inner().ok_or_else(malformed)?;
     recipe.0.iter().try_for_each(|part| part.check_known(&["count", "seed", "mate-in"]))?;
     let count = recipe.parse("count")?.filter(|&count| count > 0).ok_or_else(malformed)?;
-    let mut sampler = Sampler::new(rules).excluding(taken.map(|problem| problem.position));
     if let Some(lengths) = recipe.get("mate-in") {
         let range = mate_lengths(&flag_value(&lengths.value));
         sampler = sampler.mate_in(range.map_err(|cause| lengths.fault(cause))?);

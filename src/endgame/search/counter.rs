@@ -1,16 +1,18 @@
 //! The one place where generated positions are counted.
 
+use crate::endgame::{Game, Move, Position, Step};
+
 /// The next position would be one more than the budget allows.
-pub(super) struct OutOfBudget;
+pub(crate) struct OutOfBudget;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Counter {
+pub(crate) struct Counter {
     left: u32,
     budget: u32,
 }
 
 impl Counter {
-    pub(super) const fn new(budget: u32) -> Self {
+    pub(crate) const fn new(budget: u32) -> Self {
         Self { left: budget, budget }
     }
 
@@ -21,7 +23,18 @@ impl Counter {
         Ok(())
     }
 
-    pub(super) const fn generated(self) -> u32 {
+    /// Tries a legal move for a client that keeps no graph, as practice does.
+    #[inline]
+    pub(crate) fn play(
+        &mut self,
+        game: &Game,
+        position: Position,
+        white: Move,
+    ) -> Result<Step, OutOfBudget> {
+        self.charge().map(|()| game.play_legal(position, white))
+    }
+
+    pub(crate) const fn generated(self) -> u32 {
         self.budget - self.left
     }
 

@@ -3,6 +3,7 @@
 use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Table};
 use crate::endgame::heuristics::Batch;
+use crate::endgame::network::Network;
 use crate::endgame::{Heuristic, Position, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.
@@ -49,10 +50,17 @@ impl NodeValue {
 pub(crate) struct Evaluator<'a> {
     pub heuristic: &'a dyn Heuristic,
     pub model: Option<&'a Model>,
+    /// Only the policy strategy consults it, and it has no part in [`Self::evaluate`].
+    pub network: Option<&'a Network>,
     pub table: Option<&'a Table>,
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
+    /// Without a trained network, the policy strategy goes by one of random weights.
+    pub(super) fn network(&self) -> &'a Network {
+        self.network.unwrap_or_else(|| Network::untrained())
+    }
+
     /// Works in passes over `guesses`, each of which is a tight loop.
     #[inline]
     pub(super) fn evaluate(

@@ -20,7 +20,7 @@ const BEAM_WIDTHS: RangeInclusive<u32> = 1..=1_000_000;
 pub enum Learner {
     /// What searches found out about the positions that they met.
     Table,
-    /// A learned correction to the heuristic, which also covers positions never met.
+    /// A learned correction to the heuristic, or the policy's network. It covers positions never met.
     Model,
     /// The table where it knows, and the model elsewhere.
     #[default]

@@ -34,11 +34,19 @@ pub struct Solution {
     pub generated: u32,
     /// What went wrong, if the outcome is an error.
     pub error: Option<String>,
+    /// Each move that was tried and the position that it was tried in, if the search was traced.
+    pub(crate) tries: Vec<(Position, Move)>,
 }
 
 impl Solution {
-    pub(crate) const fn failed(cause: String, generated: u32) -> Self {
-        Self { outcome: Outcome::Error, turns: Vec::new(), generated, error: Some(cause) }
+    pub(crate) fn failed(cause: String, generated: u32) -> Self {
+        let (turns, tries) = (Vec::new(), Vec::new());
+        Self { outcome: Outcome::Error, turns, generated, error: Some(cause), tries }
+    }
+
+    /// The positions of the winning sequence, and last the mate.
+    pub(crate) fn line(&self) -> Vec<Key> {
+        Turn::line(&self.turns)
     }
 
     /// The number of white moves to mate, if one was found.
@@ -83,6 +91,12 @@ impl Turn {
     pub(crate) fn after(&self) -> Placement {
         let moved = self.position.placement().after(self.white);
         Placement { black_king: self.reply.unwrap_or(moved.black_king), ..moved }
+    }
+
+    /// The inverse of [`Self::along`].
+    pub(crate) fn line(turns: &[Self]) -> Vec<Key> {
+        let start = turns.first().map(|turn| turn.position.key());
+        start.into_iter().chain(turns.iter().map(|turn| turn.after().key())).collect()
     }
 
     /// The turns along `keys`: positions with White to move, and last the mate.

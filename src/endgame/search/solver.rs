@@ -1,7 +1,7 @@
 //! Finding a mate.
 
 use super::evaluator::Evaluator;
-use super::{Search, SearchSettings, SearchStrategy, Solution};
+use super::{Search, SearchSettings, SearchStrategy, Solution, Strategy};
 use crate::endgame::{BoxHeuristic, Error, Experience, Game, Heuristic, Position};
 
 /// Searches for mates in one game. It never changes the experience that it uses.
@@ -67,7 +67,7 @@ impl<'a, H: Heuristic> Solver<'a, H> {
     /// another heuristic is left out; see [`Experience::needs_retraining`].
     ///
     /// # Errors
-    /// If the experience was made under other rules.
+    /// If the experience was made under other rules. A network serves every size of board.
     pub fn with_experience(self, experience: &'a Experience) -> Result<Self, Error> {
         experience.check_rules(self.game.rules())?;
         Ok(Self { experience: Some(experience), ..self })
@@ -84,10 +84,25 @@ impl<'a, H: Heuristic> Solver<'a, H> {
 
     /// Gives up once `abandoned` says so, with a result that means nothing.
     pub(crate) fn solve_until(&self, start: Position, abandoned: impl Fn() -> bool) -> Solution {
-        let mut search =
-            Search::new(self.game, self.evaluator(), self.settings.budget, start).until(&abandoned);
+        self.run(self.search(start).until(&abandoned))
+    }
+
+    /// A search from `start` that has not begun.
+    pub(crate) fn search(&self, start: Position) -> Search<'a> {
+        Search::new(self.game, self.evaluator(), self.settings.budget, start)
+    }
+
+    pub(crate) fn run(&self, mut search: Search) -> Solution {
         let ended = self.strategy().search(&mut search, &self.settings);
         search.finish(ended)
+    }
+
+    pub(crate) const fn game(&self) -> &'a Game {
+        self.game
+    }
+
+    pub(crate) fn is_policy(&self) -> bool {
+        self.strategy().name() == Strategy::Policy.algorithm().name()
     }
 
     pub(crate) fn strategy(&self) -> &'a dyn SearchStrategy {
@@ -97,10 +112,12 @@ impl<'a, H: Heuristic> Solver<'a, H> {
     pub(crate) fn evaluator(&self) -> Evaluator<'a> {
         let learner = self.settings.learner;
         let with_model = self.experience.filter(|_| learner.has_model());
+        let on_own_board = self.experience.filter(|known| known.rules() == self.game.rules());
         Evaluator {
             heuristic: self.heuristic,
             model: with_model.and_then(|experience| experience.model_for(self.heuristic)),
-            table: self.experience.filter(|_| learner.has_table()).map(Experience::table),
+            network: with_model.and_then(Experience::network).map(|trained| &trained.network),
+            table: on_own_board.filter(|_| learner.has_table()).map(Experience::table),
         }
     }
 }

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use crate::endgame::Experience;
 use crate::endgame::runs::{Set, TrainingJob};
 use crate::harness::numbers::{counted, grouped, percent};
+use crate::harness::run::{Job, Saved};
+use crate::input::printable;
 
 pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
     let experience = job.training().experience();
@@ -34,11 +36,31 @@ pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
             "{positions}: {mates} with a mate, {proved} proved shortest, {trained} on trained lines"
         ),
     ));
-    facts.push((
-        "model",
-        format!("{} trained", counted(experience.trained_weights() as u64, "weights")),
-    ));
+    let weights = counted(experience.trained_weights() as u64, "weights");
+    facts.push(match experience.network() {
+        Some(network) => (
+            "model",
+            format!("a network of {weights}, from {}", counted(network.samples, "samples")),
+        ),
+        None => ("model", format!("{weights} trained")),
+    });
     facts
+}
+
+/// A sentence for a hard copy: a game that is played from experience has been paid for in training.
+pub(crate) fn provenance(saved: &Saved, job: &TrainingJob) -> String {
+    let generated =
+        job.curve().iter().map(|row| row.learning_generated).fold(0, u64::saturating_add);
+    let source = saved.source().map(|source| format!(", on top of what {source} had cost"));
+    let sentence = format!(
+        "With the experience of {}: {} on {}, which generated {} in training{}.",
+        saved.path().display(),
+        counted(job.completed().unwrap_or(0), "epochs"),
+        counted(job.problems(Set::Train).len() as u64, "problems"),
+        counted(generated, "positions"),
+        source.unwrap_or_default(),
+    );
+    printable(&sentence).into_owned()
 }
 
 /// The table as CSV, a row for each position.

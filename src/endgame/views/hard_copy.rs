@@ -68,21 +68,27 @@ pub(crate) struct HardCopy<W> {
     sheet: Sheet,
     /// The same in every game.
     players: Option<String>,
+    /// A sentence on the experience, if any was used.
+    provenance: Option<String>,
 }
 
 impl<W: Write> HardCopy<W> {
-    pub(crate) fn begin(format: Format, mut out: W) -> io::Result<Self> {
+    pub(crate) fn begin(
+        format: Format,
+        provenance: Option<String>,
+        mut out: W,
+    ) -> io::Result<Self> {
         if format == Format::Html {
             out.write_all(page::opening().0.as_bytes())?;
         }
-        Ok(Self { format, out, sheet: Sheet::default(), players: None })
+        Ok(Self { format, out, sheet: Sheet::default(), players: None, provenance })
     }
 
     pub(crate) fn add(&mut self, attempt: &Attempt) -> io::Result<()> {
         self.players.get_or_insert_with(|| players(attempt));
         match self.format {
             Format::Text => write!(self.out, "{}", GameText(attempt)),
-            Format::Pgn => write!(self.out, "{}", GamePgn(attempt)),
+            Format::Pgn => write!(self.out, "{}", GamePgn(attempt, self.provenance.as_deref())),
             Format::Html => writeln!(self.out, "{}", replay(&attempt.problem.name, attempt).0),
             Format::Svg => {
                 self.sheet.add(attempt);
@@ -93,12 +99,21 @@ impl<W: Write> HardCopy<W> {
 
     /// Ends the document, and hands back what it was written to.
     pub(crate) fn end(mut self, summary: &Summary) -> io::Result<W> {
+        let provenance = self.provenance.as_deref();
         match self.format {
-            Format::Text => write!(self.out, "{summary}")?,
+            Format::Text => {
+                write!(self.out, "{summary}")?;
+                provenance.map_or(Ok(()), |words| writeln!(self.out, "{words}"))?;
+            }
             Format::Pgn => {}
-            Format::Svg => self.out.write_all(self.sheet.render().0.as_bytes())?,
+            Format::Svg => {
+                if let Some(words) = provenance {
+                    self.sheet.add_footnote(words);
+                }
+                self.out.write_all(self.sheet.render().0.as_bytes())?;
+            }
             Format::Html => {
-                let closing = page::closing(summary, &self.players.unwrap_or_default());
+                let closing = page::closing(summary, &self.players.unwrap_or_default(), provenance);
                 self.out.write_all(closing.0.as_bytes())?;
             }
         }

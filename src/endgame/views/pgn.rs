@@ -10,7 +10,8 @@ use crate::input::printable;
 const LONGEST_LINE: usize = 79;
 
 /// The tags, the moves, and how the search ended as a comment. An unsolved problem has no moves.
-pub(super) struct GamePgn<'a>(pub &'a Attempt);
+/// The second field is a sentence on the experience, for a tag of its own.
+pub(super) struct GamePgn<'a>(pub &'a Attempt, pub Option<&'a str>);
 
 impl fmt::Display for GamePgn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -27,7 +28,7 @@ impl fmt::Display for GamePgn<'_> {
             ("SetUp", "1"),
             ("FEN", &problem.position.fen()),
         ];
-        for (tag, value) in tags {
+        for (tag, value) in tags.into_iter().chain(self.1.map(|words| ("Experience", words))) {
             writeln!(f, "[{tag} \"{}\"]", value.replace('\\', r"\\").replace('"', "\\\""))?;
         }
 

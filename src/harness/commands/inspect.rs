@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::Args;
+use anyhow::bail;
+use clap::{ArgMatches, Args};
 
 use crate::harness::console::{self, output::Output};
 use crate::harness::run::Saved;
@@ -24,12 +25,22 @@ pub(crate) struct Inspect {
 }
 
 impl Inspect {
-    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(crate) fn run(self, flags: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
         let saved = Saved::open(&self.run, puzzles)?;
+        let own = saved.puzzle().profile();
+        for other in puzzles.iter().filter(|puzzle| puzzle.profile().tag != own.tag) {
+            let mut given = other.inspect_flags().into_iter();
+            if let Some(flag) = given.find(|flag| flags.contains_id(flag.get_id().as_str())) {
+                let (flag, run, command) =
+                    (flag.get_id(), self.run.display(), other.profile().command);
+                bail!("--{flag} is for runs of `{command}`, but {run} is one of `{}`", own.command);
+            }
+        }
         let mut csv =
             self.csv.as_ref().map(|path| Output::create(path, [&self.run], puzzles)).transpose()?;
         let rows = csv.as_mut().map(|csv| csv as &mut dyn Write);
-        let text = saved.puzzle().inspect(Inspection { saved: &saved, csv: rows })?;
+        let inspection = Inspection { saved: &saved, csv: rows, flags, puzzles };
+        let text = saved.puzzle().inspect(inspection)?;
         if !csv.as_ref().is_some_and(Output::is_standard) {
             console::print_coloured(&text)?;
         }

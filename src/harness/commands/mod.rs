@@ -55,6 +55,9 @@ impl CommandLine {
         let commands = own.chain(commands_of::<Shared>()).enumerate();
         let program = GlobalFlags::augment_args(program)
             .subcommands(commands.map(|(place, command)| command.display_order(place)))
+            .mut_subcommand("inspect", |inspect| {
+                inspect.args(puzzles.iter().flat_map(|puzzle| puzzle.inspect_flags()))
+            })
             .subcommand_required(true)
             .arg_required_else_help(true)
             .max_term_width(100);
@@ -85,7 +88,9 @@ impl CommandLine {
             return puzzle.run(matches, puzzles);
         }
         match Shared::from_arg_matches(matches)? {
-            Shared::Inspect(command) => command.run(puzzles),
+            Shared::Inspect(command) => {
+                command.run(matches.subcommand().map_or(matches, |(_, flags)| flags), puzzles)
+            }
             Shared::Run(command) => command.run(threads.map(Into::into), puzzles),
             Shared::Examples(command) => command.run(puzzles),
             Shared::Compare(command) => command.run(puzzles),

@@ -1,10 +1,12 @@
 //! Experience as files hold it. These types are a format; see `docs/formats.md`.
 
+mod optional_field;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::features::Features;
-use super::{Entry, Experience, Model, Role, Table};
-use crate::endgame::chess::Placement;
+use super::{AnyModel, Entry, Experience, Model, Role, Table, TrainedNetwork};
+use crate::endgame::network::Network;
 use crate::endgame::rules::StoredRules;
 use crate::endgame::{Game, Position, Rules, Step};
 
@@ -14,6 +16,8 @@ struct StoredExperience {
     /// By ascending key, so that equal experience gives equal bytes.
     table: Vec<StoredEntry>,
     model: Option<StoredModel>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    network: Option<StoredNetwork>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -33,6 +37,19 @@ struct StoredModel {
     weights: Vec<(u32, f32, u16)>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct StoredNetwork {
+    samples: u64,
+    weights: Vec<f32>,
+}
+
+impl StoredModel {
+    /// A network leaves just its name here, and follows in a field of its own.
+    fn is_network(&self) -> bool {
+        self.features.starts_with("network-")
+    }
+}
+
 const ROLES: [Role; 3] = [Role::Evictable, Role::Line, Role::Start];
 
 impl Serialize for Experience {
@@ -45,39 +62,56 @@ impl Serialize for Experience {
             at_least,
             role: role as u8,
         });
-        let model = self.model.as_ref().map(|model| {
-            let weights = (0..).zip(&model.weights).zip(&model.visits);
-            let adjusted = weights.filter(|&(_, &visits)| visits > 0);
-            StoredModel {
-                heuristic: model.heuristic.clone(),
-                features: Features::NAME.to_owned(),
-                weights: adjusted
-                    .map(|((index, &value), &visits)| (index, value, visits))
-                    .collect(),
-            }
+        let named = |name: &str| StoredModel { features: name.to_owned(), ..Default::default() };
+        let model = match &self.model {
+            AnyModel::None => None,
+            // On no features, so that it still needs training when it is read again.
+            AnyModel::Outdated => Some(named("")),
+            AnyModel::Correction(model) => Some(store_model(model)),
+            AnyModel::Network(_) => Some(named(Network::NAME)),
+        };
+        let network = self.network().map(|TrainedNetwork { network, samples }| StoredNetwork {
+            samples: *samples,
+            weights: network.weights(),
         });
-        // An empty model on no features, so that it still needs training when it is read again.
-        let model = model.or_else(|| self.model_lost.then(StoredModel::default));
-        StoredExperience { rules: self.rules.into(), table: table.collect(), model }
+        StoredExperience { rules: self.rules.into(), table: table.collect(), model, network }
             .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Experience {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredExperience::deserialize(deserializer)?;
+        let stored = optional_field::deserialize(deserializer)?;
         let rules = Rules::try_from(stored.rules).map_err(de::Error::custom)?;
         let table = restore_table(rules, &stored.table)
             .ok_or_else(|| de::Error::custom("its table holds an impossible entry"))?;
-        let model_lost =
-            stored.model.as_ref().is_some_and(|model| model.features != Features::NAME);
-        let restore = |model| {
-            restore_model(rules, &model)
-                .ok_or_else(|| de::Error::custom("its model holds an impossible weight"))
+        let model = match stored.model {
+            None => Some(AnyModel::None),
+            Some(model) => match model.features.as_str() {
+                Features::NAME => restore_model(rules, &model).map(AnyModel::Correction),
+                Network::NAME => stored.network.as_ref().and_then(restore_network),
+                _ => Some(AnyModel::Outdated),
+            },
         };
-        let model = stored.model.filter(|_| !model_lost).map(restore).transpose()?;
-        Ok(Self { rules, table, model, model_lost })
+        let model =
+            model.ok_or_else(|| de::Error::custom("its model holds an impossible weight"))?;
+        Ok(Self { rules, table, model })
     }
+}
+
+fn store_model(model: &Model) -> StoredModel {
+    let weights = (0..).zip(&model.weights).zip(&model.visits);
+    let adjusted = weights.filter(|&(_, &visits)| visits > 0);
+    StoredModel {
+        heuristic: model.heuristic.clone(),
+        features: Features::NAME.to_owned(),
+        weights: adjusted.map(|((index, &value), &visits)| (index, value, visits)).collect(),
+    }
+}
+
+fn restore_network(StoredNetwork { samples, weights }: &StoredNetwork) -> Option<AnyModel> {
+    let network = Network::from_weights(weights)?;
+    Some(AnyModel::Network(Box::new(TrainedNetwork { network, samples: *samples })))
 }
 
 fn restore_table(rules: Rules, stored: &[StoredEntry]) -> Option<Table> {
@@ -98,14 +132,11 @@ fn restore_table(rules: Rules, stored: &[StoredEntry]) -> Option<Table> {
 /// Searches follow remembered lines unchecked. Each move must therefore be legal and get the reply
 /// that the table expects, and each line must get shorter and end in a mate.
 fn leads_on(game: &Game, table: &Table, entry: &StoredEntry) -> bool {
-    let position = Position::trusted(game.rules().size, entry.key);
-    let white = position.placement().move_to(Placement::from_key(entry.next));
-    match game.play(position, white) {
-        Some(Step::Mate) => position.placement().after(white).key() == entry.next,
-        Some(Step::Continues(next)) if next.key() == entry.next => {
+    match game.step_to(Position::trusted(game.rules().size, entry.key), entry.next) {
+        Some(Step::Continues(_)) => {
             table.get(entry.next).is_some_and(|rest| rest.mate_in < entry.mate_in)
         }
-        _ => false,
+        step => step == Some(Step::Mate),
     }
 }
 

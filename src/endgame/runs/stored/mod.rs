@@ -10,7 +10,8 @@ use super::{
     Algorithms, Components, EpochSummary, SearchOverrides, Set, Tally, TrainingJob,
     TrainingOverrides,
 };
-use crate::endgame::{Bookmark, Position, Problem, Size, Training, TrainingSettings};
+use crate::endgame::learning::{EpochCursor, LoggedMate, TrainingState};
+use crate::endgame::{Position, Problem, Size, Training, TrainingSettings};
 use crate::harness::run::{Stored, Version, encode};
 
 pub(super) fn store<'a>(job: &'a TrainingJob, bytes: &mut Vec<u8>) {
@@ -18,14 +19,16 @@ pub(super) fn store<'a>(job: &'a TrainingJob, bytes: &mut Vec<u8>) {
         name: Cow::Borrowed(&problem.name),
         key: problem.position.key(),
     };
-    let Bookmark { epochs, studied } = job.training.bookmark();
+    let TrainingState { cursor, practice, logged } = job.training.state();
     let training = v2::Training {
         train: job.train.iter().map(problem).collect(),
         test: job.test.iter().map(problem).collect(),
-        cursor: (epochs, studied),
+        cursor: (cursor.epochs, cursor.searched),
         curve: job.curve.iter().copied().map(Into::into).collect(),
         current: job.current.into(),
         experience: Cow::Borrowed(job.training.experience()),
+        practice: practice.as_ref().map(Into::into),
+        logged: logged.iter().map(|mate| (Cow::Borrowed(&mate.line[..]), mate.generated)).collect(),
     };
     encode(&training, bytes);
 }
@@ -49,19 +52,26 @@ pub(super) fn restore(stored: &Stored) -> Result<TrainingJob, String> {
     let size = experience.rules().size;
     let (train, test) = (problems(size, state.train)?, problems(size, state.test)?);
     let starts = train.iter().map(|problem| problem.position).collect();
-    let cursor = Bookmark { epochs: state.cursor.0, studied: state.cursor.1 };
+    let cursor = EpochCursor { epochs: state.cursor.0, searched: state.cursor.1 };
+    let practice =
+        state.practice.map(|stored| stored.restore().ok_or("its practice is impossible"));
+    let mate =
+        |(line, generated): (Cow<[u32]>, u32)| LoggedMate { line: line.into_owned(), generated };
+    let logged = state.logged.into_iter().map(mate).collect();
+    let progress = TrainingState { cursor, practice: practice.transpose()?, logged };
     let training =
-        Training::resume(experience, algorithms.heuristic.clone(), starts, settings, cursor)
-            .map_err(|error| error.to_string())?;
+        Training::resume(experience, algorithms.heuristic.clone(), starts, settings, progress)
+            .map_err(|error| error.to_string())?
+            .holding_out(test.iter().map(|problem| problem.position));
     let (curve, current) =
         (state.curve.into_iter().map(Into::into).collect(), state.current.into());
-    let job =
-        TrainingJob { training, algorithms, train, test, curve, current, model_outdated: false };
+    let job = TrainingJob { training, algorithms, train, test, curve, current, caveat: None };
 
     let EpochSummary { epoch, set, tally, .. } = job.current;
     let is_possible = (tally.problems as usize) < job.problems(set).len()
         && tally.solved.max(tally.measured).max(tally.optimal) <= tally.problems
-        && matches!(epoch.checked_sub(cursor.epochs), Some(0 | 1));
+        && matches!(epoch.checked_sub(cursor.epochs), Some(0 | 1))
+        && job.training.is_sound();
     is_possible.then_some(job).ok_or_else(|| "its place in the epoch is impossible".to_owned())
 }
 

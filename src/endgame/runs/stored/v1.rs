@@ -79,7 +79,10 @@ impl Training {
     pub(super) fn migrate(self) -> (TrainingSettings, v2::Training<'static>) {
         let Self { settings, train, test, cursor, curve, current, experience } = self;
         let experience = Cow::Owned(experience);
-        (settings.into(), v2::Training { train, test, cursor, curve, current, experience })
+        let (practice, logged) = (None, Vec::new());
+        let state =
+            v2::Training { train, test, cursor, curve, current, experience, practice, logged };
+        (settings.into(), state)
     }
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use super::v1::{Cursor, EpochRow, Problem, Set};
 use crate::endgame::Experience;
+use crate::endgame::learning::StoredPractice;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Training<'a> {
@@ -15,4 +16,7 @@ pub(super) struct Training<'a> {
     pub curve: Vec<EpochRow>,
     pub current: EpochRow,
     pub experience: Cow<'a, Experience>,
+    pub practice: Option<StoredPractice>,
+    /// Each mate's line, and the positions generated to find it.
+    pub logged: Vec<(Cow<'a, [u32]>, u32)>,
 }

@@ -1,11 +1,11 @@
 //! The mates that a search has in sight, generated or remembered, and the one that it plays.
 
 use super::Search;
-use crate::endgame::chess::Key;
+use crate::endgame::chess::{Key, Placement};
 use crate::endgame::experience::{Entry, Table};
 use crate::endgame::search::counter::OutOfBudget;
 use crate::endgame::search::node::Node;
-use crate::endgame::{Expansion, Halt, Move, NodeId, Outcome, Solution, Turn};
+use crate::endgame::{Expansion, Halt, Move, NodeId, Outcome, Position, Solution, Turn};
 
 impl Search<'_> {
     /// Returns where the pieces stand after the mating move.
@@ -51,6 +51,11 @@ impl Search<'_> {
 
     /// The result, once the strategy has `ended`.
     pub(crate) fn finish(&mut self, ended: Result<(), Halt>) -> Solution {
+        let solution = self.conclude(ended);
+        Solution { tries: self.tries.take().unwrap_or_default(), ..solution }
+    }
+
+    fn conclude(&mut self, ended: Result<(), Halt>) -> Solution {
         if let Err(illegal @ Halt::IllegalMove { .. }) = ended {
             return Solution::failed(illegal.to_string(), self.generated());
         }
@@ -62,7 +67,7 @@ impl Search<'_> {
             None if out_of_budget => (Outcome::Budget, Vec::new()),
             None => (Outcome::Exhausted, Vec::new()),
         };
-        Solution { outcome, turns, generated: self.generated(), error: None }
+        Solution { outcome, turns, generated: self.generated(), error: None, tries: Vec::new() }
     }
 
     /// The way to `node` and on along the table's moves, each of which counts as generated.
@@ -70,6 +75,8 @@ impl Search<'_> {
         let mut line = self.graph.path_to(node);
         for next in table.line_after(self.graph[node].key) {
             self.counter.charge()?;
+            let from = Position::trusted(self.rules().size, line[line.len() - 1]);
+            self.trace(from, [from.placement().move_to(Placement::from_key(next))]);
             line.push(next);
         }
         Ok(Turn::along(self.game.rules().size, &line))

@@ -9,7 +9,8 @@ use super::graph::Graph;
 use super::{Expansion, Halt, NodeId, Tried};
 use crate::endgame::chess::{Key, MOST_MOVES};
 use crate::endgame::experience::Entry;
-use crate::endgame::{Game, Move, Position, Step};
+use crate::endgame::network::Network;
+use crate::endgame::{Game, Move, Position, Rules, Step};
 
 mod line;
 
@@ -40,6 +41,8 @@ pub struct Search<'a> {
     shortest: u32,
     /// The node from which the table remembers the rest of such a mate.
     remembered: Option<NodeId>,
+    /// Each move that has been paid for, if the search is traced.
+    tries: Option<Vec<(Position, Move)>>,
 }
 
 impl Search<'_> {
@@ -120,6 +123,7 @@ impl Search<'_> {
         let position = self.position(node);
         let step = self.game.play(position, white).ok_or(Halt::IllegalMove { position, white })?;
         self.counter.charge()?;
+        self.trace(position, [white]);
         Ok(match step {
             Step::Continues(next) => {
                 let expansion = self.reach(node, &mut [next.key()]);
@@ -159,7 +163,10 @@ impl Search<'_> {
             }
             ControlFlow::Continue(())
         });
-        self.counter = counter;
+        let tried = std::mem::replace(&mut self.counter, counter).left() - counter.left();
+        if self.tries.is_some() {
+            self.trace(self.position(node), self.moves(node).take(tried as usize));
+        }
         let mate = visited.break_value().transpose()?.map(|white| self.note_mate(node, white));
         let mut expansion = self.reach(node, &mut keys[..count]);
         expansion.mates = mate.is_some();
@@ -198,6 +205,7 @@ impl<'a> Search<'a> {
             counter: Counter::new(budget),
             shortest: u32::MAX,
             remembered: None,
+            tries: None,
         };
         search.reach(NodeId::START, &mut [start.key()]);
         search
@@ -214,8 +222,28 @@ impl<'a> Search<'a> {
         self
     }
 
+    /// Whether to list every move that is tried in the solution.
+    pub(crate) fn traced(mut self, is_traced: bool) -> Self {
+        self.tries = is_traced.then(Vec::new);
+        self
+    }
+
+    fn trace(&mut self, from: Position, moves: impl IntoIterator<Item = Move>) {
+        if let Some(tries) = &mut self.tries {
+            tries.extend(moves.into_iter().map(|white| (from, white)));
+        }
+    }
+
     pub(crate) const fn goal(&self) -> Goal {
         self.goal
+    }
+
+    pub(super) const fn rules(&self) -> Rules {
+        self.game.rules()
+    }
+
+    pub(super) fn network(&self) -> &'a Network {
+        self.evaluator.network()
     }
 
     pub(crate) const fn graph(&self) -> &Graph {

@@ -6,6 +6,7 @@ mod breadth_first;
 mod bucket_queue;
 mod frontier;
 mod greedy;
+mod policy;
 
 use std::fmt;
 use std::panic::RefUnwindSafe;
@@ -121,4 +122,6 @@ built_in! {
     AStar => a_star::AStar,
     /// Move by move, keeping only the `beam_width` positions with the least estimates.
     Beam => beam::Beam,
+    /// One move at a time, as a network ranks them. It needs training, and then serves any board.
+    Policy => policy::Policy,
 }

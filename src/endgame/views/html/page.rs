@@ -22,10 +22,11 @@ pub(crate) fn opening() -> Markup {
 }
 
 /// All that comes after the last replay.
-pub(crate) fn closing(summary: &Summary, players: &str) -> Markup {
+pub(crate) fn closing(summary: &Summary, players: &str, provenance: Option<&str>) -> Markup {
     html! {
         (PreEscaped("</main>"))
         p.totals { (summary.totals()) ", by " (players) "." }
+        @if let Some(words) = provenance { p.help { (words) } }
         p.help {
             "Crosses mark the squares denied to the black king. "
             "Click a board to use the keys: ← and → step, Space plays, Home and End jump."

@@ -10,7 +10,7 @@ use crate::endgame::{Size, Square};
 /// The pieces and arrowheads that diagrams refer to. A document needs them once.
 pub(crate) const SHAPES: PreEscaped<&str> = PreEscaped(include_str!("shapes.svg"));
 
-const SQUARE: u32 = 10;
+pub(super) const SQUARE: u32 = 10;
 /// Room for the names of ranks and files.
 const MARGIN: u32 = 6;
 /// How far an arrow's shaft stops short of a square's centre, to leave room for its head.
@@ -100,10 +100,14 @@ fn shaft(played: &HalfMove) -> String {
 /// The three pieces, in the order of [`places`].
 pub(crate) fn pieces(scene: &Scene) -> Markup {
     html! {
-        @for (shape, (x, y)) in ["white-king", "rook", "black-king"].iter().zip(places(scene)) {
-            use href={ "#rooklab-" (shape) } transform={ "translate(" (x) " " (y) ")" } {}
+        @for (shape, place) in ["white-king", "rook", "black-king"].iter().zip(places(scene)) {
+            (piece(shape, place))
         }
     }
+}
+
+pub(super) fn piece(shape: &str, (x, y): (u32, u32)) -> Markup {
+    html! { use href={ "#rooklab-" (shape) } transform={ "translate(" (x) " " (y) ")" } {} }
 }
 
 /// Where the white king, the rook and the black king are drawn.
@@ -116,6 +120,6 @@ fn outline(square: Square) -> String {
     format!("M{x} {y}h{SQUARE}v{SQUARE}H{x}z")
 }
 
-fn corner(square: Square) -> (u32, u32) {
+pub(super) fn corner(square: Square) -> (u32, u32) {
     (u32::from(square.x() - 1) * SQUARE, u32::from(square.y() - 1) * SQUARE)
 }

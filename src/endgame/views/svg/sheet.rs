@@ -8,11 +8,13 @@ use crate::endgame::views::scene::Scene;
 use crate::endgame::views::text::{players, result};
 use crate::input::printable;
 
-const WIDTH: u32 = 920;
-const PADDING: u32 = 24;
-const GAP: u32 = 16;
+pub(super) const WIDTH: u32 = 920;
+pub(super) const PADDING: u32 = 24;
+pub(super) const GAP: u32 = 16;
 const HEADING: u32 = 56;
 const CAPTION: u32 = 24;
+const SMALL_PRINT: u32 = 18;
+const SMALL_PRINT_COLUMNS: usize = 120;
 /// The largest board whose diagrams are legible four abreast.
 const LARGEST_SMALL_BOARD: u8 = 12;
 /// The characters of a name that fit beside the players.
@@ -60,27 +62,48 @@ impl Sheet {
             "\n"
         });
     }
+
+    /// Small print under the games.
+    pub(crate) fn add_footnote(&mut self, words: &str) {
+        let (text, height) = small_print(self.height + GAP, words);
+        self.games.push(text);
+        self.height += GAP + height;
+    }
 }
 
-/// The sheet brings its own paper, so that it looks the same on a light page and a dark one.
 impl Render for Sheet {
     fn render(&self) -> Markup {
-        let height = self.height + PADDING;
-        html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(WIDTH) height=(height)
-                viewBox={ "0 0 " (WIDTH) " " (height) } color="#1d2733" fill="#1d2733"
-                font-family="system-ui, Helvetica, Arial, sans-serif"
-            {
-                title { "King and rook against king" }
-                "\n" (board::SHAPES)
-                rect x=".5" y=".5" width=(WIDTH - 1) height=(height - 1) rx="10" fill="#fff"
-                    stroke="#d5dce2" {}
-                "\n"
-                @for game in &self.games { (game) }
-            }
-            "\n"
-        }
+        paper(self.height + PADDING, &html! { @for game in &self.games { (game) } })
     }
+}
+
+/// A picture brings its own paper, so that it looks the same on a light page and a dark one.
+pub(super) fn paper(height: u32, contents: &Markup) -> Markup {
+    html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(WIDTH) height=(height)
+            viewBox={ "0 0 " (WIDTH) " " (height) } color="#1d2733" fill="#1d2733"
+            font-family="system-ui, Helvetica, Arial, sans-serif"
+        {
+            title { "King and rook against king" }
+            "\n" (board::SHAPES)
+            rect x=".5" y=".5" width=(WIDTH - 1) height=(height - 1) rx="10" fill="#fff"
+                stroke="#d5dce2" {}
+            "\n"
+            (contents)
+        }
+        "\n"
+    }
+}
+
+/// Lines of text across the paper from `top` down, and their height.
+pub(super) fn small_print(top: u32, words: &str) -> (Markup, u32) {
+    let lines = textwrap::wrap(words, SMALL_PRINT_COLUMNS);
+    let text = html! {
+        @for (number, line) in (1..).zip(&lines) {
+            text x=(PADDING) y=(top + number * SMALL_PRINT) font-size="13" opacity=".75" { (line) }
+        }
+    };
+    (text, lines.len() as u32 * SMALL_PRINT)
 }
 
 fn diagrams(attempt: &Attempt) -> Vec<Diagram> {

@@ -33,7 +33,7 @@ fn attempt(problem: &Problem, moves: &str) -> Attempt {
         rules,
         player: "astar".into(),
         budget: 10_000,
-        solution: Solution { outcome, turns, generated: 1234, error: None },
+        solution: Solution { outcome, turns, generated: 1234, error: None, tries: Vec::new() },
         optimal_moves: None,
         time: Duration::ZERO,
     }

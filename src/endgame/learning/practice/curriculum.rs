@@ -1,0 +1,176 @@
+//! Where practice starts from: easy positions first, and later often near those that surprised it.
+
+use std::collections::VecDeque;
+use std::sync::OnceLock;
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashSet;
+
+use crate::endgame::network::View;
+use crate::endgame::{Defender, Game, Position, Rules, Size, Square};
+
+/// The samples for which boards are small and mates near, by defender. With fewer, the values of
+/// far positions rise together before any mate has anchored them.
+const fn easy_samples(defender: Defender) -> f32 {
+    match defender {
+        Defender::Scripted => 150_000.0,
+        Defender::Perfect => 400_000.0,
+    }
+}
+
+/// The samples after those in which the board grows from 8×8 to its full size.
+const GROWTH_SAMPLES: f32 = 400_000.0;
+const SHARE_NEAR_SURPRISES: f32 = 0.5;
+/// Each training problem is the start of about a dozen walks in 500,000 samples.
+const SHARE_PER_PROBLEM: f32 = 1e-4;
+const LARGEST_SHARE_OF_PROBLEMS: f32 = 0.1;
+/// Draws before a start is given up. Test problems may leave little or nothing to draw.
+const DRAWS: usize = 50;
+
+/// What a training may practise on.
+#[derive(Debug)]
+pub(crate) struct Curriculum {
+    rules: Rules,
+    /// The smallest and the largest board of the random starts.
+    sizes: (Size, Size),
+    problems: Vec<Position>,
+    held_out: FxHashSet<(Position, [bool; 2])>,
+    /// By side, each built when it is first played.
+    games: [OnceLock<Game>; Size::MAX.get() as usize + 1],
+}
+
+/// How far the curriculum has come.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stage {
+    /// The share of the easy phase that is over, up to 1.
+    maturity: f32,
+    /// The share of the board's growth that is over, up to 1.
+    growth: f32,
+}
+
+impl Stage {
+    pub(super) fn is_easy(self) -> bool {
+        self.maturity < 1.0
+    }
+}
+
+impl Curriculum {
+    /// The defender of `rules` must play on all of `sizes`.
+    pub(crate) fn new(rules: Rules, sizes: (Size, Size), problems: Vec<Position>) -> Self {
+        Self { rules, sizes, problems, held_out: FxHashSet::default(), games: Default::default() }
+    }
+
+    /// Bars `positions` from practice, with all that look the same to the network.
+    pub(crate) fn hold_out(&mut self, positions: impl IntoIterator<Item = Position>) {
+        let rules = self.rules;
+        self.held_out.extend(positions.into_iter().map(|start| View::new(rules, start).identity()));
+    }
+
+    /// Whether over a twentieth of the problems' game is held out.
+    pub(crate) fn is_starved(&self) -> bool {
+        let images = if self.rules.defender == Defender::Perfect { 8 } else { 1 };
+        Position::all(self.rules.size).nth(20 * images * self.held_out.len()).is_none()
+    }
+
+    pub(super) fn view(&self, position: Position) -> View {
+        View::new(self.rules, position)
+    }
+
+    pub(super) fn allows(&self, view: &View) -> bool {
+        !self.held_out.contains(&view.identity())
+    }
+
+    /// Whether practice ever comes to a board of `size`.
+    pub(super) fn reaches(&self, size: Size) -> bool {
+        size <= self.sizes.1.max(self.rules.size)
+    }
+
+    pub(super) fn game(&self, size: Size) -> &Game {
+        self.games[usize::from(size.get())].get_or_init(|| {
+            Game::new(Rules { size, ..self.rules }).expect("the defender plays on these boards")
+        })
+    }
+
+    pub(super) fn stage(&self, samples: u64) -> Stage {
+        let (samples, easy) = (samples as f32, easy_samples(self.rules.defender));
+        Stage {
+            maturity: (samples / easy).min(1.0),
+            growth: ((samples - easy) / GROWTH_SAMPLES).clamp(0.0, 1.0),
+        }
+    }
+
+    /// A ceiling on targets, somewhat above the longest mate, so that values cannot run away.
+    pub(super) fn ceiling(&self, stage: Stage, size: Size) -> f32 {
+        let moves_per_line = match self.rules.defender {
+            Defender::Scripted => 1.4,
+            Defender::Perfect => 2.2,
+        };
+        4.0 + (moves_per_line * f32::from(size.get()) - 4.0) * stage.maturity
+    }
+
+    /// The start of a walk, unless every draw was held out.
+    pub(super) fn start(
+        &self,
+        stage: Stage,
+        surprises: &VecDeque<Position>,
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Option<(Position, View)> {
+        let problems =
+            (self.problems.len() as f32 * SHARE_PER_PROBLEM).min(LARGEST_SHARE_OF_PROBLEMS);
+        let draw = |_| {
+            let lot = rng.random::<f32>();
+            let start = if lot < problems {
+                *self.problems.choose(rng)?
+            } else if lot < problems + SHARE_NEAR_SURPRISES && !surprises.is_empty() {
+                near(surprises[rng.random_range(0..surprises.len())], rng)?
+            } else {
+                self.random_start(stage, rng)
+            };
+            Some((start, self.view(start))).filter(|(_, view)| self.allows(view))
+        };
+        (0..DRAWS).find_map(draw)
+    }
+
+    fn random_start(&self, stage: Stage, rng: &mut Xoshiro256PlusPlus) -> Position {
+        let side = rng.random_range(self.sizes.0.get()..=self.sizes.1.get());
+        let reached = if stage.is_easy() {
+            5.0 + 4.0 * stage.maturity
+        } else {
+            8.0 + (f32::from(side) - 7.0).max(0.0) * stage.growth
+        };
+        let size = Size::known(side.min(reached as u8));
+        let near_mate = rng.random::<f32>() >= stage.maturity;
+        let last = size.side() - 1;
+        loop {
+            let mut square = || Square::at(rng.random_range(0..=last), rng.random_range(0..=last));
+            let (king, rook, black) = (square(), square(), square());
+            let on_edge = [black.column(), black.row()].iter().any(|line| line % last == 0);
+            if (!near_mate || (on_edge && king.distance(black) == 2))
+                && let Ok(start) = Position::new(size, king, rook, black)
+            {
+                return start;
+            }
+        }
+    }
+}
+
+/// Both kings shifted by up to a step, and half of the time the rook slid anywhere.
+fn near(position: Position, rng: &mut Xoshiro256PlusPlus) -> Option<Position> {
+    let size = position.size();
+    (0..DRAWS).find_map(|_| {
+        let mut shifted = |king: Square| {
+            let mut shift = |line: u8| line + rng.random_range(0..3) - 1;
+            Square::new(shift(king.x()), shift(king.y()))
+        };
+        let (king, black) = (shifted(position.white_king())?, shifted(position.black_king())?);
+        let (rook, line) = (position.rook(), rng.random_range(0..size.side()));
+        let rook = match rng.random_range(0..4) {
+            0 => Square::at(line, rook.row()),
+            1 => Square::at(rook.column(), line),
+            _ => rook,
+        };
+        Position::new(size, king, rook, black).ok()
+    })
+}

@@ -1,0 +1,153 @@
+//! What the experience thinks of a position as one picture: its moves by rank, and the value of each
+//! square for the black king beside the truth.
+
+use maud::{Markup, html};
+
+use super::board::{self, SQUARE, Side, corner};
+use super::sheet::{GAP, PADDING, WIDTH, paper, small_print};
+use crate::endgame::runs::{JudgedMove, Judgement};
+use crate::endgame::views::ranking::{COLUMNS, cells, headline};
+use crate::endgame::views::scene::{HalfMove, Scene};
+use crate::endgame::{Piece, Position, Square};
+
+const PANEL: u32 = (WIDTH - 2 * PADDING - GAP) / 2;
+const HEADING: u32 = 52;
+const TITLE: u32 = 28;
+const LINE: u32 = 21;
+/// Where each column of the list of moves ends.
+const COLUMN_ENDS: [u32; 7] = [50, 104, 176, 262, 332, 380, 426];
+const BEST: &str = "#1b7340";
+const SLOWER: &str = "#39434f";
+const DRAWS: &str = "#b3261e";
+/// The colours of the nearest mate and of the furthest.
+const SCALE: [[f32; 3]; 2] = [[255.0, 244.0, 204.0], [24.0, 78.0, 140.0]];
+
+pub(crate) struct Picture<'a> {
+    pub position: Position,
+    pub judgement: Judgement,
+    pub moves: &'a [JudgedMove],
+    pub squares: &'a [(Square, Judgement)],
+    /// Which experience it is.
+    pub provenance: &'a str,
+}
+
+impl Picture<'_> {
+    pub(crate) fn render(&self) -> Markup {
+        let (right, lower) = (PADDING + PANEL + GAP, HEADING + TITLE + PANEL + GAP);
+        let learnt = self.heat_map(|judged| Some(judged.opinion.estimate), 1);
+        let exact = self.heat_map(|judged| Some(judged.truth? as f32), 0);
+        let (moves_title, truth_title) = if self.judgement.truth.is_some() {
+            ("Moves by rank: green mates soonest, red draws", "The true moves to mate")
+        } else {
+            ("Moves by rank: red draws", "The truth is not known on this board")
+        };
+        let bottom = lower + TITLE + PANEL;
+        let (footnote, footnote_height) = small_print(bottom, self.provenance);
+        let contents = html! {
+            text x=(PADDING) y="36" font-size="16" font-weight="600" {
+                (headline(self.position, self.judgement))
+            }
+            (self.panel(PADDING, HEADING, moves_title, &self.ranked_moves()))
+            g transform={ "translate(" (right) " " (HEADING) ")" } { (self.list()) }
+            (self.panel(PADDING, lower, "Estimated moves to mate, by Black's square", &learnt))
+            (self.panel(right, lower, truth_title, &exact))
+            (footnote)
+        };
+        paper(bottom + footnote_height + PADDING, &contents)
+    }
+
+    fn panel(&self, x: u32, y: u32, title: &str, layers: &Markup) -> Markup {
+        let size = self.position.size();
+        html! {
+            "\n"
+            text x=(x + PANEL / 2) y=(y + 18) font-size="15" text-anchor="middle" { (title) }
+            svg x=(x) y=(y + TITLE) width=(PANEL) height=(PANEL) viewBox=(board::view_box(size)) {
+                (board::squares(size)) (layers)
+            }
+        }
+    }
+
+    fn colour(&self, judged: &JudgedMove) -> &'static str {
+        match judged.truth() {
+            _ if judged.estimate().is_infinite() => DRAWS,
+            Some(moves) if Some(moves) == self.judgement.truth => BEST,
+            _ => SLOWER,
+        }
+    }
+
+    /// An arrow for the first choice, and each move's rank on the square that it goes to.
+    fn ranked_moves(&self) -> Markup {
+        let first = self.moves.first().map(|JudgedMove { white, name, .. }| HalfMove {
+            from: self.position.square_of(white.piece),
+            to: white.to,
+            notation: name.clone(),
+        });
+        html! {
+            @if let Some(first) = &first { (board::arrow(first, Side::White)) }
+            (board::pieces(&Scene::of(self.position)))
+            @for (rank, judged) in (1..).zip(self.moves) {
+                // Both pieces may reach one square, so each has a half of it.
+                @let (x, y) = corner(judged.white.to);
+                @let (letter, top) = match judged.white.piece {
+                    Piece::King => ('K', 0.6),
+                    Piece::Rook => ('R', 5.2),
+                };
+                g.rank transform={ "translate(" (x) " " (y as f32 + top) ")" } {
+                    rect x=".8" width="8.4" height="4.2" rx="1.2" fill=(self.colour(judged)) {}
+                    text x="5" y="3.3" font-size="3.3" fill="#fff" text-anchor="middle" {
+                        (letter) " " (rank)
+                    }
+                }
+            }
+        }
+    }
+
+    /// As many of the moves as fit beside the board.
+    fn list(&self) -> Markup {
+        let rows = (1..(PANEL / LINE) as usize).zip(self.moves);
+        html! {
+            g font-size="13" text-anchor="end" {
+                @for (name, x) in COLUMNS.iter().zip(COLUMN_ENDS) {
+                    text x=(x) y="18" font-weight="600" { (name) }
+                }
+                @for (rank, judged) in rows {
+                    g fill=(self.colour(judged)) {
+                        @for (cell, x) in cells(rank, judged).iter().zip(COLUMN_ENDS) {
+                            text x=(x) y=(22 + rank as u32 * LINE) { (cell) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Both maps share one scale of colours.
+    fn heat_map(&self, moves: impl Fn(&Judgement) -> Option<f32>, decimals: usize) -> Markup {
+        let larger =
+            |judged: &Judgement| judged.opinion.estimate.max(judged.truth.unwrap_or(0) as f32);
+        let furthest = self.squares.iter().map(|(_, judged)| larger(judged)).fold(2.0, f32::max);
+        let known = self.squares.iter().filter_map(|(at, judged)| Some((*at, moves(judged)?)));
+        let side = u32::from(self.position.size().get()) * SQUARE;
+        let [king, rook, (black_x, black_y)] = board::places(&Scene::of(self.position));
+        html! {
+            rect width=(side) height=(side) fill="#eef1f0" {}
+            @for (square, moves) in known {
+                @let (x, y) = corner(square);
+                @let heat = ((moves - 1.0) / (furthest - 1.0)).clamp(0.0, 1.0);
+                rect.heat x=(x) y=(y) width=(SQUARE) height=(SQUARE) fill=(shade(heat)) {}
+                text x=(x + 5) y=(y as f32 + 6.4) font-size="4" text-anchor="middle"
+                    fill=(if heat > 0.6 { "#fff" } else { "#0b0f14" }) { (format!("{moves:.decimals$}")) }
+            }
+            rect x=(black_x) y=(black_y) width=(SQUARE) height=(SQUARE) fill="none" stroke="#d9730d"
+                stroke-width=".8" {}
+            (board::piece("white-king", king))
+            (board::piece("rook", rook))
+        }
+    }
+}
+
+fn shade(heat: f32) -> String {
+    let [near, far] = SCALE;
+    let [red, green, blue] = [0, 1, 2].map(|at| (near[at] + heat * (far[at] - near[at])) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
