@@ -43,6 +43,9 @@ pub(crate) enum Error {
     OtherSource { run: PathBuf, from: String },
     #[error("no run has results to compare yet\n{}", .0.join("\n"))]
     NothingToCompare(Vec<String>),
+    /// A log has lost rows that a comparison needs.
+    #[error("{0}")]
+    Gap(String),
     /// An error that concerns one run.
     #[error("{}: {cause}", path.display())]
     In { path: PathBuf, cause: Box<Self> },

@@ -78,6 +78,12 @@ pub(crate) trait Puzzle: Send + Sync {
     /// Measures those of the rows of `compare` and `report` that are its own.
     fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error>;
 
+    /// For each CSV that it writes but cannot compare, besides its curve, some columns that tell
+    /// it from others. A user who names one is told what to give instead.
+    fn other_csvs(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// What `text` is, in words that follow a file's name, if it is one of its inputs. Outputs
     /// never replace such a file.
     fn recognise(&self, _text: &str) -> Option<&'static str> {

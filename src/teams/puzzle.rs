@@ -45,6 +45,10 @@ impl Puzzle for Teams {
         Ok(format!("{facts}\n{}", views::evolution::results(job.evolution())))
     }
 
+    fn other_csvs(&self) -> &'static [&'static str] {
+        &["attacks,weakest", "operator,uses"]
+    }
+
     fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error> {
         views::report::compare(reading)
     }

@@ -1,3 +1,9 @@
+mod logs;
+mod ranking;
+mod rows;
+mod teams;
+mod verdicts;
+
 use std::fs;
 
 use crate::lab::{Lab, Row, assert_has, wait_until};
@@ -115,7 +121,7 @@ fn a_study_is_compared_over_seeds_unless_they_are_identical() {
 #[test]
 fn two_seeds_are_too_few_and_a_missing_run_is_reported() {
     let lab = study(2);
-    assert_has(&said(&lab, "study"), "There are too few seeds for a verdict on");
+    assert_has(&said(&lab, "study"), "“untrained” cannot be told from it with so few seeds");
     let run = lab.rows("study/study.csv").pop().unwrap();
     fs::remove_dir_all(lab.path("study").join(&run["run"])).unwrap();
     assert_has(&said(&lab, "study"), "trained lacks 1 of its 2 runs");
@@ -182,13 +188,4 @@ fn a_run_in_progress_is_read_as_far_as_its_checkpoint() {
     let before = compared(&lab, "a");
     lab.write("a/results.csv", lab.read("a/results.csv") + "9,tra");
     assert_eq!(compared(&lab, "a"), before);
-}
-
-#[test]
-fn a_log_that_lost_rows_is_not_taken_for_a_result() {
-    let lab = Lab::new();
-    lab.run("train --epochs 1 --run a");
-    let log = lab.read("a/results.csv");
-    lab.write("a/results.csv", log.trim_end().rsplit_once('\n').unwrap().0);
-    assert_has(&lab.fails("compare a"), "it has 12 train rows for epoch 1, not 13");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::compare::study;
+use crate::compare::{compared, study};
 use crate::lab::{Lab, assert_has};
 
 fn files(lab: &Lab, folder: &str) -> String {
@@ -19,32 +19,89 @@ fn a_study_ends_with_the_report_that_its_own_command_makes_again() {
     let page = lab.read("study/report.html");
     assert_has(
         &page,
-        "rooklab run small.toml --out study\nrooklab report study --out study/report.html",
+        "rooklab run report-inputs/small/small.toml --out study\nrooklab report study --out study/report.html",
     );
     fs::remove_file(lab.path("study/report.html")).unwrap();
     lab.run("report study --out study/report.html --plots plots");
     assert_eq!(lab.read("study/report.html"), page);
     assert_eq!(
         files(&lab, "plots"),
-        "budget scatter-1 scatter-2 test-mated test-moves test-positions \
+        "budget ranking scatter-1 scatter-2 test-mated test-moves test-positions \
          train-mated train-moves train-positions"
     );
     assert_has(&page, &lab.read("plots/budget.svg"));
 }
 
+/// Runs the commands that close `page` in a new folder, which it returns.
+#[cfg(unix)]
+fn reproduced(page: &str) -> Lab {
+    let script = page.rsplit_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
+    let escapes = [
+        (r#"<span class="file">"#, ""),
+        ("</span>", ""),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&amp;", "&"),
+    ];
+    let script = escapes.iter().fold(script.to_owned(), |text, (from, to)| text.replace(from, to));
+    let fresh = Lab::new();
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(fresh.path("")).env("ROOKLAB", env!("CARGO_BIN_EXE_rooklab"));
+    let done = shell
+        .arg("-ec")
+        .arg(format!("rooklab() {{ \"$ROOKLAB\" \"$@\"; }}\n{script}"))
+        .output()
+        .unwrap();
+    assert!(done.status.success(), "{script}{}", String::from_utf8_lossy(&done.stderr));
+    fresh
+}
+
+#[cfg(unix)]
 #[test]
-fn the_commands_in_a_report_make_its_runs_again() {
+fn the_commands_in_a_report_make_it_again_in_a_fresh_folder() {
     let lab = Lab::new();
     lab.write("test.txt", lab.run("problems --count 5"));
-    lab.run("train --test test.txt --epochs 1 --budget 700 --seed 4 --run a");
+    lab.run("train --test test.txt --epochs 1 --budget 200 --seed 4 --run 'a $b'");
+    lab.run("train --test test.txt --from 'a $b' --epochs 1 --run runs/next");
+    lab.run("solve test.txt --budget 200 --csv plain.csv");
     lab.run("teams evolve --generations 1 --operators crossover,delete --seed 5 --run b");
     lab.run("teams evolve --generations 1 --size 4 --teams 2 --run c");
-    let page = lab.run("report a b c --out -");
-    for (run, log) in [("a", "results.csv"), ("b", "front.csv"), ("c", "front.csv")] {
-        let line = page.lines().find(|line| line.ends_with(&format!("--run {run}"))).unwrap();
-        lab.run(&format!("{}-again", line.rsplit_once("rooklab ").unwrap().1));
-        assert_eq!(lab.rows(&format!("{run}-again/{log}")), lab.rows(&format!("{run}/{log}")));
-    }
+    let (file, settings) = (lab.path("test.txt"), "epochs = 0\nbudget = 90");
+    lab.write(
+        "own.toml",
+        format!(
+            "problem = 'endgame'\nseeds = 1\n[settings]\n{settings}\ntest = '{}'",
+            file.display()
+        ),
+    );
+    lab.run("run own.toml --out study");
+
+    let arguments = "runs/next 'a $b' plain.csv b c study --baseline plain.csv";
+    let fresh = reproduced(&lab.run(&format!("report {arguments} --out -")));
+    fresh.write("plain.csv", fresh.read("report-inputs/plain.csv"));
+    assert_eq!(compared(&fresh, arguments), compared(&lab, arguments));
+    assert_has(&fresh.read("report.html"), "baseline, “plain.csv”");
+}
+
+#[test]
+fn a_csv_is_a_level_on_the_curves_and_the_best_row_plays_the_games() {
+    let lab = Lab::new();
+    lab.run("solve --budget 500 --csv plain.csv");
+    lab.run("train --epochs 1 --budget 20 --run starved");
+    lab.run("train --epochs 1 --budget 2000 --run fed");
+    let page = lab.run("report plain.csv starved fed --out - --plots plots");
+    assert_has(&lab.read("plots/train-positions.svg"), "plain.csv");
+    assert_has(&page, "Played by “fed”");
+    assert_has(&page, "A smaller --budget can mate more than this shows");
+    assert!(!page.contains(".0</b>"));
+}
+
+#[test]
+fn boards_that_are_left_out_are_said_to_be() {
+    let lab = Lab::new();
+    lab.run("teams evolve --size 64 --generations 0 --run a");
+    assert_has(&lab.run("report a b=a c=a --out -"), "boards of “c” are left out");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-"""Works out with SciPy the statistics that the tests of `rooklab compare` expect.
+"""Works out with SciPy and moocore the statistics that the tests of `rooklab compare` expect.
 
 Run it to write this folder's data again. The results in it are made up, and no search gave them.
 """
@@ -7,6 +7,7 @@ import csv
 from collections.abc import Callable
 from pathlib import Path
 
+import moocore
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats  # type: ignore[import-untyped]
@@ -121,6 +122,73 @@ def over_seeds() -> None:
     write("over-seeds.csv", table)
 
 
+def exact_p(differences: Values) -> float:
+    """SciPy's paired permutation test over every choice of signs, or its sign test."""
+    differences = differences[differences != 0]
+    if len(set(abs(differences))) == 1:
+        return float(stats.binomtest(int((differences > 0).sum()), len(differences)).pvalue)
+    found = stats.permutation_test(
+        (differences,), np.sum, permutation_type="samples", n_resamples=np.inf
+    )
+    return float(found.pvalue)
+
+
+def p_values() -> None:
+    """Pairs of samples, and the p-value of the test that fits each."""
+    random = np.random.default_rng(3)
+    cases: list[tuple[str, Values, Values, float]] = []
+    for won, lost in [(7, 1), (6, 0), (30, 14), (280, 225)]:
+        a = np.array([0.0] * won + [1.0] * (lost + 3))
+        b = np.array([1.0] * won + [0.0] * lost + [1.0] * 3)
+        cases.append(("problems", a, b, exact_p(b - a)))
+    for count, spread in [(12, 3), (14, 9), (13, 900)]:
+        a = random.integers(1, spread + 1, count) * 1.0
+        b = a + random.integers(-spread // 2, spread + 1, count)
+        cases.append(("problems", a, b, exact_p(b - a)))
+    a, b = np.round(random.normal([[3], [3.6]], 1, (2, 14)), 3)
+    cases.append(("problems", a, b, exact_p(b - a)))
+    for count in [3, 5, 10]:
+        a, b = np.round(random.normal([[100], [108]], 5, (2, count)), 1)
+        cases.append(("paired", a, b, stats.ttest_rel(a, b).pvalue))
+        b = np.round(random.normal(108, 9, count + 2), 1)
+        cases.append(("unpaired", a, b, stats.ttest_ind(a, b, equal_var=False).pvalue))
+    for a, b in [(np.zeros(60), np.full(60, 10.0)), (np.eye(8)[0], 1 - np.eye(8)[0])]:
+        cases.append(("paired", a, b, exact_p(b - a)))
+    for table in [[[1, 6], [8, 1]], [[0, 5], [6, 0]], [[4, 3], [2, 7]]]:
+        a, b = (np.repeat([10.0, 0.0], row) for row in table)
+        tails = (stats.fisher_exact(table, alternative=side).pvalue for side in ("less", "greater"))
+        cases.append(("unpaired", a, b, 2 * min(tails)))
+    rows: list[list[object]] = [["over", "first", "other", "p"]]
+    for over, a, b, p in cases:
+        rows.append([over, *(" ".join(f"{v:g}" for v in side) for side in (a, b)), f"{p:.9g}"])
+    write("p-values.csv", rows)
+
+
+def attainment() -> None:
+    """Fronts of (attacks, quarter points), with moocore's attainment surfaces and hypervolumes."""
+    random = np.random.default_rng(4)
+
+    def spelt(front: Values) -> str:
+        return " ".join(f"{x:.0f} {-y:.0f}" for x, y in front[front[:, 0].argsort()])
+
+    rows: list[list[object]] = [["fronts", "count", "surface", "hypervolume"]]
+    for runs in [1, 2, 5, 7]:
+        fronts = []
+        for _ in range(runs):
+            attacks = random.integers(0, 36, 12)
+            points = np.column_stack([attacks, -5 * attacks - random.integers(1, 40, 12)]) * 1.0
+            fronts.append(moocore.filter_dominated(points))
+        sets = np.repeat(np.arange(runs) + 1, [len(front) for front in fronts])
+        surfaces = moocore.eaf(np.vstack(fronts), sets=sets)
+        for count, percentile in enumerate(np.unique(surfaces[:, 2]), start=1):
+            surface = surfaces[surfaces[:, 2] == percentile, :2]
+            area = moocore.hypervolume(surface, ref=[30, 0]) / 4
+            rows.append(["/".join(map(spelt, fronts)), count, spelt(surface), area])
+    write("attainment.csv", rows)
+
+
 if __name__ == "__main__":
     over_problems()
     over_seeds()
+    p_values()
+    attainment()

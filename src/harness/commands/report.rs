@@ -9,13 +9,14 @@ use clap::Args;
 
 use crate::harness::Puzzles;
 use crate::harness::commands::focus::FocusFlags;
-use crate::harness::commands::publish::illustrated;
-use crate::harness::compare::Analysis;
+
+use crate::harness::compare::{Analysis, Request};
 use crate::harness::console;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
 use crate::harness::numbers::counted;
 use crate::harness::plot::Picture;
+use crate::harness::report;
 
 /// Write a comparison as one HTML page, with plots and games
 #[derive(Args)]
@@ -24,9 +25,6 @@ Examples:
   rooklab report runs/first --out report.html
   rooklab report runs/quickstart --out report.html --plots figures")]
 pub(crate) struct Report {
-    /// Runs, study folders or CSVs, as for `compare`
-    #[arg(required = true, value_name = "RESULTS")]
-    paths: Vec<PathBuf>,
     /// The page to write; - is standard output
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
@@ -45,24 +43,34 @@ impl Report {
         if self.out.extension().is_some_and(is_other_type) {
             bail!(Usage("a report is HTML, so name a .html file after --out"));
         }
-        let mut page = Output::create_report(&self.out, &self.paths, puzzles)?;
-        let focus = self.focus.into();
-        let analysis = Analysis::of(&self.paths, focus, true, puzzles, &mut console::warn)?;
-        let report = illustrated(&analysis, &self.paths, focus, &self.out);
+        let request = self.focus.request();
+        let mut page = Output::create_report(&self.out, request.paths(), puzzles)?;
+
+        let analysis = Analysis::of(&request, true, puzzles, &mut console::warn)?;
+        analysis.comparisons.iter().flat_map(|each| each.warnings.clone()).for_each(console::warn);
+        let report = report::Report::new(&analysis, &request, &self.out);
         page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();
         page.finish()?;
         if is_file {
             console::note(&format!("Wrote {}.", self.out.display()));
         }
-        self.plots.as_ref().map_or(Ok(()), |folder| self.save(&report.pictures, folder, puzzles))
+        self.plots
+            .as_ref()
+            .map_or(Ok(()), |folder| Self::save(&request, &report.pictures, folder, puzzles))
     }
 
-    fn save(&self, pictures: &[Picture], folder: &Path, puzzles: Puzzles) -> anyhow::Result<()> {
+    fn save(
+        request: &Request,
+        pictures: &[Picture],
+        folder: &Path,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<()> {
         let shown = folder.display();
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
         for picture in pictures {
-            let mut file = Output::create(&folder.join(&picture.file_name), &self.paths, puzzles)?;
+            let mut file =
+                Output::create(&folder.join(&picture.file_name), request.paths(), puzzles)?;
             file.write_all(picture.svg.as_bytes())?;
             file.finish()?;
         }

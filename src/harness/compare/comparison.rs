@@ -1,20 +1,25 @@
 //! Arms that can be compared, and their figures.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
-use super::statistics::{Figure, Sample};
-use super::{Arm, Exhibits, Measure};
+use super::{Arm, Exhibits, Measure, MeasureTable, Ranking};
 use crate::harness::Profile;
+use crate::harness::plot::{Ink, Series, Shape};
 
 /// Arms that played the same game, by the same rules, on the same problems.
 pub(crate) struct Comparison {
     pub puzzle: &'static Profile,
+    /// The first is the baseline.
     pub arms: Vec<Arm>,
     /// The rules, in words.
     pub rules: String,
     /// Why it is not part of the first comparison.
     pub mismatch: Option<String>,
+    /// What a reader must know before trusting its findings, each in whole sentences.
+    pub warnings: Vec<String>,
     pub cost: &'static Cost,
+    pub ranking: Ranking,
     /// In the order of their importance.
     pub tables: Vec<MeasureTable>,
     pub exhibits: Box<dyn Exhibits>,
@@ -30,21 +35,52 @@ pub(crate) struct Cost {
     pub description: &'static str,
 }
 
-/// One measure for all the arms of a comparison.
-pub(crate) struct MeasureTable {
-    pub measure: &'static Measure,
-    /// The number of problems that it covers, in a puzzle that has problems.
-    pub problems: Option<usize>,
-    /// One for each arm.
-    pub figures: Vec<Figure>,
+/// An arm's values of one measure.
+pub(crate) struct Values {
+    /// Each run's mean over the problems.
+    pub by_seed: Vec<f64>,
+    /// Each problem's mean over the runs, if the puzzle has problems.
+    pub by_problem: Vec<f64>,
 }
 
 /// A measure, and how to take it from the results of one run.
 pub(crate) type Gauge<T> = (&'static Measure, fn(&T) -> f64);
 
+/// An arm that the plots show.
+pub(crate) struct Plotted<'a> {
+    pub index: usize,
+    pub arm: &'a Arm,
+    pub ink: Ink,
+}
+
 impl Comparison {
-    /// For a puzzle whose runs each give one value for each measure. Arms are comparable if their
-    /// `rules` read the same. The results come back with their comparison, by arm and run.
+    /// `values` has those of some arms for a measure, over the problems on which all of them have
+    /// one. The arms are ranked by `criteria`, each only where those before it tie.
+    pub(crate) fn new(
+        arms: Vec<Arm>,
+        rules: String,
+        cost: &'static Cost,
+        [measures, criteria]: [&[&'static Measure]; 2],
+        values: impl Fn(&Measure, &[usize]) -> Vec<Option<Values>>,
+    ) -> Self {
+        let samples = |measure: &Measure, wanted: &[usize]| {
+            let values = wanted.iter().zip(values(measure, wanted));
+            values.map(|(&arm, values)| Some(arms[arm].sample(values?))).collect_vec()
+        };
+        let mut ranking = Ranking::of(arms.len(), criteria, &samples);
+        let all = (0..arms.len()).collect_vec();
+        let table = |&measure: &&'static Measure| {
+            MeasureTable::of(measure, &samples(measure, &all), &ranking)
+        };
+        let tables = measures.iter().filter_map(table).collect_vec();
+        ranking.estimate(&tables, &samples);
+        let (puzzle, warnings, exhibits) = (arms[0].puzzle, Vec::new(), Box::new(()));
+        Self { puzzle, arms, rules, mismatch: None, warnings, cost, ranking, tables, exhibits }
+    }
+
+    /// For a puzzle whose runs each give one value for each measure, in the order that ranks them.
+    /// Arms are comparable if their `rules` read the same. The results come back with their
+    /// comparison, by arm and run.
     pub(crate) fn over_seeds<T>(
         arms: Vec<(Arm, Vec<T>)>,
         rules: impl Fn(&T) -> String,
@@ -56,15 +92,18 @@ impl Comparison {
             groups.entry(rules(&runs[0])).or_default().extend([(arm, runs)]);
         }
         let first = groups.keys().next().cloned().unwrap_or_default();
+        let measures = gauges.iter().map(|&(measure, _)| measure).collect_vec();
         let compare = |(rules, (arms, runs)): (String, (Vec<Arm>, Vec<Vec<T>>))| {
-            let table = |&(measure, read): &Gauge<T>| {
-                let values = runs.iter().map(|runs| runs.iter().map(read).collect());
-                let samples = arms.iter().zip(values).map(|(arm, v)| arm.sample(v, Vec::new()));
-                MeasureTable::of(measure, samples)
+            let values = |measure: &Measure, wanted: &[usize]| {
+                let gauge = gauges.iter().find(|gauge| gauge.0 == measure);
+                let of = |&arm: &usize| {
+                    let by_seed = runs[arm].iter().map(gauge?.1).collect();
+                    Some(Values { by_seed, by_problem: Vec::new() })
+                };
+                wanted.iter().map(of).collect()
             };
-            let (puzzle, tables) = (arms[0].puzzle, gauges.iter().map(table).collect());
             let mismatch = (rules != first).then(|| format!("other rules ({rules}; not {first})"));
-            (Self { puzzle, arms, rules, mismatch, cost, tables, exhibits: Box::new(()) }, runs)
+            (Self { mismatch, ..Self::new(arms, rules, cost, [&measures; 2], values) }, runs)
         };
         groups.into_iter().map(compare).collect()
     }
@@ -78,15 +117,34 @@ impl Comparison {
     pub(crate) fn has_problems(&self) -> bool {
         self.tables.iter().any(|table| table.problems.is_some())
     }
+
+    /// Whether some tables cover fewer problems than others, as not every run solves them all.
+    pub(crate) fn is_partial(&self) -> bool {
+        !self.tables.iter().map(|table| table.problems).all_equal()
+    }
+
+    /// Whether its answer is a ranking. That of two arms is how one differs from the other.
+    pub(crate) const fn is_ranked(&self) -> bool {
+        self.arms.len() > 2
+    }
+
+    /// The baseline and the best of the others, as many as one plot can tell apart.
+    pub(crate) fn plotted(&self) -> Vec<Plotted<'_>> {
+        let shown = [0].into_iter().chain(self.ranking.order()).unique().take(Ink::ARMS).sorted();
+        let plotted = |(ink, index)| Plotted { index, arm: &self.arms[index], ink: Ink::Arm(ink) };
+        shown.enumerate().map(plotted).collect()
+    }
+
+    /// As [`Self::plotted`], the best first.
+    pub(crate) fn plotted_by_rank(&self) -> Vec<Plotted<'_>> {
+        let mut plotted = self.plotted();
+        plotted.sort_by_key(|own| self.ranking.order().position(|arm| arm == own.index));
+        plotted
+    }
 }
 
-impl MeasureTable {
-    /// Contrasts the other samples with the first, of which there must be one.
-    pub(crate) fn of(measure: &'static Measure, mut samples: impl Iterator<Item = Sample>) -> Self {
-        let first = samples.next().expect("a comparison has an arm");
-        let mut figures = vec![Figure::of(measure, &first, None)];
-        figures.extend(samples.map(|sample| Figure::of(measure, &sample, Some(&first))));
-        let problems = Some(first.by_problem.len()).filter(|&problems| problems > 0);
-        Self { measure, problems, figures }
+impl Plotted<'_> {
+    pub(crate) fn series(&self, shape: Shape) -> Series {
+        Series { label: self.arm.label.clone(), ink: self.ink, shape }
     }
 }

@@ -8,6 +8,12 @@ use crate::harness::plot::Gallery;
 
 /// A puzzle's own tables and pictures. `()` has none.
 pub(crate) trait Exhibits {
+    /// What is plainly so of the results of `other` against those of `first`, whatever a test makes
+    /// of it, in whole sentences.
+    fn remark(&self, _: &Comparison, _first: usize, _other: usize) -> Option<String> {
+        None
+    }
+
     fn tables(&self, _: &Comparison) -> Vec<Table> {
         Vec::new()
     }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Focus {
     pub round: Option<u32>,
     pub set: Option<Set>,
+    /// The most work that counts, in a puzzle that has a unit for it.
+    pub effort: Option<u64>,
 }
 
 /// Problems that are learnt from, or only measured on. It is stored in checkpoints.

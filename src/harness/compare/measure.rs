@@ -1,5 +1,9 @@
 //! What runs are compared by.
 
+use std::cmp::Ordering;
+
+use super::statistics::is_close;
+
 /// A puzzle declares each of its measures as a constant.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Measure {
@@ -42,6 +46,22 @@ impl Measure {
 
     pub(crate) const fn most(&self) -> f64 {
         if self.is_share() { 1.0 } else { f64::INFINITY }
+    }
+
+    /// The better value comes first.
+    pub(crate) fn order(&self, a: f64, b: f64) -> Ordering {
+        match self.better {
+            _ if is_close(a, b) => Ordering::Equal,
+            Direction::Higher => b.total_cmp(&a),
+            Direction::Lower => a.total_cmp(&b),
+        }
+    }
+
+    /// A total order to sort by, with the better first and no value last.
+    pub(crate) fn sorting(&self, a: Option<f64>, b: Option<f64>) -> Ordering {
+        let sign = if self.better == Direction::Higher { -1.0 } else { 1.0 };
+        let [a, b] = [a, b].map(|value| value.map_or(f64::INFINITY, |value| sign * value));
+        a.total_cmp(&b)
     }
 
     /// Its value, given the mean of a sample.

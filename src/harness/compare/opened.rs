@@ -1,10 +1,15 @@
 //! A run while a puzzle reads its results.
 
-use std::path::Path;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 
-use super::source::{Place, Source};
+use itertools::Itertools;
+
+use super::source::{Form, Source};
+use super::text::wording::listed;
 use super::{Focus, Run};
-use crate::harness::run::{INPUTS, Job, Saved};
+use crate::harness::numbers::grouped;
+use crate::harness::run::{INPUTS, Job, LogSpec, Saved, Total};
 use crate::harness::{Error, files};
 
 /// A run that has reached `round`.
@@ -13,6 +18,9 @@ pub(crate) struct Opened<'a, J> {
     pub saved: &'a Saved,
     pub job: &'a J,
     pub round: u32,
+    /// Whether an earlier round may stand in, as nobody asked for this one.
+    pub is_round_free: bool,
+    /// Its effort is the less of the user's and that of a study's cell.
     pub focus: Focus,
     /// Whether a report may show pictures that need more of it than its logs. That holds for one
     /// run of each arm.
@@ -26,40 +34,85 @@ impl<'a, J: Job> Opened<'a, J> {
         source: &Source,
         is_illustrated: bool,
     ) -> Result<Self, Error> {
-        let (path, focus) = (saved.path(), source.focus);
+        let (path, mut focus, puzzle) = (saved.path(), source.focus, J::profile());
         let Some(last) = job.completed() else {
             return Err(Error::unfit(path, "it has no results yet; wait for it, or resume it"));
         };
-        let round = match source.place {
-            Place::Cell { rounds, .. } => focus.round.unwrap_or(rounds).min(rounds),
-            _ => focus.round.unwrap_or(last),
+        let short = |unit: &str, has: u64, wanted: u64| {
+            let [has, wanted] = [has, wanted].map(grouped);
+            Err(Error::unfit(path, format!("its {unit} go up to {has}, not to {wanted}")))
         };
+        let mut round = focus.round.unwrap_or(last);
+        match (source.form, puzzle.effort) {
+            (Form::Cell(Total { effort: total @ 1.., .. }), Some(unit)) => {
+                let effort = *focus.effort.insert(focus.effort.map_or(total, |own| own.min(total)));
+                if !Total::effort(effort).is_reached(job) {
+                    return short(unit, job.effort(), effort);
+                }
+                round = round.min(last);
+            }
+            (Form::Cell(Total { rounds, .. }), _) => {
+                round = focus.round.unwrap_or(rounds).min(rounds);
+            }
+            _ => {}
+        }
         if last < round {
-            let rounds = J::profile().rounds;
-            return Err(Error::unfit(
-                path,
-                format!("its {rounds} go up to {last}, not to {round}"),
-            ));
+            return short(puzzle.rounds, last.into(), round.into());
         }
         let folder = if path.is_dir() { path } else { files::parent(path) };
-        Ok(Self { folder, saved, job, round, focus, is_illustrated })
+        let is_round_free =
+            focus.round.is_none() && source.form == Form::Runs && source.paths.len() == 1;
+        Ok(Self { folder, saved, job, round, is_round_free, focus, is_illustrated })
+    }
+
+    /// The text of a log, unless it has been deleted.
+    pub(crate) fn log(&self, log: LogSpec) -> Result<Option<impl BufRead + use<J>>, Error> {
+        let exists = self.folder.join(log.name).exists();
+        exists.then(|| self.saved.log(log.name).map(BufReader::new)).transpose()
+    }
+
+    /// The error for a log without the `rows` that are needed. It leaves the run out, with a note.
+    pub(crate) fn gap(&self, log: LogSpec, rows: &str) -> Error {
+        let remedy = self.rest(log).unwrap_or_else(|| "restore it from a copy".to_owned());
+        Error::Gap(format!("{} has no {rows}; {remedy}", self.folder.join(log.name).display()))
     }
 
     /// What is amiss with its logs.
-    pub(super) fn notes(&self) -> Option<String> {
-        let log = self.folder.join(self.saved.edited_log()?);
-        Some(format!("{} is not as the run wrote it.", log.display()))
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        let edited = self.saved.edited_log().map(|log| self.folder.join(log));
+        let edited = edited.map(|log| {
+            let state = if log.exists() { "is not as the run wrote it" } else { "is missing" };
+            format!("{} {state}.", log.display())
+        });
+        let set_aside = J::profile().logs.iter().filter_map(|&log| {
+            let path = self.folder.join(log.name);
+            Some(format!("{} was once edited; {}.", path.display(), self.rest(log)?))
+        });
+        edited.into_iter().chain(set_aside)
+    }
+
+    /// Where resuming has put edited versions of a log.
+    fn rest(&self, log: LogSpec) -> Option<String> {
+        let path = self.folder.join(log.name);
+        let aside = (1..u32::MAX).map(|number| path.with_extension(format!("edited-{number}.csv")));
+        let aside = aside.take_while(|file: &PathBuf| file.exists());
+        let aside = aside.map(|file| file.display().to_string()).collect_vec();
+        (!aside.is_empty()).then(|| format!("the rest of its rows are in {}", listed(&aside)))
     }
 
     pub(super) fn run(&self) -> Run {
-        let inputs = (self.job.input_arguments().into_iter())
-            .map(|(flag, name)| (flag, self.folder.join(INPUTS).join(name)))
-            .filter(|(_, file)| file.is_file())
-            .collect();
+        let inputs = self.job.input_arguments().into_iter();
+
+        let by_effort =
+            self.saved.total().filter(|total| total.effort > 0 && total.is_reached(self.job));
+        let by_effort = by_effort.filter(|_| self.job.completed() == Some(self.round));
         Run {
             folder: self.folder.to_owned(),
-            inputs,
+            inputs: inputs
+                .map(|(flag, name)| (flag, self.folder.join(INPUTS).join(name)))
+                .collect(),
             seed: self.saved.seed(),
+            total: by_effort.unwrap_or(Total::rounds(self.round)),
             source: self.saved.source().map(str::to_owned),
             revisions: self.saved.revisions(self.job),
         }

@@ -1,13 +1,16 @@
 //! Reading the runs behind the sources, each of them once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::source::{Place, Source};
-use super::{Arm, Focus, Opened, Run};
-use crate::harness::files::Warn;
+use itertools::Itertools;
+
+use super::draft::Draft;
+use super::source::{Form, Source};
+use super::{Arm, Focus, Opened, mistaken};
+use crate::harness::files::{Text, Warn};
 use crate::harness::run::{Job, Saved};
 use crate::harness::{Error, Puzzles};
 
@@ -23,26 +26,17 @@ pub(crate) struct Reading<'a> {
     pub(super) warn: Warn<'a>,
 }
 
-/// Reads a CSV into one `T` for each of its runs, and fills in what it knows of the arm.
-pub(crate) type CsvReader<'a, T> =
-    &'a mut dyn FnMut(&mut Arm, &Path, Focus, Warn) -> Result<Vec<T>, Error>;
+/// Reads a CSV into one `T` for each run in it, with its seed if that is given.
+pub(crate) type CsvReader<T> = fn(&Text, Focus) -> Result<Vec<(Option<u64>, T)>, Error>;
 
-/// An arm in the making.
-struct Draft<T> {
-    arm: Arm,
-    runs: Vec<(Run, T)>,
-    left_out: Vec<String>,
-}
-
-impl Reading<'_> {
+impl<'a> Reading<'a> {
     /// Each arm, with what `read` takes from each of its runs. Only one run is in memory at a time.
     pub(crate) fn arms<J: Job, T>(
         &mut self,
         read: impl FnMut(&Opened<J>) -> Result<T, Error>,
     ) -> Result<Vec<(Arm, Vec<T>)>, Error> {
-        self.arms_and_csvs(read, &mut |arm, path, _, _| {
-            let remedy = "name the folder of a run or a study instead";
-            Err(Error::unfit(path, format!("{} is not compared by CSV; {remedy}", arm.puzzle.name)))
+        self.arms_and_csvs(read, |text, _| {
+            Err(Error::unfit(text.name.as_ref(), "name the folder of a run or a study instead"))
         })
     }
 
@@ -52,23 +46,17 @@ impl Reading<'_> {
         read: impl FnMut(&Opened<J>) -> Result<T, Error>,
         read_csv: CsvReader<T>,
     ) -> Result<Vec<(Arm, Vec<T>)>, Error> {
-        let drafts = self.drafts(read)?;
         let mut arms = Vec::new();
-        for (source, Draft { mut arm, mut runs, left_out }) in self.sources.iter().zip(drafts) {
-            self.notes.extend(left_out.first().map(|cause| {
-                let (label, missing, all) = (&arm.label, left_out.len(), source.runs().len());
-                format!("{label} lacks {missing} of its {all} runs. The first cause: {cause}.")
-            }));
-            runs.sort_by_key(|(run, _)| run.seed);
-            let mut results;
-            (arm.runs, results) = runs.into_iter().unzip();
-            if let Place::Csv(path) = &source.place {
-                results = read_csv(&mut arm, path, source.focus, self.warn)?;
+        for draft in self.drafts(read)? {
+            let source = draft.source;
+            let (mut arm, mut results) = draft.finish(self.notes);
+            if source.form == Form::Csvs {
+                (arm.seeds, results) = self.csvs(source, read_csv)?;
             }
             arms.extend((!results.is_empty()).then_some((arm, results)));
         }
         // A run that has done nothing is its own start.
-        if self.sources[0].is_start && arms.len() == 2 && arms[1].0.round == Some(0) {
+        if self.sources[0].form == Form::Start && arms.len() == 2 && arms[1].0.round == Some(0) {
             arms.remove(0);
         }
         Ok(arms)
@@ -78,42 +66,61 @@ impl Reading<'_> {
     fn drafts<J: Job, T>(
         &mut self,
         mut read: impl FnMut(&Opened<J>) -> Result<T, Error>,
-    ) -> Result<Vec<Draft<T>>, Error> {
+    ) -> Result<Vec<Draft<'a, T>>, Error> {
+        let mut drafts = self.sources.iter().map(|source| Draft::new(source)).collect_vec();
         let mut users = IndexMap::<&Path, Vec<usize>>::new();
-        let mut drafts = Vec::new();
         for (index, &source) in self.sources.iter().enumerate() {
-            source.runs().iter().for_each(|run| users.entry(run).or_default().push(index));
-            let arm = Arm::new(source.label.clone(), J::profile());
-            let arm = Arm { is_cell: source.is_cell(), ..arm };
-            drafts.push(Draft { arm, runs: Vec::new(), left_out: Vec::new() });
+            for run in source.paths.iter().filter(|_| source.form != Form::Csvs) {
+                users.entry(run).or_default().push(index);
+            }
         }
         for (path, users) in users {
             let saved = self.checkpoints.remove(path);
             let saved = saved.map_or_else(|| Saved::open(path, self.puzzles), Ok);
             let (job, saved) = match saved.and_then(|saved| Ok((saved.job::<J>()?, saved))) {
                 Ok(loaded) => loaded,
-                Err(error) if users.iter().all(|&user| self.sources[user].is_cell()) => {
-                    users.iter().for_each(|&user| drafts[user].left_out.push(error.to_string()));
-                    continue;
-                }
+                Err(error) if users.iter().all(|&user| drafts[user].lose(&error)) => continue,
                 Err(error) => return Err(error),
             };
             for user in users {
-                let (source, draft) = (self.sources[user], &mut drafts[user]);
-                let is_illustrated = self.is_for_report && draft.runs.is_empty();
-                let opened = Opened::new(&saved, &job, source, is_illustrated);
+                let draft = &mut drafts[user];
+                let opened =
+                    Opened::new(&saved, &job, draft.source, self.is_for_report && draft.is_empty());
                 match opened.and_then(|opened| Ok((read(&opened)?, opened))) {
                     Ok((results, opened)) => {
                         self.notes.extend(opened.notes());
-                        (draft.arm.round, draft.arm.settings) =
-                            (Some(opened.round), job.settings());
-                        draft.runs.push((opened.run(), results));
+                        draft.add(&opened, results)?;
                     }
-                    Err(error) if source.is_cell() => draft.left_out.push(error.to_string()),
+                    Err(error) if draft.lose(&error) => {}
                     Err(error) => return Err(error),
                 }
             }
         }
         Ok(drafts)
+    }
+
+    /// The seeds in the files of `source`, and their results. Of several files, one without a
+    /// column of seeds is numbered by its place.
+    fn csvs<T>(
+        &mut self,
+        source: &Source,
+        read: CsvReader<T>,
+    ) -> Result<(Vec<u64>, Vec<T>), Error> {
+        let mut runs = BTreeMap::new();
+        for (place, path) in (0..).zip(&source.paths) {
+            let text = Text::read(path, self.warn)?;
+            let explain =
+                |error| mistaken::explain(path, &text.content, self.puzzles).unwrap_or(error);
+            for (seed, results) in read(&text, source.focus).map_err(explain)? {
+                let seed = seed.or((source.paths.len() > 1).then_some(place));
+                if runs.insert(seed, results).is_some() {
+                    return Err(Error::unfit(
+                        path,
+                        format!("it repeats a seed of {}", source.label),
+                    ));
+                }
+            }
+        }
+        Ok((runs.keys().flatten().copied().collect(), runs.into_values().collect()))
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn notes(arms: &[Arm]) -> Vec<String> {
         for (algorithm, numbers) in used(arm) {
             match numbers.iter().exactly_one() {
                 Ok(&number) => {
-                    _ = unmixed.entry(algorithm).or_default().entry(number).or_insert(arm)
+                    _ = unmixed.entry(algorithm).or_default().entry(number).or_insert(arm);
                 }
                 Err(numbers) => notes.push(format!(
                     "{} mixes revisions {} of {algorithm}; make its runs anew to measure one.",

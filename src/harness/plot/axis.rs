@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use plotters::coord::combinators::{IntoLogRange, LogCoord};
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::RangedCoordf64;
 
@@ -23,7 +24,7 @@ pub(crate) enum Scale {
     Whole,
     /// From 0 to 1, shown as a percentage.
     Share,
-    /// For values of at least 1.
+    /// For values of at least 1. It spans whole powers of ten.
     Log,
     /// A name at each of 0, -1, -2 and so on, so that they read from the top.
     Names(Vec<String>),
@@ -37,6 +38,9 @@ pub(super) struct Fitted {
 }
 
 impl Axis {
+    /// The characters of users' text that fit along an axis, or beside one as a name.
+    pub(crate) const LONGEST_LABEL: usize = 28;
+
     pub(crate) fn new(label: impl Into<String>, scale: Scale) -> Self {
         Self { label: label.into(), scale }
     }
@@ -44,47 +48,45 @@ impl Axis {
 
 impl Scale {
     pub(super) fn fit(&self, values: &[f64]) -> Fitted {
-        let placed = || values.iter().map(|&value| self.place(value));
-        let least = placed().reduce(f64::min).unwrap_or(0.0);
-        let most = placed().reduce(f64::max).unwrap_or(1.0);
-        let (low, high) = match self {
-            Self::Names(names) => (0.6 - names.len() as f64, 0.4),
-            Self::Share => (0.0, 1.0),
-            // Any factor of three holds at least one tick.
-            Self::Log if most - least < 0.5 => ((least - 0.25).max(0.0), most + 0.25),
-            _ if most - least < 1e-6 => ((least - 1.0).max(0.0), most + 1.0),
-            _ => (least, most),
+        let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let most = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
+        let padded =
+            |low: f64, high: f64| low - PADDING * (high - low)..high + PADDING * (high - low);
+        let range = match self {
+            Self::Names(names) => padded(0.6 - names.len() as f64, 0.4),
+            Self::Share => padded(0.0, 1.0),
+            Self::Log => {
+                let low = least.max(1.0).log10().floor();
+                let powers = padded(low, most.log10().ceil().max(low + 1.0));
+                10_f64.powf(powers.start)..10_f64.powf(powers.end)
+            }
+            _ if most - least < 1e-6 => padded((least - 1.0).max(0.0), most + 1.0),
+            _ => padded(least, most),
         };
-        let padding = PADDING * (high - low);
-        let ends = [low - padding, high + padding];
-        let [start, end] = if self.is_log() { ends.map(|end| 10_f64.powf(end)) } else { ends };
-        Fitted { scale: self.clone(), range: start..end }
+        Fitted { scale: self.clone(), range }
     }
 
     pub(super) const fn is_log(&self) -> bool {
         matches!(self, Self::Log)
     }
-
-    /// Where a value lies, on a line that is drawn evenly.
-    fn place(&self, value: f64) -> f64 {
-        if self.is_log() { value.max(0.1).log10() } else { value }
-    }
 }
 
 impl Fitted {
+    fn linear(&self) -> RangedCoordf64 {
+        self.range.clone().into()
+    }
+
+    fn logarithmic(&self) -> LogCoord<f64> {
+        self.range.clone().log_scale().into()
+    }
+
     fn ticks(&self) -> Vec<f64> {
-        let linear = || RangedCoordf64::from(self.range.clone()).key_points(MOST_TICKS);
-        let log = |steps: &[f64]| -> Vec<f64> {
-            let all = (0..20).flat_map(|power| steps.iter().map(move |s| s * 10_f64.powi(power)));
-            all.filter(|tick| self.range.contains(tick)).collect()
-        };
+        let linear = || self.linear().key_points(MOST_TICKS);
+
         match &self.scale {
             Scale::Linear | Scale::Share => linear(),
             Scale::Whole => linear().into_iter().filter(|t| (t - t.round()).abs() < 1e-6).collect(),
-            Scale::Log => [log(&[1.0, 2.0, 5.0]), log(&[1.0, 3.0])]
-                .into_iter()
-                .find(|ticks| ticks.len() <= MOST_TICKS)
-                .unwrap_or_else(|| log(&[1.0])),
+            Scale::Log => self.logarithmic().key_points(MOST_TICKS),
             Scale::Names(names) => (0..names.len()).map(|index| -(index as f64)).collect(),
         }
     }
@@ -99,10 +101,12 @@ impl Ranged for Fitted {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
-    fn map(&self, &value: &f64, (first, last): (i32, i32)) -> i32 {
-        let [start, end, value] =
-            [self.range.start, self.range.end, value].map(|value| self.scale.place(value));
-        first + (f64::from(last - first) * (value - start) / (end - start)).round() as i32
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        if self.scale.is_log() {
+            self.logarithmic().map(&value.max(self.range.start), pixels)
+        } else {
+            self.linear().map(value, pixels)
+        }
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

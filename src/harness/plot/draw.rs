@@ -1,7 +1,6 @@
 //! Drawing a plot: its title, its axes and its legend.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use maud::{PreEscaped, html};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -14,6 +13,7 @@ use crate::input::printable;
 const WIDTH: i32 = 520;
 const CHART_HEIGHT: i32 = 350;
 const LEGEND_ROW: i32 = 22;
+const LEGEND_LINE: i32 = 17;
 /// The length of a line's sample in the legend.
 const SAMPLE: i32 = 28;
 /// An upper estimate of a character's mean width, as no font is at hand to measure.
@@ -25,11 +25,27 @@ const FRAME: RGBColor = RGBColor(0x8a, 0x94, 0x9e);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
+/// A series in the legend.
+struct Entry<'a> {
+    series: &'a Series,
+    /// Its whole label, as labels may differ anywhere.
+    lines: Vec<String>,
+    x: i32,
+    y: i32,
+}
+
+impl Entry<'_> {
+    /// The height of its last line.
+    fn bottom(&self) -> i32 {
+        self.y + (self.lines.len() as i32 - 1) * LEGEND_LINE
+    }
+}
+
 impl Plot {
     /// An `<svg>` element that is a whole file too.
     pub(crate) fn to_svg(&self) -> String {
         let legend = self.legend();
-        let height = CHART_HEIGHT + legend.last().map_or(0, |(_, (_, y))| y + LEGEND_ROW);
+        let height = CHART_HEIGHT + legend.last().map_or(0, |last| last.bottom() + LEGEND_ROW);
         let size = ((WIDTH * PIXEL) as u32, (height * PIXEL) as u32);
         let mut drawing = String::new();
         self.draw(&SVGBackend::with_string(&mut drawing, size).into_drawing_area(), &legend)
@@ -38,17 +54,17 @@ impl Plot {
             svg xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH) height=(height)
                 viewBox={ "0 0 " (size.0) " " (size.1) }
             {
-                title { (label(&self.title)) }
+                title { (printable(&self.title)) }
                 (PreEscaped(drawing))
             }
         };
         svg.into_string()
     }
 
-    fn draw(&self, page: &Area, legend: &[(&Series, (i32, i32))]) -> Drawn {
+    fn draw(&self, page: &Area, legend: &[Entry]) -> Drawn {
         page.fill(&WHITE)?;
         let title = font(16, FontStyle::Bold).pos(Pos::new(HPos::Left, VPos::Center));
-        page.draw_text(&label(&self.title), &title, (12 * PIXEL, 20 * PIXEL))?;
+        page.draw_text(&printable(&self.title), &title, (12 * PIXEL, 20 * PIXEL))?;
         let (top, bottom) = page.split_vertically(CHART_HEIGHT * PIXEL);
 
         let (x, y) = self.fitted_axes();
@@ -71,32 +87,38 @@ impl Plot {
             .y_desc(description(&self.y))
             .draw()?;
         self.series.iter().try_for_each(|series| marks::draw(&chart, series))?;
-        legend.iter().try_for_each(|&(series, corner)| draw_entry(&bottom, series, corner))?;
+        legend.iter().try_for_each(|entry| draw_entry(&bottom, entry))?;
         page.present()
     }
 
     /// A series for each label, with its place. They flow in rows like words.
-    fn legend(&self) -> Vec<(&Series, (i32, i32))> {
+    fn legend(&self) -> Vec<Entry<'_>> {
         const START: i32 = 16;
-        let (mut seen, mut entries) = (HashSet::new(), Vec::new());
+        let mut entries = Vec::<Entry>::new();
         let (mut x, mut y) = (START, LEGEND_ROW);
-        for series in self.series.iter().filter(|series| seen.insert(&series.label)) {
-            let width = SAMPLE + 18 + label(&series.label).chars().count() as i32 * CHARACTER;
-            if x > START && x + width > WIDTH {
-                (x, y) = (START, y + LEGEND_ROW);
+        let labelled = self.series.iter().filter(|series| !series.label.is_empty());
+        for series in labelled.unique_by(|series| &series.label) {
+            let text = printable(&series.label);
+            let lines =
+                textwrap::wrap(&text, LONGEST_LABEL).into_iter().map(String::from).collect();
+            let width = SAMPLE + 18 + text.chars().count() as i32 * CHARACTER;
+            if let Some(last) = entries.last().filter(|_| x + width > WIDTH) {
+                (x, y) = (START, last.bottom() + LEGEND_ROW);
             }
-            entries.push((series, (x, y)));
+            entries.push(Entry { series, lines, x, y });
             x += width;
         }
         entries
     }
 }
 
-fn draw_entry(area: &Area, series: &Series, (x, y): (i32, i32)) -> Drawn {
+fn draw_entry(area: &Area, &Entry { series, ref lines, x, y }: &Entry) -> Drawn {
     let at = |along: i32| ((x + along) * PIXEL, y * PIXEL);
     let (line, stroke) = ([at(0), at(SAMPLE)], marks::stroke(series.ink));
     match series.shape {
-        Shape::Curve(_) | Shape::Steps(_) => area.draw(&PathElement::new(line, stroke))?,
+        Shape::Curve(_) | Shape::Steps { .. } | Shape::Interval { .. } => {
+            area.draw(&PathElement::new(line, stroke))?;
+        }
         Shape::Level(_) | Shape::Diagonal => area.draw(&marks::dashed(line, series.ink))?,
         Shape::Dots(_) => area.draw(&marks::dot(at(SAMPLE / 2), series.ink))?,
         Shape::Bars { .. } => {}
@@ -106,21 +128,14 @@ fn draw_entry(area: &Area, series: &Series, (x, y): (i32, i32)) -> Drawn {
         area.draw(&(EmptyElement::at(at(SAMPLE / 2)) + Polygon::new(corners, stroke.filled())))?;
     }
     let text = font(14, FontStyle::Normal).pos(Pos::new(HPos::Left, VPos::Center));
-    area.draw_text(&label(&series.label), &text, at(SAMPLE + 6))
+    let (left, top) = at(SAMPLE + 6);
+    (0..).zip(lines).try_for_each(|(row, line)| {
+        area.draw_text(line, &text, (left, top + row * LEGEND_LINE * PIXEL))
+    })
 }
 
 fn description(axis: &Axis) -> String {
-    label(&axis.label) + if axis.scale.is_log() { " (log)" } else { "" }
-}
-
-/// Users' text, short enough to fit. Paths and settings differ at their ends, so the middle goes.
-fn label(text: &str) -> String {
-    let characters: Vec<_> = printable(text).chars().collect();
-    if characters.len() <= LONGEST_LABEL {
-        return characters.into_iter().collect();
-    }
-    let (head, tail) = (LONGEST_LABEL / 3, characters.len() - LONGEST_LABEL * 2 / 3 + 1);
-    characters[..head].iter().chain(&['…']).chain(&characters[tail..]).collect()
+    printable(&axis.label).to_string() + if axis.scale.is_log() { " (log)" } else { "" }
 }
 
 fn font(pixels: i32, style: FontStyle) -> TextStyle<'static> {

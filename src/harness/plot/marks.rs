@@ -24,11 +24,10 @@ pub(super) fn draw(chart: &Chart, &Series { ink, ref shape, .. }: &Series) -> Dr
     let (across, area) = (chart.x_range(), chart.plotting_area());
     match shape {
         Shape::Curve(spreads) => curve(chart, spreads, ink),
-        Shape::Steps(points) => {
-            let corners = points.windows(2).flat_map(|pair| [pair[0], (pair[1].0, pair[0].1)]);
-            let path: Vec<_> = corners.chain(points.last().copied()).collect();
-            area.draw(&PathElement::new(path, ink.colour().mix(0.7).stroke_width(THIN)))?;
-            markers(chart, points, ink)
+        Shape::Steps { line, band } => steps(chart, line, band, ink),
+        &Shape::Interval { point, reach } => {
+            area.draw(&PathElement::new(reach.map(|x| (x, point.1)), stroke(ink)))?;
+            markers(chart, &[point], ink)
         }
         Shape::Dots(points) => {
             let mut taken = HashSet::new();
@@ -65,11 +64,32 @@ fn curve(chart: &Chart, spreads: &[Spread], ink: Ink) -> Drawn {
     markers(chart, &means, ink)
 }
 
+fn steps(chart: &Chart, line: &[Point], [lower, upper]: &[Vec<Point>; 2], ink: Ink) -> Drawn {
+    let end = [line, lower, upper].into_iter().flatten().map(|point| point.0).fold(0.0, f64::max);
+    let stairs = |points: &[Point]| -> Vec<Point> {
+        let ends = points.iter().skip(1).map(|next| next.0).chain([end]);
+        points.iter().zip(ends).flat_map(|(&(x, y), until)| [(x, y), (until, y)]).collect()
+    };
+    if let (Some(low), Some(high)) = (lower.first(), upper.first())
+        && lower != upper
+    {
+        let floor = [low.0, high.0].map(|x| (x, low.1.min(high.1)));
+        let outline = stairs(upper).into_iter().chain(stairs(lower).into_iter().rev()).chain(floor);
+        chart
+            .plotting_area()
+            .draw(&Polygon::new(outline.collect::<Vec<_>>(), ink.colour().mix(0.2)))?;
+    }
+    chart.plotting_area().draw(&PathElement::new(stairs(line), ink.colour().stroke_width(THIN)))?;
+    markers(chart, line, ink)
+}
+
+/// Both ends of a line have one, and some points between.
 fn markers(chart: &Chart, points: &[Point], ink: Ink) -> Drawn {
     let corners = ink.marker(7 * PIXEL / 2);
     let marker =
         |&point| EmptyElement::at(point) + Polygon::new(corners.clone(), ink.colour().filled());
-    let marked = points.iter().rev().step_by(points.len().div_ceil(MOST_MARKERS).max(1));
+    let stride = points.len().div_ceil(MOST_MARKERS).max(1);
+    let marked = points.iter().skip(1).rev().step_by(stride).chain(points.first());
     marked
         .filter(|_| !corners.is_empty())
         .try_for_each(|at| chart.plotting_area().draw(&marker(at)))

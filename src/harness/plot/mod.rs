@@ -19,7 +19,7 @@ pub(crate) struct Plot {
     pub series: Vec<Series>,
 }
 
-/// Series with the same label share a line of the legend.
+/// Series with the same label share a line of the legend. One with an empty label has none.
 pub(crate) struct Series {
     pub label: String,
     pub ink: Ink,
@@ -29,8 +29,16 @@ pub(crate) struct Series {
 pub(crate) enum Shape {
     /// A line through the means, in a band from the least to the most.
     Curve(Vec<Spread>),
-    /// A line that holds each `y` until the next `x`.
-    Steps(Vec<Point>),
+    /// A rising line that holds each `y` until the next `x`, in a band between two such lines.
+    Steps {
+        line: Vec<Point>,
+        band: [Vec<Point>; 2],
+    },
+    /// A point, on a bar that reaches from one `x` to another.
+    Interval {
+        point: Point,
+        reach: [f64; 2],
+    },
     Dots(Vec<Point>),
     /// A dashed line across the plot at some `y`.
     Level(f64),
@@ -76,7 +84,11 @@ impl Shape {
             Self::Curve(spreads) => {
                 spreads.iter().flat_map(|at| [(at.x, at.least), (at.x, at.most)]).unzip()
             }
-            Self::Steps(points) | Self::Dots(points) => points.iter().copied().unzip(),
+            Self::Steps { line, band } => band.iter().flatten().chain(line).copied().unzip(),
+            Self::Interval { point: (x, y), reach: [low, high] } => {
+                (vec![*low, *x, *high], vec![*y])
+            }
+            Self::Dots(points) => points.iter().copied().unzip(),
             Self::Level(y) => (Vec::new(), vec![*y]),
             Self::Diagonal => (Vec::new(), Vec::new()),
             Self::Bars { ends, .. } => ends.iter().flat_map(|&(x, y)| [(0.0, y), (x, y)]).unzip(),

@@ -2,6 +2,8 @@
 
 use maud::{Markup, PreEscaped, html};
 
+use crate::input::printable;
+
 /// The head of a page that needs no network. `style` is trusted, and `title` is not.
 pub(crate) fn head(title: &str, style: &'static str) -> Markup {
     html! {
@@ -12,6 +14,19 @@ pub(crate) fn head(title: &str, style: &'static str) -> Markup {
             // Without an icon, a browser asks the server for one.
             link rel="icon" href="data:,";
             style { (PreEscaped(style)) }
+        }
+    }
+}
+
+/// Users' text for a `pre`, with its lines and tabs. Every line ends in a line feed.
+pub(super) fn lines(text: &str) -> Markup {
+    html! {
+        @for line in text.lines() {
+            @for (index, cell) in line.split('\t').enumerate() {
+                @if index > 0 { "\t" }
+                (printable(cell))
+            }
+            "\n"
         }
     }
 }

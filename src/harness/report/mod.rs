@@ -2,44 +2,53 @@
 
 pub(crate) mod html;
 mod page;
+mod ranking;
 mod recipe;
+mod settings;
 mod summary;
 
-use crate::harness::compare::{Analysis, Appendix, Comparison};
-use crate::harness::plot::{Gallery, Ink, Picture};
+use std::path::Path;
 
-/// The arms of a comparison that its plots show. Its tables show all.
-pub(crate) const MOST_PLOTTED: usize = Ink::ARMS;
+use crate::harness::compare::{Analysis, Appendix, Comparison, Request};
+use crate::harness::plot::{Gallery, Picture};
 
 pub(crate) struct Report {
     pub html: String,
     pub pictures: Vec<Picture>,
 }
 
-/// All that is shown of one comparison below the tables.
+/// All that is shown of one comparison besides its findings and tables.
 struct Chapter<'a> {
     comparison: &'a Comparison,
+    ranking: Option<Picture>,
     galleries: Vec<Gallery>,
     appendix: Option<Appendix>,
 }
 
 impl Report {
-    /// `command` is what makes this report.
-    pub(crate) fn new(analysis: &Analysis, command: &str) -> Self {
+    /// The report that `rooklab report` writes to `out` for `request`.
+    pub(crate) fn new(analysis: &Analysis, request: &Request, out: &Path) -> Self {
         let mut chapters: Vec<_> = analysis.comparisons.iter().map(chapter).collect();
         for (number, chapter) in (1..).zip(&mut chapters).skip(1) {
-            for picture in chapter.galleries.iter_mut().flat_map(|gallery| &mut gallery.pictures) {
+            let pictures = chapter.galleries.iter_mut().flat_map(|gallery| &mut gallery.pictures);
+            for picture in pictures.chain(&mut chapter.ranking) {
                 picture.file_name.insert_str(0, &format!("{number}-"));
             }
         }
-        let html = page::page(analysis, &chapters, command).into_string();
-        let galleries = chapters.into_iter().flat_map(|chapter| chapter.galleries);
-        Self { html, pictures: galleries.flat_map(|gallery| gallery.pictures).collect() }
+        let script = recipe::script(analysis, request, out);
+        let html = page::page(analysis, &chapters, &script).into_string();
+        let pictures = |Chapter { ranking, galleries, .. }| {
+            ranking
+                .into_iter()
+                .chain(galleries.into_iter().flat_map(|gallery: Gallery| gallery.pictures))
+        };
+        Self { html, pictures: chapters.into_iter().flat_map(pictures).collect() }
     }
 }
 
 fn chapter(comparison: &Comparison) -> Chapter<'_> {
     let mut galleries = comparison.exhibits.galleries(comparison);
     galleries.retain(|gallery| !gallery.pictures.is_empty());
-    Chapter { comparison, galleries, appendix: comparison.exhibits.appendix(comparison) }
+    let ranking = comparison.is_ranked().then(|| ranking::picture(comparison)).flatten();
+    Chapter { comparison, ranking, galleries, appendix: comparison.exhibits.appendix(comparison) }
 }

@@ -1,140 +1,127 @@
-//! One arm's results in the endgame, from its runs or from a CSV.
+//! One arm's results in the endgame, on the problems that all its seeds have.
 
-use std::collections::BTreeSet;
-use std::collections::hash_map::{Entry, HashMap};
-use std::io::BufReader;
-use std::path::Path;
+use std::rc::Rc;
+
+use itertools::Itertools;
 
 use super::Illustrations;
-use super::results::{self, Part, Results, Score};
-use crate::endgame::runs::{EpochSummary, RESULTS, Set, TrainingJob};
+use super::matching::{Labelled, distinct, locate, share};
+use super::results::{Results, Score};
+use super::run_results::RunResults;
+use crate::endgame::runs::EpochSummary;
 use crate::harness::Error;
-
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Arm, Focus, Opened, Reading};
-use crate::harness::files::{Text, Warn};
-use crate::input::quoted;
+use crate::harness::compare::text::wording::called;
+use crate::harness::compare::{Arm, Opened, Reading};
+use crate::harness::numbers::counted;
 
 pub(super) struct ArmResults {
     pub arm: Arm,
-    /// Those of its first run. The other runs have the same problems and rules.
+    /// Its rules, and its problems with no position twice. Its scores are moved out.
     pub results: Results,
-    /// For each run after the first, a score for each problem.
-    pub other_scores: Vec<Vec<Score>>,
+    /// By run and problem.
+    pub scores: Vec<Vec<Score>>,
     /// For each run, its rows of `epochs.csv` up to the epoch that counts.
     pub curves: Vec<Vec<EpochSummary>>,
     pub illustrations: Illustrations,
 }
 
-/// What is read of one run or CSV.
-#[derive(Default)]
-struct RunResults {
-    results: Results,
-    set: Option<Set>,
-    curve: Vec<EpochSummary>,
-    illustrations: Option<Illustrations>,
-}
-
-impl RunResults {
-    fn of_run(run: &Opened<TrainingJob>) -> Result<Self, Error> {
-        let (results, set) = logged(run, run.focus.set)?;
-        let curve = run.job.curve().iter().filter(|row| row.epoch <= run.round).copied().collect();
-        let illustrations = run.is_illustrated.then(|| Illustrations::of(run, set));
-        Ok(Self { results, set: Some(set), curve, illustrations })
-    }
-
-    fn of_csv(arm: &mut Arm, path: &Path, focus: Focus, warn: Warn) -> Result<Vec<Self>, Error> {
-        let text = Text::read(path, warn)?;
-        let located = |faults| Error::Faults { file: text.name.clone(), faults };
-        let parts = results::parts(text.content.as_bytes()).map_err(located)?;
-        let (round, set) = choose(&parts, focus).map_err(|cause| Error::unfit(path, cause))?;
-        arm.round = round;
-        let results = Results::read(text.content.as_bytes(), (round, set)).map_err(located)?;
-        Ok(vec![Self { results, set, ..Self::default() }])
-    }
-}
-
 impl ArmResults {
     pub(super) fn read_all(reading: &mut Reading) -> Result<Vec<Self>, Error> {
-        let arms = reading.arms_and_csvs(RunResults::of_run, &mut RunResults::of_csv)?;
-        arms.into_iter().map(|(arm, runs)| Self::new(arm, runs)).collect()
+        let mut last = Rc::default();
+        let read = |opened: &Opened<_>| {
+            let mut run = RunResults::of_run(opened)?;
+            // Seeds share their problems, so only one copy of those is kept.
+            if run.results.problems != last {
+                last = run.results.problems;
+            }
+            run.results.problems = Rc::clone(&last);
+            Ok(run)
+        };
+        let arms = reading.arms_and_csvs(read, RunResults::of_csv)?;
+        arms.into_iter().map(|(arm, runs)| Self::new(arm, runs, reading.notes)).collect()
     }
 
-    fn new(mut arm: Arm, mut runs: Vec<RunResults>) -> Result<Self, Error> {
-        let cost =
-            |run: &RunResults| run.curve.iter().map(|row| row.learning_generated as f64).sum();
-        arm.cost = (!arm.runs.is_empty() || arm.round == Some(0))
-            .then(|| mean(runs.iter().map(cost)) + 0.0);
-        arm.set = runs[0].set;
+    fn new(
+        mut arm: Arm,
+        mut runs: Vec<RunResults>,
+        notes: &mut Vec<String>,
+    ) -> Result<Self, Error> {
+        notes.extend(runs.iter_mut().filter_map(|run| run.note.take()));
+        let shared = shared(&arm, &runs, notes)?;
+        (arm.round, arm.set) = runs[0].part;
+        let cost = |run: &RunResults| {
+            run.curve.iter().map(|row| row.learning_generated).sum::<u64>() as f64
+        };
+        let is_known = !arm.runs.is_empty() || arm.round == Some(0);
+        arm.cost = is_known.then(|| mean(runs.iter().map(cost)));
+
+        let pick = |(run, indices): (&RunResults, &Vec<usize>)| {
+            indices.iter().map(|&index| run.results.scores[index]).collect()
+        };
+        let scores = runs.iter().zip(&shared).map(pick).collect();
+        let first = &runs[0].results;
+        let results = Results {
+            problems: Rc::new(
+                shared[0].iter().map(|&index| first.problems[index].clone()).collect(),
+            ),
+            scores: Vec::new(),
+            sizes: first.sizes.clone(),
+            budgets: runs.iter().flat_map(|run| &run.results.budgets).copied().collect(),
+            ..*first
+        };
         let illustrations =
             runs.iter_mut().find_map(|run| run.illustrations.take()).unwrap_or_default();
-        let (mut results, curves): (Vec<_>, _) =
-            runs.into_iter().map(|run| (run.results, run.curve)).unzip();
-        if results.iter().any(|run| run.problems != results[0].problems) {
-            return Err(Error::unfit(arm.label.as_ref(), "its seeds have other problems"));
-        }
-        let other_scores = results.drain(1..).map(|run| run.scores).collect();
-        Ok(Self { arm, results: results.remove(0), other_scores, curves, illustrations })
+        let curves = runs.into_iter().map(|run| run.curve).collect();
+        Ok(Self { arm, results, scores, curves, illustrations })
     }
 
-    /// For each run, a score for each problem.
-    pub(super) fn scores(&self) -> impl Iterator<Item = &Vec<Score>> {
-        [&self.results.scores].into_iter().chain(&self.other_scores)
-    }
-
-    /// The indices of its problems, without those that repeat an earlier position.
-    pub(super) fn distinct(&self) -> Result<Vec<usize>, Error> {
-        let Results { problems, scores, .. } = &self.results;
-        let (mut seen, mut distinct) = (HashMap::new(), Vec::new());
-        for (index, problem) in problems.iter().enumerate() {
-            match problem.position.map(|position| seen.entry(position)) {
-                Some(Entry::Occupied(earlier)) if scores[*earlier.get()] != scores[index] => {
-                    let name = quoted(&problem.name);
-                    let cause = format!("the position of {name} has two different results");
-                    let message = format!("{cause}; give each run a file of its own");
-                    return Err(Error::unfit(self.arm.label.as_ref(), message));
-                }
-                Some(Entry::Occupied(_)) => continue,
-                Some(Entry::Vacant(slot)) => _ = slot.insert(index),
-                None => {}
-            }
-            distinct.push(index);
-        }
-        Ok(distinct)
+    pub(super) fn labelled(&self) -> Labelled<'_> {
+        (&self.arm.label, &self.results)
     }
 }
 
-/// A run's rows for the epoch that counts, and their set.
-fn logged(run: &Opened<TrainingJob>, set: Option<Set>) -> Result<(Results, Set), Error> {
-    let has_test = !run.job.problems(Set::Test).is_empty();
-    let set = set.unwrap_or(if has_test { Set::Test } else { Set::Train });
-    if set == Set::Test && !has_test {
-        return Err(Error::unfit(&run.folder, "it has no test set; leave out --set test"));
+/// For each run, the indices of the problems that all have, in one order.
+fn shared(
+    arm: &Arm,
+    runs: &[RunResults],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Vec<usize>>, Error> {
+    let refusal = |what: &str| {
+        Err(Error::unfit(
+            arm.label.as_ref(),
+            format!("its seeds have other {what}; compare them as rows"),
+        ))
+    };
+    let first = (&*arm.label, &runs[0].results);
+    let mut shared = vec![distinct(first)?];
+    let mut most = shared[0].len();
+    if most < first.1.problems.len() {
+        notes.push("A position that comes twice in a set of problems counts once.".to_owned());
     }
-    let path = run.folder.join(RESULTS.name);
-    let log = BufReader::new(run.saved.log(RESULTS.name)?);
-    let results = Results::read(log, (Some(run.round), Some(set)))
-        .map_err(|faults| Error::Faults { file: path.display().to_string(), faults })?;
-    let (rows, problems) = (results.scores.len(), run.job.problems(set).len());
-    if rows != problems {
-        let cause = format!("it has {rows} {set} rows for epoch {}, not {problems}", run.round);
-        return Err(Error::unfit(
-            &path,
-            format!("{cause}; `rooklab solve --csv` can make them again"),
+    for run in &runs[1..] {
+        let other = (first.0, &run.results);
+        if first.1.clashes_with(other.1) {
+            return refusal("rules");
+        } else if run.part.0 != runs[0].part.0 {
+            return refusal("epochs");
+        }
+        most = most.max(distinct(other)?.len());
+        let places = if first.1.problems == other.1.problems {
+            shared[0].iter().copied().map(Some).collect_vec()
+        } else {
+            locate(first, &shared[0], other)?
+        };
+        share(&mut shared, &places);
+    }
+    let count = shared[0].len();
+    if 2 * count < most {
+        return refusal("problems");
+    } else if count < most {
+        let (arm, count) = (called(arm), counted(count as u64, "problems"));
+        notes.push(format!(
+            "Of {arm}, only the {count} that all its seeds have count; one has {most}."
         ));
     }
-    Ok((results, set))
-}
-
-/// The part of a CSV that counts. Where it has just one epoch or set, that counts whatever the focus.
-fn choose(parts: &BTreeSet<Part>, focus: Focus) -> Result<Part, String> {
-    let sets: BTreeSet<_> = parts.iter().map(|&(_, set)| set).collect();
-    let epochs: BTreeSet<_> = parts.iter().map(|&(epoch, _)| epoch).collect();
-    let set = focus.set.filter(|_| sets.len() > 1).or(sets.last().copied().flatten());
-    let epoch = focus.round.filter(|_| epochs.len() > 1);
-    let fits = |part: &&Part| part.1 == set && (epoch.is_none() || part.0 == epoch);
-    parts.iter().rfind(fits).copied().ok_or_else(|| match epoch {
-        Some(epoch) => format!("it has no rows for epoch {epoch}"),
-        None => "it has a header but no rows".to_owned(),
-    })
+    Ok(shared)
 }

@@ -9,7 +9,7 @@ pub(super) const COST: Cost = Cost {
     description: "the positions that each seed's training generated",
 };
 
-pub(crate) const MATED: Measure = Measure {
+pub(super) const MATED: Measure = Measure {
     id: "mated",
     name: "share mated",
     caption: "Share mated, of {problems}",
@@ -17,7 +17,7 @@ pub(crate) const MATED: Measure = Measure {
     judged: Judged::AsShares,
 };
 
-pub(crate) const OPTIMAL: Measure = Measure {
+pub(super) const OPTIMAL: Measure = Measure {
     id: "optimal",
     name: "share optimal",
     caption: "Share mated in the fewest moves, of {problems}",
@@ -25,7 +25,7 @@ pub(crate) const OPTIMAL: Measure = Measure {
     judged: Judged::AsShares,
 };
 
-pub(crate) const EXTRA_MOVES: Measure = Measure {
+pub(super) const EXTRA_MOVES: Measure = Measure {
     id: "extra-moves",
     name: "extra moves",
     caption: "Extra moves: mean over the {problems} that all mated",
@@ -33,7 +33,15 @@ pub(crate) const EXTRA_MOVES: Measure = Measure {
     judged: Judged::ByDifference,
 };
 
-pub(crate) const GENERATED: Measure = Measure {
+pub(super) const MOVES: Measure = Measure {
+    id: "moves",
+    name: "moves",
+    caption: "Moves: mean over the {problems} that all mated",
+    better: Direction::Lower,
+    judged: Judged::ByDifference,
+};
+
+pub(super) const GENERATED: Measure = Measure {
     id: "generated",
     name: "positions generated",
     caption: "Positions generated: geometric mean over the {problems} that all mated",
@@ -41,7 +49,7 @@ pub(crate) const GENERATED: Measure = Measure {
     judged: Judged::AsGeometricMeans,
 };
 
-pub(crate) const EFFORT: Measure = Measure {
+pub(super) const EFFORT: Measure = Measure {
     id: "effort",
     name: "expected effort",
     caption: "Expected effort: mean positions over {problems}, a failure costing its budget",
@@ -52,10 +60,11 @@ pub(crate) const EFFORT: Measure = Measure {
 /// What a measure takes from a score, if that has it.
 pub(super) type Reading = fn(Score) -> Option<f64>;
 
-pub(super) const MEASURES: [(&Measure, Reading); 5] = [
+pub(super) const MEASURES: [(&Measure, Reading); 6] = [
     (&MATED, |score| Some(score.moves.is_some().into())),
     (&OPTIMAL, |score| Some((score.moves == Some(score.optimal_moves?)).into())),
     (&EXTRA_MOVES, |score| Some(f64::from(score.moves?) - f64::from(score.optimal_moves?))),
-    (&GENERATED, |score| score.moves.map(|_| f64::from(score.generated).ln())),
+    (&MOVES, |score| score.moves.map(f64::from)),
+    (&GENERATED, |score| score.moves.and(score.generated).map(|count| f64::from(count).ln())),
     (&EFFORT, |score| score.charged.map(f64::from)),
 ];

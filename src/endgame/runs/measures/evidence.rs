@@ -1,12 +1,16 @@
 //! The scores of a comparison's arms on the problems that they share, and the measures of those.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
 use super::Illustrations;
 use super::arm_results::ArmResults;
-use super::definitions::{MEASURES, Reading};
+use super::definitions::{COST, EXTRA_MOVES, GENERATED, MATED, MEASURES, MOVES, Reading};
 use super::results::Score;
 use crate::endgame::runs::EpochSummary;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Arm, Measure, MeasureTable};
+use crate::harness::compare::{Arm, Comparison, Measure, Values};
 
 pub(crate) struct Evidence {
     /// The shared problems, as the first arm calls them.
@@ -32,8 +36,8 @@ pub(crate) struct MeanScore {
     pub mated: f64,
     /// Over the runs that mated.
     pub moves: Option<f64>,
-    /// The positions generated, or the budget for a failure.
-    pub effort: f64,
+    /// The positions generated, or the budget for a failure. An answer key has none.
+    pub effort: Option<f64>,
 }
 
 impl Evidence {
@@ -45,7 +49,7 @@ impl Evidence {
         let mut illustrations = Vec::new();
         for (side, indices) in sides.into_iter().zip(shared) {
             let pick = |run: &Vec<Score>| indices.iter().map(|&index| run[index]).collect();
-            scores.push(side.scores().map(pick).collect());
+            scores.push(side.scores.iter().map(pick).collect());
             curves.push(side.curves);
             illustrations.push(side.illustrations);
             arms.push(side.arm);
@@ -53,26 +57,48 @@ impl Evidence {
         (arms, Self { names, scores, curves, illustrations })
     }
 
-    /// Each measure covers the problems for which every run has a value.
-    pub(super) fn tables(&self, arms: &[Arm]) -> Vec<MeasureTable> {
-        let table = |(measure, reading): (&'static Measure, Reading)| {
-            let is_covered = |&problem: &usize| {
-                self.scores.iter().flatten().all(|run| reading(run[problem]).is_some())
-            };
-            let problems: Vec<_> = (0..self.names.len()).filter(is_covered).collect();
-            let sample = |(arm, runs): (&Arm, &Vec<Vec<Score>>)| {
-                let of_run =
-                    |run: &Vec<Score>| mean(problems.iter().filter_map(|&p| reading(run[p])));
-                let of_problem = |&p: &usize| mean(runs.iter().filter_map(|run| reading(run[p])));
-                arm.sample(
-                    runs.iter().map(of_run).collect(),
-                    problems.iter().map(of_problem).collect(),
-                )
-            };
-            let samples = arms.iter().zip(&self.scores).map(sample);
-            (!problems.is_empty()).then(|| MeasureTable::of(measure, samples))
+    /// Where a row lacks the shortest mates, its moves are shown as they are too.
+    pub(super) fn comparison(
+        &self,
+        arms: Vec<Arm>,
+        rules: String,
+        lacks_shortest: bool,
+    ) -> Comparison {
+        let measures = MEASURES.into_iter().map(|(measure, _)| measure);
+        let measures =
+            measures.filter(|&measure| lacks_shortest || *measure != MOVES).collect_vec();
+        let knows_shortest = self.scores[0][0].iter().all(|score| score.optimal_moves.is_some());
+        let criteria = [&MATED, if knows_shortest { &EXTRA_MOVES } else { &MOVES }, &GENERATED];
+        Comparison::new(arms, rules, &COST, [&measures, &criteria], |measure: &Measure, arms| {
+            let found = MEASURES.into_iter().find(|(own, _)| *own == measure);
+            self.values(found.expect("one of the endgame's measures").1, arms)
+        })
+    }
+
+    /// Over the problems for which every run of `arms` has a value. An arm that would leave no
+    /// problem is left out itself, so that one which mates nothing takes no measure from the rest.
+    fn values(&self, reading: Reading, arms: &[usize]) -> Vec<Option<Values>> {
+        let covers = |arm: usize, problem: usize| {
+            self.scores[arm].iter().all(|run| reading(run[problem]).is_some())
         };
-        MEASURES.into_iter().filter_map(table).collect()
+        let (mut problems, mut included) = ((0..self.names.len()).collect_vec(), Vec::new());
+        let coverage =
+            |&&arm: &&usize| Reverse((0..self.names.len()).filter(|&p| covers(arm, p)).count());
+        for &arm in arms.iter().sorted_by_cached_key(coverage) {
+            if problems.iter().any(|&problem| covers(arm, problem)) {
+                problems.retain(|&problem| covers(arm, problem));
+                included.push(arm);
+            }
+        }
+        let values = |runs: &Vec<Vec<Score>>| {
+            let of_run = |run: &Vec<Score>| mean(problems.iter().filter_map(|&p| reading(run[p])));
+            let of_problem = |&p: &usize| mean(runs.iter().filter_map(|run| reading(run[p])));
+            Values {
+                by_seed: runs.iter().map(of_run).collect(),
+                by_problem: problems.iter().map(of_problem).collect(),
+            }
+        };
+        arms.iter().map(|arm| included.contains(arm).then(|| values(&self.scores[*arm]))).collect()
     }
 
     /// Every problem, with the first arm and with `arm`.
@@ -97,6 +123,13 @@ impl Evidence {
     }
 }
 
+impl Score {
+    /// What it is charged, or failing that what it generated.
+    pub(crate) fn effort(self) -> Option<u32> {
+        self.charged.or(self.generated)
+    }
+}
+
 impl MeanScore {
     fn of(runs: &[Vec<Score>], problem: usize) -> Self {
         let scores = || runs.iter().map(|run| run[problem]);
@@ -104,7 +137,8 @@ impl MeanScore {
         Self {
             mated,
             moves: (mated > 0.0).then(|| mean(scores().filter_map(|s| s.moves.map(f64::from)))),
-            effort: mean(scores().map(|score| score.charged.unwrap_or(score.generated).into())),
+            effort: Some(mean(scores().filter_map(|score| score.effort().map(f64::from))))
+                .filter(|mean| mean.is_finite()),
         }
     }
 }
@@ -113,6 +147,8 @@ impl Change<'_> {
     fn size(&self) -> [f64; 3] {
         let Self { before, after, .. } = self;
         let moves = after.moves.zip(before.moves).map_or(0.0, |(after, before)| after - before);
-        [after.mated - before.mated, (after.effort / before.effort).ln(), moves].map(f64::abs)
+        let factor = |(after, before): (f64, f64)| (after.max(1.0) / before.max(1.0)).ln();
+        [after.mated - before.mated, after.effort.zip(before.effort).map_or(0.0, factor), moves]
+            .map(f64::abs)
     }
 }

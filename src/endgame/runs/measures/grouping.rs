@@ -3,20 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::arm_results::ArmResults;
-use super::definitions::COST;
+use super::claims;
 use super::evidence::Evidence;
-use super::matching::locate;
+use super::matching::{locate, share};
 use super::results::Results;
-use crate::endgame::runs::PROFILE;
+
 use crate::endgame::runs::Set;
 use crate::harness::Error;
 use crate::harness::compare::{Comparison, Reading};
+use crate::harness::numbers::counted;
 
 /// Reads the arms, and sorts them into comparisons.
 pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
     let mut grouping = Grouping::default();
     for side in ArmResults::read_all(&mut reading)? {
-        grouping.enter(side, reading.notes)?;
+        grouping.enter(side)?;
     }
     Ok(grouping.comparisons(reading.notes))
 }
@@ -30,41 +31,43 @@ struct Group {
     sides: Vec<ArmResults>,
     /// For each side, the indices of the problems that all sides have, in one order.
     shared: Vec<Vec<usize>>,
-    /// The most distinct problems that any side has.
-    most_problems: usize,
+
     mismatch: Option<String>,
 }
 
 impl Grouping {
     /// Adds an arm to the first comparison that it fits.
-    fn enter(&mut self, side: ArmResults, notes: &mut Vec<String>) -> Result<(), Error> {
-        let distinct = side.distinct()?;
-        if distinct.len() < side.results.problems.len() {
-            notes.push("A position that comes twice in a set of problems counts once.".to_owned());
-        }
+    fn enter(&mut self, side: ArmResults) -> Result<(), Error> {
         let mut mismatch = None;
         for group in &mut self.0 {
-            match group.fit(&side, distinct.len())? {
+            match group.fit(&side)? {
                 Ok(places) => {
-                    group.add(side, &places, distinct.len());
+                    share(&mut group.shared, &places);
+                    group.sides.push(side);
                     return Ok(());
                 }
                 Err(cause) => _ = mismatch.get_or_insert(cause),
             }
         }
-        let most_problems = distinct.len();
-        self.0.push(Group { sides: vec![side], shared: vec![distinct], most_problems, mismatch });
+        let shared = vec![(0..side.results.problems.len()).collect()];
+        self.0.push(Group { sides: vec![side], shared, mismatch });
         Ok(())
     }
 
     fn comparisons(self, notes: &mut Vec<String>) -> Vec<(Comparison, Evidence)> {
-        let comparison = |group: Group| {
+        let comparison = |mut group: Group| {
             notes.extend(group.notes());
             let rules = rules(&group.sides[0].results);
+            let lacks_shortest = group
+                .sides
+                .iter()
+                .flat_map(|side| &side.scores)
+                .flatten()
+                .any(|score| score.optimal_moves.is_none());
+            let warnings = claims::check(&mut group.sides, &group.shared, notes);
             let (arms, evidence) = Evidence::of(group.sides, &group.shared);
-            let tables = evidence.tables(&arms);
-            let (puzzle, mismatch, exhibits) = (&PROFILE, group.mismatch, Box::new(()));
-            (Comparison { puzzle, arms, rules, mismatch, cost: &COST, tables, exhibits }, evidence)
+            let comparison = evidence.comparison(arms, rules, lacks_shortest);
+            (Comparison { mismatch: group.mismatch, warnings, ..comparison }, evidence)
         };
         self.0.into_iter().map(comparison).collect()
     }
@@ -72,17 +75,13 @@ impl Grouping {
 
 impl Group {
     /// Where `side` has each shared problem, or why it is not comparable.
-    fn fit(
-        &self,
-        side: &ArmResults,
-        problems: usize,
-    ) -> Result<Result<Vec<Option<usize>>, String>, Error> {
-        if let Some(other) = self.sides.iter().find(|own| clash(&own.results, &side.results)) {
+    fn fit(&self, side: &ArmResults) -> Result<Result<Vec<Option<usize>>, String>, Error> {
+        if let Some(other) = self.sides.iter().find(|own| own.results.clashes_with(&side.results)) {
             let [own, other] = [&side.results, &other.results].map(rules);
             return Ok(Err(format!("other rules ({own}; not {other})")));
         }
-        let first = &self.sides[0];
-        let places = locate(first, &self.shared[0], side)?;
+        let (first, problems) = (&self.sides[0], side.results.problems.len());
+        let places = locate(first.labelled(), &self.shared[0], side.labelled())?;
         let shared = places.iter().flatten().count();
         // Two unrelated random sets have a few positions in common, which are no basis.
         if 2 * shared >= problems.min(places.len()) {
@@ -94,25 +93,23 @@ impl Group {
         Ok(Err(format!("other problems ({shared} of its {problems} are shared{hint})")))
     }
 
-    fn add(&mut self, side: ArmResults, places: &[Option<usize>], problems: usize) {
-        for indices in &mut self.shared {
-            let mut places = places.iter();
-            indices.retain(|_| places.next().is_some_and(Option::is_some));
-        }
-        self.shared.push(places.iter().flatten().copied().collect());
-        self.sides.push(side);
-        self.most_problems = self.most_problems.max(problems);
-    }
-
     fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        let (shared, most) = (self.shared[0].len(), self.most_problems);
+        let shared = self.shared[0].len();
+        let most = self.sides.iter().map(|side| side.results.problems.len()).max().unwrap_or(0);
         if shared < most {
             notes.push(format!("Only the {shared} problems that all have count; one has {most}."));
         }
-        for side @ ArmResults { arm, results, .. } in &self.sides {
+        for ArmResults { arm, results, scores, .. } in &self.sides {
             let label = &arm.label;
-            if !side.has_positions() {
+            let errors = scores.iter().flatten().filter(|score| score.is_error).count() as u64;
+            if errors > 0 {
+                notes.push(format!(
+                    "The solver of {label} broke down in {}, each a failure.",
+                    counted(errors, "attempts")
+                ));
+            }
+            if !results.has_positions() {
                 notes
                     .push(format!("{label} lacks positions, so its problems are matched by name."));
             }
@@ -138,13 +135,6 @@ impl Group {
         }
         notes
     }
-}
-
-/// Whether the two are known to have played by other rules.
-fn clash(a: &Results, b: &Results) -> bool {
-    a.defender.zip(b.defender).is_some_and(|(a, b)| a != b)
-        || a.origin.zip(b.origin).is_some_and(|(a, b)| a != b)
-        || (!a.sizes.is_empty() && !b.sizes.is_empty() && a.sizes.is_disjoint(&b.sizes))
 }
 
 fn rules(results: &Results) -> String {

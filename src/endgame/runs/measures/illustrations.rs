@@ -23,8 +23,8 @@ pub(crate) struct Games {
     /// A run keeps only its latest experience, which may be later than the epoch that is compared.
     pub epoch: u32,
     pub candidates: usize,
-    /// Before and after: the largest saving in positions, the median and the smallest.
-    pub pairs: Vec<[Attempt; 2]>,
+    /// Before any training and after: the largest saving in positions, the median and the smallest.
+    pub shown: Vec<(Attempt, Option<Attempt>)>,
 }
 
 impl Illustrations {
@@ -44,28 +44,28 @@ fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {
 }
 
 impl Games {
-    /// There are none before training, or if this program lacks what the run plays with.
+    /// There are none if this program lacks what the run plays with.
     fn of(Opened { job, saved, round, .. }: &Opened<TrainingJob>, set: Set) -> Option<Self> {
-        let trained = job.benchmark().ok().filter(|_| *round > 0)?;
-        let benchmarks = [trained.untrained(), trained];
+        let trained = job.benchmark().ok()?;
         let problems = job.problems(set);
-        let candidates = problems.len().min(MOST_CANDIDATES).min(benchmarks[0].batch_size());
-        let [before, after] = benchmarks.map(|benchmark| {
-            benchmark.attempt(&problems[..candidates], &|| false).unwrap_or_default()
-        });
+        let candidates = problems.len().min(MOST_CANDIDATES).min(trained.batch_size());
+        let before = trained.untrained().attempt(&problems[..candidates], &|| false)?;
+        let after = (*round > 0).then(|| trained.attempt(&problems[..candidates], &|| false));
+        let mut after = after.flatten().into_iter().flatten();
 
-        let mut pairs: Vec<[Attempt; 2]> = before.into_iter().zip(after).map(Into::into).collect();
-        let saving = |[before, after]: &[Attempt; 2]| {
-            f64::from(before.solution.generated) / f64::from(after.solution.generated)
+        let mut games: Vec<_> = before.into_iter().map(|before| (before, after.next())).collect();
+        let saving = |(before, after): &(Attempt, Option<Attempt>)| {
+            let left = after.as_ref().map_or(1, |after| after.solution.generated);
+            f64::from(before.solution.generated) / f64::from(left)
         };
-        pairs.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
+        games.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
         let is_shown = |rank: usize| [0, candidates / 2, candidates - 1].contains(&rank);
-        let shown = pairs.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
+        let shown = games.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
         Some(Self {
             seed: saved.seed(),
             epoch: job.completed().unwrap_or(0),
             candidates,
-            pairs: shown.map(|(_, pair)| pair).collect(),
+            shown: shown.map(|(_, game)| game).collect(),
         })
     }
 }

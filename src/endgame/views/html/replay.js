@@ -95,6 +95,8 @@ function originOf({ target }) {
 document.addEventListener("click", (event) => {
   const { replay, button } = originOf(event);
   if (!replay || !button) return;
+  // A clicked button would keep the focus, and take the space bar for itself.
+  if (event.detail > 0 && replay instanceof HTMLElement) replay.focus({ preventScroll: true });
   if (button.dataset.action) {
     act(replay, button.dataset.action);
   } else {
@@ -107,7 +109,7 @@ document.addEventListener("keydown", (event) => {
   const { replay, button } = originOf(event);
   const action = ACTION_OF_KEY[event.key];
   if (!replay || !action || event.altKey || event.ctrlKey || event.metaKey) return;
-  // The space bar presses a control that has the focus, as it does everywhere.
+  // The space bar presses a control that the keyboard has led to, as it does everywhere.
   if (action === "play" && button?.dataset.action) return;
   event.preventDefault();
   act(replay, action);

@@ -1,17 +1,19 @@
 //! The table of the problems that changed most.
 
 use crate::endgame::runs::measures::{Evidence, MeanScore};
-use crate::harness::compare::Arm;
 use crate::harness::compare::text::document::Table;
 use crate::harness::compare::text::wording::amount;
+use crate::harness::compare::{Comparison, Plotted};
+use crate::harness::numbers::or_missing;
 
 /// The changed problems that are listed for one arm, and about that many for all together.
 const MOST_CHANGES: usize = 5;
 
-pub(super) fn table(arms: &[Arm], evidence: &Evidence) -> Option<Table> {
-    let each = MOST_CHANGES.div_ceil(arms.len().max(2) - 1);
+pub(super) fn table(comparison: &Comparison, evidence: &Evidence) -> Option<Table> {
+    let (arms, plotted) = (&comparison.arms, comparison.plotted());
+    let each = MOST_CHANGES.div_ceil(plotted.len().max(2) - 1);
     let mut rows = Vec::new();
-    for (index, arm) in arms.iter().enumerate().skip(1) {
+    for &Plotted { index, arm, .. } in &plotted[1..] {
         rows.extend(evidence.largest_changes(index, each).iter().map(|change| {
             let both = |show: fn(MeanScore) -> String| {
                 format!("{} → {}", show(change.before), show(change.after))
@@ -20,7 +22,7 @@ pub(super) fn table(arms: &[Arm], evidence: &Evidence) -> Option<Table> {
                 arm.label.clone(),
                 change.problem.to_owned(),
                 both(|score| score.moves.map_or_else(|| "no mate".to_owned(), brief)),
-                both(|score| brief(score.effort)),
+                both(|score| or_missing(score.effort.map(brief))),
             ]
         }));
     }

@@ -4,24 +4,34 @@ use maud::{Markup, html};
 
 use crate::endgame::runs::measures::Games;
 use crate::endgame::views::html::replay::replay;
+use crate::harness::compare::Comparison;
+use crate::harness::compare::text::wording::called;
 use crate::harness::numbers::counted;
 use crate::input::printable;
 
-pub(super) fn section(label: &str, games: &Games) -> Markup {
-    let Games { seed, epoch, candidates, pairs } = games;
+pub(super) fn section(comparison: &Comparison, arm: usize, games: &Games) -> Markup {
+    let Games { seed, epoch, candidates, shown } = games;
     let trained = format!("after {}", counted(*epoch, "epochs"));
+    let is_trained = shown.iter().any(|(_, after)| after.is_some());
     html! {
         section {
-            h2 { "Games before and after training" }
+            h2 { @if is_trained { "Games before and after training" } @else { "Games" } }
             p.aside {
-                "Played by " (printable(label)) " with seed " (seed) ". Of its first "
-                (counted(*candidates as u64, "problems"))
-                ", these have the largest, the median and the smallest saving in positions."
+                @if arm != comparison.ranking.best() {
+                    "The games of a CSV, an outside solver or a component that this program lacks \
+                     cannot be played again, so these are not from the best row. "
+                }
+                "Played by " (printable(&called(&comparison.arms[arm]))) " with seed " (seed)
+                ". Of its first " (counted(*candidates as u64, "problems"))
+                ", these have the largest, the median and the smallest "
+                @if is_trained { "saving in positions." } @else { "number of positions." }
             }
-            div.games {
-                @for [before, after] in pairs {
+            div.games.paired[is_trained] {
+                @for (before, after) in shown {
                     (replay(&format!("{} without experience", before.problem.name), before))
-                    (replay(&format!("{} {trained}", after.problem.name), after))
+                    @if let Some(after) = after {
+                        (replay(&format!("{} {trained}", after.problem.name), after))
+                    }
                 }
             }
         }

@@ -110,3 +110,11 @@ pub(super) fn key(cell: &str) -> String {
     let words = cell.split(|c| is_space(c) || is_dash(c) || matches!(c, '_' | '.' | '"'));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
 }
+
+/// Whether a line where a header may be names all `columns`, which have commas between them.
+pub(crate) fn has_columns(text: &str, columns: &str) -> bool {
+    text.lines().take(LAST_LINE).any(|line| {
+        let cells: Vec<_> = line.split(DELIMITERS.map(char::from)).map(key).collect();
+        columns.split(',').all(|column| cells.iter().any(|cell| cell == column))
+    })
+}

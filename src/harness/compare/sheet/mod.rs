@@ -10,6 +10,7 @@ use csv::StringRecord;
 
 use self::header::Header;
 pub(crate) use self::header::Layout;
+pub(super) use self::header::has_columns;
 use crate::input::{Fault, is_space, quoted};
 
 /// How spreadsheets, R and pandas write that there is no value.

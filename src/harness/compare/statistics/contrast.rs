@@ -1,13 +1,9 @@
-//! An arm's figure for one measure, and its verdict against the first arm.
+//! An arm's figure for one measure, and its verdict against the baseline.
 
 use super::bootstrap::Bootstrap;
-use super::{Basis, Estimate, Interval, Sample, is_close};
-use crate::harness::compare::{Direction, Measure};
-
-/// Fewer seeds give neither an interval nor a verdict.
-pub(crate) const FEWEST_SEEDS: usize = 3;
-/// If fewer pairs differ, chance puts them all on one side more than one time in twenty.
-const FEWEST_DIFFERING: usize = 6;
+use super::significance::FEWEST_DIFFERING;
+use super::{Basis, Estimate, FEWEST_SEEDS, Interval, Sample, Test, Verdict, is_close};
+use crate::harness::compare::Measure;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Figure {
@@ -15,7 +11,7 @@ pub(crate) struct Figure {
     pub basis: Basis,
     /// The number of its seeds or problems, as the basis has it.
     pub units: usize,
-    /// The first arm has none.
+    /// The baseline has none.
     pub contrast: Option<Contrast>,
 }
 
@@ -25,20 +21,6 @@ pub(crate) struct Contrast {
     /// There is none to zero.
     pub ratio: Option<Estimate>,
     pub verdict: Verdict,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "kebab-case")]
-pub(crate) enum Verdict {
-    Better,
-    Worse,
-    /// Equal on every seed or problem.
-    Same,
-    WithinNoise,
-    TooFewSeeds,
-    /// The sides differ, but their seeds agree and so do not show the size of the noise.
-    IdenticalSeeds,
-    TooFewProblems,
 }
 
 impl Figure {
@@ -66,8 +48,8 @@ impl Contrast {
         let estimate = |statistic: fn(f64, f64) -> f64| {
             let of_means = |a, b| statistic(measure.value_of(a), measure.value_of(b));
             match &bootstrap {
-                Ok(bootstrap) => bootstrap.estimate(of_means),
-                Err(_) => Estimate::bare(of_means(first.mean(), other.mean())),
+                Some(bootstrap) => bootstrap.estimate(of_means),
+                None => Estimate::bare(of_means(first.mean(), other.mean())),
             }
         };
         let difference = estimate(|a, b| b - a);
@@ -75,11 +57,12 @@ impl Contrast {
         let by_ratio = measure.is_judged_by_ratio() && log_ratio.interval.is_some();
         let change = if by_ratio { log_ratio } else { difference };
 
-        let differing = first.pairs_with(other, basis).then(|| first.differing(other, basis));
-        let verdict = match bootstrap {
-            _ if differing == Some(0) => Verdict::Same,
-            Err(lack) => lack,
-            Ok(_) => judge(measure, change, basis, differing),
+        let includes_zero = |Interval { low, high }| is_close(low.max(high.min(0.0)), 0.0);
+        // No verdict is to contradict the interval that stands beside it.
+        let verdict = match Test::of(measure, first, other).verdict() {
+            Verdict::Same => Verdict::Same,
+            _ if change.interval.is_some_and(includes_zero) => Verdict::WithinNoise,
+            verdict => verdict,
         };
         Self {
             difference: difference.map(|value| value.clamp(-measure.most(), measure.most())),
@@ -89,36 +72,20 @@ impl Contrast {
     }
 }
 
-/// The resamples, or the verdict that says why they would mean nothing.
-fn bootstrap(first: &Sample, other: &Sample, basis: Basis) -> Result<Bootstrap, Verdict> {
+/// The resamples, unless they would mean nothing.
+fn bootstrap(first: &Sample, other: &Sample, basis: Basis) -> Option<Bootstrap> {
     let sides = [first, other];
     let [a, b] = sides.map(|side| side.values(basis));
     if basis == Basis::Problems {
-        let is_enough = a.len() >= FEWEST_DIFFERING;
-        return is_enough.then(|| Bootstrap::paired(a, b)).ok_or(Verdict::TooFewProblems);
+        return (a.len() >= FEWEST_DIFFERING).then(|| Bootstrap::paired(a, b));
     }
-    if sides.iter().any(|side| side.by_seed.len() < FEWEST_SEEDS && !side.is_untrained) {
-        return Err(Verdict::TooFewSeeds);
+    if sides.iter().any(|side| side.by_seed.len() < FEWEST_SEEDS && !side.is_fixed()) {
+        return None;
     }
-    match sides.iter().filter(|side| side.varies()).map(|side| side.by_seed.len()).min() {
-        None if is_close(a[0], b[0]) => Err(Verdict::Same),
-        None => Err(Verdict::IdenticalSeeds),
-        Some(..FEWEST_SEEDS) => Err(Verdict::TooFewSeeds),
-        Some(_) if first.pairs_with(other, basis) => Ok(Bootstrap::paired(a, b)),
-        Some(units) => Ok(Bootstrap::independent(a, b, units)),
-    }
-}
-
-/// `change` is zero for no difference. `differing` counts the pairs that differ, if there are pairs.
-fn judge(measure: &Measure, change: Estimate, basis: Basis, differing: Option<usize>) -> Verdict {
-    let Interval { low, high } =
-        change.interval.unwrap_or(Interval { low: change.value, high: change.value });
-    let are_few = differing.is_some_and(|differing| differing < FEWEST_DIFFERING);
-    match basis {
-        _ if is_close(low.max(high.min(0.0)), 0.0) => Verdict::WithinNoise,
-        Basis::Problems if are_few => Verdict::TooFewProblems,
-        Basis::Seeds if are_few && change.interval.is_none() => Verdict::TooFewSeeds,
-        _ if (low > 0.0) == (measure.better == Direction::Higher) => Verdict::Better,
-        _ => Verdict::Worse,
-    }
+    let units = sides.iter().filter(|side| side.varies()).map(|side| side.by_seed.len()).min()?;
+    Some(if first.pairs_with(other, basis) {
+        Bootstrap::paired(a, b)
+    } else {
+        Bootstrap::independent(a, b, units)
+    })
 }

@@ -2,13 +2,16 @@
 
 mod bootstrap;
 mod contrast;
+mod exact;
 mod sample;
+mod significance;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use bootstrap::{Estimate, Interval};
-pub(crate) use contrast::{Contrast, FEWEST_SEEDS, Figure, Verdict};
+pub(crate) use contrast::{Contrast, Figure};
 pub(crate) use sample::{Basis, Sample};
+pub(crate) use significance::{FEWEST_SEEDS, Test, Verdict, correct};
 
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) =
@@ -17,6 +20,6 @@ pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// Whether two figures are equal but for the rounding of their sums.
-fn is_close(a: f64, b: f64) -> bool {
+pub(crate) fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-10 * a.abs().max(b.abs()).max(1.0)
 }

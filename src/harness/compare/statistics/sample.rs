@@ -5,7 +5,7 @@ use super::{is_close, mean};
 /// Values are on the measure's working scale: for a geometric mean they are logarithms.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Sample {
-    /// The seed of each run; empty for a CSV, which does not record it.
+    /// The seed of each run; empty for a CSV that does not record it.
     pub seeds: Vec<u64>,
     /// Each run's mean over the problems. There is at least one.
     pub by_seed: Vec<f64>,
@@ -24,7 +24,7 @@ pub(crate) enum Basis {
 }
 
 impl Sample {
-    pub(super) fn mean(&self) -> f64 {
+    pub(crate) fn mean(&self) -> f64 {
         mean(self.by_seed.iter().copied())
     }
 
@@ -33,6 +33,11 @@ impl Sample {
             Basis::Seeds => &self.by_seed,
             Basis::Problems => &self.by_problem,
         }
+    }
+
+    /// Whether its one value stands for every seed.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.is_untrained && !self.varies()
     }
 
     pub(super) fn varies(&self) -> bool {

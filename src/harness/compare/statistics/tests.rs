@@ -106,3 +106,42 @@ fn a_verdict_over_problems_needs_six_that_differ() {
     assert_eq!(verdict(&winning(0), &winning(6)), Verdict::Better);
     assert_eq!(verdict(&winning(0), &winning(13)), Verdict::Better);
 }
+
+#[test]
+fn p_values_are_those_of_scipy() {
+    let data = include_str!("../../../../tests/statistics/p-values.csv");
+    let cases: Vec<(String, String, String, f64)> =
+        csv::Reader::from_reader(data.as_bytes()).deserialize().map(Result::unwrap).collect();
+    assert_eq!(cases.len(), 19);
+    for (over, first, other, expected) in cases {
+        let values = [first, other]
+            .map(|text| text.split(' ').map(|v| v.parse().unwrap()).collect::<Vec<_>>());
+        let [first, other] =
+            values.each_ref().map(|own| if over == "problems" { one_run(own) } else { seeds(own) });
+        assert_eq!(first.pairs_with(&other, Basis::Seeds), over != "unpaired");
+        let found = Test::of(&POINTS, &first, &other).p.unwrap();
+        // Differences that are not whole numbers are rounded for the exact test.
+        let is_rounded = over == "problems" && values[0].iter().any(|value| value.fract() != 0.0);
+        let tolerance = if is_rounded { 0.02 } else { 1e-6 };
+        assert!((found / expected - 1.0).abs() < tolerance, "{values:?}: {found}, not {expected}");
+    }
+}
+
+#[test]
+fn small_counts_are_judged_exactly() {
+    let [first, other] = [0, 1].map(|side| {
+        one_run(&(0..8).map(|at| f64::from((at < 7) == (side == 1))).collect::<Vec<_>>())
+    });
+    assert_eq!(verdict(&first, &other), Verdict::WithinNoise);
+    assert_eq!(verdict(&seeds(&[0.0; 60]), &seeds(&[10.0; 60])), Verdict::Better);
+    assert_eq!(verdict(&seeds(&[10.0; 60]), &seeds(&[0.0; 50])), Verdict::Worse);
+}
+
+#[test]
+fn the_correction_steps_down_over_the_pairs_that_are_left() {
+    let mut tests =
+        [Ok(0.04), Ok(0.001), Err(Verdict::Same), Ok(0.0012)].map(|p| Test { p, is_better: false });
+    correct(&mut tests);
+    let corrected = tests.map(|test| test.p.ok().map(|p| (p * 1e4).round()));
+    assert_eq!(corrected, [Some(1200.0), Some(100.0), None, Some(100.0)]);
+}

@@ -7,7 +7,8 @@ use crate::harness::compare::Analysis;
 use crate::harness::compare::statistics::Estimate;
 
 const HEADER: &str = "run,set,round,seeds,cost,measure,problems,value,low,high,over,\
-    baseline,difference,difference_low,difference_high,ratio,ratio_low,ratio_high,verdict";
+    baseline,difference,difference_low,difference_high,ratio,ratio_low,ratio_high,verdict,\
+    rank,against_best";
 
 pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
     let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
@@ -15,8 +16,9 @@ pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
     for comparison in &analysis.comparisons {
         let baseline = guard(&comparison.arms[0].label);
         for table in &comparison.tables {
-            for (arm, figure) in comparison.arms.iter().zip(&table.figures) {
-                let seeds = arm.runs.len().max(1);
+            for (arm, entry) in comparison.arms.iter().zip(&table.entries) {
+                let Some(entry) = entry else { continue };
+                let (figure, seeds) = (entry.figure, arm.seed_count());
                 let contrast = figure.contrast;
                 let verdict = contrast.map(|contrast| contrast.verdict.to_string());
                 let mismatch = comparison.mismatch.as_ref().map(|_| "not-comparable".to_owned());
@@ -28,6 +30,7 @@ pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
                     cells(contrast.map(|contrast| contrast.difference)),
                     cells(contrast.and_then(|contrast| contrast.ratio)),
                     verdict.or(mismatch),
+                    (entry.rank, entry.against_best.map(|verdict| verdict.to_string())),
                 ))?;
             }
         }

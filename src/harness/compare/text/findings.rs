@@ -1,125 +1,140 @@
-//! What a comparison shows, and what it cannot show, in plain words.
+//! What an analysis shows, in plain words.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
-use super::wording::{self, called, listed};
-use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Figure, Verdict};
-use crate::harness::compare::{Analysis, Arm, Comparison, MeasureTable};
+use super::wording::{self, called, listed, some_of};
+use crate::harness::compare::statistics::Verdict;
+use crate::harness::compare::{Analysis, Comparison, Gap, MeasureTable};
+use crate::harness::numbers::counted;
 
-/// The tables speak for the rest of a larger comparison.
-const MOST_FINDINGS: usize = 12;
+/// The ranking's table has the rest.
+const MOST_NAMED: usize = 4;
 
-/// A paragraph for each arm that is set against another, or that cannot be.
+/// For each comparison its answer, and what a reader must know before trusting that.
 pub(crate) fn findings(analysis: &Analysis) -> Vec<String> {
-    let first = called(&analysis.comparisons[0].arms[0]);
     let mut findings = Vec::new();
     for comparison in &analysis.comparisons {
-        findings.extend(comparison.mismatch.as_ref().map(|cause| {
-            format!("{} is not comparable with {first}: {cause}.", called(&comparison.arms[0]))
-        }));
-        let arms = comparison.arms.len();
-        findings.extend((1..arms).take(MOST_FINDINGS).map(|index| finding(comparison, index)));
-        if let more @ 1.. = arms.saturating_sub(1 + MOST_FINDINGS) {
-            findings.push(format!("The tables have the verdicts on {more} more."));
+        findings.extend(mismatch(analysis, comparison));
+        match comparison.arms.len() {
+            1 => {}
+            2 => findings.push(duel(comparison)),
+            _ => findings.push(ranking(comparison)),
         }
+        findings.extend(comparison.warnings.iter().cloned());
     }
-    if findings.is_empty() {
-        findings.push(if analysis.expected == 1 {
-            format!("{first} stands alone; name another run to compare it with.")
+    if let Ok(alone) = analysis.arms().exactly_one() {
+        let lacks_start = alone.round > Some(0) && !alone.runs.is_empty();
+        let alone = called(alone);
+        findings.push(if analysis.is_incomplete || lacks_start {
+            format!("Only {alone} has results to compare; the notes say what is missing.")
         } else {
-            format!("Only {first} has results to compare; the notes say what is missing.")
+            format!("{alone} stands alone; name another run to compare it with.")
         });
     }
     findings
 }
 
-fn finding(comparison: &Comparison, index: usize) -> String {
-    let [first, own] = [0, index].map(|index| called(&comparison.arms[index]));
-    let with = |verdict, describe: &dyn Fn(&MeasureTable) -> String| {
-        let has = |table: &&MeasureTable| {
-            table.figures[index].contrast.is_some_and(|contrast| contrast.verdict == verdict)
+/// Why a comparison is not part of the first.
+pub(super) fn mismatch(analysis: &Analysis, comparison: &Comparison) -> Option<String> {
+    let [own, first] = [comparison, &analysis.comparisons[0]].map(|each| called(&each.arms[0]));
+    Some(format!("{own} is not comparable with {first}: {}.", comparison.mismatch.as_ref()?))
+}
+
+/// Which of three or more is best, which cannot be told from it, and where it is beaten.
+pub(super) fn ranking(comparison: &Comparison) -> String {
+    let (ranking, name) = (&comparison.ranking, |arm: usize| called(&comparison.arms[arm]));
+    let (best, rows, rivals) = (name(ranking.best()), ranking.places.len(), &ranking.places[1..]);
+    let close = rivals.iter().filter(|place| place.against_best != Some(Verdict::Worse));
+    let names = close.clone().map(|place| name(place.arm)).collect_vec();
+    let cause = match close.map(|place| place.against_best).all_equal_value() {
+        Ok(Some(Verdict::TooFewSeeds | Verdict::IdenticalSeeds)) => " with so few seeds",
+        Ok(Some(Verdict::TooFewProblems)) => " on so few problems that differ",
+        _ => "",
+    };
+    let answer = match names.len() {
+        0 => format!("{best} is the best of the {rows} rows, by more than chance"),
+        all if all > MOST_NAMED && all == rivals.len() => {
+            format!(
+                "{best} ranks first of the {rows} rows, but no other can be told from it{cause}"
+            )
+        }
+        _ => {
+            let names = some_of(&names, MOST_NAMED);
+            format!(
+                "{best} ranks first of the {rows} rows, but {names} cannot be told from it{cause}"
+            )
+        }
+    };
+    let most = comparison.tables.iter().filter_map(|table| table.problems).max().unwrap_or(0);
+    let figures = |gap: &Gap| {
+        let against = wording::against(gap.measure, gap.own, gap.best);
+        let problems = counted(gap.problems as u64, "problems");
+        if gap.problems == most {
+            against
+        } else {
+            format!("{against} on the {problems} that both solve")
+        }
+    };
+    let next = name(rivals[0].arm);
+    let mut sentences = vec![match ranking.lead.filter(|gap| !gap.test.is_better) {
+        Some(gap) => {
+            let next = if names == [next.clone()] {
+                "the latter".to_owned()
+            } else {
+                format!("the next, {next},")
+            };
+            format!("{answer}; {next} trails in {}.", figures(&gap))
+        }
+        None => format!("{answer}."),
+    }];
+    sentences.extend(ranking.defeats.iter().map(|gap| match gap.test.verdict() {
+        Verdict::Better => format!("{} wins on {}.", name(gap.arm), figures(gap)),
+        _ => format!("{} leads in {}, which may be chance.", name(gap.arm), figures(gap)),
+    }));
+    if rivals[0].against_best != Some(Verdict::Worse) {
+        sentences.extend(comparison.exhibits.remark(comparison, rivals[0].arm, ranking.best()));
+    }
+    sentences.join(" ")
+}
+
+/// How the second of two differs from the first.
+fn duel(comparison: &Comparison) -> String {
+    let [first, own] = [0, 1].map(|index| called(&comparison.arms[index]));
+    let with = |verdict| {
+        let describe = |table: &MeasureTable| {
+            let (first, own) = table.figure(0).zip(table.figure(1))?;
+            // Where there is no verdict, the figures are all that a reader has.
+            (own.contrast?.verdict == verdict).then(|| match verdict {
+                Verdict::WithinNoise => table.measure.name.to_owned(),
+                _ => wording::against(table.measure, own.estimate.value, first.estimate.value),
+            })
         };
-        let measures: Vec<_> = comparison.tables.iter().filter(has).map(describe).collect();
+        let measures = comparison.tables.iter().filter_map(describe).collect_vec();
         (!measures.is_empty()).then(|| listed(&measures))
     };
-    let named = |table: &MeasureTable| table.measure.name.to_owned();
-    let with_values = |table: &MeasureTable| {
-        let [first, own] = [0, index]
-            .map(|index| wording::value(table.measure, table.figures[index].estimate.value));
-        format!("{} ({own} against {first})", named(table))
-    };
-
     let reservations = [
         (Verdict::WithinNoise, "The difference is within noise in"),
         (Verdict::TooFewSeeds, "There are too few seeds for a verdict on"),
-        (Verdict::IdenticalSeeds, "The seeds gave identical results, so there is no verdict on"),
+        (
+            Verdict::IdenticalSeeds,
+            "The few seeds gave identical results, so there is no verdict on",
+        ),
         (Verdict::TooFewProblems, "Too few problems differ for a verdict on"),
     ];
-    let reserve = |(verdict, words)| {
-        // Where there is no verdict, the figures are all that a reader has.
-        let measures = if verdict == Verdict::WithinNoise {
-            with(verdict, &named)
-        } else {
-            with(verdict, &with_values)
-        };
-        Some(format!("{words} {}.", measures?))
-    };
-    let reservations: Vec<_> = reservations.into_iter().filter_map(reserve).collect();
-    let lead = match (with(Verdict::Better, &with_values), with(Verdict::Worse, &with_values)) {
+    let reserve = |(verdict, words)| Some(format!("{words} {}.", with(verdict)?));
+    let reservations = reservations.into_iter().filter_map(reserve).collect_vec();
+    let remark = comparison.exhibits.remark(comparison, 0, 1);
+    let lead = match (with(Verdict::Better), with(Verdict::Worse)) {
         (Some(better), Some(worse)) => {
-            format!("{own} is better than {first} in {better}, but worse in {worse}.")
+            Some(format!("{own} is better than {first} in {better}, but worse in {worse}."))
         }
-        (Some(better), None) => format!("{own} is better than {first} in {better}."),
-        (None, Some(worse)) => format!("{own} is worse than {first} in {worse}."),
+        (Some(better), None) => Some(format!("{own} is better than {first} in {better}.")),
+        (None, Some(worse)) => Some(format!("{own} is worse than {first} in {worse}.")),
+        (None, None) if remark.is_some() => None,
         (None, None) if reservations.is_empty() => {
-            format!("There is no difference between {own} and {first}.")
+            Some(format!("There is no difference between {own} and {first}."))
         }
-        (None, None) => format!("{own} is not shown to differ from {first}."),
+        (None, None) => Some(format!("{own} is not shown to differ from {first}.")),
     };
-    [vec![lead], reservations].concat().join(" ")
-}
-
-/// What limits the findings.
-pub(crate) fn notes(analysis: &Analysis) -> Vec<String> {
-    let mut notes = analysis.notes.clone();
-    for comparison in &analysis.comparisons {
-        for table in &comparison.tables {
-            let first = &comparison.arms[0];
-            for (arm, figure) in comparison.arms.iter().zip(&table.figures) {
-                notes.extend(caveat([first, arm], figure));
-            }
-        }
-        notes.extend(comparison.arms.iter().filter_map(|arm| {
-            let (label, source) = (&arm.label, arm.runs.first()?.source.as_ref()?);
-            Some(format!(
-                "{label} began with the experience of {source}, whose cost is not counted."
-            ))
-        }));
-    }
-    let mut seen = HashSet::new();
-    notes.retain(|note| seen.insert(note.clone()));
-    notes
-}
-
-fn caveat(sides: [&Arm; 2], figure: &Figure) -> Option<String> {
-    let verdict = figure.contrast?.verdict;
-    let is_one_training = |side: &&Arm| side.runs.len() < 2 && side.round != Some(0);
-    match (verdict, figure.basis) {
-        (Verdict::TooFewSeeds, _) => Some(format!(
-            "A verdict over seeds needs at least {FEWEST_SEEDS} a side, and 5 to 10 are better; \
-             a study (rooklab run) makes them."
-        )),
-        (Verdict::Same, _) | (_, Basis::Seeds) => None,
-        _ if sides.iter().any(is_one_training) => Some(
-            "With one run a side, intervals are over paired problems. They judge these very runs; \
-             one is too few seeds to judge their settings, which takes a study (rooklab run)."
-                .to_owned(),
-        ),
-        _ if sides.iter().any(|side| side.runs.len() > 1) => Some(
-            "Where all seeds give identical results they are no basis for a verdict, so they \
-             count as one run, and the interval is over paired problems."
-                .to_owned(),
-        ),
-        _ => None,
-    }
+    lead.into_iter().chain(remark).chain(reservations).join(" ")
 }

@@ -1,11 +1,13 @@
 //! The tables of a comparison.
 
+use itertools::Itertools;
+
 use super::document::Table;
-use super::wording::{self, amount};
+use super::wording::{self, amount, called};
 
 use crate::harness::compare::statistics::Figure;
-use crate::harness::compare::{Arm, Comparison, MeasureTable};
-use crate::harness::numbers::{counted, or_missing};
+use crate::harness::compare::{Arm, Comparison, MeasureTable, Place};
+use crate::harness::numbers::{MISSING, counted, or_missing};
 
 pub(crate) fn title(comparison: &Comparison) -> String {
     let mut name = comparison.puzzle.name.to_owned();
@@ -13,9 +15,10 @@ pub(crate) fn title(comparison: &Comparison) -> String {
     format!("{name}: {}", comparison.rules)
 }
 
-/// The arms, then each measure, then the puzzle's own tables.
+/// Any ranking, the arms, then each measure, then the puzzle's own tables.
 pub(crate) fn of(comparison: &Comparison) -> Vec<Table> {
-    let mut tables = vec![arms(comparison)];
+    let mut tables = Vec::from_iter(comparison.is_ranked().then(|| ranking(comparison)));
+    tables.push(arms(comparison));
     tables.extend(comparison.tables.iter().map(|each| table(&comparison.arms, each)));
     tables.extend(comparison.exhibits.tables(comparison));
     tables
@@ -28,7 +31,7 @@ fn arms(comparison: &Comparison) -> Table {
         row.extend(has_sets.then(|| or_missing(arm.set)));
         row.extend([
             or_missing(arm.round),
-            arm.runs.len().max(1).to_string(),
+            arm.seed_count().to_string(),
             or_missing(arm.cost.map(amount)),
         ]);
         row
@@ -41,28 +44,58 @@ fn arms(comparison: &Comparison) -> Table {
     Table { caption, text_columns: header.len() - 3, header, rows }
 }
 
+fn ranking(comparison: &Comparison) -> Table {
+    let criteria = &comparison.ranking.criteria;
+    let mut header = vec!["run", "rank"];
+    header.extend(criteria.iter().map(|measure| measure.name));
+    header.push("against the best");
+    let row = |place: &Place| {
+        let mut row = vec![comparison.arms[place.arm].label.clone(), place.rank.to_string()];
+        row.extend(criteria.iter().zip(&place.estimates).map(|(measure, estimate)| {
+            or_missing(estimate.map(|own| wording::value(measure, own.value)))
+        }));
+        row.push(place.against_best.map(wording::verdict).unwrap_or_default());
+        row
+    };
+    let rows = comparison.ranking.places.iter().map(row).collect();
+    Table { caption: ranked_by(comparison), header, text_columns: 1, rows }
+}
+
+pub(crate) fn ranked_by(comparison: &Comparison) -> String {
+    let mut criteria = comparison.ranking.criteria.iter().map(|measure| measure.name);
+
+    let over =
+        if comparison.is_partial() { ", each row over the problems that it solves" } else { "" };
+    format!("Ranked by {}{over}", criteria.join(", then "))
+}
+
 fn table(arms: &[Arm], table: &MeasureTable) -> Table {
-    let measure = table.measure;
-    let change = if measure.is_judged_by_ratio() { "ratio" } else { "change" };
+    let (measure, as_ratio) = (table.measure, table.shows_ratios());
     let mut header = vec!["run", "value", "95% interval", "over"];
-    if arms.len() > 1 {
-        header.extend([change, "95% interval", "verdict"]);
+    let mut caption = wording::caption(table);
+    if arms.len() > 1 && table.entries[0].is_some() {
+        header.extend([if as_ratio { "ratio" } else { "change" }, "95% interval", "verdict"]);
+        caption.extend((arms.len() > 2).then(|| format!("; against {}", called(&arms[0]))));
     }
-    let row = |(arm, figure): (&Arm, &Figure)| {
-        let mut row = vec![
-            arm.label.clone(),
-            wording::value(measure, figure.estimate.value),
-            wording::interval(figure.estimate, |end| wording::value(measure, end)),
-            counted(figure.units as u64, &figure.basis.to_string()),
-        ];
-        if let Some(contrast) = figure.contrast {
-            row.extend(wording::change(measure, contrast));
-            row.push(wording::verdict(contrast.verdict));
+    let row = |(index, arm): (usize, &Arm)| {
+        let mut row = vec![arm.label.clone()];
+        match table.figure(index) {
+            None => row.push(MISSING.to_owned()),
+            Some(Figure { estimate, basis, units, contrast }) => {
+                row.extend([
+                    wording::value(measure, estimate.value),
+                    wording::interval(estimate, |end| wording::value(measure, end)),
+                    counted(units as u64, &basis.to_string()),
+                ]);
+                row.extend(
+                    contrast.iter().flat_map(|&own| wording::change(measure, own, as_ratio)),
+                );
+                row.extend(contrast.map(|contrast| wording::verdict(contrast.verdict)));
+            }
         }
         row.resize(header.len(), String::new());
         row
     };
-    let rows = arms.iter().zip(&table.figures).map(row).collect();
-    let caption = wording::caption(table);
+    let rows = arms.iter().enumerate().map(row).collect();
     Table { caption, header, text_columns: 1, rows }
 }

@@ -27,13 +27,28 @@ pub(crate) fn value(measure: &Measure, value: f64) -> String {
     }
 }
 
-/// To at least three significant digits.
+/// A measure with two of its values.
+pub(crate) fn against(measure: &Measure, own: f64, other: f64) -> String {
+    let mean = if measure.judged == Judged::AsGeometricMeans { "geometric mean " } else { "" };
+    let [mut own_text, mut other_text] = [own, other].map(|each| value(measure, each));
+    // Two values that differ must not read alike.
+    if own_text == other_text && measure.order(own, other).is_ne() {
+        let (factor, unit) = if measure.is_share() { (100.0, "%") } else { (1.0, "") };
+        let decimals = (-(factor * (own - other).abs()).log10()).ceil().max(1.0) as usize;
+        [own_text, other_text] =
+            [own, other].map(|each| format!("{:.decimals$}{unit}", factor * each));
+    }
+    format!("{} ({mean}{own_text} against {other_text})", measure.name)
+}
+
+/// To at least three significant digits, but a whole number has no decimals.
 pub(crate) fn amount(amount: f64) -> String {
     if amount >= 999.95 || amount <= 0.0 {
         return grouped(amount.round() as u64);
     }
     let decimals = (2.0 - amount.log10().floor()).clamp(1.0, 9.0) as usize;
-    format!("{amount:.decimals$}")
+    let text = format!("{amount:.decimals$}");
+    text.trim_end_matches('0').strip_suffix('.').unwrap_or(&text).to_owned()
 }
 
 /// The two ends of an interval, if there is one.
@@ -44,13 +59,16 @@ pub(crate) fn interval(estimate: Estimate, format: impl Fn(f64) -> String) -> St
 }
 
 /// The ratio or the difference that a verdict rests on, and its interval.
-pub(crate) fn change(measure: &Measure, contrast: Contrast) -> [String; 2] {
+pub(crate) fn change(measure: &Measure, contrast: Contrast, as_ratio: bool) -> [String; 2] {
     let difference = |value: f64| match measure {
         _ if measure.is_share() => format!("{:+.1}", 100.0 * value),
+        _ if measure.is_judged_by_ratio() => {
+            format!("{}{}", if value < 0.0 { '-' } else { '+' }, amount(value.abs()))
+        }
         _ => format!("{value:+.2}"),
     };
     let unit = if measure.is_share() { " pp" } else { "" };
-    match contrast.ratio.filter(|_| measure.is_judged_by_ratio()) {
+    match contrast.ratio.filter(|_| as_ratio) {
         Some(ratio) => [format!("×{}", amount(ratio.value)), interval(ratio, amount)],
         None => [
             difference(contrast.difference.value) + unit,
@@ -65,4 +83,12 @@ pub(crate) fn listed(items: &[String]) -> String {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// As [`listed`], with the number of those beyond `most`.
+pub(crate) fn some_of(items: &[String], most: usize) -> String {
+    if items.len() <= most + 1 {
+        return listed(items);
+    }
+    format!("{} and {} more", items[..most].join(", "), grouped((items.len() - most) as u64))
 }

@@ -1,12 +1,13 @@
 //! The rows of `results.csv` and of `solve --csv`, read back.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufRead;
+use std::rc::Rc;
 
 use strum::VariantNames;
 
 use crate::endgame::runs::Set;
-use crate::endgame::{Defender, Origin, Outcome, Position, Problem, Size, Square};
+use crate::endgame::{Defender, Origin, Position, Problem, Size, Square};
 use crate::harness::cells::unguard;
 use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::input::{Fault, is_space};
@@ -22,6 +23,7 @@ const LAYOUT: Layout = Layout {
         "defender",
         "origin",
         "budget",
+        "seed",
     ],
     remedy: "name a run, a study's folder, or a CSV from `rooklab solve --csv`",
 };
@@ -32,9 +34,23 @@ pub(crate) struct Score {
     /// The length of its mate, if it found one.
     pub moves: Option<u32>,
     pub optimal_moves: Option<u32>,
-    pub generated: u32,
+    /// An answer key has no count.
+    pub generated: Option<u32>,
+    pub budget: Option<u32>,
+    /// Whether an outside solver broke down.
+    pub is_error: bool,
     /// What it generated, or for a failure its budget, if that is known.
     pub charged: Option<u32>,
+}
+
+/// The column `outcome`.
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+enum Ending {
+    Mate,
+    Budget,
+    Exhausted,
+    Error,
 }
 
 /// What tells a problem from the others.
@@ -47,10 +63,11 @@ pub(super) struct Identity {
 /// The epoch and the set of a row, as far as its file records them.
 pub(super) type Part = (Option<u32>, Option<Set>);
 
-/// The rows of one part.
+/// The rows of one part and seed.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Results {
-    pub problems: Vec<Identity>,
+    /// Runs with the same problems share them.
+    pub problems: Rc<Vec<Identity>>,
     pub scores: Vec<Score>,
     pub defender: Option<Defender>,
     pub origin: Option<Origin>,
@@ -76,16 +93,27 @@ pub(super) fn parts(source: impl BufRead) -> Result<BTreeSet<Part>, Vec<Fault>> 
 }
 
 impl Results {
-    pub(super) fn read(source: impl BufRead, wanted: Part) -> Result<Self, Vec<Fault>> {
-        let mut results = Self::default();
-        sheet::read(
-            source,
-            &LAYOUT,
-            |row| {
-                if part(row)? == wanted { results.add(row) } else { Ok(()) }
-            },
-        )?;
-        Ok(results)
+    /// The rows of a part, by their seed if the file has a column for that.
+    pub(super) fn read(
+        source: impl BufRead,
+        wanted: Part,
+    ) -> Result<BTreeMap<Option<u64>, Self>, Vec<Fault>> {
+        let mut seeds = BTreeMap::<_, Self>::new();
+        sheet::read(source, &LAYOUT, |row| {
+            if part(row)? != wanted {
+                return Ok(());
+            }
+            let seed = seed(row)?;
+            if seeds
+                .keys()
+                .next()
+                .is_some_and(|first: &Option<u64>| first.is_some() != seed.is_some())
+            {
+                return Err(row.fault("some rows have a seed and some not; fill them in".into()));
+            }
+            seeds.entry(seed).or_default().add(row)
+        })?;
+        Ok(seeds)
     }
 
     fn add(&mut self, row: &Row) -> Result<(), Fault> {
@@ -100,7 +128,8 @@ impl Results {
         let budget = row.number("budget")?;
         let position = position(row, size.unwrap_or(Size::STANDARD))?;
         self.scores.push(score(row, budget)?);
-        self.problems.push(Identity { name: unguard(row.text("problem")).into(), position });
+        Rc::make_mut(&mut self.problems)
+            .push(Identity { name: unguard(row.text("problem")).into(), position });
         self.sizes.extend(size);
         self.budgets.extend(budget);
         Ok(())
@@ -109,6 +138,13 @@ impl Results {
 
 fn part(row: &Row) -> Result<Part, Fault> {
     Ok((row.number("epoch")?, row.word("set", Set::VARIANTS)?))
+}
+
+fn seed(row: &Row) -> Result<Option<u64>, Fault> {
+    match row.text("seed").parse() {
+        Ok(seed) => Ok(Some(seed)),
+        Err(_) => Ok(row.number("seed")?.map(u64::from)),
+    }
 }
 
 /// Notes a rule, which all rows must agree on.
@@ -123,30 +159,28 @@ where
     }
 }
 
+/// What the row claims. Whether that can be true is checked once the shortest mate is known.
 fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
-    let outcome: Option<Outcome> = row.word("outcome", &["mate", "budget", "exhausted"])?;
-    let outcome =
-        outcome.ok_or_else(|| row.bad("outcome", "expected mate, budget or exhausted"))?;
-    let generated = row.number("generated")?.filter(|&generated| generated > 0);
-    let generated = generated.ok_or_else(|| row.bad("generated", "expected at least 1"))?;
-    let optimal_moves = row.number("optimal_moves")?;
+    let ending = row.word("outcome", Ending::VARIANTS)?;
+    let ending = ending.ok_or_else(|| row.bad("outcome", "expected mate, or why there is none"))?;
+    let generated = row.number("generated")?;
+    let optimal_moves = row.number("optimal_moves")?.filter(|&moves| moves > 0);
     let moves = row.number("moves")?.filter(|&moves| moves > 0);
-    let fewest = optimal_moves.unwrap_or(1).max(1);
-    let charged = match outcome {
-        Outcome::Mate if moves < Some(fewest) => {
-            return Err(row.bad("moves", &format!("this mate needs at least {fewest}")));
-        }
-        Outcome::Budget | Outcome::Exhausted | Outcome::Error if moves.is_some() => {
-            return Err(row.bad("moves", "a search that found no mate has none"));
-        }
-        _ if budget.is_some_and(|budget| budget < generated) => {
-            return Err(row.bad("generated", "that is more than the budget"));
-        }
-        Outcome::Mate => Some(generated),
-        Outcome::Budget => budget.or(Some(generated)),
-        Outcome::Exhausted | Outcome::Error => budget,
+    let charged = match (ending, moves) {
+        (Ending::Mate, None) => return Err(row.bad("moves", "this mate needs at least 1")),
+        (Ending::Mate, Some(_)) => generated,
+        (_, Some(_)) => return Err(row.bad("moves", "a search that found no mate has none")),
+        (Ending::Budget, None) => budget.or(generated),
+        (Ending::Exhausted | Ending::Error, None) => budget,
     };
-    Ok(Score { moves, optimal_moves, generated, charged })
+    Ok(Score {
+        moves,
+        optimal_moves,
+        generated,
+        budget,
+        is_error: ending == Ending::Error,
+        charged,
+    })
 }
 
 /// Reads `Ke6 Rh7 ka8`. The order tells the kings apart, so letter case does not count.

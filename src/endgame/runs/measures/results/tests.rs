@@ -9,7 +9,7 @@ use crate::harness::cells::guard;
 const HEADER: &str = "problem,outcome,moves,generated";
 
 fn read(text: &str) -> Result<Results, Vec<Fault>> {
-    Results::read(text.as_bytes(), (None, None))
+    Ok(Results::read(text.as_bytes(), (None, None))?.into_values().next().unwrap_or_default())
 }
 
 #[track_caller]
@@ -20,7 +20,10 @@ fn refusal(text: &str) -> String {
 #[test]
 fn a_fault_names_its_line_and_value() {
     let text = format!("My results\n\n{HEADER}\r\nA,mate,2,9\r\n\r\n\n# a note, or two\nB,won,2,9");
-    assert_eq!(refusal(&text), "line 8: outcome is 'won'; expected mate or budget or exhausted");
+    assert_eq!(
+        refusal(&text),
+        "line 8: outcome is 'won'; expected mate or budget or exhausted or error"
+    );
 }
 
 #[test]
@@ -28,11 +31,9 @@ fn rows_that_contradict_themselves_or_each_other_are_refused() {
     for (columns, rows, cause) in [
         ("", "A,mate,,9", "this mate needs at least 1"),
         ("", "A,budget,3,9", "found no mate has none"),
-        ("", "A,mate,1,0", "expected at least 1"),
+        (",seed", "A,mate,1,5,0\nA,mate,1,5,", "some rows have a seed"),
         ("", "A,mate,1", "cut short"),
         ("", "A,mate,1,1,500", "put quotes round"),
-        (",optimal_moves", "A,mate,2,9,3", "needs at least 3"),
-        (",budget", "A,mate,2,9,8", "more than the budget"),
         (",position", "A,mate,2,9,Ka1 Rc3 kb2", "the kings touch"),
         (",position", "A,mate,2,9,Ka1 Rc3 kb12", "expected squares of 8×8"),
         (",defender", "A,mate,2,9,perfect\nB,mate,2,9,scripted", "rows above have perfect"),
@@ -56,7 +57,15 @@ fn rows() -> impl Strategy<Value = Vec<(Identity, Score)>> {
     let name = "[-=+@'#\"a-zé]([ ,;|'\"a-z0-9]{0,6}[a-z0-9])?";
     let row = (name, select(positions), prop::option::of(1..99_u32), 1..=2_000_000_u32).prop_map(
         |(name, position, moves, generated)| {
-            let score = Score { moves, optimal_moves: None, generated, charged: Some(generated) };
+            let (generated, budget, is_error) = (Some(generated), None, false);
+            let score = Score {
+                moves,
+                optimal_moves: None,
+                generated,
+                budget,
+                is_error,
+                charged: generated,
+            };
             (Identity { name: name.into(), position: Some(position) }, score)
         },
     );
@@ -82,12 +91,12 @@ proptest! {
         for (Identity { name, position }, score) in &rows {
             let outcome = if score.moves.is_some() { "Mate" } else { "budget" };
             let moves = score.moves.map_or_else(String::new, |moves| format!("{moves}{decimals}"));
-            let generated = format!("{}{decimals}", score.generated);
+            let generated = format!("{}{decimals}", score.generated.unwrap());
             write([&guard(name), outcome, &moves, &generated, &position.unwrap().to_string(), "#"]);
             write([""; 6]);
         }
         let results = read(str::from_utf8(&writer.into_inner().unwrap()).unwrap()).unwrap();
-        prop_assert_eq!((results.problems, results.scores), rows.into_iter().unzip());
+        prop_assert_eq!((results.problems.to_vec(), results.scores), rows.into_iter().unzip());
     }
 
     #[test]
@@ -102,7 +111,7 @@ proptest! {
             writeln!(text, "A;{outcome};{moves};{generated};{position}").unwrap();
         }
         match read(&text) {
-            Ok(results) => prop_assert!(results.scores.iter().all(|score| score.generated > 0)),
+            Ok(results) => prop_assert!(results.scores.iter().all(|score| score.moves != Some(0))),
             Err(faults) => prop_assert!(faults.iter().all(|fault| fault.line > Some(1))),
         }
     }

@@ -1,0 +1,87 @@
+//! Plots of the searches one by one.
+
+use itertools::Itertools;
+
+use crate::endgame::runs::measures::{Evidence, Score};
+use crate::harness::compare::text::wording::called;
+use crate::harness::compare::{Arm, Comparison, Plotted};
+use crate::harness::plot::{Axis, Gallery, Ink, Picture, Plot, Scale, Series, Shape, Spread};
+
+/// The points of a distribution's line.
+const STEPS: u32 = 96;
+const MOST_SCATTERS: usize = 3;
+
+pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
+    let plotted = comparison.plotted_by_rank();
+    let rivals = plotted.iter().filter(|own| own.index > 0);
+    let scatters = rivals.filter_map(|own| scatter(&comparison.arms[0], own, evidence));
+    let distribution = distribution(&comparison.plotted(), evidence);
+    Gallery {
+        heading: "Problem by problem",
+        introduction: "On the problems and at the epochs that are compared above.".to_owned(),
+        pictures: distribution.into_iter().chain(scatters.take(MOST_SCATTERS)).collect(),
+    }
+}
+
+/// The run-length distribution: the share of the searches that ended in mate within each count.
+fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
+    let scores = |own: &Plotted| evidence.scores[own.index].iter().flatten();
+    let largest =
+        f64::from(plotted.iter().flat_map(scores).filter_map(|score| score.effort()).max()?);
+    let counts =
+        (0..=STEPS).map(|step| largest.powf(f64::from(step) / f64::from(STEPS)).round() as u32);
+    let series = |own: &Plotted| {
+        // What it would have mated beyond its own budget is not known.
+        let failures = scores(own).filter(|score| score.moves.is_none());
+        let limit = failures.filter_map(|score| score.effort()).max().unwrap_or(u32::MAX);
+        let spread = |count: u32| {
+            let is_mated =
+                |score: &&Score| score.moves.and(score.generated).is_some_and(|own| own <= count);
+            let share =
+                |run: &Vec<Score>| run.iter().filter(is_mated).count() as f64 / run.len() as f64;
+            Spread::of(count.into(), evidence.scores[own.index].iter().map(share))
+        };
+        let known = counts.clone().map(|count| count.min(limit)).dedup();
+        own.series(Shape::Curve(known.filter_map(spread).collect_vec()))
+    };
+    let has_counts = |own: &&Plotted| scores(own).any(|score| score.generated.is_some());
+    let plot = Plot {
+        title: "Searches that ended in mate, by their length".to_owned(),
+        x: Axis::new("positions that the search took, at most", Scale::Log),
+        y: Axis::new("share of the searches", Scale::Share),
+        series: plotted.iter().filter(has_counts).map(series).collect(),
+    };
+    let caption = "Each search had its row's whole budget. A smaller --budget can mate more than \
+                   this shows, as a search that knows a mate may go on for a shorter one.";
+    Picture::of("budget", &plot, caption)
+}
+
+fn scatter(baseline: &Arm, own: &Plotted, evidence: &Evidence) -> Option<Picture> {
+    let points = evidence
+        .changes(own.index)
+        .filter_map(|change| change.before.effort.zip(change.after.effort));
+    // The caption has both labels in full.
+    let axis = |arm: &Arm, role: &str| {
+        let fits = arm.label.chars().count() <= Axis::LONGEST_LABEL;
+        Axis::new(if fits { &arm.label } else { role }, Scale::Log)
+    };
+    let plot = Plot {
+        title: "Expected effort for each problem".to_owned(),
+        x: axis(baseline, "the baseline"),
+        y: axis(own.arm, "the other row"),
+        series: vec![
+            Series {
+                label: "a problem".to_owned(),
+                ink: own.ink,
+                shape: Shape::Dots(points.collect()),
+            },
+            Series { label: "no change".to_owned(), ink: Ink::Guide, shape: Shape::Diagonal },
+        ],
+    };
+    let caption = format!(
+        "Below the line, {} needs fewer positions than {}. Means over the seeds; a failure costs its budget.",
+        called(own.arm),
+        called(baseline)
+    );
+    Picture::of(&format!("scatter-{}", own.index), &plot, caption)
+}

@@ -1,0 +1,125 @@
+//! A run's front over its evaluations, from its two logs.
+
+use std::iter::Peekable;
+use std::slice;
+
+use crate::harness::Error;
+use crate::harness::compare::Opened;
+use crate::harness::compare::sheet::{self, Layout, Row};
+use crate::harness::compare::statistics::is_close;
+use crate::harness::run::LogSpec;
+use crate::input::Fault;
+use crate::teams::front::Front;
+use crate::teams::runs::{EvolutionJob, GENERATIONS, IMPROVEMENTS};
+
+use crate::teams::{Score, Value};
+
+const REMEDY: &str = "restore the file as the run wrote it";
+const GENERATION: Layout = Layout {
+    required: &["generation", "evaluations", "hypervolume", "weakest_at_zero"],
+    optional: &[],
+    remedy: REMEDY,
+};
+const IMPROVEMENT: Layout =
+    Layout { required: &["evaluations", "attacks", "weakest"], optional: &[], remedy: REMEDY };
+
+/// A front after some evaluations.
+#[derive(Clone, Copy)]
+pub(crate) struct Snapshot {
+    pub evaluations: u64,
+    pub hypervolume: f64,
+    pub weakest_at_zero: Option<f64>,
+}
+
+/// The numbers of evaluations at which curves are drawn: evenly spread on a logarithmic axis.
+pub(crate) fn grid() -> impl Iterator<Item = u64> {
+    std::iter::successors(Some(1_u64), |&last| last.checked_add(1 + last / 6))
+}
+
+/// The rows of `generations.csv` up to the round that counts, each with its number.
+pub(super) fn generations(run: &Opened<EvolutionJob>) -> Result<Vec<(u32, Snapshot)>, Error> {
+    let mut rows = rows(run, GENERATIONS, &GENERATION, |row| {
+        let snapshot = Snapshot {
+            evaluations: needed(row, "evaluations")? as u64,
+            hypervolume: needed(row, "hypervolume")?,
+            weakest_at_zero: row.decimal("weakest_at_zero")?,
+        };
+        Ok((needed(row, "generation")? as u32, snapshot))
+    })?;
+    rows.retain(|&(generation, _)| generation <= run.round);
+    rows.sort_by_key(|&(generation, _)| generation);
+    Ok(rows)
+}
+
+/// The rows of `improvements.csv`: each score that joined the front, after so many evaluations.
+pub(super) fn improvements(run: &Opened<EvolutionJob>) -> Result<Vec<(u64, Score)>, Error> {
+    let mut rows = rows(run, IMPROVEMENTS, &IMPROVEMENT, |row| {
+        let weakest = Value::from_quarters((4.0 * needed(row, "weakest")?).round() as u32);
+        Ok((
+            needed(row, "evaluations")? as u64,
+            Score { attacks: needed(row, "attacks")? as usize, weakest },
+        ))
+    })?;
+    rows.sort_by_key(|&(evaluations, _)| evaluations);
+    Ok(rows)
+}
+
+/// A log that is missing has none.
+fn rows<T>(
+    run: &Opened<EvolutionJob>,
+    log: LogSpec,
+    layout: &'static Layout,
+    read: impl Fn(&Row) -> Result<T, Fault>,
+) -> Result<Vec<T>, Error> {
+    let mut rows = Vec::new();
+    if let Some(text) = run.log(log)? {
+        let file = run.folder.join(log.name).display().to_string();
+        sheet::read(text, layout, |row| read(row).map(|value| rows.push(value)))
+            .map_err(|faults| Error::Faults { file, faults })?;
+    }
+    Ok(rows)
+}
+
+fn needed(row: &Row, column: &str) -> Result<f64, Fault> {
+    row.decimal(column)?.ok_or_else(|| row.bad(column, "expected a number"))
+}
+
+/// Builds a front again from its improvements.
+#[derive(Clone)]
+pub(super) struct Replay<'a> {
+    waiting: Peekable<slice::Iter<'a, (u64, Score)>>,
+    front: Front<()>,
+    reference_attacks: usize,
+}
+
+impl<'a> Replay<'a> {
+    pub(super) fn new(improvements: &'a [(u64, Score)], reference_attacks: usize) -> Self {
+        Self { waiting: improvements.iter().peekable(), front: Front::new(), reference_attacks }
+    }
+
+    /// The evaluations at which its rows begin, if from there on they give what `generations` logged.
+    pub(super) fn trusted_since(mut self, generations: &[(u32, Snapshot)]) -> Option<u64> {
+        let &&(since, _) = self.waiting.peek()?;
+        let mut later = generations.iter().filter(|(_, row)| row.evaluations >= since);
+        later
+            .all(|(_, row)| is_close(self.advance_to(row.evaluations).hypervolume, row.hypervolume))
+            .then_some(since)
+    }
+
+    /// It only goes forwards.
+    pub(super) fn advance_to(&mut self, evaluations: u64) -> Snapshot {
+        while let Some(&(_, score)) = self.waiting.next_if(|(at, _)| *at <= evaluations) {
+            self.front.offer(score, || ());
+        }
+        let peaceful = self.front.points().first().filter(|(score, ())| score.attacks == 0);
+        Snapshot {
+            evaluations,
+            hypervolume: self.front.hypervolume(self.reference_attacks),
+            weakest_at_zero: peaceful.map(|(score, ())| score.weakest.points()),
+        }
+    }
+
+    pub(super) fn front(&self) -> Vec<Score> {
+        self.front.points().iter().map(|&(score, ())| score).collect()
+    }
+}

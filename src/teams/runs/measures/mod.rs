@@ -1,0 +1,117 @@
+//! Comparing evolutions of teams.
+
+mod attainment;
+mod evolved;
+mod history;
+
+use itertools::Itertools;
+
+pub(crate) use self::attainment::{dominates, surface};
+pub(crate) use self::evolved::Evolved;
+pub(crate) use self::history::{Snapshot, grid};
+use crate::harness::Error;
+use crate::harness::compare::statistics::mean;
+use crate::harness::compare::text::wording::{amount, called, some_of};
+use crate::harness::compare::{Arm, Comparison, Cost, Direction, Judged, Measure, Reading};
+use crate::teams::Settings;
+
+/// Efforts within this factor of each other count as equal.
+const EQUAL_EFFORT: f64 = 1.02;
+
+const COST: Cost = Cost {
+    name: "evaluations",
+    unit: "boards evaluated",
+    description: "the boards that each seed evaluated",
+};
+
+pub(crate) const HYPERVOLUME: Measure = Measure {
+    id: "hypervolume",
+    name: "hypervolume",
+    caption: "Hypervolume of the front, in attacks × points",
+    better: Direction::Higher,
+    judged: Judged::ByRatio,
+};
+
+pub(crate) const WEAKEST_AT_ZERO: Measure = Measure {
+    id: "weakest-at-zero",
+    name: "weakest team at zero attacks",
+    caption: "Weakest team at zero attacks, in points",
+    better: Direction::Higher,
+    judged: Judged::ByDifference,
+};
+
+/// The runs of a comparison, by arm.
+pub(crate) struct Evidence(pub Vec<Vec<Evolved>>);
+
+/// Reads the arms, and sorts them into comparisons.
+pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
+    let mut arms = reading.arms(Evolved::read)?;
+    for (arm, runs) in &mut arms {
+        arm.cost = Some(mean(runs.iter().map(|run| run.end.evaluations as f64)));
+        arm.round = runs.iter().map(|run| run.generation).max();
+        if runs.iter().any(|run| run.end.weakest_at_zero.is_none()) {
+            let label = &arm.label;
+            reading.notes.push(format!(
+                "A run of {label} has no board without attacks, and scores 0 there."
+            ));
+        }
+    }
+    let compared = Comparison::over_seeds(
+        arms,
+        |run| rules(&run.settings),
+        &COST,
+        &[
+            (&HYPERVOLUME, |run| run.end.hypervolume),
+            (&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
+        ],
+    );
+    let finish = |(mut comparison, runs): (Comparison, Vec<Vec<Evolved>>)| {
+        let (arms, start) = (&comparison.arms, |arm: usize| &runs[arm][0].settings.start);
+        reading.notes.extend((1..arms.len()).filter(|&arm| start(arm) != start(0)).map(|arm| {
+            format!("{} starts from another board than {}.", arms[arm].label, arms[0].label)
+        }));
+        comparison
+            .warnings
+            .extend(unequal_effort(arms, &runs).into_iter().chain(coarse(arms, &runs)));
+        (comparison, Evidence(runs))
+    };
+    Ok(compared.into_iter().map(finish).collect())
+}
+
+/// A start is a yardstick, and makes no effort.
+fn unequal_effort(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
+    let workers = || arms.iter().zip(runs).filter(|(arm, _)| arm.round > Some(0));
+    let costs = workers().filter_map(|(arm, _)| Some((arm.cost?, called(arm))));
+    let ((least, frugal), (most, lavish)) = costs.minmax().into_option()?;
+    let common = workers().flat_map(|(_, runs)| runs).map(|run| run.end.evaluations).min()?;
+    (most > EQUAL_EFFORT * least).then(|| {
+        let [least, most] = [least, most].map(|cost| amount(cost.round()));
+        let remedy = if runs.iter().flatten().any(|run| run.is_coarse) {
+            String::new()
+        } else {
+            format!(" --evaluations {common} compares them at equal effort.")
+        };
+        format!("The effort is unequal: {frugal} has {least} evaluations a run, and {lavish} {most}.{remedy}")
+    })
+}
+
+fn coarse(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
+    let coarse = arms.iter().zip(runs).filter(|(_, runs)| runs.iter().any(|run| run.is_coarse));
+    let coarse = coarse.map(|(arm, _)| called(arm)).collect_vec();
+    (!coarse.is_empty()).then(|| {
+        format!(
+            "Equal evaluations cannot be rebuilt for {}: that takes a whole improvements.csv, which \
+             runs begun with rooklab 0.1 lack. The last generation within the limit counts instead.",
+            some_of(&coarse, 4)
+        )
+    })
+}
+
+fn rules(Settings { start, pieces, .. }: &Settings) -> String {
+    let pieces = if *pieces == Settings::new(start.clone()).pieces {
+        "all pieces".to_owned()
+    } else {
+        pieces.iter().map(|kind| format!("{kind}s")).collect::<Vec<_>>().join(" and ")
+    };
+    format!("{0}×{0}, {1} teams, {pieces}", start.size(), start.teams().len())
+}

@@ -1,0 +1,59 @@
+//! What teams add to a comparison: plots of progress and of fronts, and the best boards.
+
+mod boards;
+mod fronts;
+mod operators;
+mod progress;
+
+use crate::harness::Error;
+use crate::harness::compare::text::wording::called;
+use crate::harness::compare::{Comparison, Exhibits, Reading};
+use crate::harness::plot::Gallery;
+use crate::teams::runs::measures::{self, Evidence, Evolved, dominates};
+
+pub(crate) fn compare(reading: Reading) -> Result<Vec<Comparison>, Error> {
+    let compared = measures::compare(reading)?.into_iter();
+    Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
+}
+
+impl Exhibits for Evidence {
+    /// With one run a side, whether one front dominates the other.
+    fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
+        [[first, other], [other, first]].into_iter().find_map(|sides| {
+            let [[winner], [loser]] = sides.map(|arm| &self.0[arm][..]) else { return None };
+            dominates(winner.front.as_ref()?, loser.front.as_ref()?).then(|| {
+                let [winner, loser] = sides.map(|arm| called(&comparison.arms[arm]));
+                format!(
+                    "The front of {winner} dominates that of {loser}. That holds for these two \
+                     runs; other seeds may give other fronts."
+                )
+            })
+        })
+    }
+
+    fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
+        let plotted = comparison.plotted();
+        vec![
+            progress::gallery(&plotted, self),
+            fronts::gallery(&plotted, self),
+            operators::gallery(&plotted, self),
+            boards::gallery(&comparison.plotted_by_rank(), self),
+        ]
+    }
+}
+
+impl Evidence {
+    /// The runs whose latest state may stand for an arm. Evolved boards say nothing of a start.
+    fn representatives(&self, arm: usize) -> impl Iterator<Item = &Evolved> + Clone {
+        self.0[arm].iter().filter(|run| run.generation > 0 || !run.latest.is_later)
+    }
+}
+
+/// When the latest state of `runs` is from.
+fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
+    if runs.any(|run| run.latest.is_later) {
+        "From the latest generation of each run, which for some is beyond the point compared."
+    } else {
+        "At the generation compared."
+    }
+}

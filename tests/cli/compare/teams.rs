@@ -1,0 +1,67 @@
+//! Evolutions, at equal effort or with a word on the unequal.
+
+use std::fs;
+
+use super::{compared, find, number, said};
+use crate::lab::{Lab, assert_has};
+
+fn evolved() -> Lab {
+    let lab = Lab::new();
+    lab.run("teams evolve --size 5 --generations 1 --operators place --run short");
+    lab.run("teams evolve --size 5 --generations 1 --run long");
+    lab
+}
+
+#[test]
+fn unequal_effort_and_a_dominating_front_are_said() {
+    let lab = evolved();
+    let text = said(&lab, "short long");
+    assert_has(&text, "The front of “long” dominates that of “short”. That holds for these two");
+    assert_has(&text, "The effort is unequal: “short” has");
+    assert_has(&lab.exits(0, "compare short long --csv -").1, "warning: The effort is unequal");
+    // The start has no hypervolume, and so there is no ratio to it.
+    assert!(!said(&lab, "long").contains(" ratio "));
+    for file in ["front", "generations", "operators", "improvements"] {
+        assert_has(
+            &lab.fails(&format!("compare long/{file}.csv")),
+            "`rooklab teams evolve` instead, long",
+        );
+    }
+}
+
+#[test]
+fn a_limit_on_evaluations_counts_the_boards_scored_by_then() {
+    let lab = evolved();
+    let limit = lab.rows("short/generations.csv")[1]["evaluations"].clone();
+    let arguments = format!("short long --evaluations {limit}");
+    assert!(!said(&lab, &arguments).contains("unequal"));
+    // Each column of attacks up to the reference adds the best value that is known within it.
+    let mut scored = lab.rows("long/improvements.csv");
+    scored.retain(|row| number(row, "evaluations") <= limit.parse().unwrap());
+    let best = |attacks: u32| {
+        let within = scored.iter().filter(|row| number(row, "attacks") <= attacks.into());
+        within.map(|row| number(row, "weakest")).fold(0.0, f64::max)
+    };
+    let rows = compared(&lab, &arguments);
+    let found = find(&rows, "long", "hypervolume");
+    assert!((number(found, "value") - (0..60).map(best).sum::<f64>()).abs() < 1e-9);
+    assert_eq!(found["cost"], format!("{limit}.0"));
+
+    fs::remove_file(lab.path("long/improvements.csv")).unwrap();
+    assert_has(&said(&lab, &arguments), "Equal evaluations cannot be rebuilt for “long”");
+}
+
+#[test]
+fn a_study_with_a_total_of_evaluations_is_compared_at_it() {
+    let lab = Lab::new();
+    let cases = "[[cases]]\nname = 'all'\n[[cases]]\nname = 'place'\noperators = ['place']";
+    lab.write(
+        "equal.toml",
+        format!("problem = 'teams'\nseeds = 3\n[settings]\nsize = 5\nevaluations = 3001\n{cases}"),
+    );
+    lab.run("run equal.toml --out equal");
+    assert!(compared(&lab, "equal").iter().all(|row| row["cost"] == "3001.0"));
+    let page = lab.read("equal/report.html");
+    assert_has(&page, "Hypervolume against evaluations");
+    assert_has(&page, "Median attainment surfaces");
+}

@@ -1,0 +1,110 @@
+//! Moves always count, and claims that cannot be true never do.
+
+use std::fmt::Write;
+
+use super::{compared, find, number, said};
+use crate::lab::{Lab, Row, assert_has};
+
+/// With `mine.csv`: eight mates in 2, found by breadth-first search.
+fn solved() -> Lab {
+    let lab = Lab::new();
+    lab.write("eight.txt", lab.run("problems --count 8 --mate-in 2 --size 6"));
+    lab.run("solve eight.txt --strategy breadth-first --csv mine.csv");
+    lab
+}
+
+/// Writes a CSV with a line of `columns` for each problem of `mine.csv`.
+fn claim(lab: &Lab, name: &str, columns: &str, line: impl Fn(usize, &Row) -> String) {
+    let mut text = format!("problem,{columns}\n");
+    for (index, row) in lab.rows("mine.csv").iter().enumerate() {
+        writeln!(text, "{},{}", row["problem"], line(index, row)).unwrap();
+    }
+    lab.write(name, text);
+}
+
+const BARE: &str = "outcome,moves,generated";
+
+#[test]
+fn longer_mates_in_a_bare_csv_are_worse() {
+    let lab = solved();
+    claim(&lab, "longer.csv", BARE, |at, _| format!("mate,{},500", 8 + at % 3));
+    let text = said(&lab, "mine.csv longer.csv");
+    assert_has(&text, "longer on 8 of the 8 problems that both mated: 71 moves against 16");
+    let rows = compared(&lab, "mine.csv longer.csv");
+    assert_eq!(find(&rows, "mine.csv", "optimal")["value"], "1.0");
+    for measure in ["optimal", "extra-moves", "moves"] {
+        assert_eq!(find(&rows, "longer.csv", measure)["verdict"], "worse");
+    }
+}
+
+#[test]
+fn moves_count_where_nobody_knows_the_shortest() {
+    let lab = Lab::new();
+    let csv = |moves: u32| {
+        let row = |at: u32| format!("P{at},mate,{},90,Ka1 Rb{} kq17,17\n", moves + at, at + 1);
+        format!("problem,{BARE},position,size\n{}", (1..9).map(row).collect::<Vec<_>>().concat())
+    };
+    lab.write("a.csv", csv(10));
+    lab.write("b.csv", csv(12));
+    assert_has(&said(&lab, "a.csv b.csv"), "is worse than “a.csv” in moves (16.50 against 14.50)");
+}
+
+#[test]
+fn what_cannot_be_true_is_named_and_counts_as_a_failure() {
+    let lab = solved();
+    claim(&lab, "short.csv", BARE, |_, row| format!("mate,1,{}", row["generated"]));
+    let (csv, warnings) = lab.exits(0, "compare mine.csv short.csv --csv -");
+    assert_has(
+        &warnings,
+        "8 results that cannot be true, each counted as a failure: a mate in 1 where the shortest is 2 (P001, P002, P003,",
+    );
+    assert_has(&warnings, "short.csv lacks positions");
+    assert_has(&csv, ",mated,8,0.0,");
+    // A row that mates nothing takes no measure from the others.
+    assert_has(&csv, "mine.csv,test,0,1,0.0,extra-moves,8,0.0,");
+
+    claim(&lab, "odd.csv", &format!("{BARE},budget"), |at, _| {
+        format!("mate,2,{},100", [1, 101, 50][at.min(2)])
+    });
+    let text = said(&lab, "odd.csv");
+    assert_has(
+        &text,
+        "fewer positions than moves (P001) and more positions than the budget of 100 (P002)",
+    );
+    assert_eq!(find(&compared(&lab, "odd.csv"), "odd.csv", "mated")["value"], "0.75");
+}
+
+#[test]
+fn the_tablebase_overrules_a_stated_shortest_mate() {
+    let lab = solved();
+    lab.write("forged.csv", lab.read("mine.csv").replacen("mate,2,2,", "mate,1,1,", 1));
+    let text = said(&lab, "forged.csv");
+    assert_has(&text, "a mate in 1 where the shortest is 2 (P001)");
+    assert_has(&text, "misstates the shortest mate of P001");
+}
+
+#[test]
+fn seven_problems_won_against_one_lost_is_no_verdict() {
+    let lab = solved();
+    for (name, wins_last) in [("a.csv", true), ("b.csv", false)] {
+        claim(&lab, name, BARE, |at, _| {
+            if (at == 7) == wins_last { "mate,2,50" } else { "budget,,99" }.into()
+        });
+    }
+    assert_eq!(find(&compared(&lab, "a.csv b.csv"), "b.csv", "mated")["verdict"], "within-noise");
+}
+
+#[test]
+fn an_answer_key_and_a_broken_solver_stand_beside_searches() {
+    let lab = solved();
+    claim(&lab, "key.csv", BARE, |_, _| "mate,2,".into());
+    claim(&lab, "solver.csv", &format!("{BARE},budget"), |at, _| {
+        if at < 2 { "error,,0,900" } else { "mate,2,4,900" }.into()
+    });
+    let rows = compared(&lab, "key.csv mine.csv solver.csv");
+    assert!((number(find(&rows, "solver.csv", "effort"), "value") - 228.0).abs() < 1e-9);
+    assert!(!rows.iter().any(|row| row["run"] == "key.csv" && row["measure"] == "generated"));
+    let page = lab.run("report key.csv mine.csv solver.csv --out -");
+    assert_has(&page, "The solver of solver.csv broke down in 2 attempts");
+    assert_has(&page, "“key.csv” has no figure for positions generated and expected effort");
+}
