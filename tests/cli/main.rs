@@ -25,6 +25,8 @@ mod study;
 mod teams;
 mod teams_evolve;
 mod teams_search;
+#[cfg(unix)]
+mod teams_solvers;
 mod teams_stored;
 #[cfg(unix)]
 mod terminal;

@@ -37,6 +37,14 @@ pub(super) fn check_vacant(folder: &Path) -> Result<(), Error> {
     if vacant { Ok(()) } else { Err(Error::Occupied { path: folder.to_owned(), wanted: "run" }) }
 }
 
+/// Makes `folder` vacant again. Its run must hold no results, and be locked.
+pub(super) fn abandon(folder: &Path) -> Result<(), Error> {
+    let marked = File::create(folder.join(UNFINISHED));
+    marked
+        .and_then(|_| fs::remove_file(folder.join(checkpoint::FILE)))
+        .map_err(Error::io("write in", folder))
+}
+
 /// Makes a run in the vacant `folder`. `fill` writes its files, the checkpoint last. This happens
 /// in place, as Windows cannot rename a folder that holds the open lock.
 pub(super) fn create(

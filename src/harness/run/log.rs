@@ -56,10 +56,13 @@ impl LogPrefix {
 pub(crate) struct Logs(Vec<Log>);
 
 struct Log {
+    spec: LogSpec,
     path: PathBuf,
     file: File,
     /// Rows that wait for [`Logs::flush`], so that none is written without the right to.
     waiting: Vec<u8>,
+    /// Its written rows are to go first.
+    is_cleared: bool,
     prefix: LogPrefix,
 }
 
@@ -86,12 +89,10 @@ impl Logs {
                 _ => start(&path, spec)?,
             };
             // Windows cuts no file that is open only for appending.
-            let file = File::options().write(true).open(&path).and_then(|mut file| {
-                file.set_len(prefix.length)?;
-                file.seek(SeekFrom::End(0)).map(|_| file)
-            });
+            let file = File::options().write(true).open(&path);
+            let file = file.and_then(|file| cut(&file, prefix.length).map(|()| file));
             let file = file.map_err(Error::io("write", &path))?;
-            Ok(Log { path, file, waiting: Vec::new(), prefix })
+            Ok(Log { spec, path, file, waiting: Vec::new(), is_cleared: false, prefix })
         };
         specs.iter().map(open).collect::<Result<_, _>>().map(Self)
     }
@@ -115,9 +116,29 @@ impl Logs {
             .map_err(Error::io("write", &log.path))
     }
 
+    /// Drops all rows, for a job that starts again.
+    pub(crate) fn clear(&mut self) {
+        for log in &mut self.0 {
+            (log.waiting, log.is_cleared) = (Vec::new(), true);
+        }
+    }
+
+    pub(super) fn are_cleared(&self) -> bool {
+        self.0.iter().any(|log| log.is_cleared)
+    }
+
+    /// Whether no row has been written.
+    pub(super) fn are_empty(&self) -> bool {
+        self.0.iter().all(|log| log.prefix.length == LogPrefix::of_header(log.spec).length)
+    }
+
     /// Writes the rows that have been appended.
     pub(super) fn flush(&mut self) -> Result<(), Error> {
         for log in &mut self.0 {
+            if std::mem::take(&mut log.is_cleared) {
+                log.prefix = LogPrefix::of_header(log.spec);
+                cut(&log.file, log.prefix.length).map_err(Error::io("write", &log.path))?;
+            }
             log.file.write_all(&log.waiting).map_err(Error::io("write", &log.path))?;
             log.prefix.extend(&std::mem::take(&mut log.waiting));
         }
@@ -133,6 +154,11 @@ impl Logs {
         };
         self.0.iter().map(sync).collect()
     }
+}
+
+fn cut(mut file: &File, length: u64) -> io::Result<()> {
+    file.set_len(length)?;
+    file.seek(SeekFrom::End(0)).map(drop)
 }
 
 fn start(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {

@@ -46,14 +46,14 @@ impl Request<'_> {
             return job.solver().map_or(Ok(()), |stored| stored.program().map(drop));
         };
         job.hand_over(program.clone(), total)?;
-        let kept = all_settings(job);
+        let kept = job.settings();
         Solver::check_settings(&self.recipe.settings(), |key| kept.contains_key(key))
     }
 
     /// Where an existing run's settings differ from these, each to follow "was started with".
     pub(super) fn differences(&self, job: &dyn Job, seed: u64) -> Vec<String> {
         let mut differences = Vec::new();
-        let kept = all_settings(job);
+        let kept: toml::Table = job.unstated_defaults().into_iter().chain(job.settings()).collect();
         let solver =
             self.solver.iter().map(|it| (Solver::KEY.to_owned(), it.command.as_str().into()));
         for (key, asked) in self.recipe.settings().into_iter().chain(solver) {
@@ -71,10 +71,6 @@ impl Request<'_> {
         }
         differences
     }
-}
-
-fn all_settings(job: &dyn Job) -> toml::Table {
-    job.unstated_defaults().into_iter().chain(job.settings()).collect()
 }
 
 /// The settings that a struct of overrides gives, by their keys.

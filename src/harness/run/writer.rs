@@ -135,9 +135,20 @@ impl Writer {
 
     /// Does one step, and writes its rows.
     pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
-        self.job.step(logs, stop)?;
+        let stepped = self.job.step(logs, stop);
         self.lock.check()?;
-        logs.flush()
+        // A mistyped solver must not leave a run that the corrected command would contradict.
+        if matches!(stepped, Err(Error::Solver(_)))
+            && logs.are_empty()
+            && self.job.completed().is_none()
+        {
+            folder::abandon(&self.folder)?;
+        }
+        stepped?;
+        let is_cleared = logs.are_cleared();
+        logs.flush()?;
+        // The last checkpoint vouches for rows that are gone.
+        if is_cleared { self.save(logs, false) } else { Ok(()) }
     }
 
     /// Commits the job with the rows that it has logged so far.

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use clap::Args;
+use serde::Serialize;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::Process;
@@ -79,7 +80,8 @@ impl Program {
         Revision::new(self.command.as_str(), self.digest as u32)
     }
 
-    pub(crate) fn start(&self) -> Result<Process, Error> {
+    /// Starts a process, and sends it its first message.
+    pub(crate) fn start(&self, message: &impl Serialize) -> Result<Process, Error> {
         let words = self.words();
         let (name, arguments) =
             words.split_first().map_or(("", &[][..]), |(name, rest)| (name, rest));
@@ -87,14 +89,16 @@ impl Program {
         let is_path = name.contains(std::path::is_separator);
         let mut command = Command::new(if is_path { self.folder.join(name) } else { name.into() });
         command.args(arguments).current_dir(&self.folder);
-        Process::spawn(command, self.timeout).map_err(|cause| {
+        let mut process = Process::spawn(command, self.timeout).map_err(|cause| {
             let remedy = if self.folder.join(name).is_file() {
                 "; name its interpreter first, or make it executable and give it as ./NAME"
             } else {
                 ""
             };
             self.failed(&format!("cannot be started: {cause}{remedy}"), "")
-        })
+        })?;
+        process.send(message, &|| false).expect("no line is waiting yet");
+        Ok(process)
     }
 
     /// The error that ends a command. `cause` follows "the solver".

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use clap::Args;
 
 use crate::harness::Puzzles;
@@ -44,7 +45,12 @@ impl Evolve {
         let recipe = EvolutionRecipe { overrides: self.overrides, board };
         let total = self.generations.map(Total::rounds).or(self.evaluations.map(Total::effort));
         self.run.run(&recipe, total, puzzles, |job: &EvolutionJob| {
-            Ok(console::print_coloured(&results(job.evolution()))?)
+            console::print_coloured(&results(job.evolution()))?;
+            ensure!(
+                !job.has_failed(),
+                "the solver failed, and its front is saved; the same command starts it again"
+            );
+            Ok(())
         })
     }
 }

@@ -6,6 +6,7 @@ mod multi_start;
 mod niches;
 mod nsga2;
 mod operators;
+mod outside;
 mod selection;
 mod settings;
 mod state;
@@ -50,6 +51,8 @@ use super::{Board, Error, Score, Value};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evolution {
     state: State,
+    /// False while an outside solver makes its boards.
+    has_operators: bool,
 }
 
 /// Where an [`Evolution`] stands.
@@ -139,7 +142,7 @@ impl Evolution {
             population,
             settings,
         };
-        Ok(Self { state })
+        Ok(Self { state, has_operators: true })
     }
 
     /// Advances one generation.
@@ -213,6 +216,6 @@ impl Evolution {
     /// What each operator in use has cost and achieved.
     pub fn operators(&self) -> impl Iterator<Item = (Operator, OperatorRecord)> {
         let record = |&operator| (operator, self.state.selection.record(operator));
-        self.settings().operators.iter().map(record)
+        self.settings().operators.iter().filter(|_| self.has_operators).map(record)
     }
 }

@@ -2,13 +2,17 @@
 
 use std::time::Instant;
 
+use super::protocol::{Outside, StoredOutside};
 use super::rows::{
-    GENERATIONS, IMPROVEMENTS, front_csv, generation_row, improvement_row, operators_csv,
+    GENERATIONS, IMPROVEMENTS, front_csv, generation_row, improvement_row, log_start, operators_csv,
 };
 use super::{EvolutionOverrides, PROFILE};
-use crate::harness::run::{Job, Logs, Revision, Stop, Stored, Version, encode, settings_table};
+use crate::harness::run::{
+    Job, Logs, Revision, Stop, Stored, Total, Version, encode, settings_table,
+};
+use crate::harness::solver::{Program, Solver};
 use crate::harness::{Error, Profile};
-use crate::teams::{Board, Evolution, Generation, Improvement};
+use crate::teams::{Board, Evolution, Generation};
 
 /// The files that each checkpoint writes anew.
 pub(super) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
@@ -19,17 +23,23 @@ pub(crate) struct EvolutionJob {
     begun: bool,
     /// `improvements.csv` has the front that it starts from. Version 1 had no such file.
     front_logged: bool,
+    outside: Option<Outside>,
 }
 
 impl EvolutionJob {
     const BOARD_COPY: &str = "board.txt";
 
     pub(super) const fn new(evolution: Evolution) -> Self {
-        Self { evolution, begun: false, front_logged: false }
+        Self { evolution, begun: false, front_logged: false, outside: None }
     }
 
     pub(crate) const fn evolution(&self) -> &Evolution {
         &self.evolution
+    }
+
+    /// Whether an outside solver has broken down, and left just the front that it had reached.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.outside.as_ref().is_some_and(Outside::has_failed)
     }
 
     pub(super) fn start(&self) -> &Board {
@@ -44,19 +54,35 @@ impl Job for EvolutionJob {
 
     fn restore(stored: &Stored) -> Result<Self, String> {
         // An evolution reads every version of itself, and checks itself.
-        let (evolution, begun, front_logged) = match stored.version {
-            Version::V1 => stored.state().map(|(evolution, begun)| (evolution, begun, false))?,
+        let (mut evolution, begun, front_logged, outside): (
+            Evolution,
+            _,
+            _,
+            Option<StoredOutside>,
+        ) = match stored.version {
+            Version::V1 => {
+                stored.state().map(|(evolution, begun)| (evolution, begun, false, None))?
+            }
             Version::V2 => stored.state()?,
         };
-        Ok(Self { evolution, begun, front_logged })
+        let outside = stored.solver().zip(outside).map(|(solver, it)| Outside::restore(solver, it));
+        if outside.is_some() {
+            evolution.leave_to_solver();
+        }
+        Ok(Self { evolution, begun, front_logged, outside })
     }
 
     fn store(&self, bytes: &mut Vec<u8>) {
-        encode(&(&self.evolution, self.begun, self.front_logged), bytes);
+        let outside = self.outside.as_ref().map(Outside::stored);
+        encode(&(&self.evolution, self.begun, self.front_logged, outside), bytes);
     }
 
     fn settings(&self) -> toml::Table {
-        settings_table(&EvolutionOverrides::exactly(self.evolution.settings()))
+        let all = settings_table(&EvolutionOverrides::exactly(self.evolution.settings()));
+        match self.solver() {
+            Some(solver) => solver.settings(all, &["size", "teams", "pieces"]),
+            None => all,
+        }
     }
 
     fn unstated_defaults(&self) -> toml::Table {
@@ -64,7 +90,28 @@ impl Job for EvolutionJob {
     }
 
     fn revisions(&self) -> Vec<Revision> {
-        self.evolution.revisions().map(|(name, number)| Revision::new(name, number)).collect()
+        let own = self.evolution.revisions().map(|(name, number)| Revision::new(name, number));
+        self.solver().map_or_else(|| own.collect(), Solver::revisions)
+    }
+
+    fn identity(&self) -> Vec<(&'static str, String)> {
+        let budget = self.outside.iter().map(|outside| ("budget", outside.budget.to_string()));
+        self.input_copies().into_iter().chain(budget).collect()
+    }
+
+    fn caveat(&self) -> Option<&'static str> {
+        self.has_failed().then_some("its solver failed, and it holds the front reached until then")
+    }
+
+    fn solver(&self) -> Option<&Solver> {
+        self.outside.as_ref().map(|outside| &outside.solver)
+    }
+
+    fn hand_over(&mut self, program: Program, total: Option<Total>) -> Result<(), Error> {
+        self.evolution.leave_to_solver();
+        let new = || Outside::new(program.clone(), self.evolution.clone());
+        self.outside.get_or_insert_with(new).aim(program, total);
+        Ok(())
     }
 
     fn input_copies(&self) -> Vec<(&'static str, String)> {
@@ -83,11 +130,14 @@ impl Job for EvolutionJob {
         views
     }
 
-    fn step(&mut self, logs: &mut Logs, _: Stop) -> Result<(), Error> {
+    fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        if let Some(outside) = &mut self.outside {
+            outside.step(&mut self.evolution, logs, stop)?;
+            self.begun |= outside.has_ended() || self.evolution.generation().evaluations > 0;
+            return Ok(());
+        }
         if !self.front_logged {
-            let evaluations = self.effort();
-            let given = |(score, _)| Improvement { evaluations, score, operator: "start" };
-            logs.append(IMPROVEMENTS, self.evolution.front().map(given).map(improvement_row))?;
+            log_start(&self.evolution, logs)?;
         }
         let started = Instant::now();
         let improvements = if self.begun { self.evolution.advance() } else { Vec::new() };
@@ -102,6 +152,10 @@ impl Job for EvolutionJob {
 
     fn effort(&self) -> u64 {
         self.evolution.generation().evaluations
+    }
+
+    fn has_ended(&self) -> bool {
+        self.outside.as_ref().is_some_and(Outside::has_ended)
     }
 
     /// Its operators find nothing to work on, as `move` does on a full board.

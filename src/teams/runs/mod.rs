@@ -3,6 +3,7 @@
 mod job;
 pub(crate) mod measures;
 mod overrides;
+mod protocol;
 mod recipe;
 mod rows;
 mod study;

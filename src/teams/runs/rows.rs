@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::harness::Error;
 use crate::harness::cells::rounded;
-use crate::harness::run::LogSpec;
+use crate::harness::run::{LogSpec, Logs};
 use crate::teams::{Board, Evolution, Generation, Improvement, Level, Reached};
 
 pub(crate) const GENERATIONS: LogSpec = LogSpec {
@@ -15,6 +16,13 @@ pub(crate) const GENERATIONS: LogSpec = LogSpec {
 
 pub(crate) const IMPROVEMENTS: LogSpec =
     LogSpec { name: "improvements.csv", header: "evaluations,attacks,weakest,operator" };
+
+/// Begins [`IMPROVEMENTS`] with the front as it stands.
+pub(super) fn log_start(evolution: &Evolution, logs: &mut Logs) -> Result<(), Error> {
+    let evaluations = evolution.generation().evaluations;
+    let given = |(score, _)| Improvement { evaluations, score, operator: "start" };
+    logs.append(IMPROVEMENTS, evolution.front().map(given).map(improvement_row))
+}
 
 /// A row of [`IMPROVEMENTS`].
 pub(super) fn improvement_row(

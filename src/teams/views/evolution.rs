@@ -1,5 +1,7 @@
 //! What an evolution has found, as text.
 
+use itertools::Itertools;
+
 use super::board::{diagram, score};
 use crate::harness::console::table::table;
 use crate::harness::numbers::{counted, grouped};
@@ -14,7 +16,8 @@ pub(crate) fn results(evolution: &Evolution) -> String {
         || "No board without an attack has been found.\n".to_owned(),
         |board| format!("Best peaceful board: {}\n{}", score(board.score()), diagram(board)),
     );
-    [operators(evolution), front(evolution), totals(evolution), best].join("\n")
+    let operators = evolution.operators().next().map(|_| operators(evolution));
+    operators.into_iter().chain([front(evolution), totals(evolution), best]).join("\n")
 }
 
 fn operators(evolution: &Evolution) -> String {

@@ -42,7 +42,7 @@ impl<'de> Deserialize<'de> for Evolution {
         if state.random.clone().random::<u128>() == 0 {
             return Err(D::Error::custom("the random generator is stuck at zero"));
         }
-        Ok(Self { state })
+        Ok(Self { state, has_operators: true })
     }
 }
 

@@ -1,0 +1,95 @@
+//! Outside solvers for teams: a shell script that asks for the boards in a file.
+
+use crate::lab::{Lab, assert_has, signal, wait_until};
+
+const EVOLVE: &str = "teams evolve --size 3 --teams 2 --solver 'sh solver.sh' --run run";
+const MANUAL: &str = "RQ . ./. . GN/. . .";
+const PEACEFUL: &str = "RQ . ./. . GQ/. . .";
+
+/// A lab whose solver asks for each batch, notes the replies, and then does `last`.
+fn asking(batches: &[&[&str]], last: &str) -> Lab {
+    let lab = Lab::new();
+    let ask =
+        |boards| format!("ask '{}'\n", serde_json::json!({"type": "score", "boards": boards}));
+    let requests: String = batches.iter().map(ask).collect();
+    let script = r#"ask() { echo "$1"; read -r reply; echo "$reply" >> heard; }; read -r start; echo "$start" > heard"#;
+    lab.write("solver.sh", format!("{script}\n{requests}{last}\necho '{{\"type\":\"done\"}}'\n"));
+    lab
+}
+
+fn front(lab: &Lab) -> Vec<String> {
+    lab.rows("run/front.csv").iter().map(|row| row["board"].clone()).collect()
+}
+
+#[test]
+fn boards_are_scored_as_far_as_the_budget_goes_and_their_front_is_kept() {
+    let lab = asking(&[&[MANUAL], &[MANUAL; 1500], &[PEACEFUL]], "");
+    lab.run(&format!("{EVOLVE} --evaluations 1200"));
+    let heard = lab.read("heard");
+    assert_has(&heard, r#""evaluations":1200,"#);
+    assert_has(&heard, r#"{"type":"scored","left":1199,"scores":[[1,3.25]]}"#);
+    assert!(heard.ends_with("{\"type\":\"scored\",\"left\":0,\"scores\":[]}\n"));
+    assert_eq!(heard.matches("[1,3.25]").count(), 1200);
+    assert_eq!(front(&lab), [". . ./. . ./. . .", MANUAL]);
+    let evaluations = || -> Vec<_> {
+        lab.rows("run/generations.csv").iter().map(|row| row["evaluations"].clone()).collect()
+    };
+    assert_eq!(evaluations(), ["0", "1000", "1200"]);
+
+    // With more to spend it starts again, and is done before the budget is.
+    lab.run(&format!("{EVOLVE} --evaluations 5000"));
+    assert_eq!(
+        (front(&lab), evaluations()),
+        (vec![PEACEFUL.into()], ["0", "1000", "1502"].map(Into::into).into())
+    );
+    assert_has(&lab.exits(0, &format!("{EVOLVE} --evaluations 5000")).1, "nothing was changed");
+    assert_has(&lab.fails("teams evolve --run run --more 1"), "only when it is given again");
+}
+
+#[test]
+fn a_solver_that_fails_keeps_its_front() {
+    let faults = [
+        ("BQ . ./. . ./. . .", "BQ is of a team that is not playing"),
+        ("RQ . ./. . .", "it needs 3 rows"),
+        ("RQ . . ./. ./. . .", "row 1 needs 3 cells"),
+        (MANUAL, "out of memory"),
+    ];
+    for (board, cause) in faults {
+        let lab = asking(&[&[PEACEFUL, board]], "echo out of memory >&2; exit 1");
+        assert_has(&lab.fails(EVOLVE), cause);
+        assert_eq!(front(&lab), [PEACEFUL]);
+
+        lab.write("solver.sh", "echo no pymoo >&2");
+        assert_has(&lab.fails(EVOLVE), "its last words:\n       no pymoo");
+        assert_eq!(front(&lab), [PEACEFUL]);
+    }
+}
+
+#[test]
+fn an_interrupted_solver_starts_again_and_ends_as_an_undisturbed_one() {
+    let script =
+        || asking(&[&[MANUAL; 1100], &[PEACEFUL]], "[ -e hang ] && touch hanging && sleep 600");
+    let (whole, parts) = (script(), script());
+    whole.run(EVOLVE);
+    parts.write("hang", "");
+    let running = parts.start(EVOLVE);
+    wait_until(|| parts.path("hanging").exists());
+    assert_eq!(signal(running, "INT").0, Some(130));
+    std::fs::remove_file(parts.path("hang")).unwrap();
+    assert!(!parts.exits(0, EVOLVE).1.contains("warning"));
+    for file in ["run/front.csv", "run/generations.csv", "run/improvements.csv"] {
+        assert_eq!(whole.rows(file), parts.rows(file));
+    }
+}
+
+#[test]
+fn a_solver_stands_in_a_study_beside_ours() {
+    let lab = asking(&[&[PEACEFUL; 10]], "");
+    let study = "problem = 'teams'\nseeds = 2\n[settings]\nsize = 3\nteams = 2\nevaluations = 100\n\
+                 [[cases]]\nname = 'ours'\n[[cases]]\nname = 'theirs'\nsolver = 'sh solver.sh'";
+    lab.write("study.toml", study);
+    let (comparison, notes) = lab.exits(0, "run study.toml");
+    assert!(comparison.lines().any(|line| line.starts_with("theirs")), "{comparison}{notes}");
+    lab.run("report runs/study --out page.html");
+    assert_has(&lab.exits(0, "run study.toml").1, "0 finished now, 4 before");
+}
