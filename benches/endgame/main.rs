@@ -3,6 +3,7 @@
 //! `cargo bench --bench endgame` runs all parts; names after `--` choose some.
 
 mod near_lines;
+mod referee;
 mod search;
 mod tablebase;
 mod training;
@@ -10,8 +11,9 @@ mod training;
 use std::time::{Duration, Instant};
 
 fn main() {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); _] = [
         ("near-lines", near_lines::compare),
+        ("referee", referee::compare),
         ("search", search::compare),
         ("tablebase", tablebase::compare),
         ("threads", training::compare_threads),

@@ -13,8 +13,10 @@ mod game;
 mod heuristics;
 mod learning;
 mod network;
+mod notation;
 mod problems;
 mod puzzle;
+mod referee;
 mod rules;
 pub(crate) mod runs;
 mod script;
@@ -31,6 +33,7 @@ pub use heuristics::{BoxHeuristic, Heuristic};
 pub use learning::{Training, TrainingSettings};
 pub use problems::{Problem, ProblemFile, Sampler};
 pub(crate) use puzzle::Endgame;
+pub use referee::{Marking, Referee, Ruling, Verdict};
 pub use rules::{Defender, Origin, Rules};
 pub use search::{
     Expansion, Halt, Learner, NodeId, Outcome, Search, SearchSettings, SearchStrategy, Solution,

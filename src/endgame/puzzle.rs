@@ -70,7 +70,8 @@ impl Puzzle for Endgame {
     }
 
     fn recognise(&self, text: &str) -> Option<&'static str> {
-        text.parse::<ProblemFile>().is_ok().then_some("is a problem file")
+        (ProblemFile::resembles(text) && !views::hard_copy::is_one(text))
+            .then_some("is a problem file")
     }
 
     fn examples(&self) -> &'static [(&'static str, &'static str)] {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantNames};
+use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use super::{InvalidSize, Size, Square};
 
@@ -15,13 +15,13 @@ pub struct Rules {
     pub size: Size,
     /// How Black chooses its reply.
     pub defender: Defender,
-    /// Where `y` counts from, in Black's formula and in printed pairs.
+    /// How `x` and `y` are counted, in Black's formula and in printed pairs.
     pub origin: Origin,
 }
 
 /// How Black chooses among its safe squares. Either defender takes an unguarded rook.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[derive(Display, EnumString, VariantNames, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantArray, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -33,9 +33,9 @@ pub enum Defender {
     Perfect,
 }
 
-/// The corner of the diagram that is square `(1, 1)`.
+/// The corner of the diagram that is square `(1, 1)`, and which of `x` and `y` counts the rows.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[derive(Display, EnumString, VariantNames, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantArray, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -45,6 +45,10 @@ pub enum Origin {
     TopLeft,
     /// `y` counts rows from the bottom, like the ranks of chess.
     BottomLeft,
+    /// `x` counts rows from the top, and `y` columns, like the indices of a matrix.
+    TopLeftTransposed,
+    /// `x` counts rows from the bottom, and `y` columns.
+    BottomLeftTransposed,
 }
 
 impl Rules {
@@ -68,9 +72,13 @@ impl Rules {
 
     /// A square's `(x, y)` as counted from the origin.
     pub(crate) fn pair(self, square: Square) -> (u8, u8) {
+        let (column, from_top) = (square.x(), square.y());
+        let from_bottom = self.size.get() + 1 - from_top;
         match self.origin {
-            Origin::TopLeft => (square.x(), square.y()),
-            Origin::BottomLeft => (square.x(), self.size.get() + 1 - square.y()),
+            Origin::TopLeft => (column, from_top),
+            Origin::BottomLeft => (column, from_bottom),
+            Origin::TopLeftTransposed => (from_top, column),
+            Origin::BottomLeftTransposed => (from_bottom, column),
         }
     }
 }

@@ -22,17 +22,22 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<Decoded, Fault> {
     detector.feed(&bytes, true);
     let (text, encoding, malformed) =
         detector.guess(Some(REGION), Utf8Detection::Allow).decode(&bytes);
-    if malformed || text.contains('\0') {
-        return Err(Fault::in_file("this is not a text file; save it as plain text (UTF-8)"));
-    }
     let text = text.replace("\r\n", "\n");
     drop(bytes);
+    let text = text.replace('\r', "\n");
+    if let Some((before, _)) = text.split_once('\0') {
+        let message = "there is a NUL character on this line; remove it, \
+                       or if this is not a text file, save it as plain text (UTF-8)";
+        return Err(Fault::at(before.matches('\n').count() + 1, message));
+    } else if malformed {
+        return Err(Fault::in_file("this is not a text file; save it as plain text (UTF-8)"));
+    }
     // Only the Unicode encodings, which are certain, have UTF-8 as their output encoding.
     let warning = (encoding.output_encoding() != UTF_8).then(|| {
         let name = encoding.name().replace("windows", "Windows");
         Fault::in_file(format!("read as {name}; if accents look wrong, save the file as UTF-8"))
     });
-    Ok(Decoded { text: text.replace('\r', "\n"), warning })
+    Ok(Decoded { text, warning })
 }
 
 #[cfg(test)]
@@ -69,6 +74,11 @@ mod tests {
             assert_eq!(decoded.text, text);
             assert!(decoded.warning.unwrap().message.starts_with(&format!("read as {label};")));
         }
+    }
+
+    #[test]
+    fn a_stray_nul_is_reported_with_its_line() {
+        assert_eq!(decode(b"1\r\nTR01\rBK\0 --".to_vec()).unwrap_err().line, Some(3));
     }
 
     #[test]

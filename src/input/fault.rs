@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-/// Past this many faults a file is of the wrong kind, and more of them would not help.
-const MOST_FAULTS: usize = 1000;
+/// More would scroll the first ones off the screen, so they are only counted.
+const MOST_FAULTS: usize = 20;
 const LONGEST_QUOTE: usize = 40;
 
 /// One thing wrong with a text: an error or a warning.
@@ -44,7 +44,7 @@ impl fmt::Display for Fault {
     }
 }
 
-/// All the faults that kept a text from being read.
+/// The faults that kept a text from being read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}", .faults.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n"))]
 pub struct ParseError {
@@ -52,7 +52,8 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    /// The faults, in the order of their lines. There is at least one.
+    /// The faults, in the order of their lines. There is at least one; after 20, a last one gives
+    /// the number of the rest.
     #[must_use]
     pub fn faults(&self) -> &[Fault] {
         &self.faults
@@ -74,9 +75,12 @@ pub(crate) struct Faults {
 
 impl Faults {
     pub(crate) fn push(&mut self, fault: Fault) {
-        if self.kept.len() < MOST_FAULTS {
-            self.kept.push(fault);
-        } else {
+        let place = self.kept.partition_point(|kept| kept.line <= fault.line);
+        if !self.kept[..place].contains(&fault) {
+            self.kept.insert(place, fault);
+        }
+        if self.kept.len() > MOST_FAULTS {
+            self.kept.pop();
             self.dropped += 1;
         }
     }
@@ -87,8 +91,6 @@ impl Faults {
     }
 
     pub(crate) fn into_vec(mut self) -> Vec<Fault> {
-        self.kept.sort_by_key(|fault| fault.line);
-        self.kept.dedup();
         if self.dropped > 0 {
             self.kept.push(Fault::in_file(format!("and {} more", self.dropped)));
         }
@@ -128,6 +130,16 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((end, _)) => format!("'{}…'", printable(&text[..end])),
         None => format!("'{}'", printable(text)),
     }
+}
+
+/// A warning if pandas, and for `NA` also R, would read `name` in a CSV file as no value.
+pub(crate) fn missing_value_warning(name: &str) -> Option<String> {
+    // The words among the default `na_values` of `pandas.read_csv`.
+    const MISSING: [&str; 11] =
+        ["NA", "N/A", "n/a", "#N/A", "#NA", "<NA>", "NaN", "nan", "NULL", "null", "None"];
+    MISSING.contains(&name).then(|| {
+        format!("pandas reads the name {} as a missing value; choose another", quoted(name))
+    })
 }
 
 /// The known word that `word` is most likely a misspelling of.

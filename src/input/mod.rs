@@ -6,5 +6,7 @@ mod tokens;
 
 pub(crate) use encoding::decode;
 pub use fault::{Fault, ParseError};
-pub(crate) use fault::{Faults, printable, quoted, suggestion};
-pub(crate) use tokens::{Line, Token, commonest_width, is_dash, is_space, lines};
+pub(crate) use fault::{Faults, missing_value_warning, printable, quoted, suggestion};
+pub(crate) use tokens::{
+    Line, Token, commonest_width, is_dash, is_space, lines, raw_lines, starts_comment,
+};

@@ -1,11 +1,11 @@
 //! The tokenizer that problem files and board files share.
 
-/// A line that holds more than white space and a comment.
+/// A line that holds more than white space.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Line<'a> {
     /// Counted from 1.
     pub number: usize,
-    /// Trimmed, and without its comment.
+    /// Trimmed.
     pub text: &'a str,
 }
 
@@ -36,14 +36,31 @@ impl<'a> Line<'a> {
     pub(crate) fn words(self) -> impl Iterator<Item = &'a str> + Clone {
         self.text.split(is_space).filter(|word| !word.is_empty())
     }
+
+    /// The line up to its comment, which starts the line or a word.
+    pub(crate) fn uncommented(self) -> Self {
+        let Self { text, .. } = self;
+        let is_comment = |&at: &usize| {
+            at == 0 || (text[..at].ends_with(is_space) && starts_comment(&text[at..]))
+        };
+        match text.match_indices('#').map(|(at, _)| at).find(is_comment) {
+            Some(at) => Self { text: text[..at].trim_end_matches(is_space), ..self },
+            None => self,
+        }
+    }
 }
 
-/// The lines of `text` that say something. They may end in LF, CRLF or CR.
+/// The lines of `text` that say something, without their comments.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    raw_lines(text).map(Line::uncommented).filter(|line| !line.text.is_empty())
+}
+
+/// The lines of `text` with their comments. They may end in LF, CRLF or CR.
+pub(crate) fn raw_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     text.lines()
         .flat_map(|line| line.split('\r'))
         .zip(1..)
-        .map(|(line, number)| Line { number, text: without_comment(line.trim_matches(is_space)) })
+        .map(|(line, number)| Line { number, text: line.trim_matches(is_space) })
         .filter(|line| !line.text.is_empty())
 }
 
@@ -54,16 +71,9 @@ pub(crate) fn commonest_width(widths: &[usize]) -> usize {
     widths.iter().copied().max_by_key(support).unwrap_or_default()
 }
 
-/// A comment starts a line or a word, except that `Problem #3` is a name.
-fn without_comment(line: &str) -> &str {
-    let starts_comment = |&at: &usize| {
-        let numbered = line[at + 1..].starts_with(|c: char| c.is_ascii_digit());
-        at == 0 || (line[..at].ends_with(is_space) && !numbered)
-    };
-    match line.match_indices('#').map(|(at, _)| at).find(starts_comment) {
-        Some(at) => line[..at].trim_end_matches(is_space),
-        None => line,
-    }
+/// Whether `text`, which follows a space, is a comment. `Problem #3` is a name.
+pub(crate) fn starts_comment(text: &str) -> bool {
+    text.strip_prefix('#').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// White space, with the invisible characters that pasting and joining files leave behind.

@@ -54,7 +54,7 @@ impl Puzzle for Teams {
     }
 
     fn recognise(&self, text: &str) -> Option<&'static str> {
-        Board::read(text, None).is_ok().then_some("is a board file")
+        Board::resembles(text).then_some("is a board file")
     }
 
     fn examples(&self) -> &'static [(&'static str, &'static str)] {

@@ -76,6 +76,11 @@ fn the_commands_for_runs_and_studies_work() {
 }
 
 #[test]
+fn the_page_for_teachers_shows_real_output() {
+    follow(&Lab::new(), "docs/checking.md");
+}
+
+#[test]
 fn the_commands_for_teams_work() {
     follow(&Lab::new(), "docs/teams.md");
 }

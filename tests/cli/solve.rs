@@ -1,6 +1,6 @@
 use std::fs::{self, File};
 
-use crate::lab::{Lab, assert_has};
+use crate::lab::{Lab, assert_has, signal, wait_until};
 
 #[test]
 fn a_game_is_diagrams_with_moves_and_ends_with_the_summary() {
@@ -113,4 +113,23 @@ fn names_cannot_become_formulas_or_steer_the_terminal() {
     assert!(!printed.contains('\u{1b}'));
     let names: Vec<_> = lab.rows("rows.csv").iter().map(|row| row["problem"].clone()).collect();
     assert_eq!(names[..3], ["'=1+1", "''@home", "a,\"b\""]);
+}
+
+#[test]
+fn a_signal_keeps_the_finished_rows_under_another_name() {
+    for name in ["INT", "TERM"] {
+        let lab = Lab::new();
+        lab.write("many.txt", lab.run("problems --count 20000 --size 20 --as-fen"));
+        let child =
+            lab.start("solve many.txt --budget 100000 --summary --csv rows.csv --out games.txt");
+        wait_until(|| {
+            let mut files = std::fs::read_dir(lab.path("")).unwrap().map(Result::unwrap);
+            files.any(|file| file.file_name() != "many.txt" && file.metadata().unwrap().len() > 0)
+        });
+        let (_, message) = signal(child, name);
+        let rows = lab.rows("rows.partial-1.csv").len();
+        assert_has(&message, &format!("stopped after {rows} of 20000 problems; they are in rows."));
+        assert_has(&lab.read("games.partial-1.txt"), &format!(" of {rows} mated"));
+        assert!(!lab.path("rows.csv").exists());
+    }
 }

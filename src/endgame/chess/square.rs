@@ -112,6 +112,15 @@ impl Square {
         format!("{}{}", char::from(b'a' + self.column() as u8), size.side() - self.row())
     }
 
+    /// The square of a board that has this `name`, in either letter case.
+    pub(crate) fn from_name(name: &str, size: Size) -> Option<Self> {
+        let (file, rank) = name.split_at_checked(1)?;
+        let column = i32::from(file.as_bytes()[0].to_ascii_lowercase()) - i32::from(b'a');
+        let rank: u8 = rank.parse().ok().filter(|_| !rank.starts_with(['+', '0']))?;
+        let row = size.side() - i32::from(rank);
+        size.contains(column, row).then(|| Self::at(column, row))
+    }
+
     /// The square at coordinates that count from 0 and are known to be on the board.
     #[inline]
     pub(crate) const fn at(column: i32, row: i32) -> Self {

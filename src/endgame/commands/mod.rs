@@ -1,5 +1,6 @@
 //! The endgame's commands. Each has a file that parses, calls and prints.
 
+mod check;
 mod inspect;
 mod problems;
 mod selection;
@@ -17,6 +18,7 @@ use crate::harness::Puzzles;
 pub(super) enum Command {
     Train(train::Train),
     Solve(solve::Solve),
+    Check(check::Check),
     Watch(watch::Watch),
     Problems(problems::Problems),
 }
@@ -26,6 +28,7 @@ impl Command {
         match self {
             Self::Train(command) => command.run(components, puzzles),
             Self::Solve(command) => command.run(components, puzzles),
+            Self::Check(command) => command.run(puzzles),
             Self::Watch(command) => command.run(components, puzzles),
             Self::Problems(command) => command.run(),
         }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{ArgGroup, Args};
 
-use crate::endgame::runs::{RulesOverrides, board_size, mate_lengths, read_problems};
+use crate::endgame::runs::{ProblemReader, RulesOverrides, board_size, mate_lengths};
 use crate::endgame::{ProblemFile, Rules, Sampler, Size};
 use crate::harness::console::{self, Stdout};
 
@@ -35,6 +35,8 @@ pub(crate) struct Problems {
     /// Leave out the positions in this file; may be repeated
     #[arg(long, value_name = "FILE")]
     exclude: Vec<PathBuf>,
+    #[command(flatten)]
+    reader: ProblemReader,
     /// Only mates in A to B moves, as many of each length, easiest first (up to 16×16)
     #[arg(long, value_name = "A..B", value_parser = mate_lengths)]
     mate_in: Option<RangeInclusive<u32>>,
@@ -49,7 +51,7 @@ impl Problems {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         let mut sampler = Sampler::new(self.rules.over(Rules::new(self.size)));
         for file in &self.exclude {
-            let excluded = read_problems(file, &mut console::warn)?;
+            let excluded = self.reader.read(file, &mut console::warn)?;
             sampler = sampler.excluding(excluded.iter().map(|problem| problem.position));
         }
         if let Some(moves) = self.mate_in {

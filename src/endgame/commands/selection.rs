@@ -6,8 +6,8 @@ use anyhow::bail;
 use clap::Args;
 
 use crate::endgame::runs::{
-    Algorithms, Benchmark, Components, RulesOverrides, SearchOverrides, Set, TrainingJob,
-    read_problems,
+    Algorithms, AnswerKey, Benchmark, Components, ProblemReader, RulesOverrides, SearchOverrides,
+    Set, TrainingJob,
 };
 use crate::endgame::views::experience::provenance;
 use crate::endgame::{Experience, Learner, Problem, ProblemFile, Rules, SearchSettings, Strategy};
@@ -19,11 +19,13 @@ use crate::input::{quoted, suggestion};
 
 #[derive(Args)]
 pub(crate) struct SelectionFlags {
-    /// Diagrams, or a FEN or EPD on each line; - is standard input [default: the built-in 13]
+    /// Diagrams, FEN, EPD, PGN or CSV; - is standard input [default: the built-in 13]
     file: Option<PathBuf>,
     /// One position in FEN, instead of a file
     #[arg(long, conflicts_with = "file")]
     fen: Option<String>,
+    #[command(flatten)]
+    reader: ProblemReader,
     /// Only the problem of this name
     #[arg(long, value_name = "NAME")]
     problem: Option<String>,
@@ -112,7 +114,7 @@ impl SelectionFlags {
 
     fn problems(&self) -> anyhow::Result<Vec<Problem>> {
         let problems = match (&self.file, &self.fen) {
-            (Some(file), _) => read_problems(file, &mut console::warn)?,
+            (Some(file), _) => self.reader.read(file, &mut console::warn)?,
             (None, Some(fen)) => {
                 Text { name: "--fen".into(), content: fen.clone() }.parse::<ProblemFile>()?.problems
             }
@@ -162,6 +164,10 @@ impl Selection {
         let sizes = self.problems.iter().map(|problem| problem.position.size());
         let experience = self.run.as_ref().map(|run| run.training().experience());
         Benchmark::new(sizes, self.rules, self.settings, self.algorithms.clone(), experience)
+    }
+
+    pub(crate) fn answer_key(&self) -> Result<AnswerKey, Error> {
+        Ok(AnswerKey::new(&self.problems, self.rules)?)
     }
 
     /// The epoch and set of its CSV rows: `train` if the experience was trained on every problem.

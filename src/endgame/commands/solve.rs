@@ -1,10 +1,12 @@
 //! `rooklab solve`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use itertools::Itertools;
 
 use crate::endgame::commands::selection::{Selection, SelectionFlags};
 use crate::endgame::runs::{Analysis, Attempt, Benchmark, Components, RESULTS, ResultRow, Set};
@@ -27,8 +29,12 @@ Examples:
   rooklab solve --problem TR01
   rooklab solve problems.txt --experience runs/endgame --summary --csv results.csv
   rooklab solve --summary --out games.html
+  rooklab solve homework.txt --optimal --out key.svg
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(crate) struct Solve {
+    /// Give shortest games from the tablebase, without a search (up to 16×16)
+    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace"])]
+    optimal: bool,
     /// Print only the summary table
     #[arg(long)]
     summary: bool,
@@ -52,6 +58,7 @@ impl Solve {
         let mut files = Files::create(&self, &selection, puzzles)?;
         let mut benchmark = selection.benchmark()?;
         benchmark.is_traced = self.trace.is_some();
+        let key = self.optimal.then(|| selection.answer_key()).transpose()?;
         let prints = !self.outputs().any(|path| is_standard(path));
         let writes_files = self.outputs().any(|path| !is_standard(path));
 
@@ -59,8 +66,15 @@ impl Solve {
         let mut progress = Progress::new();
         let (mut done, total) = (0, selection.problems.len());
         for batch in selection.problems.chunks(benchmark.batch_size()) {
-            let Some(attempts) = benchmark.attempt(batch, &signals::received) else {
-                bail!("stopped; no file was written");
+            let attempts = match &key {
+                Some(key) => key.answer(batch, &signals::received),
+                None => benchmark.attempt(batch, &signals::received),
+            };
+            let Some(attempts) = attempts else {
+                let kept = if done == 0 { Vec::new() } else { files.finish_partial(&summary)? };
+                ensure!(!kept.is_empty(), "stopped; no file was written");
+                let kept = kept.iter().map(|path| path.display()).join(" and ");
+                bail!("stopped after {done} of {total} problems; they are in {kept}");
             };
             for attempt in &attempts {
                 summary.add(attempt);
@@ -151,13 +165,21 @@ impl Files {
         Ok(())
     }
 
-    /// Completes all files before it puts any in its place.
     fn finish(self, summary: &Summary) -> anyhow::Result<()> {
+        self.end(summary)?.into_iter().try_for_each(Output::finish)
+    }
+
+    /// Keeps what there is under other names, and returns those.
+    fn finish_partial(self, summary: &Summary) -> anyhow::Result<Vec<PathBuf>> {
+        self.end(summary)?.into_iter().map(Output::finish_partial).flatten_ok().collect()
+    }
+
+    /// Completes all files, so that none is put in its place without the others.
+    fn end(self, summary: &Summary) -> io::Result<Vec<Output>> {
         let tables = self.rows.map(|rows| rows.writer).into_iter().chain(self.trace);
         let tables =
             tables.map(|writer| writer.into_inner().map_err(csv::IntoInnerError::into_error));
-        let outputs = tables.chain(self.copy.map(|copy| copy.end(summary)));
-        outputs.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(Output::finish)
+        tables.chain(self.copy.map(|copy| copy.end(summary))).collect()
     }
 }
 

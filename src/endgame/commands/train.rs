@@ -7,8 +7,8 @@ use anyhow::bail;
 use clap::Args;
 
 use crate::endgame::runs::{
-    Components, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides, TrainingRecipe,
-    board_size,
+    Components, PROFILE, ProblemReader, ProblemSets, Set, TrainingJob, TrainingOverrides,
+    TrainingRecipe, board_size,
 };
 use crate::endgame::views::curve::curve;
 use crate::endgame::{Rules, Size};
@@ -40,6 +40,8 @@ pub(crate) struct Train {
     /// The side of their board, from 4 to 26 [default: that of a file, or 8]
     #[arg(long, value_name = "N", value_parser = board_size)]
     size: Option<Size>,
+    #[command(flatten)]
+    reader: ProblemReader,
     /// The epochs that the run is to have in all [default: 10]
     #[arg(id = "total", long = "epochs", value_name = "N")]
     epochs: Option<u32>,
@@ -72,8 +74,12 @@ impl Train {
     }
 
     fn problems(&self) -> anyhow::Result<ProblemSets> {
-        let mut sets =
-            ProblemSets::read(self.file.as_deref(), self.test.as_deref(), &mut console::warn)?;
+        let mut sets = ProblemSets::read(
+            self.file.as_deref(),
+            self.test.as_deref(),
+            self.reader,
+            &mut console::warn,
+        )?;
         let read = sets.train.as_ref().or(sets.test.as_ref()).map(|set| set[0].position.size());
         let size = self.size.or(read).unwrap_or(Size::STANDARD);
         if let Some(read) = read.filter(|&read| read != size) {

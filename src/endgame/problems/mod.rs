@@ -1,17 +1,17 @@
 //! Problems: named start positions, their files, and random sets of them.
 
-mod diagram;
-mod fen;
-mod pieces;
+mod collector;
 mod reader;
 mod sampler;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use collector::Collector;
 pub use sampler::Sampler;
 
 use super::Position;
+use super::notation::{self, Item, in_quotes};
 use crate::input::{Fault, ParseError};
 
 /// A position to mate from, with a name.
@@ -62,23 +62,48 @@ pub struct ProblemFile {
     pub warnings: Vec<Fault>,
 }
 
+impl ProblemFile {
+    /// Whether `text` is meant as a problem file, even if it has a misprint or two.
+    pub(crate) fn resembles(text: &str) -> bool {
+        // Most lines show positions, allowing for a name for each, a title and a count.
+        let (mut balance, mut has_position) = (5_i64, false);
+        for item in notation::items(text) {
+            let (shows, is_sure) = match item {
+                Item::Row(row) => (true, row.has_king()),
+                // Tables of results list pieces too.
+                Item::Position(line, _) if notation::has_fen(line) || !line.text.contains(',') => {
+                    (true, true)
+                }
+                Item::Game(_) => (true, true),
+                Item::Position(..) | Item::Prose(_) => (false, false),
+            };
+            balance += if shows { 1 } else { -1 };
+            has_position |= is_sure;
+        }
+        has_position && (balance >= 0 || text.parse::<Self>().is_ok())
+    }
+}
+
 impl From<Vec<Problem>> for ProblemFile {
     fn from(problems: Vec<Problem>) -> Self {
         Self { problems, warnings: Vec::new() }
     }
 }
 
-/// Reads diagrams with their names, and lines of FEN or EPD. It reports all faults at once.
+/// Reads diagrams with their names, lines of FEN, EPD or `Ke6 Rh7 ka8`, and the starts of games in
+/// PGN. It reports the first 20 faults at once.
 impl FromStr for ProblemFile {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        reader::read(text)
+        let mut collector = Collector::default();
+        collector.add_text(text)?;
+        collector.finish()
     }
 }
 
 /// Writes the count, and each problem as its name, its diagram and an empty line.
-/// A problem whose name would be taken for a comment, a row or a FEN is written as EPD.
+/// A problem whose name would be taken for a comment, a row or a position is written as EPD.
 impl fmt::Display for ProblemFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.problems.len())?;
@@ -86,7 +111,7 @@ impl fmt::Display for ProblemFile {
             if reader::is_heading(name) {
                 writeln!(f, "{name}\n{}", position.diagram())?;
             } else {
-                writeln!(f, "{} id \"{name}\";\n", position.fen())?;
+                writeln!(f, "{} id {};\n", position.fen(), in_quotes(name))?;
             }
         }
         Ok(())

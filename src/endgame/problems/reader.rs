@@ -1,100 +1,127 @@
-//! The structure of a problem file: titles, counts, names, diagrams and lines of FEN.
+//! The structure of a problem file: titles, counts, names, and positions in any notation.
 
-use std::collections::HashMap;
+use std::iter::Peekable;
 
-use super::{Problem, ProblemFile, diagram, fen};
-use crate::endgame::Position;
-use crate::input::{Fault, Faults, Line, ParseError, lines, printable, quoted};
+use itertools::Itertools;
 
-const LONGEST_NAME: usize = 200;
+use super::Collector;
+use crate::endgame::notation::{self, Item, Named, Row, Setup, diagram};
+use crate::input::{Fault, Line, quoted};
+
 /// More lines of prose in a row than any title has: the file is of another kind.
 const LONGEST_TITLE: usize = 100;
 
-#[derive(Default)]
-struct Reader<'a> {
-    problems: Vec<Problem>,
-    /// The line of each problem's name.
-    headings: Vec<usize>,
-    /// The problems met, faulty ones included.
-    met: usize,
-    /// The lines since the last problem that are neither rows nor FEN.
+struct Reader<'a, 'c> {
+    found: &'c mut Collector,
+    /// The lines of prose since the last position.
     prose: Vec<Line<'a>>,
     /// The latest count, and the problems met before it. Joined files have several counts.
     count: Option<(Line<'a>, usize)>,
-    faults: Faults,
-    warnings: Faults,
 }
 
-pub(super) fn read(text: &str) -> Result<ProblemFile, ParseError> {
-    let mut reader = Reader::default();
-    let mut lines = lines(text).map(|line| (line, diagram::is_row(line))).peekable();
-    let mut rows = Vec::new();
-    while let Some((line, is_row)) = lines.next() {
-        if is_row {
-            rows.clear();
-            rows.push(line);
-            while let Some((row, _)) = lines.next_if(|&(_, is_row)| is_row) {
-                rows.extend((rows.len() < diagram::MOST_ROWS).then_some(row));
-            }
-            reader.diagram(&rows);
-        } else if fen::is_fen(line) {
-            reader.fen(line);
-        } else if reader.prose.len() < LONGEST_TITLE {
-            reader.prose.push(line);
-        } else {
-            break;
+impl Collector {
+    /// Adds the problems of a text. It fails only if they are too many.
+    pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Fault> {
+        let mut reader = Reader { found: self, prose: Vec::new(), count: None };
+        let mut items = notation::items(text).peekable();
+        while let Some(item) = items.next() {
+            let line = match item {
+                Item::Row(first) => reader.diagram(gather(first, &mut items), &mut items),
+                Item::Position(line, named) => reader.one_line(line, named, &mut items),
+                Item::Game(game) => {
+                    let Named { name, setup } = game.start();
+                    reader.add(name, setup.line, &setup)
+                }
+                Item::Prose(line) if reader.prose.len() < LONGEST_TITLE => reader.note(line),
+                Item::Prose(_) => break,
+            };
+            reader.found.check_limit(line)?;
         }
-        if reader.met > Problem::MOST {
-            let limit = format!("more than {} problems; split the file", Problem::MOST);
-            return Err(Fault::at(line.number, limit).into());
-        }
+        reader.settle_prose();
+        reader.check_count();
+        Ok(())
     }
-    reader.finish()
 }
 
 /// Whether `name`, on a line above a diagram, is read as that name.
 pub(super) fn is_heading(name: &str) -> bool {
-    lines(name)
-        .next()
-        .is_some_and(|line| line.text == name && !diagram::is_row(line) && !fen::is_fen(line))
+    matches!(
+        notation::items(name).next(),
+        Some(Item::Prose(line)) if line.text == name && !notation::is_reversed_legend(line)
+    )
 }
 
-impl Reader<'_> {
-    fn diagram(&mut self, rows: &[Line]) {
-        let heading = self.prose.pop();
-        self.settle_prose();
-        let name = heading.map(|line| line.words().collect::<Vec<_>>().join(" "));
-        let number = heading.unwrap_or(rows[0]).number;
-        self.add(name, number, |name| diagram::read(name, number, rows));
+/// The diagram that starts with the row `first`. In the course's format it runs to the next name,
+/// so that a missing name is noticed. Diagrams of letters often have none.
+fn gather<'a>(first: Row<'a>, items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Setup {
+    let mut rows = vec![first];
+    while (rows.len() != rows[0].width() || rows.iter().any(Row::has_two_letter_piece))
+        && let Some(row) = next_row(items)
+    {
+        rows.extend((rows.len() < diagram::MOST_ROWS).then_some(row));
     }
+    diagram::read(&rows)
+}
 
-    fn fen(&mut self, line: Line) {
-        self.settle_prose();
-        self.add(fen::id(line), line.number, |name| {
-            let located = |cause| Fault::at(line.number, format!("{name} {cause}"));
-            fen::read(line).map_err(|causes| causes.into_iter().map(located).collect())
-        });
-    }
+fn next_row<'a>(items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Option<Row<'a>> {
+    items.next_if_map(|item| if let Item::Row(row) = item { Ok(row) } else { Err(item) })
+}
 
-    fn add(
+/// The methods that take in an item return its line.
+impl<'a> Reader<'a, '_> {
+    /// A diagram, and the same position without a name below it, as engines print them.
+    fn diagram(
         &mut self,
-        name: Option<String>,
-        line: usize,
-        read: impl FnOnce(&str) -> Result<Position, Vec<Fault>>,
-    ) {
-        self.met += 1;
-        let name = name.unwrap_or_else(|| format!("P{}", self.met));
-        if name.chars().count() > LONGEST_NAME {
-            let message = format!("the name {} has over {LONGEST_NAME} characters", quoted(&name));
-            return self.faults.push(Fault::at(line, message));
+        mut setup: Setup,
+        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
+    ) -> usize {
+        let caption = items.next_if(|item| {
+            matches!(item, Item::Position(_, Named { name: None, setup: other })
+                if setup.has_same_pieces(other))
+        });
+        if let Some(Item::Position(_, caption)) = caption {
+            setup.heed(caption.setup);
         }
-        match read(&printable(&name)) {
-            Ok(position) => {
-                self.problems.push(Problem { name, position });
-                self.headings.push(line);
+        match self.prose.pop() {
+            Some(heading) => self.add(notation::name(heading.text), heading.number, &setup),
+            None => self.add(None, setup.line, &setup),
+        }
+    }
+
+    /// A position on one line, which may be the heading of its own diagram.
+    fn one_line(
+        &mut self,
+        line: Line<'a>,
+        Named { name, setup }: Named,
+        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
+    ) -> usize {
+        match next_row(items).map(|first| gather(first, items)) {
+            Some(mut drawn) if drawn.has_same_pieces(&setup) => {
+                drawn.heed(setup);
+                self.add(name.or_else(|| notation::name(line.text)), line.number, &drawn)
             }
-            Err(faults) => faults.into_iter().for_each(|fault| self.faults.push(fault)),
+            Some(drawn) => {
+                self.add(name, line.number, &setup);
+                self.diagram(drawn, items)
+            }
+            None => self.add(name, line.number, &setup),
         }
+    }
+
+    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) -> usize {
+        self.settle_prose();
+        self.found.add(name, line, setup);
+        line
+    }
+
+    fn note(&mut self, line: Line<'a>) -> usize {
+        if notation::is_reversed_legend(line) {
+            let message = "the diagram is drawn from Black's side; put a1 at the bottom left";
+            self.found.faults.push(Fault::at(line.number, message));
+        } else {
+            self.prose.push(line);
+        }
+        line.number
     }
 
     /// Accounts for the prose that is not a name: a count, and a title above it.
@@ -104,49 +131,51 @@ impl Reader<'_> {
             prose.iter().position(|line| line.text.bytes().all(|byte| byte.is_ascii_digit()));
         if let Some(index) = count {
             self.check_count();
-            self.count = Some((prose[index], self.met));
+            self.count = Some((prose[index], self.found.met));
         }
-        for line in &prose[count.map_or(0, |index| index + 1)..] {
-            let text = quoted(line.text);
-            if self.met == 0 && count.is_none() {
-                self.warnings.push(Fault::at(line.number, format!("{text} is taken as a title")));
-            } else {
-                let message = format!("{text} has no diagram; if it is a comment, start it with #");
-                self.faults.push(Fault::at(line.number, message));
+        for (index, &line) in prose.iter().enumerate() {
+            let remark = |words| Fault::at(line.number, format!("{} {words}", quoted(line.text)));
+            if let Some(objection) = objection_to_title(line) {
+                self.found.faults.push(remark(objection));
+            } else if self.found.met == 0 && count.is_none() {
+                self.found.warnings.push(remark("is taken as a title"));
+            } else if count.is_none_or(|count| index > count) {
+                let remedy = "has no diagram; if it is a comment, start it with #";
+                self.found.faults.push(remark(remedy));
             }
         }
     }
 
     fn check_count(&mut self) {
         let Some((line, before)) = self.count.take() else { return };
-        let found = self.met - before;
+        let found = self.found.met - before;
         if line.text.parse() != Ok(found) {
             let message =
                 format!("the count is {}, but the file goes on with {found}", quoted(line.text));
-            self.warnings.push(Fault::at(line.number, message));
+            self.found.warnings.push(Fault::at(line.number, message));
         }
     }
+}
 
-    fn check_names(&mut self) {
-        let mut first_lines = HashMap::with_capacity(self.problems.len());
-        for (problem, &line) in self.problems.iter().zip(&self.headings) {
-            let first = *first_lines.entry(&problem.name).or_insert(line);
-            if first != line {
-                let message = format!("the name {} is also on line {first}", quoted(&problem.name));
-                self.warnings.push(Fault::at(line, message));
-            }
-        }
-    }
-
-    fn finish(mut self) -> Result<ProblemFile, ParseError> {
-        if self.met == 0 {
-            let expected = "a name and rows such as 'BK -- -- WR', or a FEN on each line";
-            return Err(Fault::in_file(format!("no problem found; expected {expected}")).into());
-        }
-        self.settle_prose();
-        self.check_count();
-        self.check_names();
-        self.faults.check()?;
-        Ok(ProblemFile { problems: self.problems, warnings: self.warnings.into_vec() })
+/// Why `line` must not be passed over, if it holds part of a position or a setting.
+fn objection_to_title(line: Line) -> Option<&'static str> {
+    let words = line.text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = words.take(6).map(str::to_lowercase).collect_vec();
+    let words = words.iter().map(String::as_str).collect_vec();
+    let is_setting = match words[..] {
+        ["black", "to", "move" | "play"]
+        | [.., "move" | "turn" | "side", "black"]
+        | ["perfect" | "scripted", "defender"]
+        | ["defender", _]
+        | ["origin", "top" | "bottom", ..] => true,
+        ["size" | "budget", number, ..] => number.starts_with(|c: char| c.is_ascii_digit()),
+        _ => false,
+    };
+    if is_setting {
+        Some("is a setting, and a problem file holds only positions; make it a comment with #")
+    } else if words.len() >= 2 && words.iter().all(|word| notation::is_piece_on_square(word)) {
+        Some("is not a whole position; expected three pieces, as in Ke6 Rh7 ka8")
+    } else {
+        None
     }
 }

@@ -20,11 +20,19 @@ pub(crate) struct Attempt {
     pub rules: Rules,
     /// The name of the strategy.
     pub player: Arc<str>,
-    pub budget: u32,
+    /// The answer key has none, as it makes no search.
+    pub budget: Option<u32>,
     pub solution: Solution,
     /// The shortest mate there is, on boards that have a tablebase.
     pub optimal_moves: Option<u32>,
     pub time: Duration,
+}
+
+impl Attempt {
+    /// The positions that the search generated, if there was one.
+    pub(crate) fn generated(&self) -> Option<u32> {
+        self.budget.map(|_| self.solution.generated)
+    }
 }
 
 /// Solves problems on boards of any sizes, under one defender and origin.
@@ -94,7 +102,7 @@ impl<'a> Benchmark<'a> {
                 problem: problem.clone(),
                 rules: solver.game().rules(),
                 player: Arc::clone(&self.algorithms.strategy.name),
-                budget: self.settings.budget,
+                budget: Some(self.settings.budget),
                 solution,
                 optimal_moves: yardsticks[&size]
                     .as_ref()

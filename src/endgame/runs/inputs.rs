@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Set;
-use crate::endgame::{Problem, ProblemFile, Rules, Sampler, Size};
+use super::{ProblemReader, Set};
+use crate::endgame::{Problem, Rules, Sampler, Size};
 use crate::harness::Error;
-use crate::harness::files::{Text, Warn};
-use crate::input::{Fault, printable};
+use crate::harness::files::Warn;
+use crate::input::printable;
 
 /// The problems of a training. Without `train`, a new run takes the built-in benchmark.
 #[derive(Debug, Clone, Default)]
@@ -19,32 +19,16 @@ pub(crate) struct ProblemSets {
     pub test: Option<Arc<[Problem]>>,
 }
 
-/// The problems in a file, of which there is at least one.
-pub(crate) fn read_problems(path: &Path, warn: Warn) -> Result<Vec<Problem>, Error> {
-    let text = Text::read(path, warn)?;
-    let file: ProblemFile = text.parse()?;
-    file.warnings.iter().for_each(|fault| warn(fault.located(&text.name)));
-    Ok(file.problems)
-}
-
 impl ProblemSets {
     /// Reads the files of a training, which takes one size of board.
     pub(crate) fn read(
         train: Option<&Path>,
         test: Option<&Path>,
+        reader: ProblemReader,
         warn: Warn,
     ) -> Result<Self, Error> {
-        let mut first: Option<Problem> = None;
-        let mut read = |path: &Path| {
-            let problems = read_problems(path, warn)?;
-            let first = first.get_or_insert_with(|| problems[0].clone());
-            match problems.iter().find(|problem| problem.position.size() != first.position.size()) {
-                Some(other) => {
-                    Err(Error::fault(path.display().to_string(), mixed_sizes(first, other)))
-                }
-                None => Ok(problems.into()),
-            }
-        };
+        let mut files = TrainingFiles::new(reader);
+        let mut read = |path| files.read(path, warn);
         Ok(Self { train: train.map(&mut read).transpose()?, test: test.map(read).transpose()? })
     }
 
@@ -62,10 +46,30 @@ impl ProblemSets {
     }
 }
 
-fn mixed_sizes(first: &Problem, other: &Problem) -> Fault {
-    let [first, other] =
-        [first, other].map(|p| format!("{} is on {}", printable(&p.name), p.position.size()));
-    Fault::in_file(format!("{other}, but {first}; a training takes one size of board"))
+/// Reads files whose problems must all be on the board of the first.
+pub(super) struct TrainingFiles {
+    reader: ProblemReader,
+    first: Option<(String, Problem)>,
+}
+
+impl TrainingFiles {
+    pub(super) const fn new(reader: ProblemReader) -> Self {
+        Self { reader, first: None }
+    }
+
+    pub(super) fn read(&mut self, path: &Path, warn: Warn) -> Result<Arc<[Problem]>, Error> {
+        let problems = self.reader.read(path, warn)?;
+        let (file, first) =
+            self.first.get_or_insert_with(|| (path.display().to_string(), problems[0].clone()));
+        let size = first.position.size();
+        let Some(other) = problems.iter().find(|problem| problem.position.size() != size) else {
+            return Ok(problems.into());
+        };
+        let [first, name] = [first, other].map(|problem| printable(&problem.name));
+        let sizes =
+            format!("{name} is on {}, but {first} of {file} is on {size}", other.position.size());
+        Err(Error::unfit(path, format!("{sizes}; a training takes one size of board")))
+    }
 }
 
 /// `A..B` includes both ends, and either may be left out.

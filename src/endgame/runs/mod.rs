@@ -2,12 +2,14 @@
 
 mod algorithms;
 mod analysis;
+mod answer_key;
 mod attempt;
 mod components;
 mod inputs;
 mod job;
 pub(crate) mod measures;
 mod overrides;
+mod problem_reader;
 mod recipe;
 mod rows;
 mod stored;
@@ -15,11 +17,13 @@ mod study;
 
 pub(crate) use algorithms::{Algorithms, Named};
 pub(crate) use analysis::{Analysis, JudgedMove, Judgement};
+pub(crate) use answer_key::AnswerKey;
 pub(crate) use attempt::{Attempt, Benchmark};
 pub(crate) use components::Components;
-pub(crate) use inputs::{ProblemSets, board_size, mate_lengths, read_problems};
+pub(crate) use inputs::{ProblemSets, board_size, mate_lengths};
 pub(crate) use job::TrainingJob;
 pub(crate) use overrides::{RulesOverrides, SearchOverrides, TrainingOverrides};
+pub(crate) use problem_reader::ProblemReader;
 pub(crate) use recipe::TrainingRecipe;
 pub(crate) use rows::{EpochSummary, RESULTS, ResultRow, Set, Tally};
 

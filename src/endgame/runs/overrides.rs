@@ -17,7 +17,7 @@ pub(crate) struct RulesOverrides {
     /// How Black replies; perfect needs a board of at most 16×16 [default: scripted]
     #[arg(long, value_name = "NAME", value_parser = choice::<Defender>())]
     defender: Option<Defender>,
-    /// The corner that (x,y) counts from, in Black's formula too [default: top-left]
+    /// Where (x,y) counts from, in Black's formula too; transposed has x as the row [default: top-left]
     #[arg(long, value_name = "CORNER", value_parser = choice::<Origin>())]
     origin: Option<Origin>,
 }

@@ -29,14 +29,14 @@ pub(crate) struct ResultRow<'a> {
     outcome: Outcome,
     moves: Option<u32>,
     optimal_moves: Option<u32>,
-    generated: u32,
-    time_us: u64,
+    generated: Option<u32>,
+    time_us: Option<u64>,
     position: String,
     size: u8,
     defender: Defender,
     origin: Origin,
     strategy: Cow<'a, str>,
-    budget: u32,
+    budget: Option<u32>,
 }
 
 impl<'a> ResultRow<'a> {
@@ -49,8 +49,8 @@ impl<'a> ResultRow<'a> {
             outcome: solution.outcome,
             moves: solution.moves(),
             optimal_moves: attempt.optimal_moves,
-            generated: solution.generated,
-            time_us: attempt.time.as_micros() as u64,
+            generated: attempt.generated(),
+            time_us: attempt.budget.map(|_| attempt.time.as_micros() as u64),
             position: problem.position.to_string(),
             size: rules.size.get(),
             defender: rules.defender,

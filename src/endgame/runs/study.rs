@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{ProblemSets, Set, TrainingOverrides, mate_lengths};
+use super::inputs::TrainingFiles;
+use super::{ProblemReader, ProblemSets, Set, TrainingOverrides, mate_lengths};
 use crate::endgame::{Problem, Rules, Sampler, Size};
 use crate::harness::files::Warn;
 use crate::harness::run::flag_value;
@@ -13,7 +14,7 @@ use crate::input::{Fault, quoted};
 impl Inputs for ProblemSets {
     type Overrides = TrainingOverrides;
 
-    const KEYS: &'static [&'static str] = &["train", "test", "size"];
+    const KEYS: &'static [&'static str] = &["train", "test", "size", "skip-unusable"];
     const DEPEND_ON: &'static [&'static str] = &["defender", "origin"];
 
     fn of_cell(
@@ -23,7 +24,8 @@ impl Inputs for ProblemSets {
         warn: Warn,
     ) -> Result<Self, Fault> {
         let [train, test] = ["train", "test"].map(|key| settings.get(key));
-        let mut sets = read_files(train, test, folder, warn)?;
+        let skip_unusable = settings.parse("skip-unusable")?.unwrap_or_default();
+        let mut sets = read_files(train, test, ProblemReader { skip_unusable }, folder, warn)?;
         let benchmark = Problem::benchmark();
         let fixed = if train.is_none() { Some(&benchmark[..]) } else { sets.train.as_deref() };
         let rules =
@@ -45,15 +47,16 @@ impl Inputs for ProblemSets {
 fn read_files(
     train: Option<&Setting>,
     test: Option<&Setting>,
+    reader: ProblemReader,
     folder: &Path,
     warn: Warn,
 ) -> Result<ProblemSets, Fault> {
+    let mut files = TrainingFiles::new(reader);
     let mut read = |setting: Option<&Setting>| {
         let file =
             setting.and_then(|setting| Some((setting, PathBuf::from(setting.value.as_str()?))));
         let Some((setting, file)) = file else { return Ok(None) };
-        let sets = ProblemSets::read(Some(&folder.join(file)), None, warn);
-        sets.map(|sets| sets.train).map_err(|error| setting.fault(error))
+        files.read(&folder.join(file), warn).map(Some).map_err(|error| setting.fault(error))
     };
     Ok(ProblemSets { train: read(train)?, test: read(test)? })
 }

@@ -1,5 +1,6 @@
 //! The exact length of every shortest mate: the yardstick that searches are measured by.
 
+mod line;
 mod retrograde;
 mod squares;
 

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use maud::Render;
+use maud::{Render, html};
 use strum::EnumString;
 
 use super::html::{page, replay::replay};
-use super::pgn::GamePgn;
-use super::summary::Summary;
+use super::pgn::{self, GamePgn};
+use super::summary::{self, Summary};
 use super::svg::sheet::Sheet;
 use super::text::{GameText, players};
 use crate::endgame::runs::Attempt;
@@ -61,6 +61,11 @@ impl Format {
     }
 }
 
+/// Whether `text` is such a document. Its games have starts, but it is nobody's problem file.
+pub(crate) fn is_one(text: &str) -> bool {
+    text.contains(pgn::SIGNATURE) || text.lines().rev().take(5).any(summary::is_totals)
+}
+
 /// A document in the making. Only SVG keeps its games in memory.
 pub(crate) struct HardCopy<W> {
     format: Format,
@@ -89,7 +94,10 @@ impl<W: Write> HardCopy<W> {
         match self.format {
             Format::Text => write!(self.out, "{}", GameText(attempt)),
             Format::Pgn => write!(self.out, "{}", GamePgn(attempt, self.provenance.as_deref())),
-            Format::Html => writeln!(self.out, "{}", replay(&attempt.problem.name, attempt).0),
+            Format::Html => {
+                let record = html! { template { (pgn::record(attempt)) } };
+                writeln!(self.out, "{}{}", replay(&attempt.problem.name, attempt).0, record.0)
+            }
             Format::Svg => {
                 self.sheet.add(attempt);
                 Ok(())

@@ -4,6 +4,7 @@ pub(crate) mod curve;
 pub(crate) mod experience;
 pub(crate) mod hard_copy;
 pub(crate) mod html;
+pub(crate) mod marking;
 mod pgn;
 pub(crate) mod ranking;
 pub(crate) mod report;

@@ -2,12 +2,19 @@
 
 use std::fmt;
 
+use maud::PreEscaped;
+
 use super::text::result;
+use crate::endgame::Solution;
+use crate::endgame::notation::in_quotes;
 use crate::endgame::runs::Attempt;
 use crate::input::printable;
 
 /// The standard's export format keeps lines of moves under 80 characters.
 const LONGEST_LINE: usize = 79;
+
+/// What every game of ours holds.
+pub(super) const SIGNATURE: &str = "\n[White \"rooklab";
 
 /// The tags, the moves, and how the search ended as a comment. An unsolved problem has no moves.
 /// The second field is a sentence on the experience, for a tag of its own.
@@ -16,7 +23,7 @@ pub(super) struct GamePgn<'a>(pub &'a Attempt, pub Option<&'a str>);
 impl fmt::Display for GamePgn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Attempt { problem, rules, player, solution, .. } = self.0;
-        let score = if solution.moves().is_some() { "1-0" } else { "*" };
+        let score = score(solution);
         let tags = [
             ("Event", &*printable(&problem.name)),
             ("Site", "?"),
@@ -29,17 +36,33 @@ impl fmt::Display for GamePgn<'_> {
             ("FEN", &problem.position.fen()),
         ];
         for (tag, value) in tags.into_iter().chain(self.1.map(|words| ("Experience", words))) {
-            writeln!(f, "[{tag} \"{}\"]", value.replace('\\', r"\\").replace('"', "\\\""))?;
+            writeln!(f, "[{tag} {}]", in_quotes(value))?;
         }
 
-        let mut words = Vec::new();
-        for (number, turn) in (1..).zip(&solution.turns) {
-            words.push(format!("{number}. {}", turn.notation()));
-            words.extend(turn.reply_notation());
-        }
+        let mut words = moves(solution);
         words.extend(format!("{{{}}} {score}", result(self.0)).split(' ').map(str::to_owned));
         writeln!(f, "\n{}\n", lines(words).join("\n"))
     }
+}
+
+/// The game for `check` to read in a picture or a page, on any board. It holds no user's text,
+/// and so needs no escaping.
+pub(super) fn record(Attempt { problem, solution, .. }: &Attempt) -> PreEscaped<String> {
+    let (fen, moves) = (problem.position.fen(), moves(solution).join(" "));
+    PreEscaped(format!("{SIGNATURE}\"]\n[FEN \"{fen}\"]\n{moves} {}\n", score(solution)))
+}
+
+fn score(solution: &Solution) -> &'static str {
+    if solution.moves().is_some() { "1-0" } else { "*" }
+}
+
+fn moves(solution: &Solution) -> Vec<String> {
+    let mut words = Vec::new();
+    for (number, turn) in (1..).zip(&solution.turns) {
+        words.push(format!("{number}. {}", turn.notation()));
+        words.extend(turn.reply_notation());
+    }
+    words
 }
 
 fn lines(words: Vec<String>) -> Vec<String> {

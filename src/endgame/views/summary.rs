@@ -14,24 +14,30 @@ const MOST_ROWS: usize = 1000;
 pub(crate) struct Summary {
     rows: Vec<Vec<String>>,
     tally: Tally,
+    is_answer_key: bool,
 }
 
 impl Summary {
     pub(crate) fn add(&mut self, attempt: &Attempt) {
         self.tally.add(attempt);
+        self.is_answer_key = attempt.generated().is_none();
         if self.rows.len() < MOST_ROWS {
             self.rows.push(vec![
                 attempt.problem.name.clone(),
                 attempt.solution.outcome.to_string(),
                 or_missing(attempt.solution.moves()),
                 or_missing(attempt.optimal_moves),
-                grouped(attempt.solution.generated),
+                or_missing(attempt.generated().map(grouped)),
             ]);
         }
     }
 
     pub(super) fn totals(&self) -> String {
-        totals(&self.tally)
+        if self.is_answer_key {
+            format!("{}, with no search", mates(&self.tally))
+        } else {
+            totals(&self.tally)
+        }
     }
 }
 
@@ -48,16 +54,24 @@ impl fmt::Display for Summary {
 
 /// The sums of a tally as a sentence.
 pub(super) fn totals(tally: &Tally) -> String {
+    format!("{}, {} generated", mates(tally), counted(tally.generated, "positions"))
+}
+
+/// Whether `line` is such a sentence.
+pub(super) fn is_totals(line: &str) -> bool {
+    matches!(line.split([' ', ':']).collect::<Vec<_>>()[..], [_, "of", _, "mated" | "mated,", ..])
+}
+
+fn mates(tally: &Tally) -> String {
     let optimal = if tally.measured > 0 {
         format!(", {} optimally", grouped(tally.optimal))
     } else {
         String::new()
     };
     format!(
-        "{} of {} mated{optimal}: {}, {} generated",
+        "{} of {} mated{optimal}: {}",
         grouped(tally.solved),
         grouped(tally.problems),
         counted(tally.moves, "moves"),
-        counted(tally.generated, "positions"),
     )
 }

@@ -53,6 +53,11 @@ pub(crate) fn result(attempt: &Attempt) -> String {
     let generated = counted(attempt.solution.generated, "positions");
     let moves = attempt.solution.turns.len() as u32;
     match attempt.solution.outcome {
+        Outcome::Mate if attempt.generated().is_none() => {
+            let moves = counted(moves, "white moves");
+            format!("mate in {moves} (the shortest), from the tablebase with no search")
+        }
+        _ if attempt.generated().is_none() => "unsolved: the tablebase knows of no mate".to_owned(),
         Outcome::Mate => {
             let yardstick = match attempt.optimal_moves {
                 Some(optimal) if optimal == moves => " (the shortest)".to_owned(),

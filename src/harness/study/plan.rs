@@ -14,7 +14,7 @@ use crate::harness::run::{
 };
 use crate::harness::solver::Program;
 use crate::harness::{Error, Profile, Puzzles};
-use crate::input::{Fault, Faults, ParseError, quoted};
+use crate::input::{Fault, Faults, ParseError, missing_value_warning, quoted};
 
 pub(crate) struct Plan {
     pub puzzle: &'static Profile,
@@ -114,6 +114,9 @@ impl Plan {
                     "{} comes twice; remove or rename one",
                     quoted(&label)
                 )));
+            }
+            if let Some(warning) = missing_value_warning(&label) {
+                warn(Fault::in_file(warning).located(&experiment.text.name));
             }
             let Some(resolved) = faults.note(resolver.resolve(&label, &settings, warn)) else {
                 continue;

@@ -1,12 +1,13 @@
 //! Board files.
 
+mod heading;
+
 use std::fmt;
 use std::str::FromStr;
 
+use self::heading::{declaration, is_title, mention, not_understood};
 use super::{Board, Error, Piece, Team};
-use crate::input::{
-    Fault, Faults, Line, ParseError, Token, commonest_width, lines, quoted, suggestion,
-};
+use crate::input::{Fault, Faults, Line, ParseError, Token, commonest_width, lines, quoted};
 
 const MOST_TEAMS: usize = *Board::TEAMS.end();
 const MOST_ROWS: usize = *Board::SIZES.end();
@@ -37,8 +38,7 @@ impl Board {
     /// With every fault found, if the text is not one square board.
     pub fn read(text: &str, teams: Option<usize>) -> Result<Self, ParseError> {
         let mut faults = Faults::default();
-        let (declared, rows) = sort_lines(text, &mut faults)?;
-        let teams = teams.or(declared).unwrap_or(MOST_TEAMS);
+        let (teams, rows) = sort_lines(text, teams, &mut faults)?;
         let widths: Vec<_> = rows.iter().map(|row| row.words().count()).collect();
         let size = commonest_width(&widths);
         let first_line = rows.first().map(|row| row.number).ok_or_else(|| {
@@ -58,6 +58,16 @@ impl Board {
             board.read_row(y, *row, &mut faults);
         }
         faults.check().map(|()| board)
+    }
+
+    /// Whether `text` is meant as a board file, even if it has a misprint or two.
+    pub(crate) fn resembles(text: &str) -> bool {
+        let is_row = |line: &Line| !is_title(*line) && !line.text.contains(',');
+        let (rows, others): (Vec<_>, Vec<_>) = lines(text).partition(is_row);
+        let has = |king| rows.iter().flat_map(|row| row.words()).any(|word| word == king);
+        let shows_endgames = has("WK") && has("BK");
+        Self::read(text, None).is_ok()
+            || (!rows.is_empty() && others.len() <= rows.len() && !shows_endgames)
     }
 
     fn read_row(&mut self, y: usize, row: Line<'_>, faults: &mut Faults) {
@@ -89,12 +99,14 @@ impl Board {
     }
 }
 
-/// Parts the declared number of teams from the rows, and drops a title.
+/// The number of teams, which is `given` or declared, and the rows. A title is dropped, unless it
+/// is all that speaks of a number other than five.
 fn sort_lines<'a>(
     text: &'a str,
+    given: Option<usize>,
     faults: &mut Faults,
-) -> Result<(Option<usize>, Vec<Line<'a>>), Fault> {
-    let (mut declared, mut rows) = (None, Vec::new());
+) -> Result<(usize, Vec<Line<'a>>), Fault> {
+    let (mut declared, mut mentions, mut rows) = (None, Vec::new(), Vec::new());
     for line in lines(text) {
         match declaration(line.text) {
             Some(Ok(teams)) if declared.is_none_or(|earlier| earlier == teams) => {
@@ -104,7 +116,9 @@ fn sort_lines<'a>(
                 faults.push(Fault::at(line.number, "a second number of teams; keep one"));
             }
             Some(Err(message)) => faults.push(Fault::at(line.number, message)),
-            None if rows.is_empty() && is_title(line) => {}
+            None if rows.is_empty() && is_title(line) => {
+                mentions.extend(mention(line.text).map(|teams| (line, teams)));
+            }
             None => {
                 let parts = line.text.split('/').map(|text| Line { text, ..line });
                 rows.extend(parts.take(MOST_ROWS + 1));
@@ -114,32 +128,12 @@ fn sort_lines<'a>(
             return Err(Fault::at(line.number, format!("a board has at most {MOST_ROWS} rows")));
         }
     }
-    Ok((declared, rows))
-}
-
-/// The number in a line that is, or is meant to be, `teams: 3`.
-fn declaration(line: &str) -> Option<Result<usize, String>> {
-    let (key, value) = line.split_once([':', '=']).or_else(|| {
-        line.split_once(char::is_whitespace).filter(|(_, rest)| rest.trim().parse::<u64>().is_ok())
-    })?;
-    let key = key.trim();
-    let exact = key.eq_ignore_ascii_case("teams");
-    let misspelt = || key.len() <= "teams".len() + 1 && suggestion(key, ["teams"]).is_some();
-    match value.trim().parse() {
-        Ok(teams) if exact && Board::TEAMS.contains(&teams) => Some(Ok(teams)),
-        Ok(teams) if exact => Some(Err(Error::Teams(teams).to_string())),
-        _ if exact || misspelt() => Some(Err(format!(
-            "{} is not understood; write a line such as 'teams: 3', or start a comment with #",
-            quoted(line)
-        ))),
-        _ => None,
+    let stated = given.or(declared);
+    for (line, _) in mentions.iter().filter(|&&(_, teams)| stated.is_none() && teams != MOST_TEAMS)
+    {
+        faults.push(Fault::at(line.number, not_understood(line.text)));
     }
-}
-
-/// A damaged first row that passes for a title is still noticed: the board is then not square.
-fn is_title(line: Line<'_>) -> bool {
-    let words = line.words().flat_map(|word| word.split('/'));
-    2 * words.clone().filter(|word| content(word).is_ok()).count() < words.count()
+    Ok((stated.unwrap_or(MOST_TEAMS), rows))
 }
 
 struct NotACell;

@@ -49,6 +49,30 @@ fn what_is_ambiguous_or_too_large_is_refused() {
     }
 }
 
+#[test]
+fn a_number_of_teams_is_never_taken_for_a_title() {
+    let teams = |heading: &str| {
+        format!("{heading}\nRQ --\n-- GP").parse::<Board>().map(|board| board.teams().len())
+    };
+    for heading in ["3 teams", "Three Teams:", "teams = 3", "teams 3", "For 3 teams\nteams: 3"] {
+        assert_eq!(teams(heading), Ok(3), "{heading}");
+    }
+    for heading in ["Homework 2, team 7", "Five teams on one board", "Teams and attacks"] {
+        assert_eq!(teams(heading), Ok(5), "{heading}");
+    }
+    for heading in ["Best 3-team board", "number of teams: 3", "teams: -3", "teams: 3.5", "7 teams"]
+    {
+        assert_eq!(teams(heading).unwrap_err().faults()[0].line, Some(1), "{heading}");
+    }
+    assert!(teams("the very best board that we have found so far: GQ ./. .").is_err());
+}
+
+#[test]
+fn a_board_with_a_misprint_still_resembles_one() {
+    assert!(Board::resembles("Week 2\nRQ -- --\n-- GX --\n-- --"));
+    assert!(!Board::resembles("attacks,weakest,board\n0,1,RP . ./. . ./. . GP"));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(64))]
 

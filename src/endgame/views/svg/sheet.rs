@@ -4,6 +4,7 @@ use maud::{Markup, Render, html};
 
 use super::board::{self, Side};
 use crate::endgame::runs::Attempt;
+use crate::endgame::views::pgn;
 use crate::endgame::views::scene::Scene;
 use crate::endgame::views::text::{players, result};
 use crate::input::printable;
@@ -44,6 +45,7 @@ impl Sheet {
         self.height = top + HEADING + (diagrams.len() as u32).div_ceil(columns) * row_height - GAP;
         self.games.push(html! {
             g.game transform={ "translate(" (PADDING) " " (top) ")" } {
+                metadata { (pgn::record(attempt)) }
                 text y="16" font-size="20" font-weight="600" { (shortened(&attempt.problem.name)) }
                 text x=(WIDTH - 2 * PADDING) y="16" font-size="14" opacity=".75"
                     text-anchor="end" { (players(attempt)) }

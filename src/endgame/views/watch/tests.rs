@@ -32,7 +32,7 @@ fn attempt(problem: &Problem, moves: &str) -> Attempt {
         problem: problem.clone(),
         rules,
         player: "astar".into(),
-        budget: 10_000,
+        budget: Some(10_000),
         solution: Solution { outcome, turns, generated: 1234, error: None, tries: Vec::new() },
         optimal_moves: None,
         time: Duration::ZERO,

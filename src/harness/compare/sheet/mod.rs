@@ -11,7 +11,7 @@ use csv::StringRecord;
 use self::header::Header;
 pub(crate) use self::header::Layout;
 pub(super) use self::header::has_columns;
-use crate::input::{Fault, is_space, quoted};
+use crate::input::{Fault, is_space, quoted, starts_comment};
 
 /// How spreadsheets, R and pandas write that there is no value.
 const MISSING: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -99,6 +99,10 @@ impl Row<'_> {
         self.fault(format!("{column} is {}; {cause}", quoted(self.text(column))))
     }
 
+    pub(crate) const fn line(&self) -> usize {
+        self.line
+    }
+
     pub(crate) fn fault(&self, message: String) -> Fault {
         Fault::at(self.line, message)
     }
@@ -107,9 +111,9 @@ impl Row<'_> {
     fn is_data(&self) -> bool {
         let required = self.header.layout.required;
         let is_empty = self.record.iter().all(|cell| cell.trim_matches(is_space).is_empty());
-        // A problem may be called `#1`, but then a number comes after it.
+        // A problem may be called `#1`, or `#a` if a number comes after it.
         let is_comment = || {
-            self.record[0].starts_with('#')
+            starts_comment(&self.record[0])
                 && !self.record.iter().skip(1).any(|cell| numbers::whole(cell, None).is_ok())
         };
         let is_header = || required.iter().all(|&name| header::key(self.text(name)) == name);

@@ -1,0 +1,90 @@
+//! `rooklab check`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use clap::Args;
+
+use crate::endgame::runs::{ProblemReader, RulesOverrides};
+use crate::endgame::views::marking::{ClassTable, MarkedFile};
+use crate::endgame::{Marking, Problem, Referee, Rules};
+use crate::harness::console::{self, output::Output};
+use crate::harness::files::{Text, is_standard};
+use crate::harness::{Error, Puzzles};
+
+/// Check games that anyone's program has played
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab check output.txt
+  rooklab check class/*.txt --problems homework.txt --csv marks.csv
+  rooklab check games.pgn --origin top-left-transposed")]
+pub(crate) struct Check {
+    /// PGN, or any text with a sequence of diagrams; - is standard input
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// The problems that were set [default: the built-in 13, and any other start]
+    #[arg(long, value_name = "FILE")]
+    problems: Option<PathBuf>,
+    #[command(flatten)]
+    reader: ProblemReader,
+    /// Print only the table for the class
+    #[arg(long)]
+    summary: bool,
+    /// Write a row for each file and problem; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RulesOverrides,
+}
+
+impl Check {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        let rules = self.rules.over(Rules::default());
+        let mut referee = match &self.problems {
+            Some(path) => Referee::new(rules, self.reader.read(path, &mut console::warn)?),
+            None => Referee::new(rules, Problem::benchmark()).with_other_starts(),
+        };
+        let inputs = self.games.iter().chain(&self.problems);
+        let output = self.csv.as_ref().map(|path| Output::create(path, inputs, puzzles));
+        let mut csv = output.transpose()?.map(csv::Writer::from_writer);
+        let prints = !self.csv.as_deref().is_some_and(is_standard);
+
+        let (mut class, mut has_games) = (ClassTable::default(), false);
+        for path in &self.games {
+            let (name, marking) = mark(path, &mut referee)?;
+            has_games |= marking.games > 0;
+            let file = MarkedFile { name, rules, marking };
+            class.add(&file);
+            if let Some(csv) = &mut csv {
+                file.rows().try_for_each(|row| csv.serialize(row))?;
+            }
+            if prints && !self.summary && file.marking.games > 0 {
+                console::print(&file)?;
+            }
+        }
+        ensure!(has_games, "there is no game to check");
+        if let Some(csv) = csv {
+            csv.into_inner().map_err(csv::IntoInnerError::into_error)?.finish()?;
+        }
+        Ok(prints.then_some(class).map_or(Ok(()), console::print)?)
+    }
+}
+
+/// A file's name and its rulings. One that is not text has no games, and stops no other's check.
+fn mark(path: &Path, referee: &mut Referee) -> Result<(String, Marking), Error> {
+    let Text { name, content } = match Text::read(path, &mut console::warn) {
+        Err(Error::Faults { file, faults }) => {
+            faults.iter().for_each(|fault| console::warn(fault.located(&file)));
+            return Ok((file, referee.check("")?));
+        }
+        text => text?,
+    };
+    let marking = referee.check(&content).map_err(|error| Error::from(error).within(path))?;
+    marking.warnings.iter().for_each(|fault| console::warn(fault.located(&name)));
+    if marking.games == 0 && marking.warnings.is_empty() {
+        let expected = "PGN with FEN tags, or diagrams with rows such as 'BK -- -- WR'";
+        console::warn(format!("{name}: no game found; expected {expected}"));
+    }
+    Ok((name, marking))
+}
