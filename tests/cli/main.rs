@@ -1,5 +1,6 @@
 //! Tests that drive the real binary, each in a folder of its own.
 
+mod check;
 mod compare;
 mod compare_files;
 mod components;
@@ -14,6 +15,7 @@ mod lab;
 mod network_drives;
 mod outputs;
 mod policy;
+mod problem_files;
 mod problems;
 mod report;
 mod resume;

@@ -82,7 +82,7 @@ fn a_position_or_a_setting_is_never_a_title() {
         ("defender: perfect", "is a setting"),
         ("--origin bottom-left", "is a setting"),
         ("size = 12", "is a setting"),
-        ("Black to move", "is a setting"),
+        ("Week 3, Black to move", "is a setting"),
         ("k3/4/4/K2R w D -", "castling"),
     ] {
         for count in ["", "1\n"] {
@@ -90,6 +90,8 @@ fn a_position_or_a_setting_is_never_a_title() {
             assert!(refusal.starts_with("line 1") && refusal.contains(cause), "{refusal}");
         }
     }
+    let named: ProblemFile = "Black to play\nk...\n...R\n..K.\n....".parse().unwrap();
+    assert!(named.warnings[0].message.contains("sets nothing"));
     for title in ["Due 3/10/2016", "From example.org/ai/2016/week3/krk", "Size matters"] {
         assert_eq!(read(&format!("{title}\n{FEN}")).len(), 1);
     }

@@ -75,7 +75,9 @@ impl Check {
 fn mark(path: &Path, referee: &mut Referee) -> Result<(String, Marking), Error> {
     let Text { name, content } = match Text::read(path, &mut console::warn) {
         Err(Error::Faults { file, faults }) => {
-            faults.iter().for_each(|fault| console::warn(fault.located(&file)));
+            for fault in &faults {
+                console::warn(fault.located(&file));
+            }
             return Ok((file, referee.check("")?));
         }
         text => text?,

@@ -66,7 +66,9 @@ impl Collector {
                 self.lines.push(line);
             }
             Err(flaws) => {
-                flaws.iter().for_each(|flaw| self.faults.push(flaw.of(&printable(&name), line)));
+                for flaw in flaws {
+                    self.faults.push(flaw.of(&printable(&name), line));
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 mod collector;
 mod reader;
 mod sampler;
+mod title;
 
 use std::fmt;
 use std::str::FromStr;

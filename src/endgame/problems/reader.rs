@@ -2,9 +2,7 @@
 
 use std::iter::Peekable;
 
-use itertools::Itertools;
-
-use super::Collector;
+use super::{Collector, title};
 use crate::endgame::notation::{self, Item, Named, Row, Setup, diagram};
 use crate::input::{Fault, Line, quoted};
 
@@ -82,10 +80,12 @@ impl<'a> Reader<'a, '_> {
         if let Some(Item::Position(_, caption)) = caption {
             setup.heed(caption.setup);
         }
-        match self.prose.pop() {
-            Some(heading) => self.add(notation::name(heading.text), heading.number, &setup),
-            None => self.add(None, setup.line, &setup),
+        let Some(heading) = self.prose.pop() else { return self.add(None, setup.line, &setup) };
+        if title::is_setting(heading) {
+            let message = format!("{} is taken as a name, and sets nothing", quoted(heading.text));
+            self.found.warnings.push(Fault::at(heading.number, message));
         }
+        self.add(notation::name(heading.text), heading.number, &setup)
     }
 
     /// A position on one line, which may be the heading of its own diagram.
@@ -135,7 +135,7 @@ impl<'a> Reader<'a, '_> {
         }
         for (index, &line) in prose.iter().enumerate() {
             let remark = |words| Fault::at(line.number, format!("{} {words}", quoted(line.text)));
-            if let Some(objection) = objection_to_title(line) {
+            if let Some(objection) = title::objection(line) {
                 self.found.faults.push(remark(objection));
             } else if self.found.met == 0 && count.is_none() {
                 self.found.warnings.push(remark("is taken as a title"));
@@ -154,28 +154,5 @@ impl<'a> Reader<'a, '_> {
                 format!("the count is {}, but the file goes on with {found}", quoted(line.text));
             self.found.warnings.push(Fault::at(line.number, message));
         }
-    }
-}
-
-/// Why `line` must not be passed over, if it holds part of a position or a setting.
-fn objection_to_title(line: Line) -> Option<&'static str> {
-    let words = line.text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words = words.take(6).map(str::to_lowercase).collect_vec();
-    let words = words.iter().map(String::as_str).collect_vec();
-    let is_setting = match words[..] {
-        ["black", "to", "move" | "play"]
-        | [.., "move" | "turn" | "side", "black"]
-        | ["perfect" | "scripted", "defender"]
-        | ["defender", _]
-        | ["origin", "top" | "bottom", ..] => true,
-        ["size" | "budget", number, ..] => number.starts_with(|c: char| c.is_ascii_digit()),
-        _ => false,
-    };
-    if is_setting {
-        Some("is a setting, and a problem file holds only positions; make it a comment with #")
-    } else if words.len() >= 2 && words.iter().all(|word| notation::is_piece_on_square(word)) {
-        Some("is not a whole position; expected three pieces, as in Ke6 Rh7 ka8")
-    } else {
-        None
     }
 }

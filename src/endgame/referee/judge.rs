@@ -37,13 +37,11 @@ pub(super) fn judge(game: &Game, transcript: &Transcript) -> Result<Mate, Foul> 
         }
     }
     let mating = game.successors(position).find(|&(_, step)| step == Step::Mate);
-    match mating.filter(|_| transcript.may_omit_mate) {
-        Some((white, _)) => Ok(Mate { moves: at, unshown: Some(white.name(position.size())) }),
-        None => {
-            let cause = format!("the game stops at {position}, and Black is not mated");
-            Err(Foul { verdict: Verdict::Unfinished, at, cause })
-        }
-    }
+    let Some((white, _)) = mating.filter(|_| transcript.may_omit_mate) else {
+        let cause = format!("the game stops at {position}, and Black is not mated");
+        return Err(Foul { verdict: Verdict::Unfinished, at, cause });
+    };
+    Ok(Mate { moves: at, unshown: Some(white.name(position.size())) })
 }
 
 /// The position after White's move and Black's reply, or `None` if the move mates.
