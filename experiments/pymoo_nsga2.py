@@ -35,7 +35,9 @@ class Boards(Problem):
         pieces = self.random.integers(1, len(self.teams.cells), shape)
         return np.where(self.random.random(shape) < EMPTY_SHARE, 0, pieces)
 
-    def _evaluate(self, genes: np.ndarray, out: dict[str, object], *_: object, **__: object) -> None:
+    def _evaluate(
+        self, genes: np.ndarray, out: dict[str, object], *_: object, **__: object
+    ) -> None:
         scores = self.teams.score(np.array(self.teams.cells)[genes].tolist())
         if len(scores) < len(genes):
             raise rooklab.OutOfBudgetError

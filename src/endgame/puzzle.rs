@@ -80,6 +80,9 @@ impl Puzzle for Endgame {
             "experiments" / "strategies.toml",
             "experiments" / "transfer.toml",
             "experiments" / "perfect-defender.toml",
+            "experiments" / "solvers.toml",
+            "experiments" / "greedy.py",
+            "experiments" / "learner.py",
             "data" / "training.txt",
         ]
     }

@@ -58,6 +58,11 @@ impl Puzzle for Teams {
     }
 
     fn examples(&self) -> &'static [(&'static str, &'static str)] {
-        packaged!["experiments" / "teams-operators.toml", "data" / "example-board.txt"]
+        packaged![
+            "experiments" / "teams-operators.toml",
+            "experiments" / "teams-solvers.toml",
+            "experiments" / "pymoo_nsga2.py",
+            "data" / "example-board.txt"
+        ]
     }
 }

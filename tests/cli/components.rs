@@ -1,30 +1,12 @@
 //! A user's own heuristic and strategy, through the program that `examples/lab.rs` makes.
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::sync::LazyLock;
-
-use crate::lab::{Lab, assert_has};
+use crate::lab::{Lab, assert_has, example};
 
 const OWN: &str = "--strategy ida-star --heuristic edge-and-kings";
 
-/// Cargo builds examples for a whole `cargo test` only, and tells no test where they are.
-static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--example", "lab", "--message-format", "json"]);
-    let built = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
-    let program = |message: serde_json::Value| Some(message["executable"].as_str()?.into());
-    messages.flatten().find_map(program).expect("the example builds")
-});
-
-fn example() -> Lab {
-    Lab::running(EXAMPLE.clone())
-}
-
 #[test]
 fn their_names_stand_in_help_and_errors() {
-    let lab = example();
+    let lab = Lab::running(example("lab"));
     assert_has(&lab.run("solve --help"), "box, edge-and-kings");
     assert_has(&lab.exits(2, "train --strategy ida").1, "similar value exists: 'ida-star'");
     lab.write("typo.toml", "problem = 'endgame'\n[settings]\nheuristic = 'edge'");
@@ -33,7 +15,7 @@ fn their_names_stand_in_help_and_errors() {
 
 #[test]
 fn they_search_and_their_training_resumes_exactly() {
-    let lab = example();
+    let lab = Lab::running(example("lab"));
     for (name, flags) in [("own", OWN), ("half", "--strategy ida-star"), ("built-in", "")] {
         lab.run(&format!("solve {flags} --csv {name}.csv"));
     }
@@ -55,7 +37,7 @@ fn they_search_and_their_training_resumes_exactly() {
 
 #[test]
 fn a_program_that_lacks_them_says_so_and_can_still_look_at_their_runs() {
-    let (own, plain) = (example(), Lab::new());
+    let (own, plain) = (Lab::running(example("lab")), Lab::new());
     let study = "problem = 'endgame'\nseeds = 2\n[settings]\nepochs = 1\nbudget = 1000\n[grid]\nheuristic = ['box', 'edge-and-kings']";
     own.write("study.toml", study);
     own.run(&format!("run study.toml --out {}", plain.path("study").display()));

@@ -83,6 +83,17 @@ impl Lab {
     }
 }
 
+/// The program of `examples/NAME.rs`. Cargo builds examples for a whole `cargo test` only, and tells
+/// no test where they are.
+pub(crate) fn example(name: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--example", name, "--message-format", "json"]);
+    let built = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
+    let program = |message: serde_json::Value| Some(message["executable"].as_str()?.into());
+    messages.flatten().find_map(program).expect("the example builds")
+}
+
 #[track_caller]
 pub(crate) fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");

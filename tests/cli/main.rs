@@ -19,10 +19,13 @@ mod problem_files;
 mod problems;
 mod report;
 mod resume;
+#[cfg(unix)]
 mod slurm;
 #[cfg(unix)]
 mod slurm_answers;
 mod solve;
+#[cfg(unix)]
+mod solvers;
 mod study;
 mod teams;
 mod teams_evolve;

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use crate::lab::{Lab, assert_has, wait_until};
+use crate::solvers::{SCRIPT, STUDY_OF_SCRIPT};
 use crate::study::STUDY;
 
 fn slurm(command: &str) -> String {
@@ -75,6 +76,18 @@ fn a_requeued_and_a_cancelled_task_resume_from_their_checkpoints() {
     lab.write("a.toml", study(epochs() + 2));
     lab.run("run a.toml --slurm");
     lab.run("run a.toml --out local");
+    wait_for_all_jobs();
+    assert_eq!(lab.rows("runs/a/study.csv"), lab.rows("local/study.csv"));
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn a_study_of_an_outside_solver_equals_a_local_one() {
+    let lab = Lab::new();
+    lab.write("class/it's.sh", SCRIPT);
+    lab.write("class/a.toml", STUDY_OF_SCRIPT);
+    lab.run("run class/a.toml --out local");
+    lab.run("run class/a.toml --slurm");
     wait_for_all_jobs();
     assert_eq!(lab.rows("runs/a/study.csv"), lab.rows("local/study.csv"));
 }

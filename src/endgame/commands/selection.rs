@@ -6,14 +6,15 @@ use anyhow::bail;
 use clap::Args;
 
 use crate::endgame::runs::{
-    Algorithms, AnswerKey, Benchmark, Components, ProblemReader, RulesOverrides, SearchOverrides,
-    Set, TrainingJob,
+    Algorithms, AnswerKey, Benchmark, Briefing, Components, Outside, ProblemReader, RulesOverrides,
+    SearchOverrides, Set, TrainingJob,
 };
 use crate::endgame::views::experience::provenance;
 use crate::endgame::{Experience, Learner, Problem, ProblemFile, Rules, SearchSettings, Strategy};
 use crate::harness::console;
 use crate::harness::files::Text;
-use crate::harness::run::{Job, Saved};
+use crate::harness::run::{Job, Saved, settings_table};
+use crate::harness::solver::{Program, Solver};
 use crate::harness::{Error, Puzzles};
 use crate::input::{quoted, suggestion};
 
@@ -79,8 +80,9 @@ impl SelectionFlags {
         let run: TrainingJob = saved.job()?;
         let experience = run.training().experience();
         let own_size = experience.rules().size;
-        let on_other_boards =
-            problems.iter().filter(|problem| problem.position.size() != own_size).count();
+        // What a state is worth on other boards is up to its solver.
+        let is_foreign = |it: &&Problem| it.position.size() != own_size && run.outside().is_none();
+        let on_other_boards = problems.iter().filter(is_foreign).count();
         let size =
             if on_other_boards == problems.len() { problems[0].position.size() } else { own_size };
         let rules = self.rules.over(Rules { size, ..experience.rules() });
@@ -110,6 +112,25 @@ impl SelectionFlags {
         }
         let provenance = Some(provenance(&saved, &run));
         Ok(Selection { problems, provenance, run: Some(run), rules, settings, algorithms })
+    }
+
+    /// What an outside `program`, if one is given, is to play `selection` with.
+    pub(crate) fn brief(
+        &self,
+        selection: &Selection,
+        program: Option<Program>,
+    ) -> anyhow::Result<Option<Briefing>> {
+        let run = selection.run.as_ref();
+        let Some(program) = program else {
+            run.and_then(Job::solver).map(Solver::program).transpose()?;
+            return Ok(None);
+        };
+        Solver::check_settings(&settings_table(&self.search), |key| key == "budget")?;
+        let Some(run) = run else { return Ok(Some(Briefing::untrained(program))) };
+        let Some(outside) = run.outside() else {
+            bail!(Outside::FOREIGN_EXPERIENCE);
+        };
+        Ok(Some(outside.briefing(&program, run.training().settings().seed)))
     }
 
     fn problems(&self) -> anyhow::Result<Vec<Problem>> {
@@ -164,6 +185,11 @@ impl Selection {
         let sizes = self.problems.iter().map(|problem| problem.position.size());
         let experience = self.run.as_ref().map(|run| run.training().experience());
         Benchmark::new(sizes, self.rules, self.settings, self.algorithms.clone(), experience)
+    }
+
+    /// Fails if the experience is that of an outside solver.
+    pub(crate) fn check_own(&self) -> Result<(), Error> {
+        self.run.as_ref().map_or(Ok(()), TrainingJob::check_own)
     }
 
     pub(crate) fn answer_key(&self) -> Result<AnswerKey, Error> {

@@ -9,7 +9,9 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use itertools::Itertools;
 
 use crate::endgame::commands::selection::{Selection, SelectionFlags};
-use crate::endgame::runs::{Analysis, Attempt, Benchmark, Components, RESULTS, ResultRow, Set};
+use crate::endgame::runs::{
+    Analysis, Attempt, Benchmark, Briefing, Components, RESULTS, ResultRow, Set,
+};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
@@ -21,6 +23,7 @@ use crate::harness::console::signals;
 use crate::harness::console::usage::Usage;
 use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
+use crate::harness::solver::SolverFlags;
 
 /// Search for mates, and print the games
 #[derive(Args)]
@@ -30,10 +33,11 @@ Examples:
   rooklab solve problems.txt --experience runs/endgame --summary --csv results.csv
   rooklab solve --summary --out games.html
   rooklab solve homework.txt --optimal --out key.svg
+  rooklab solve --solver 'python3 experiments/greedy.py' --summary
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(crate) struct Solve {
     /// Give shortest games from the tablebase, without a search (up to 16×16)
-    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace"])]
+    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver"])]
     optimal: bool,
     /// Print only the summary table
     #[arg(long)]
@@ -48,14 +52,17 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     #[command(flatten)]
+    solver: SolverFlags,
+    #[command(flatten)]
     selection: SelectionFlags,
 }
 
 impl Solve {
     pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
         let selection = self.selection.resolve(components, puzzles)?;
+        let outside = self.selection.brief(&selection, self.solver.program(Path::new(""))?)?;
         signals::catch()?;
-        let mut files = Files::create(&self, &selection, puzzles)?;
+        let mut files = Files::create(&self, &selection, outside.as_ref(), puzzles)?;
         let mut benchmark = selection.benchmark()?;
         benchmark.is_traced = self.trace.is_some();
         let key = self.optimal.then(|| selection.answer_key()).transpose()?;
@@ -65,10 +72,13 @@ impl Solve {
         let mut summary = Summary::default();
         let mut progress = Progress::new();
         let (mut done, total) = (0, selection.problems.len());
-        for batch in selection.problems.chunks(benchmark.batch_size()) {
-            let attempts = match &key {
-                Some(key) => key.answer(batch, &signals::received),
-                None => benchmark.attempt(batch, &signals::received),
+        let batch_size =
+            if outside.is_some() { Briefing::batch_size() } else { benchmark.batch_size() };
+        for batch in selection.problems.chunks(batch_size) {
+            let attempts = match (&key, &outside) {
+                (Some(key), _) => key.answer(batch, &signals::received),
+                (_, Some(solver)) => solver.attempt(&benchmark, batch, &signals::received)?,
+                _ => benchmark.attempt(batch, &signals::received),
             };
             let Some(attempts) = attempts else {
                 let kept = if done == 0 { Vec::new() } else { files.finish_partial(&summary)? };
@@ -123,11 +133,17 @@ struct Files {
 }
 
 impl Files {
-    fn create(flags: &Solve, selection: &Selection, puzzles: Puzzles) -> anyhow::Result<Self> {
+    fn create(
+        flags: &Solve,
+        selection: &Selection,
+        outside: Option<&Briefing>,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<Self> {
         if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
             bail!(Usage("--csv, --out and --trace cannot share standard output; name a file"));
         }
         let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
+        taken.extend(outside.iter().flat_map(|solver| solver.program.files()));
         let mut create = |path: &Path| {
             let output = Output::create(path, &taken, puzzles);
             taken.push(path.to_owned());

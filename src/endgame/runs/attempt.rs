@@ -4,6 +4,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Algorithms, Named};
@@ -72,6 +73,15 @@ impl<'a> Benchmark<'a> {
         Self { experience: None, ..self.clone() }
     }
 
+    pub(super) const fn budget(&self) -> u32 {
+        self.settings.budget
+    }
+
+    /// For one of the boards that it was made for.
+    pub(super) fn game(&self, size: Size) -> &Game {
+        &self.games[&size]
+    }
+
     /// For one of the boards that it was made for.
     pub(super) fn solver(&self, size: Size) -> Solver<'_, Named<dyn Heuristic>> {
         let (game, Algorithms { strategy, heuristic }) = (&self.games[&size], &self.algorithms);
@@ -84,13 +94,22 @@ impl<'a> Benchmark<'a> {
         (5_120_000 / self.settings.budget as usize).clamp(2, 512)
     }
 
+    /// Gives the shortest mate of each of `problems`. Its tablebases are computed here, before any
+    /// thread could wait for one.
+    pub(super) fn yardsticks(
+        &self,
+        problems: &[Problem],
+    ) -> impl Fn(&Problem) -> Option<u32> + use<> {
+        let sizes = problems.iter().map(|problem| problem.position.size()).unique();
+        let tablebases: Vec<_> =
+            sizes.filter_map(|size| Tablebase::shared(self.game(size).rules())).collect();
+        move |problem| tablebases.iter().find_map(|exact| exact.mate_in(problem.position))
+    }
+
     /// Attempts `problems` in parallel, or gives `None` once `stop` says so.
     /// They must be on the boards that it was made for.
     pub(crate) fn attempt(&self, problems: &[Problem], stop: Stop) -> Option<Vec<Attempt>> {
-        let mut yardsticks = BTreeMap::new();
-        for size in problems.iter().map(|problem| problem.position.size()) {
-            yardsticks.entry(size).or_insert_with(|| Tablebase::shared(self.games[&size].rules()));
-        }
+        let yardsticks = self.yardsticks(problems);
         let attempt = |problem: &Problem| {
             let size = problem.position.size();
             let solver = self.solver(size);
@@ -104,9 +123,7 @@ impl<'a> Benchmark<'a> {
                 player: Arc::clone(&self.algorithms.strategy.name),
                 budget: Some(self.settings.budget),
                 solution,
-                optimal_moves: yardsticks[&size]
-                    .as_ref()
-                    .and_then(|exact| exact.mate_in(problem.position)),
+                optimal_moves: yardsticks(problem),
             }
         };
         let attempts = problems.par_iter().map(attempt).collect();

@@ -6,14 +6,15 @@ use std::time::Instant;
 
 use super::rows::EPOCHS;
 use super::{
-    Algorithms, Benchmark, Components, EpochSummary, Named, PROFILE, RESULTS, ResultRow, Set,
-    TrainingOverrides, stored,
+    Algorithms, Benchmark, Briefing, Components, EpochSummary, Named, Outside, PROFILE, RESULTS,
+    ResultRow, Set, TrainingOverrides, stored,
 };
 use crate::endgame::{
     Experience, Heuristic, Problem, ProblemFile, Size, Training, TrainingSettings,
 };
-use crate::harness::run::{Job, Logs, Revision, Stop, Stored, settings_table};
-use crate::harness::{Error, Profile};
+use crate::harness::run::{Job, Logs, Revision, Stop, Stored, Total, settings_table};
+use crate::harness::solver::{Program, Solver};
+use crate::harness::{Blame, Error, Profile};
 
 pub(crate) struct TrainingJob {
     pub(super) training: Training<Named<dyn Heuristic>>,
@@ -26,6 +27,8 @@ pub(crate) struct TrainingJob {
     pub(super) current: EpochSummary,
     /// What of the experience that it came with is of no use to it.
     pub(super) caveat: Option<&'static str>,
+    /// The solver that learns and plays in place of `training`, which then holds just the settings.
+    pub(super) outside: Option<Outside>,
 }
 
 impl TrainingJob {
@@ -53,6 +56,16 @@ impl TrainingJob {
 
     pub(crate) const fn training(&self) -> &Training<Named<dyn Heuristic>> {
         &self.training
+    }
+
+    pub(crate) const fn outside(&self) -> Option<&Outside> {
+        self.outside.as_ref()
+    }
+
+    /// Fails if what it has learnt is the state of an outside solver.
+    pub(crate) fn check_own(&self) -> Result<(), Error> {
+        let cause = "the run is of an outside solver, which only `solve` and `train` can use";
+        self.outside().map_or(Ok(()), |_| Err(Error::refused(cause, Blame::Inputs)))
     }
 
     pub(crate) fn into_experience(self) -> Experience {
@@ -84,24 +97,46 @@ impl TrainingJob {
     }
 
     pub(crate) fn benchmark_on(&self, size: Size) -> Result<Benchmark<'_>, Error> {
+        self.check_own().and_then(|()| self.any_benchmark(size))
+    }
+
+    fn any_benchmark(&self, size: Size) -> Result<Benchmark<'_>, Error> {
         let (experience, settings) = (self.training.experience(), self.training.settings().search);
         let rules = experience.rules();
         Benchmark::new([size], rules, settings, self.algorithms.clone(), Some(experience))
     }
 
+    pub(super) fn epochs_learnt(&self) -> u32 {
+        self.outside().map_or(self.training.state().cursor.epochs, |outside| outside.epochs)
+    }
+
     fn is_learning(&self) -> bool {
-        self.training.state().cursor.epochs < self.current.epoch
+        self.epochs_learnt() < self.current.epoch
+    }
+
+    fn learn(&mut self, stop: Stop) -> Result<u64, Error> {
+        let Self { training, train, outside, .. } = self;
+        match outside {
+            Some(outside) => outside.learn(training.game(), train, training.settings(), stop),
+            None => Ok(training.step(&stop)),
+        }
     }
 
     fn measure(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let EpochSummary { epoch, set, tally, .. } = self.current;
-        let benchmark = self.benchmark()?;
+        let benchmark = self.any_benchmark(self.training.game().rules().size)?;
         let waiting = &self.problems(set)[tally.problems as usize..];
-        let batch = &waiting[..waiting.len().min(benchmark.batch_size())];
-        let Some(attempts) = benchmark.attempt(batch, stop) else { return Ok(()) };
+        let batch = |size: usize| &waiting[..waiting.len().min(size)];
+        let attempts = match self.outside() {
+            Some(outside) => outside
+                .briefing(outside.solver.program()?, self.training.settings().seed)
+                .attempt(&benchmark, batch(Briefing::batch_size()), stop)?,
+            None => benchmark.attempt(batch(benchmark.batch_size()), stop),
+        };
+        let Some(attempts) = attempts else { return Ok(()) };
         for attempt in &attempts {
             self.current.tally.add(attempt);
-            if set == Set::Train {
+            if set == Set::Train && self.outside.is_none() {
                 self.training.note_logged(&attempt.solution);
             }
         }
@@ -137,7 +172,11 @@ impl Job for TrainingJob {
 
     fn settings(&self) -> toml::Table {
         let (rules, settings) = (self.training.game().rules(), self.training.settings());
-        settings_table(&TrainingOverrides::exactly(rules, settings, &self.algorithms))
+        let all = settings_table(&TrainingOverrides::exactly(rules, settings, &self.algorithms));
+        match self.solver() {
+            Some(solver) => solver.settings(all, &["budget", "defender", "origin"]),
+            None => all,
+        }
     }
 
     fn unstated_defaults(&self) -> toml::Table {
@@ -149,7 +188,10 @@ impl Job for TrainingJob {
 
     fn revisions(&self) -> Vec<Revision> {
         let learners = self.training.revisions().map(|(name, number)| Revision::new(name, number));
-        self.algorithms.revisions().chain(learners).collect()
+        self.solver().map_or_else(
+            || self.algorithms.revisions().chain(learners).collect(),
+            Solver::revisions,
+        )
     }
 
     fn identity(&self) -> Vec<(&'static str, String)> {
@@ -173,10 +215,25 @@ impl Job for TrainingJob {
         self.caveat.or_else(|| self.training.is_starved().then_some(Self::STARVED))
     }
 
+    fn solver(&self) -> Option<&Solver> {
+        self.outside().map(|outside| &outside.solver)
+    }
+
+    fn hand_over(&mut self, program: Program, _: Option<Total>) -> Result<(), Error> {
+        let experience = self.training.experience();
+        if experience.table_size() + experience.trained_weights() > 0 {
+            return Err(Error::refused(Outside::FOREIGN_EXPERIENCE, Blame::Inputs));
+        }
+        let (state, epochs) =
+            self.outside.take().map(|it| (it.state, it.epochs)).unwrap_or_default();
+        self.outside = Some(Outside::new(Solver::Given(program), state, epochs));
+        Ok(())
+    }
+
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let started = Instant::now();
         if self.is_learning() {
-            let generated = self.training.step(&stop);
+            let generated = self.learn(stop)?;
             self.current.learning_generated =
                 self.current.learning_generated.saturating_add(generated);
         } else {
@@ -198,7 +255,8 @@ impl Job for TrainingJob {
         // Learning takes most of the time, as it spends whole budgets.
         const LEARNING: f64 = 0.9;
         if self.is_learning() {
-            return LEARNING * self.training.fraction();
+            let share = |it: &Outside| it.progress() as f64 / self.train.len() as f64;
+            return LEARNING * self.outside().map_or_else(|| self.training.fraction(), share);
         }
         let before = if self.current.set == Set::Test { self.train.len() } else { 0 };
         let measured = before + self.current.tally.problems as usize;

@@ -10,6 +10,7 @@ mod job;
 pub(crate) mod measures;
 mod overrides;
 mod problem_reader;
+mod protocol;
 mod recipe;
 mod rows;
 mod stored;
@@ -24,6 +25,7 @@ pub(crate) use inputs::{ProblemSets, board_size, mate_lengths};
 pub(crate) use job::TrainingJob;
 pub(crate) use overrides::{RulesOverrides, SearchOverrides, TrainingOverrides};
 pub(crate) use problem_reader::ProblemReader;
+pub(crate) use protocol::{Briefing, Outside};
 pub(crate) use recipe::TrainingRecipe;
 pub(crate) use rows::{EpochSummary, RESULTS, ResultRow, Set, Tally};
 

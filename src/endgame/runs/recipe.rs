@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Algorithms, Components, EpochSummary, PROFILE, ProblemSets, Set, TrainingJob, TrainingOverrides,
+    Algorithms, Components, EpochSummary, Outside, PROFILE, ProblemSets, Set, TrainingJob,
+    TrainingOverrides,
 };
 use crate::endgame::{self, Experience, Problem, Rules, Strategy, Training, TrainingSettings};
 use crate::harness::run::{Job, Recipe, Resumed, Saved, settings_table};
@@ -40,6 +41,8 @@ impl Recipe for TrainingRecipe {
         algorithms.check()?;
         let base =
             source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
+        let outside = source.as_ref().and_then(TrainingJob::outside);
+        let outside = outside.map(|it| Outside::new(it.solver.clone(), it.state.clone(), 0));
         let inherited = source.map(TrainingJob::into_experience);
 
         let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
@@ -66,7 +69,16 @@ impl Recipe for TrainingRecipe {
         training.equip(heuristic.clone(), strategy.code());
         test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
         let (curve, current) = (Vec::new(), EpochSummary::begin(0, Set::Train));
-        Ok(Box::new(TrainingJob { training, algorithms, train, test, curve, current, caveat }))
+        Ok(Box::new(TrainingJob {
+            training,
+            algorithms,
+            train,
+            test,
+            curve,
+            current,
+            caveat,
+            outside,
+        }))
     }
 
     fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {

@@ -22,6 +22,12 @@ pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
         ("board", experience.rules().size.to_string()),
         ("train set", counted(job.problems(Set::Train).len() as u64, "problems")),
     ];
+    if let Some(outside) = job.outside() {
+        let bytes = outside.state.as_ref().map_or(0, |state| state.get().len());
+        facts.push(("test set", counted(job.problems(Set::Test).len() as u64, "problems")));
+        facts.push(("solver's state", counted(bytes as u64, "bytes")));
+        return facts;
+    }
     if let test @ [_, ..] = job.problems(Set::Test) {
         let met = test.iter().filter(|problem| experience.get(problem.position).is_some()).count();
         let share = percent(met as u32, test.len() as u32);

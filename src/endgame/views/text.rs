@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::endgame::runs::Attempt;
-use crate::endgame::{Outcome, Rules, Square, Turn};
+use crate::endgame::{Outcome, Rules, Square, Strategy, Turn};
 use crate::harness::numbers::counted;
 use crate::input::printable;
 
@@ -71,6 +71,9 @@ pub(crate) fn result(attempt: &Attempt) -> String {
                 "unsolved: the budget of {generated} ran out; try a larger --budget, or more training"
             )
         }
+        Outcome::Exhausted if attempt.player.parse::<Strategy>().is_err() => {
+            format!("unsolved: it gave up after {generated}")
+        }
         Outcome::Exhausted => {
             format!(
                 "unsolved: no position was left to expand after {generated}; \
@@ -78,7 +81,7 @@ pub(crate) fn result(attempt: &Attempt) -> String {
             )
         }
         Outcome::Error => {
-            let cause = attempt.solution.error.as_deref().unwrap_or_default();
+            let cause = printable(attempt.solution.error.as_deref().unwrap_or_default());
             format!("error after {generated}: {cause}")
         }
     }

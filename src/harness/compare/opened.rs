@@ -51,6 +51,7 @@ impl<'a, J: Job> Opened<'a, J> {
                 }
                 round = round.min(last);
             }
+            (Form::Cell(_), _) if job.has_ended() => round = round.min(last),
             (Form::Cell(Total { rounds, .. }), _) => {
                 round = focus.round.unwrap_or(rounds).min(rounds);
             }

@@ -50,6 +50,9 @@ pub(crate) fn state(finished: &Finished, puzzle: &Profile, folder: &Path) -> Str
 /// Where a run stands, and the command that takes it further.
 pub(crate) fn ending(finished: &Finished, puzzle: &Profile, folder: &Path) -> String {
     let state = state(finished, puzzle, folder);
+    if finished.job.has_ended() {
+        return state;
+    }
     let (flag, value) = match finished.total {
         Some(total) if !total.is_reached(&*finished.job) => total.as_flag(puzzle),
         _ => ("more", puzzle.default_rounds.into()),

@@ -55,6 +55,7 @@ impl Watch {
         );
         // Quitting does not wait for the search, so what that borrows must outlive this function.
         let selection = &*Box::leak(Box::new(self.selection.resolve(components, puzzles)?));
+        selection.check_own()?;
         let (sender, news) = mpsc::channel();
         let searcher = Searcher::start(selection.benchmark()?, &selection.problems, sender.clone());
         signals::catch_all()?;

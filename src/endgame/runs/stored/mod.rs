@@ -6,8 +6,10 @@ mod v2;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use serde_json::value::RawValue;
+
 use super::{
-    Algorithms, Components, EpochSummary, SearchOverrides, Set, Tally, TrainingJob,
+    Algorithms, Components, EpochSummary, Outside, SearchOverrides, Set, Tally, TrainingJob,
     TrainingOverrides,
 };
 use crate::endgame::learning::{EpochCursor, LoggedMate, TrainingState};
@@ -29,6 +31,9 @@ pub(super) fn store<'a>(job: &'a TrainingJob, bytes: &mut Vec<u8>) {
         experience: Cow::Borrowed(job.training.experience()),
         practice: practice.as_ref().map(Into::into),
         logged: logged.iter().map(|mate| (Cow::Borrowed(&mate.line[..]), mate.generated)).collect(),
+        solver: job
+            .outside()
+            .map(|it| (it.epochs, it.state.as_ref().map(|json| json.get().into()))),
     };
     encode(&training, bytes);
 }
@@ -65,14 +70,26 @@ pub(super) fn restore(stored: &Stored) -> Result<TrainingJob, String> {
             .holding_out(test.iter().map(|problem| problem.position));
     let (curve, current) =
         (state.curve.into_iter().map(Into::into).collect(), state.current.into());
-    let job = TrainingJob { training, algorithms, train, test, curve, current, caveat: None };
+    let outside = match stored.solver().zip(state.solver) {
+        Some((solver, (epochs, json))) => {
+            Some(Outside::new(solver, json.map(state_of).transpose()?, epochs))
+        }
+        None => None,
+    };
+    let job =
+        TrainingJob { training, algorithms, train, test, curve, current, caveat: None, outside };
 
     let EpochSummary { epoch, set, tally, .. } = job.current;
     let is_possible = (tally.problems as usize) < job.problems(set).len()
         && tally.solved.max(tally.measured).max(tally.optimal) <= tally.problems
-        && matches!(epoch.checked_sub(cursor.epochs), Some(0 | 1))
+        && matches!(epoch.checked_sub(job.epochs_learnt()), Some(0 | 1))
         && job.training.is_sound();
     is_possible.then_some(job).ok_or_else(|| "its place in the epoch is impossible".to_owned())
+}
+
+fn state_of(json: Cow<str>) -> Result<Arc<RawValue>, String> {
+    let state = RawValue::from_string(json.into_owned()).ok().filter(|it| !it.get().contains('\n'));
+    state.map(Arc::from).ok_or_else(|| "its solver's state is no line of JSON".to_owned())
 }
 
 fn problems(size: Size, stored: Vec<v2::Problem>) -> Result<Arc<[Problem]>, String> {

@@ -80,8 +80,17 @@ impl Training {
         let Self { settings, train, test, cursor, curve, current, experience } = self;
         let experience = Cow::Owned(experience);
         let (practice, logged) = (None, Vec::new());
-        let state =
-            v2::Training { train, test, cursor, curve, current, experience, practice, logged };
+        let state = v2::Training {
+            train,
+            test,
+            cursor,
+            curve,
+            current,
+            experience,
+            practice,
+            logged,
+            solver: None,
+        };
         (settings.into(), state)
     }
 }

@@ -19,4 +19,6 @@ pub(super) struct Training<'a> {
     pub practice: Option<StoredPractice>,
     /// Each mate's line, and the positions generated to find it.
     pub logged: Vec<(Cow<'a, [u32]>, u32)>,
+    /// An outside solver's epochs, and the JSON of its state. Its command is among the settings.
+    pub solver: Option<(u32, Option<Cow<'a, str>>)>,
 }
