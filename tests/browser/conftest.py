@@ -10,18 +10,18 @@ import pytest
 from playwright.sync_api import Browser, ConsoleMessage, Page, Request, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("ROOKLAB", ROOT / "target/debug/rooklab")).resolve()
 
 
 @pytest.fixture
 def rooklab(tmp_path: Path) -> Callable[..., str]:
     """Runs `rooklab` with the given arguments in `tmp_path`, and returns its standard output."""
-    binary = Path(os.environ.get("ROOKLAB", ROOT / "target/debug/rooklab")).resolve()
-    if not binary.is_file():
-        pytest.fail(f"{binary} does not exist; run `cargo build`, or set ROOKLAB")
+    if not BINARY.is_file():
+        pytest.fail(f"{BINARY} does not exist; run `cargo build`, or set ROOKLAB")
 
     def run(*arguments: str) -> str:
         done = subprocess.run(
-            [binary, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8", check=False
+            [BINARY, *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8", check=False
         )
         assert done.returncode == 0, done.stderr
         return done.stdout

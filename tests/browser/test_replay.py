@@ -86,6 +86,14 @@ def test_play_pauses_stops_at_the_mate_and_starts_again(page: Page) -> None:
     assert shown(replay) == 0
 
 
+def test_space_plays_after_a_button_was_clicked(page: Page) -> None:
+    replay = page.locator(".replay").first
+    replay.get_by_title("Next").click()
+    page.keyboard.press("Space")
+    page.clock.run_for(60_000)
+    assert shown(replay) == last(replay)
+
+
 def test_an_unsolved_problem_has_a_board_and_no_controls(rooklab: Rooklab, visit: Visit) -> None:
     rooklab("solve", "--problem", "TR05", "--budget", "5", "--out", "games.html")
     page = visit("games.html")

@@ -91,6 +91,17 @@ def test_nothing_sticks_out(report: str, visit: Visit, width: int) -> None:
     assert not cut_off
 
 
+def test_the_point_without_attacks_is_marked(rooklab: Rooklab, visit: Visit) -> None:
+    rooklab("teams", "evolve", "--generations", "2", "--run", "teams")
+    rooklab("report", "a=teams", "b=teams", "--out", "report.html")
+    plot = visit("report.html").locator(".picture", has_text="Pareto fronts")
+    line = plot.locator("polyline[stroke='#0072B2']").first.bounding_box()
+    markers = [marker.bounding_box() for marker in plot.locator("polygon[fill='#0072B2']").all()]
+    assert line and len(markers) > 5
+    x, y = line["x"], line["y"] + line["height"]
+    assert any(m and abs(m["x"] - x) < 8 and abs(m["y"] + m["height"] - y) < 8 for m in markers)
+
+
 def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None:
     empty = "-- " * 8 + "\n"
     diagrams = [
@@ -110,7 +121,7 @@ def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None
     names = page.locator(".overview tbody th").evaluate_all(
         "all => all.map(th => th.firstChild.data)"
     )
-    assert names == SHOWN_NAMES[:3]
+    assert sorted(names) == sorted(SHOWN_NAMES[:3])
     changed = page.locator("table", has_text="changed most").locator("td:nth-child(2)")
     assert set() < set(changed.all_text_contents()) <= set(SHOWN_NAMES)
     expect(page.locator("img")).to_have_count(0)

@@ -38,6 +38,7 @@ fn reproduced(page: &str) -> Lab {
     let script = page.rsplit_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
     let escapes = [
         (r#"<span class="file">"#, ""),
+        (r#"<span class="file long">"#, ""),
         ("</span>", ""),
         ("&lt;", "<"),
         ("&gt;", ">"),
@@ -65,8 +66,10 @@ fn the_commands_in_a_report_make_it_again_in_a_fresh_folder() {
     lab.run("train --test test.txt --epochs 1 --budget 200 --seed 4 --run 'a $b'");
     lab.run("train --test test.txt --from 'a $b' --epochs 1 --run runs/next");
     lab.run("solve test.txt --budget 200 --csv plain.csv");
-    lab.run("teams evolve --generations 1 --operators crossover,delete --seed 5 --run b");
-    lab.run("teams evolve --generations 1 --size 4 --teams 2 --run c");
+    lab.run("teams evolve --generations 1 --operators crossover,delete --weights delete=2 --seed 5 --run b");
+    lab.run(
+        "teams evolve --generations 1 --size 4 --teams 2 --algorithm nsga2 --population 8 --run c",
+    );
     let (file, settings) = (lab.path("test.txt"), "epochs = 0\nbudget = 90");
     lab.write(
         "own.toml",

@@ -7,6 +7,9 @@ use super::{Arm, Exhibits, Measure, MeasureTable, Ranking};
 use crate::harness::Profile;
 use crate::harness::plot::{Ink, Series, Shape};
 
+/// The answer for two arms is how one differs from the other.
+const FEWEST_RANKED: usize = 3;
+
 /// Arms that played the same game, by the same rules, on the same problems.
 pub(crate) struct Comparison {
     pub puzzle: &'static Profile,
@@ -73,7 +76,9 @@ impl Comparison {
             MeasureTable::of(measure, &samples(measure, &all), &ranking)
         };
         let tables = measures.iter().filter_map(table).collect_vec();
-        ranking.estimate(&tables, &samples);
+        if arms.len() >= FEWEST_RANKED {
+            ranking.estimate(&tables, &samples);
+        }
         let (puzzle, warnings, exhibits) = (arms[0].puzzle, Vec::new(), Box::new(()));
         Self { puzzle, arms, rules, mismatch: None, warnings, cost, ranking, tables, exhibits }
     }
@@ -123,9 +128,9 @@ impl Comparison {
         !self.tables.iter().map(|table| table.problems).all_equal()
     }
 
-    /// Whether its answer is a ranking. That of two arms is how one differs from the other.
+    /// Whether its answer is a ranking.
     pub(crate) const fn is_ranked(&self) -> bool {
-        self.arms.len() > 2
+        self.arms.len() >= FEWEST_RANKED
     }
 
     /// The baseline and the best of the others, as many as one plot can tell apart.

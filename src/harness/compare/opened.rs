@@ -57,7 +57,9 @@ impl<'a, J: Job> Opened<'a, J> {
             }
             _ => {}
         }
-        if last < round {
+        if job.has_ended() {
+            round = round.min(last);
+        } else if last < round {
             return short(puzzle.rounds, last.into(), round.into());
         }
         let folder = if path.is_dir() { path } else { files::parent(path) };
@@ -78,7 +80,7 @@ impl<'a, J: Job> Opened<'a, J> {
         Error::Gap(format!("{} has no {rows}; {remedy}", self.folder.join(log.name).display()))
     }
 
-    /// What is amiss with its logs.
+    /// What is amiss with it or its logs.
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {
         let edited = self.saved.edited_log().map(|log| self.folder.join(log));
         let edited = edited.map(|log| {
@@ -89,7 +91,9 @@ impl<'a, J: Job> Opened<'a, J> {
             let path = self.folder.join(log.name);
             Some(format!("{} was once edited; {}.", path.display(), self.rest(log)?))
         });
-        edited.into_iter().chain(set_aside)
+        let ending = self.job.caveat().filter(|_| self.job.has_ended());
+        let ending = ending.map(|caveat| format!("{}: {caveat}.", self.folder.display()));
+        edited.into_iter().chain(set_aside).chain(ending)
     }
 
     /// Where resuming has put edited versions of a log.

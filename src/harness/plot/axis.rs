@@ -8,7 +8,7 @@ use plotters::coord::types::RangedCoordf64;
 
 use crate::harness::numbers::grouped;
 
-const MOST_TICKS: usize = 8;
+pub(super) const MOST_TICKS: usize = 8;
 /// The part of an axis that stays empty at each end.
 const PADDING: f64 = 0.04;
 
@@ -35,6 +35,7 @@ pub(crate) enum Scale {
 pub(super) struct Fitted {
     scale: Scale,
     range: Range<f64>,
+    most_ticks: usize,
 }
 
 impl Axis {
@@ -47,7 +48,7 @@ impl Axis {
 }
 
 impl Scale {
-    pub(super) fn fit(&self, values: &[f64]) -> Fitted {
+    pub(super) fn fit(&self, values: &[f64], most_ticks: usize) -> Fitted {
         let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
         let most = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
         let padded =
@@ -63,7 +64,7 @@ impl Scale {
             _ if most - least < 1e-6 => padded((least - 1.0).max(0.0), most + 1.0),
             _ => padded(least, most),
         };
-        Fitted { scale: self.clone(), range }
+        Fitted { scale: self.clone(), range, most_ticks }
     }
 
     pub(super) const fn is_log(&self) -> bool {
@@ -81,12 +82,12 @@ impl Fitted {
     }
 
     fn ticks(&self) -> Vec<f64> {
-        let linear = || self.linear().key_points(MOST_TICKS);
+        let linear = || self.linear().key_points(self.most_ticks);
 
         match &self.scale {
             Scale::Linear | Scale::Share => linear(),
             Scale::Whole => linear().into_iter().filter(|t| (t - t.round()).abs() < 1e-6).collect(),
-            Scale::Log => self.logarithmic().key_points(MOST_TICKS),
+            Scale::Log => self.logarithmic().key_points(self.most_ticks),
             Scale::Names(names) => (0..names.len()).map(|index| -(index as f64)).collect(),
         }
     }
@@ -126,6 +127,7 @@ impl ValueFormatter<f64> for Fitted {
             Scale::Names(names) => names.get(-tick as usize).cloned().unwrap_or_default(),
             Scale::Share => format!("{}%", plain(100.0 * tick)),
             _ if tick >= 1e6 => format!("{}M", plain(tick / 1e6)),
+            Scale::Log if tick >= 1e4 => format!("{}k", plain(tick / 1e3)),
             _ if tick >= 1e3 && (tick - tick.round()).abs() < 1e-6 => grouped(tick.round() as u64),
             _ => plain(tick),
         }

@@ -6,6 +6,7 @@ mod gallery;
 mod ink;
 mod marks;
 
+use axis::MOST_TICKS;
 pub(crate) use axis::{Axis, Scale};
 pub(crate) use gallery::{Gallery, Picture};
 pub(crate) use ink::Ink;
@@ -110,6 +111,8 @@ impl Plot {
             xs.append(&mut ys);
             ys.clone_from(&xs);
         }
-        (self.x.scale.fit(&xs), self.y.scale.fit(&ys))
+        // Names take room from the other axis.
+        let across = if matches!(self.y.scale, Scale::Names(_)) { 5 } else { MOST_TICKS };
+        (self.x.scale.fit(&xs, across), self.y.scale.fit(&ys, MOST_TICKS))
     }
 }

@@ -48,7 +48,7 @@ fn a_deleted_log_leaves_out_only_what_it_held() {
     lab.run("train --run a --more 1");
     assert_has(&said(&lab, "a"), "Only “a” has results to compare");
 
-    lab.run("teams evolve --size 4 --generations 1 --run t");
+    lab.run("teams evolve --size 4 --generations 1 --algorithm nsga2 --run t");
     let whole = compared(&lab, "t").pop().unwrap();
     fs::remove_file(lab.path("t/generations.csv")).unwrap();
     assert_eq!(compared(&lab, "t").pop().unwrap()["value"], whole["value"]);

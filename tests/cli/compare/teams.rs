@@ -7,8 +7,8 @@ use crate::lab::{Lab, assert_has};
 
 fn evolved() -> Lab {
     let lab = Lab::new();
-    lab.run("teams evolve --size 5 --generations 1 --operators place --run short");
-    lab.run("teams evolve --size 5 --generations 1 --run long");
+    lab.run("teams evolve --size 5 --generations 2 --algorithm nsga2 --run short");
+    lab.run("teams evolve --size 5 --generations 9 --algorithm nsga2 --run long");
     lab
 }
 
@@ -32,12 +32,12 @@ fn unequal_effort_and_a_dominating_front_are_said() {
 #[test]
 fn a_limit_on_evaluations_counts_the_boards_scored_by_then() {
     let lab = evolved();
-    let limit = lab.rows("short/generations.csv")[1]["evaluations"].clone();
+    let limit = "155";
     let arguments = format!("short long --evaluations {limit}");
     assert!(!said(&lab, &arguments).contains("unequal"));
     // Each column of attacks up to the reference adds the best value that is known within it.
     let mut scored = lab.rows("long/improvements.csv");
-    scored.retain(|row| number(row, "evaluations") <= limit.parse().unwrap());
+    scored.retain(|row| number(row, "evaluations") <= 155.0);
     let best = |attacks: u32| {
         let within = scored.iter().filter(|row| number(row, "attacks") <= attacks.into());
         within.map(|row| number(row, "weakest")).fold(0.0, f64::max)
@@ -45,7 +45,7 @@ fn a_limit_on_evaluations_counts_the_boards_scored_by_then() {
     let rows = compared(&lab, &arguments);
     let found = find(&rows, "long", "hypervolume");
     assert!((number(found, "value") - (0..60).map(best).sum::<f64>()).abs() < 1e-9);
-    assert_eq!(found["cost"], format!("{limit}.0"));
+    assert_eq!(found["cost"], "155.0");
 
     fs::remove_file(lab.path("long/improvements.csv")).unwrap();
     assert_has(&said(&lab, &arguments), "Equal evaluations cannot be rebuilt for “long”");
@@ -54,7 +54,7 @@ fn a_limit_on_evaluations_counts_the_boards_scored_by_then() {
 #[test]
 fn a_study_with_a_total_of_evaluations_is_compared_at_it() {
     let lab = Lab::new();
-    let cases = "[[cases]]\nname = 'all'\n[[cases]]\nname = 'place'\noperators = ['place']";
+    let cases = "[[cases]]\nname = 'all'\nalgorithm = 'nsga2'\n[[cases]]\nname = 'place'\noperators = ['place']";
     lab.write(
         "equal.toml",
         format!("problem = 'teams'\nseeds = 3\n[settings]\nsize = 5\nevaluations = 3001\n{cases}"),

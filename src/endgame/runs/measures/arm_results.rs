@@ -56,15 +56,19 @@ impl ArmResults {
         let is_known = !arm.runs.is_empty() || arm.round == Some(0);
         arm.cost = is_known.then(|| mean(runs.iter().map(cost)));
 
-        let pick = |(run, indices): (&RunResults, &Vec<usize>)| {
-            indices.iter().map(|&index| run.results.scores[index]).collect()
+        let pick = |(run, indices): (&mut RunResults, &Vec<usize>)| {
+            let scores = std::mem::take(&mut run.results.scores);
+            indices.iter().map(|&index| scores[index]).collect()
         };
-        let scores = runs.iter().zip(&shared).map(pick).collect();
+        let scores = runs.iter_mut().zip(&shared).map(pick).collect();
         let first = &runs[0].results;
+        let problems = if shared[0].len() == first.problems.len() {
+            Rc::clone(&first.problems)
+        } else {
+            Rc::new(shared[0].iter().map(|&index| first.problems[index].clone()).collect())
+        };
         let results = Results {
-            problems: Rc::new(
-                shared[0].iter().map(|&index| first.problems[index].clone()).collect(),
-            ),
+            problems,
             scores: Vec::new(),
             sizes: first.sizes.clone(),
             budgets: runs.iter().flat_map(|run| &run.results.budgets).copied().collect(),

@@ -23,7 +23,8 @@ pub(crate) struct Ranking {
 
 pub(crate) struct Place {
     pub arm: usize,
-    /// For each criterion, over the problems on which this arm has a value. See [`Ranking::estimate`].
+    /// For each criterion, over the problems on which this arm has a value. Only a ranking
+    /// that is shown has them.
     pub estimates: Vec<Option<Estimate>>,
     /// From 1. Arms that tie share one.
     pub rank: usize,

@@ -15,6 +15,9 @@ pub(super) const INPUTS: &str = "report-inputs";
 /// The bytes of input that a page may hold. Further files are copied from where they are.
 const MOST_HELD: u64 = 1 << 20;
 
+/// A longer file is shown in a box that scrolls.
+const MOST_LINES: usize = 40;
+
 #[derive(Default)]
 pub(in crate::harness::report) struct Script {
     steps: Vec<Step>,
@@ -120,13 +123,13 @@ impl Script {
                 p.aside {
                     "Copy all of this into a POSIX shell, such as Git Bash on Windows, in an empty \
                      folder."
-                    @if self.held > 0 { " It holds its input files, in boxes that scroll." }
+                    @if self.held > 0 { " It writes its own input files." }
                 }
                 pre {
                     @for step in &self.steps {
                         @match step {
                             Step::Line(line) => { (printable(line)) "\n" }
-                            Step::Text(text) => { span.file { (lines(text)) } }
+                            Step::Text(text) => { span.file.long[text.lines().count() > MOST_LINES] { (lines(text)) } }
                         }
                     }
                 }

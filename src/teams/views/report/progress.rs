@@ -40,6 +40,13 @@ fn curve(runs: &[Evolved], read: fn(&Snapshot) -> f64) -> Shape {
         Spread::of(point as f64, runs.iter().map(at).collect::<Option<Vec<_>>>()?)
     };
     let end = mean(runs.iter().map(|run| run.end.evaluations as f64));
-    let points = grid().take_while(|&point| (point as f64) < end);
+    // A logarithmic axis would give most of its room to the time before the first gain.
+    let first_gain = |run: &Evolved| {
+        let gain = run.history.iter().find(|at| at.hypervolume > run.history[0].hypervolume);
+        gain.unwrap_or(&run.end).evaluations
+    };
+    let first = runs.iter().map(first_gain).min().unwrap_or(0);
+    let points =
+        grid().skip_while(|&point| point < first).take_while(|&point| (point as f64) < end);
     Shape::Curve(points.filter_map(spread).chain(Spread::of(end, ends)).collect())
 }
