@@ -7,7 +7,7 @@ import csv
 from collections.abc import Callable
 from pathlib import Path
 
-import moocore
+import moocore  # type: ignore[import-untyped]
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats  # type: ignore[import-untyped]
@@ -142,10 +142,10 @@ def p_values() -> None:
         b = np.array([1.0] * won + [0.0] * lost + [1.0] * 3)
         cases.append(("problems", a, b, exact_p(b - a)))
     for count, spread in [(12, 3), (14, 9), (13, 900)]:
-        a = random.integers(1, spread + 1, count) * 1.0
-        b = a + random.integers(-spread // 2, spread + 1, count)
+        a = random.integers(1, spread + 1, count).astype(float)
+        b = a + random.integers(-spread // 2, spread + 1, count).astype(float)
         cases.append(("problems", a, b, exact_p(b - a)))
-    a, b = np.round(random.normal([[3], [3.6]], 1, (2, 14)), 3)
+    a, b = np.round(random.normal(np.array([[3], [3.6]]), 1, (2, 14)), 3)
     cases.append(("problems", a, b, exact_p(b - a)))
     for count in [3, 5, 10]:
         a, b = np.round(random.normal([[100], [108]], 5, (2, count)), 1)
