@@ -20,6 +20,13 @@ pub(super) fn check(
     notes: &mut Vec<String>,
 ) -> Vec<String> {
     let shortest = shortest(sides, shared);
+    let unknown = shortest.iter().filter(|moves| moves.is_none()).count() as u64;
+    if unknown > 0 && sides.iter().any(|side| side.arm.runs.is_empty()) {
+        let problems = counted(unknown, "problems");
+        notes.push(format!(
+            "The shortest mate is unknown for {problems}, so the moves in a CSV are taken on trust."
+        ));
+    }
     let mut warnings = Vec::new();
     for (side, indices) in sides.iter_mut().zip(shared) {
         let (mut false_claims, mut misstated) = (IndexMap::<String, Vec<usize>>::new(), Vec::new());

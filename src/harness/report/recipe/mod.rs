@@ -33,8 +33,8 @@ pub(super) fn script(analysis: &Analysis, request: &Request, out: &Path) -> Scri
             .map(|path| path.display().to_string());
         match paths.collect_vec().join(",") {
             paths if paths.is_empty() => {}
-            paths if paths == *name => words.push(shell_word(name)),
-            paths => words.push(shell_word(&format!("{}={paths}", name.trim_start_matches('-')))),
+            paths if paths == *name || name.starts_with('-') => words.push(shell_word(&paths)),
+            paths => words.push(shell_word(&format!("{name}={paths}"))),
         }
     }
     let Request { focus, baseline, only, .. } = request;

@@ -43,9 +43,10 @@ impl Script {
     pub(super) fn place(&mut self, folder: &Path, wanted: &Path) -> PathBuf {
         let wanted: PathBuf =
             wanted.components().filter(|part| *part != Component::CurDir).collect();
-        let name = wanted.file_name().map_or("results".into(), |name| name.to_string_lossy());
+        let name = wanted.file_name().unwrap_or_default().to_string_lossy();
         // A comma would split a list of seeds, and a hyphen begin a flag.
         let name = name.trim_start_matches('-').replace(',', "-");
+        let name = if name.is_empty() { "results".to_owned() } else { name };
         let is_usable = wanted.components().all(|part| matches!(part, Component::Normal(_)))
             && wanted.to_str().is_some_and(|text| {
                 !text.is_empty() && !text.starts_with('-') && !text.contains(',')

@@ -17,6 +17,8 @@ pub(crate) struct Evolved {
     pub end: Snapshot,
     /// The generation that holds its end.
     pub generation: u32,
+    /// It has fewer evaluations than a limit allows.
+    pub(super) is_short: bool,
     /// Its end falls short of a limit on evaluations, as only whole generations are known.
     pub(super) is_coarse: bool,
     /// At its end, if that is known.
@@ -78,6 +80,7 @@ impl Evolved {
             history,
             end,
             generation,
+            is_short: run.focus.effort > Some(last),
             is_coarse: end.evaluations != limit,
             front,
             latest,

@@ -49,6 +49,11 @@ pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)
     for (arm, runs) in &mut arms {
         arm.cost = Some(mean(runs.iter().map(|run| run.end.evaluations as f64)));
         arm.round = runs.iter().map(|run| run.generation).max();
+        if runs.iter().any(|run| run.is_short) && arm.round > Some(0) {
+            reading
+                .notes
+                .push(format!("A run of {} ends before the limit on evaluations.", arm.label));
+        }
         if runs.iter().any(|run| run.end.weakest_at_zero.is_none()) {
             let label = &arm.label;
             reading.notes.push(format!(
@@ -101,7 +106,7 @@ fn coarse(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
     (!coarse.is_empty()).then(|| {
         format!(
             "Equal evaluations cannot be rebuilt for {}: that takes a whole improvements.csv, which \
-             runs begun with rooklab 0.1 lack. The last generation within the limit counts instead.",
+             runs begun in format version 1 lack. The last generation within the limit counts instead.",
             some_of(&coarse, 4)
         )
     })
