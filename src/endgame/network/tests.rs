@@ -72,7 +72,7 @@ fn an_update_follows_the_numerical_gradient_in_every_layer() {
 fn every_legal_move_is_scored_once_on_any_board_and_from_any_origin() {
     for (side, defender, origin) in [
         (4, Defender::Scripted, Origin::TopLeft),
-        (9, Defender::Perfect, Origin::BottomLeft),
+        (9, Defender::Perfect, Origin::BottomLeftTransposed),
         (26, Defender::Scripted, Origin::BottomLeft),
     ] {
         let rules = Rules { size: Size::new(side).unwrap(), defender, origin };
@@ -99,11 +99,12 @@ fn positions_that_look_alike_play_alike() {
         };
         view.image.moves().map(outcome).collect()
     };
-    let [upright, flipped] =
-        [plain, plain.with_origin(Origin::BottomLeft)].map(|rules| Game::new(rules).unwrap());
-    for position in positions(plain, 10) {
-        let view = View::new(plain, position);
-        assert_eq!(outcomes(&upright, view), outcomes(&flipped, view));
+    let upright = Game::new(plain).unwrap();
+    for origin in [Origin::BottomLeft, Origin::TopLeftTransposed, Origin::BottomLeftTransposed] {
+        let turned = Game::new(plain.with_origin(origin)).unwrap();
+        for view in positions(plain, 8).into_iter().map(|position| View::new(plain, position)) {
+            assert_eq!(outcomes(&upright, view), outcomes(&turned, view), "{origin}");
+        }
     }
 }
 

@@ -101,13 +101,14 @@ impl Curriculum {
         }
     }
 
-    /// A ceiling on targets, somewhat above the longest mate, so that values cannot run away.
+    /// A ceiling on targets, at or above the longest mate, so that values cannot run away.
     pub(super) fn ceiling(&self, stage: Stage, size: Size) -> f32 {
         let moves_per_line = match self.rules.defender {
             Defender::Scripted => 1.4,
             Defender::Perfect => 2.2,
         };
-        4.0 + (moves_per_line * f32::from(size.get()) - 4.0) * stage.maturity
+        let longest_mate = (moves_per_line * f32::from(size.get())).max(6.0);
+        4.0 + (longest_mate - 4.0) * stage.maturity
     }
 
     /// The start of a walk, unless every draw was held out.

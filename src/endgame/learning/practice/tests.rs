@@ -1,6 +1,6 @@
 use pulp::Arch;
 
-use super::{Curriculum, Practice};
+use super::{Curriculum, Practice, StoredPractice};
 use crate::endgame::network::Network;
 use crate::endgame::{Position, Rules, Size};
 
@@ -25,6 +25,23 @@ fn the_weights_are_the_same_with_any_vector_instructions_and_threads() {
     for arch in paths {
         assert!(practise(arch, 3, &curriculum, 600_000) == plain, "{arch:?}");
     }
+}
+
+#[test]
+fn stored_practice_goes_on_exactly() {
+    let rules = Rules::default();
+    let curriculum = Curriculum::new(rules, (rules.size, rules.size), Vec::new());
+    let step = |practice: &mut Practice| {
+        let mut average = Network::untrained().clone();
+        practice.step(Arch::new(), &curriculum, 0, 300, &mut average);
+        average
+    };
+    let mut practice = Practice::new(Network::untrained().clone(), 600_000);
+    step(&mut practice);
+    assert!(!practice.surprises.is_empty());
+
+    let mut resumed = StoredPractice::from(&practice).restore().unwrap();
+    assert_eq!(step(&mut resumed), step(&mut practice));
 }
 
 #[test]

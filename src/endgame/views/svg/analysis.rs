@@ -1,13 +1,14 @@
 //! What the experience thinks of a position as one picture: its moves by rank, and the value of each
 //! square for the black king beside the truth.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::board::{self, SQUARE, Side, corner};
+use super::board::{self, SQUARE, corner};
 use super::sheet::{GAP, PADDING, WIDTH, paper, small_print};
 use crate::endgame::runs::{JudgedMove, Judgement};
 use crate::endgame::views::ranking::{COLUMNS, cells, headline};
-use crate::endgame::views::scene::{HalfMove, Scene};
+use crate::endgame::views::scene::Scene;
 use crate::endgame::{Piece, Position, Square};
 
 const PANEL: u32 = (WIDTH - 2 * PADDING - GAP) / 2;
@@ -15,7 +16,7 @@ const HEADING: u32 = 52;
 const TITLE: u32 = 28;
 const LINE: u32 = 21;
 /// Where each column of the list of moves ends.
-const COLUMN_ENDS: [u32; 7] = [50, 104, 176, 262, 332, 380, 426];
+const COLUMN_ENDS: [u32; 7] = [36, 90, 160, 252, 326, 378, 426];
 const BEST: &str = "#1b7340";
 const SLOWER: &str = "#39434f";
 const DRAWS: &str = "#b3261e";
@@ -75,15 +76,9 @@ impl Picture<'_> {
         }
     }
 
-    /// An arrow for the first choice, and each move's rank on the square that it goes to.
+    /// Each move's rank on the square that it goes to.
     fn ranked_moves(&self) -> Markup {
-        let first = self.moves.first().map(|JudgedMove { white, name, .. }| HalfMove {
-            from: self.position.square_of(white.piece),
-            to: white.to,
-            notation: name.clone(),
-        });
         html! {
-            @if let Some(first) = &first { (board::arrow(first, Side::White)) }
             (board::pieces(&Scene::of(self.position)))
             @for (rank, judged) in (1..).zip(self.moves) {
                 // Both pieces may reach one square, so each has a half of it.
@@ -123,9 +118,10 @@ impl Picture<'_> {
 
     /// Both maps share one scale of colours.
     fn heat_map(&self, moves: impl Fn(&Judgement) -> Option<f32>, decimals: usize) -> Markup {
-        let larger =
-            |judged: &Judgement| judged.opinion.estimate.max(judged.truth.unwrap_or(0) as f32);
-        let furthest = self.squares.iter().map(|(_, judged)| larger(judged)).fold(2.0, f32::max);
+        let both =
+            |judged: &Judgement| [Some(judged.opinion.estimate), judged.truth.map(|n| n as f32)];
+        let all = self.squares.iter().flat_map(|(_, judged)| both(judged)).flatten();
+        let (nearest, furthest) = all.minmax().into_option().unwrap_or_default();
         let known = self.squares.iter().filter_map(|(at, judged)| Some((*at, moves(judged)?)));
         let side = u32::from(self.position.size().get()) * SQUARE;
         let [king, rook, (black_x, black_y)] = board::places(&Scene::of(self.position));
@@ -133,7 +129,7 @@ impl Picture<'_> {
             rect width=(side) height=(side) fill="#eef1f0" {}
             @for (square, moves) in known {
                 @let (x, y) = corner(square);
-                @let heat = ((moves - 1.0) / (furthest - 1.0)).clamp(0.0, 1.0);
+                @let heat = (moves - nearest) / (furthest - nearest).max(1.0);
                 rect.heat x=(x) y=(y) width=(SQUARE) height=(SQUARE) fill=(shade(heat)) {}
                 text x=(x + 5) y=(y as f32 + 6.4) font-size="4" text-anchor="middle"
                     fill=(if heat > 0.6 { "#fff" } else { "#0b0f14" }) { (format!("{moves:.decimals$}")) }

@@ -1,24 +1,17 @@
-//! The state of a training, which advances by one batch of problems or samples at a time.
+//! The state of a training.
 
-use pulp::Arch;
-use rayon::prelude::*;
+mod epoch;
 
-use super::logged::{LoggedMate, entries_along};
-use super::practice::{Curriculum, Practice, SAMPLES_PER_STEP};
+use super::logged::LoggedMate;
+use super::practice::{Curriculum, Practice};
 use super::schedule::{EpochCursor, Task, schedule};
-use super::search::{TrainingSearch, Updates};
 use crate::endgame::{
-    BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchStrategy, Solution, Solver,
+    BoxHeuristic, Error, Experience, Game, Heuristic, Position, SearchStrategy, Solver,
     TrainingSettings,
 };
 
-/// Larger batches use more threads; smaller ones learn from fresher experience.
-const LARGEST_BATCH: u32 = 32;
-/// Keeps the time and memory of a batch bounded when the budget is large.
-const POSITIONS_PER_BATCH: u32 = 4_000_000;
-
-/// Gathers [`Experience`] by replaying problems, and under [`Strategy::Policy`](crate::endgame::Strategy::Policy) by practice. It runs on Rayon's threads, and its results do
-/// not depend on their number.
+/// Gathers [`Experience`] by replaying problems or, for the policy strategy, by practice. It runs on
+/// Rayon's threads, and its results do not depend on their number.
 ///
 /// ```
 /// use rooklab::endgame::{BoxHeuristic, Experience, Problem, Rules, Training, TrainingSettings};
@@ -165,11 +158,8 @@ impl<H: Heuristic> Training<H> {
 
     /// Whether a state that was stored can have come from this training.
     pub(crate) fn is_sound(&self) -> bool {
-        let TrainingState { cursor, practice, logged } = &self.state;
-        let per_epoch = if self.practises() { u64::from(self.settings.practice) } else { 0 };
-        let practised = practice.as_ref().map_or(0, Practice::samples);
-        let this_epoch = practised.checked_sub(u64::from(cursor.epochs) * per_epoch);
-        this_epoch.is_some_and(|samples| samples <= per_epoch)
+        let TrainingState { practice, logged, .. } = &self.state;
+        self.samples_left().is_some_and(|left| left <= self.samples_per_epoch())
             && practice.as_ref().is_none_or(|practice| practice.fits(&self.curriculum))
             && logged.iter().all(|mate| mate.is_sound(&self.game))
     }
@@ -190,111 +180,5 @@ impl<H: Heuristic> Training<H> {
     /// Whether so much is held out that practice will suffer.
     pub(crate) fn is_starved(&self) -> bool {
         self.practises() && self.curriculum.is_starved()
-    }
-
-    /// How much of the epoch is done, from 0 to 1.
-    pub(crate) fn fraction(&self) -> f64 {
-        if self.practises() {
-            1.0 - f64::from(self.samples_left()) / f64::from(self.settings.practice)
-        } else {
-            f64::from(self.state.cursor.searched) / self.starts.len() as f64
-        }
-    }
-
-    /// Notes a result that was reported for a training problem. With a table, that problem's mate
-    /// will be no longer after any later epoch.
-    pub(crate) fn note_logged(&mut self, solution: &Solution) {
-        if self.settings.search.learner.has_table() {
-            self.state.logged.extend(LoggedMate::beyond(self.experience.table(), solution));
-        }
-    }
-
-    /// Does the next batch, and returns the positions generated. If `abandoned` cuts it short, it
-    /// has learnt nothing.
-    pub(crate) fn step(&mut self, abandoned: &(impl Fn() -> bool + Sync)) -> u64 {
-        self.prepare_model();
-        let (generated, is_last) = if self.samples_left() > 0 {
-            let generated = self.practise();
-            (generated, self.samples_left() == 0 && !self.settings.search.learner.has_table())
-        } else {
-            let batch = self.search_batch(abandoned);
-            if abandoned() {
-                return 0;
-            }
-            self.learn(&batch);
-            self.state.cursor.searched += batch.len() as u32;
-            let generated = batch.iter().map(|updates| u64::from(updates.generated)).sum();
-            (generated, self.state.cursor.searched as usize == self.starts.len())
-        };
-        generated + if is_last { self.end_epoch() } else { 0 }
-    }
-
-    /// The samples that this epoch still has to practise.
-    fn samples_left(&self) -> u32 {
-        let per_epoch = if self.practises() { u64::from(self.settings.practice) } else { 0 };
-        let due = (u64::from(self.state.cursor.epochs) + 1) * per_epoch;
-        due.saturating_sub(self.state.practice.as_ref().map_or(0, Practice::samples)) as u32
-    }
-
-    fn practise(&mut self) -> u64 {
-        let (seed, samples) = (self.settings.seed, self.samples_left().min(SAMPLES_PER_STEP));
-        let trained = self.experience.network_mut(seed);
-        let practice = (self.state.practice)
-            .get_or_insert_with(|| Practice::new(trained.network.clone(), trained.samples));
-        trained.samples = trained.samples.saturating_add(samples.into());
-        practice.step(Arch::new(), &self.curriculum, seed, samples, &mut trained.network)
-    }
-
-    /// Returns what the logged mates cost that the table now takes over.
-    fn end_epoch(&mut self) -> u64 {
-        let table = self.experience.parts_mut().0;
-        table.consolidate();
-        let mut logged = std::mem::take(&mut self.state.logged);
-        logged.retain(|mate| mate.improves(table));
-        if !logged.is_empty() {
-            table.learn_all(logged.iter().flat_map(|mate| entries_along(&mate.line)));
-            table.keep_within(self.settings.table_limit as usize);
-            table.consolidate();
-        }
-        self.state.cursor = EpochCursor { epochs: self.state.cursor.epochs + 1, searched: 0 };
-        self.schedule = schedule(self.settings.seed, self.state.cursor.epochs, self.starts.len());
-        logged.iter().map(|mate| u64::from(mate.generated)).sum()
-    }
-
-    fn prepare_model(&mut self) {
-        if self.settings.search.learner.has_model() && !self.solver().is_policy() {
-            self.experience.prepare_model(&self.heuristic);
-        }
-    }
-
-    fn search_batch(&self, abandoned: &(impl Fn() -> bool + Sync)) -> Vec<Updates> {
-        let Self { game, heuristic, experience, .. } = self;
-        let (settings, strategy) = (self.settings.search, self.solver().strategy());
-        let search = TrainingSearch { game, settings, heuristic, strategy, experience };
-        let size = (POSITIONS_PER_BATCH / self.settings.search.budget).clamp(1, LARGEST_BATCH);
-        let waiting = &self.schedule[self.state.cursor.searched as usize..];
-        let batch = waiting.par_iter().take(size as usize).with_max_len(1);
-        if self.solver().is_policy() {
-            batch.map(|&(index, _)| search.replay(self.starts[index], abandoned)).collect()
-        } else {
-            batch
-                .map(|&(index, weight)| search.run(self.starts[index], weight, abandoned))
-                .collect()
-        }
-    }
-
-    fn learn(&mut self, batch: &[Updates]) {
-        let (table, model) = self.experience.parts_mut();
-        let fill_table = || {
-            table.learn_all(batch.iter().flat_map(|updates| &updates.entries).copied());
-            table.keep_within(self.settings.table_limit as usize);
-        };
-        let fit_model = || {
-            let Some(model) = model else { return };
-            for sample in batch.iter().flat_map(|updates| &updates.samples) {
-                model.adjust(sample);
-            }
-        };
-        rayon::join(fill_table, fit_model);
     }
 }
