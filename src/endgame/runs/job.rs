@@ -208,7 +208,8 @@ impl Job for TrainingJob {
 
     fn input_arguments(&self) -> Vec<(Option<&'static str>, &'static str)> {
         let test = (!self.test.is_empty()).then_some((Some("--test"), Self::TEST_COPY));
-        [(None, Self::TRAIN_COPY)].into_iter().chain(test).collect()
+        let train = (*self.train != Problem::benchmark()).then_some((None, Self::TRAIN_COPY));
+        train.into_iter().chain(test).collect()
     }
 
     fn caveat(&self) -> Option<&'static str> {

@@ -11,7 +11,7 @@ use crate::input::printable;
 /// The plotted arms from the best down, in the measure that puts the best ahead of the next.
 pub(super) fn picture(comparison: &Comparison) -> Option<Picture> {
     let ranking = &comparison.ranking;
-    let is_deciding = |measure| ranking.lead.is_none_or(|gap| gap.measure == measure);
+    let is_deciding = |measure| ranking.lead.first().is_none_or(|gap| gap.measure == measure);
     let has_value = |criterion: usize| ranking.places[0].estimates[criterion].is_some();
     let mut criteria = ranking.criteria.iter().copied().enumerate();
     let (criterion, measure) =

@@ -59,7 +59,7 @@ fn overview(comparison: &Comparison) -> Markup {
                 @for place in &places {
                     tr style=[colour(place.arm)] {
                         (name(comparison, place))
-                        @for table in &comparison.tables { (figure(table, place.arm)) }
+                        @for table in &comparison.tables { (figure(comparison, table, place.arm)) }
                         td data-name=(unit) {
                             b { (or_missing(comparison.arms[place.arm].cost.map(wording::amount))) }
                         }
@@ -101,14 +101,20 @@ fn name(comparison: &Comparison, place: &Place) -> Markup {
     }
 }
 
-fn figure(table: &MeasureTable, arm: usize) -> Markup {
+fn figure(comparison: &Comparison, table: &MeasureTable, arm: usize) -> Markup {
     let measure = table.measure;
+    // On a narrow screen this stands in for the head of the column.
+    let name = if comparison.is_partial() || measure.judged == Judged::AsGeometricMeans {
+        format!("{} ({})", measure.name, basis(table))
+    } else {
+        measure.name.to_owned()
+    };
     let Some(figure) = table.figure(arm) else {
-        return html! { td data-name=(measure.name) { b { (MISSING) } } };
+        return html! { td data-name=(name) { b { (MISSING) } } };
     };
     let interval = wording::interval(figure.estimate, |end| wording::value(measure, end));
     html! {
-        td data-name=(measure.name) {
+        td data-name=(name) {
             b { (wording::value(measure, figure.estimate.value)) }
             small {
                 (interval)

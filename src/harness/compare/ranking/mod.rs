@@ -15,8 +15,9 @@ pub(crate) struct Ranking {
     pub criteria: Vec<&'static Measure>,
     /// The best first.
     pub places: Vec<Place>,
-    /// What puts the best ahead of the next, unless they tie.
-    pub lead: Option<Gap>,
+    /// What puts the best ahead of the next, unless they tie; and then what shows that to be more
+    /// than chance, if that is another criterion.
+    pub lead: Vec<Gap>,
     /// For each criterion on which the best is beaten, its clearest defeat.
     pub defeats: Vec<Gap>,
 }
@@ -69,8 +70,11 @@ impl Ranking {
             place.against_best = Some(test.verdict());
         }
 
-        let is_unequal = |gap: &&Gap| gap.measure.order(gap.own, gap.best).is_ne();
-        let lead = gaps.first().and_then(|next| next.iter().find(is_unequal)).copied();
+        let next = || gaps.iter().take(1).flatten();
+        let deciding = next().find(|gap| gap.measure.order(gap.own, gap.best).is_ne());
+        let proving = next().find(|gap| gap.test.verdict() == Verdict::Worse);
+        let lead =
+            deciding.into_iter().chain(proving).unique_by(|gap| gap.measure.id).copied().collect();
         let defeat = |&measure: &&Measure| {
             let wins =
                 gaps.iter().flatten().filter(|gap| gap.measure == measure && gap.test.is_better);

@@ -76,16 +76,16 @@ pub(super) fn ranking(comparison: &Comparison) -> String {
         }
     };
     let next = name(rivals[0].arm);
-    let mut sentences = vec![match ranking.lead.filter(|gap| !gap.test.is_better) {
-        Some(gap) => {
-            let next = if names == [next.clone()] {
-                "the latter".to_owned()
-            } else {
-                format!("the next, {next},")
-            };
-            format!("{answer}; {next} trails in {}.", figures(&gap))
-        }
-        None => format!("{answer}."),
+    let next = if names == [next.clone()] {
+        "the latter".to_owned()
+    } else {
+        format!("the next, {next},")
+    };
+    let behind = ranking.lead.iter().filter(|gap| !gap.test.is_better).map(figures).collect_vec();
+    let mut sentences = vec![if behind.is_empty() {
+        format!("{answer}.")
+    } else {
+        format!("{answer}; {next} trails in {}.", listed(&behind))
     }];
     sentences.extend(ranking.defeats.iter().map(|gap| match gap.test.verdict() {
         Verdict::Better => format!("{} wins on {}.", name(gap.arm), figures(gap)),

@@ -11,8 +11,9 @@ pub(crate) use self::evolved::Evolved;
 pub(crate) use self::history::{Snapshot, grid};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::{amount, called, some_of};
+use crate::harness::compare::text::wording::{called, some_of};
 use crate::harness::compare::{Arm, Comparison, Cost, Direction, Judged, Measure, Reading};
+use crate::harness::numbers::counted;
 use crate::teams::Settings;
 
 /// Efforts within this factor of each other count as equal.
@@ -90,13 +91,13 @@ fn unequal_effort(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
     let ((least, frugal), (most, lavish)) = costs.minmax().into_option()?;
     let common = workers().flat_map(|(_, runs)| runs).map(|run| run.end.evaluations).min()?;
     (most > EQUAL_EFFORT * least).then(|| {
-        let [least, most] = [least, most].map(|cost| amount(cost.round()));
+        let [least, most] = [least, most].map(|cost| counted(cost.round() as u64, "evaluations"));
         let remedy = if runs.iter().flatten().any(|run| run.is_coarse) {
             String::new()
         } else {
             format!(" --evaluations {common} compares them at equal effort.")
         };
-        format!("The effort is unequal: {frugal} has {least} evaluations a run, and {lavish} {most}.{remedy}")
+        format!("The effort is unequal: {frugal} has {least} a run, and {lavish} {most}.{remedy}")
     })
 }
 
