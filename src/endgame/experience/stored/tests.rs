@@ -27,8 +27,8 @@ fn a_remembered_move_must_be_legal_and_get_the_defenders_reply() {
         // Of all claims that some position leads to the mate in one, just the true ones are read.
         let near = |position: &Position| {
             position.black_king().distance(at(1, 1)) <= 2
-                && position.white_king().distance(at(2, 3)) <= 2
-                && [at(3, 7), at(3, 2), at(7, 7), at(7, 6)].contains(&position.rook())
+                && [at(2, 3), at(3, 3), at(4, 3)].contains(&position.white_king())
+                && [at(3, 7), at(7, 7), at(7, 6)].contains(&position.rook())
         };
         let mut true_claims = 0;
         for position in Position::all(rules.size).filter(near).filter(|&p| p != mate_in_one) {

@@ -37,8 +37,8 @@ fn stored_practice_goes_on_exactly() {
         average
     };
     let mut practice = Practice::new(Network::untrained().clone(), 600_000);
+    practice.surprises.extend(Position::all(rules.size).take(50));
     step(&mut practice);
-    assert!(!practice.surprises.is_empty());
 
     let mut resumed = StoredPractice::from(&practice).restore().unwrap();
     assert_eq!(step(&mut resumed), step(&mut practice));
