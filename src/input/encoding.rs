@@ -1,5 +1,7 @@
 //! From a file's bytes to text with `\n` line ends.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::UTF_8;
 
@@ -17,14 +19,20 @@ pub(crate) struct Decoded {
 }
 
 /// Decodes as a browser does: by the byte-order mark, or else by `chardetng`'s guess.
-pub(crate) fn decode(bytes: Vec<u8>) -> Result<Decoded, Fault> {
+pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Fault> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes, true);
     let (text, encoding, malformed) =
         detector.guess(Some(REGION), Utf8Detection::Allow).decode(&bytes);
-    let text = text.replace("\r\n", "\n");
-    drop(bytes);
-    let text = text.replace('\r', "\n");
+    // Files can be large, so their memory is reused where it can be.
+    let text = with_line_feeds(match text {
+        Cow::Owned(text) => text.into_bytes(),
+        Cow::Borrowed(text) => {
+            let mark = bytes.len() - text.len();
+            bytes.drain(..mark);
+            bytes
+        }
+    });
     if let Some((before, _)) = text.split_once('\0') {
         let message = "there is a NUL character on this line; remove it, \
                        or if this is not a text file, save it as plain text (UTF-8)";
@@ -38,6 +46,20 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<Decoded, Fault> {
         Fault::in_file(format!("read as {name}; if accents look wrong, save the file as UTF-8"))
     });
     Ok(Decoded { text, warning })
+}
+
+fn with_line_feeds(mut utf8: Vec<u8>) -> String {
+    if utf8.contains(&b'\r') {
+        let mut previous = 0;
+        utf8.retain_mut(|byte| {
+            let ends_crlf = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
+            if *byte == b'\r' {
+                *byte = b'\n';
+            }
+            !ends_crlf
+        });
+    }
+    String::from_utf8(utf8).expect("only ASCII bytes were changed")
 }
 
 #[cfg(test)]
