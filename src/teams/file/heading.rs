@@ -38,11 +38,20 @@ pub(super) fn mention(line: &str) -> Option<usize> {
         let spelt = (2..).zip(NUMBERS).find(|(_, name)| word.eq_ignore_ascii_case(name));
         spelt.map(|(number, _)| number).or_else(|| word.parse().ok())
     };
-    let is = |word: &str, names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
-    words(line).tuple_windows().find_map(|(first, second)| {
-        let before = number(first).filter(|_| is(second, &["teams", "team", "armies"]));
-        before.or_else(|| number(second).filter(|_| is(first, &["teams", "armies"])))
-    })
+    let is_teams = |word: &str| word.eq_ignore_ascii_case("teams");
+    // Punctuation may follow the word, but parts it from a number before it: `Homework 2, teams`.
+    let spaced = line.split_whitespace().map(|word| word.trim_start_matches('('));
+    let before = spaced.clone().tuple_windows().find_map(|(first, second)| {
+        number(first).filter(|_| words(second).next().is_some_and(is_teams))
+    });
+    let after = || {
+        words(line)
+            .tuple_windows()
+            .find_map(|(first, second)| number(second).filter(|_| is_teams(first)))
+    };
+    before
+        .or_else(after)
+        .or_else(|| spaced.clone().find_map(|word| number(word.strip_suffix("-team")?)))
 }
 
 pub(super) fn not_understood(line: &str) -> String {

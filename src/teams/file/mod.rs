@@ -117,7 +117,11 @@ fn sort_lines<'a>(
             }
             Some(Err(message)) => faults.push(Fault::at(line.number, message)),
             None if rows.is_empty() && is_title(line) => {
-                mentions.extend(mention(line.text).map(|teams| (line, teams)));
+                mentions.extend(
+                    mention(line.text)
+                        .filter(|teams| (2..MOST_TEAMS).contains(teams))
+                        .map(|_| line),
+                );
             }
             None => {
                 let parts = line.text.split('/').map(|text| Line { text, ..line });
@@ -129,8 +133,7 @@ fn sort_lines<'a>(
         }
     }
     let stated = given.or(declared);
-    for (line, _) in mentions.iter().filter(|&&(_, teams)| stated.is_none() && teams != MOST_TEAMS)
-    {
+    for line in mentions.iter().filter(|_| stated.is_none()) {
         faults.push(Fault::at(line.number, not_understood(line.text)));
     }
     Ok((stated.unwrap_or(MOST_TEAMS), rows))

@@ -57,7 +57,9 @@ fn a_number_of_teams_is_never_taken_for_a_title() {
     for heading in ["3 teams", "Three Teams:", "teams = 3", "teams 3", "For 3 teams\nteams: 3"] {
         assert_eq!(teams(heading), Ok(3), "{heading}");
     }
-    for heading in ["Homework 2, team 7", "Five teams on one board", "Teams and attacks"] {
+    for heading in
+        ["Homework 2, team 7", "Five teams on one board", "Homework 2: teams", "AI teams 2016"]
+    {
         assert_eq!(teams(heading), Ok(5), "{heading}");
     }
     for heading in ["Best 3-team board", "number of teams: 3", "teams: -3", "teams: 3.5", "7 teams"]
