@@ -84,6 +84,13 @@ fn a_game_may_pass_through_the_start_of_another_problem() {
 }
 
 #[test]
+fn a_start_that_solve_gave_up_is_a_game_of_its_own() {
+    let [first, second] = ["Ke6 Rc7 ke8", "Ke6 Rc6 kd8"].map(|start| diagrams(&[start]));
+    let rulings = rulings(&format!("A\n{first}A: unsolved\nB\n{second}B: unsolved"));
+    assert_eq!(rulings.iter().map(|r| r.verdict).collect::<Vec<_>>(), [Verdict::Unfinished; 2]);
+}
+
+#[test]
 fn an_echo_of_the_problem_is_no_game_and_the_last_game_counts() {
     let start = diagrams(&["Ke6 Rh7 kf8"]);
     let [wrong, right] =

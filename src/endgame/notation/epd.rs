@@ -36,7 +36,7 @@ pub(super) fn read(line: Line) -> Option<Named> {
 
 /// The first board outside a comment, with the text on either side.
 pub(super) fn split_at_board(line: Line<'_>) -> Option<(&str, &str, &str)> {
-    let visible = Some(line.uncommented().text).filter(|text| text.contains('/'))?;
+    let visible = line.text.contains('/').then(|| line.uncommented().text)?;
     let board = visible.split(is_separator).find(|word| fen::is_board(word))?;
     let (before, after) = line.text.split_once(board)?;
     Some((before, board, after))

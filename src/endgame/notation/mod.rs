@@ -16,7 +16,7 @@ pub(super) use row::{Row, is_reversed_legend};
 pub(super) use setup::{Flaw, Setup, Unusable, piece_letter};
 
 use super::Size;
-use crate::input::{Line, raw_lines};
+use crate::input::{Line, is_dash, is_space, raw_lines};
 
 /// A part of a text.
 pub(super) enum Item<'a> {
@@ -45,9 +45,11 @@ pub(super) fn items(text: &str) -> impl Iterator<Item = Item<'_>> {
             if pgn::starts_with_tag(line.text) {
                 lines.put_back(raw);
                 return Some(Item::Game(PgnGame::read(raw.number, &mut lines)));
-            } else if let Some(row) = Row::of(line).filter(|_| !has_fen(line)) {
+            } else if let Some(named) = epd::read(raw) {
+                return Some(Item::Position(line, named));
+            } else if let Some(row) = Row::of(line) {
                 return Some(Item::Row(row));
-            } else if let Some(named) = one_line(raw, Size::STANDARD) {
+            } else if let Some(named) = piece_list::read(line, Size::STANDARD) {
                 return Some(Item::Position(line, named));
             } else if !line.text.is_empty() && !row::is_frame(line) {
                 return Some(Item::Prose(line));
@@ -68,18 +70,22 @@ pub(super) fn has_fen(line: Line) -> bool {
 
 /// Whether `c` may stand between a label and a position, or between the parts of one.
 fn is_separator(c: char) -> bool {
-    crate::input::is_space(c) || ",;:=|\"“”'`()[]".contains(c)
+    is_space(c)
+        || matches!(
+            c,
+            ',' | ';' | ':' | '=' | '|' | '"' | '“' | '”' | '\'' | '`' | '(' | ')' | '[' | ']'
+        )
 }
 
 /// The name in the text before a position. Words that only announce a FEN are no part of it.
 fn label(before: &str) -> Option<String> {
-    let is_filler = |c| is_separator(c) && !"()[]'".contains(c) || crate::input::is_dash(c);
+    let is_filler = |c| is_separator(c) && !"()[]'".contains(c) || is_dash(c);
     let announces = |word: &str| {
         let word = word.trim_matches(is_separator);
         ["fen", "epd", "setboard"].iter().any(|known| word.eq_ignore_ascii_case(known))
     };
     let before = before.trim_end_matches(|c| is_filler(c) || "(['".contains(c));
-    let before = match before.rsplit_once(crate::input::is_space).unwrap_or(("", before)) {
+    let before = match before.rsplit_once(is_space).unwrap_or(("", before)) {
         (rest, last) if announces(last) && rest == "position" => "",
         (rest, last) if announces(last) => rest,
         _ => before,

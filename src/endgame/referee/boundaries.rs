@@ -59,7 +59,11 @@ pub(super) fn games<'f, 'a>(frames: &'f [Frame<'a>]) -> Vec<&'f [Frame<'a>]> {
     let mut has_moved = false;
     let same_game = |a: &Frame, b: &Frame| {
         let link = links.next().unwrap_or(Link::Broken);
-        let parts = (has_moved || link != Link::Same) && layout.parts(a, link, b);
+        let parts = if has_moved {
+            layout.parts(a, link, b)
+        } else {
+            link != Link::Same && (a.is_given_up() || layout.parts(a, link, b))
+        };
         has_moved = !parts && (has_moved || link != Link::Same);
         !parts
     };
@@ -127,6 +131,12 @@ impl<'a> Frame<'a> {
             is_named: names.is_some_and(|names| names.iter().any(is_mentioned)),
             setup,
         }
+    }
+
+    /// Whether the line below says, in the words of `solve`, that the search failed. Nothing else
+    /// tells such a start from a mate in 1.
+    pub(super) fn is_given_up(&self) -> bool {
+        self.next_line.is_some_and(|line| line.contains(": unsolved") || line.contains(": error"))
     }
 
     /// Both boards, if they can be read and are of one size.

@@ -127,9 +127,7 @@ fn transcribe(frames: &[Frame], warnings: &mut Faults) -> Option<Transcript> {
         plies.extend((next.black_king != board.black_king).then_some(Ply::Black(next.black_king)));
         board = next;
     }
-    // Only these words tell a mate in 1 from a search that gave up at its start.
-    let is_failure = |line: &str| line.contains(": unsolved") || line.contains(": error");
-    let gave_up = plies.is_empty() && first.next_line.is_some_and(is_failure);
+    let may_omit_mate = !(plies.is_empty() && first.is_given_up());
     let name = first.heading.and_then(notation::name);
-    Some(Transcript { line: first.setup.line, name, start, plies, may_omit_mate: !gave_up })
+    Some(Transcript { line: first.setup.line, name, start, plies, may_omit_mate })
 }

@@ -45,7 +45,6 @@ impl Sheet {
         self.height = top + HEADING + (diagrams.len() as u32).div_ceil(columns) * row_height - GAP;
         self.games.push(html! {
             g.game transform={ "translate(" (PADDING) " " (top) ")" } {
-                metadata { (pgn::record(attempt)) }
                 text y="16" font-size="20" font-weight="600" { (shortened(&attempt.problem.name)) }
                 text x=(WIDTH - 2 * PADDING) y="16" font-size="14" opacity=".75"
                     text-anchor="end" { (players(attempt)) }
@@ -60,6 +59,7 @@ impl Sheet {
                     text x=(x + side / 2 + 7) y=(y + side + 18) font-size="15"
                         text-anchor="middle" { (caption) }
                 }
+                metadata { (pgn::record(attempt)) }
             }
             "\n"
         });
