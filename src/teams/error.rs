@@ -28,6 +28,16 @@ pub enum Error {
         /// How many teams play.
         teams: usize,
     },
+    /// A random board with too few pieces for its teams, or too many for its squares.
+    #[error("{pieces} pieces will not do: {teams} teams need at least {teams}, and {size}×{size} holds at most {}", size * size)]
+    PieceCount {
+        /// The number asked for.
+        pieces: usize,
+        /// The board's size.
+        size: usize,
+        /// Its number of teams.
+        teams: usize,
+    },
     /// A crossover that would leave one of its two parts without a line.
     #[error("a crossover on this board cuts after line 1 to {}, not {cut}", size - 1)]
     Cut {

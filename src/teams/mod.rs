@@ -10,6 +10,7 @@ mod front;
 mod operation;
 mod piece;
 mod puzzle;
+mod random;
 mod runs;
 mod stored;
 #[cfg(test)]

@@ -98,6 +98,7 @@ fn apply_names_the_operation_that_does_not_fit() {
 fn each_path_of_the_tree_leads_to_its_score() {
     let lab = Lab::new();
     let text = lab.run("teams tree --depth 3 --csv tree.csv");
+    assert_has(&text, "Level 2: 664 nodes, 298 distinct boards\nThat is 26² − 12: ");
     assert_has(&text, "Level 3: 16,664 nodes, 1,976 distinct boards");
     assert_has(&text, "Fewest attacks: 7 attacks, weakest team 0");
     assert_has(&text, "Strongest weakest team: 9 attacks, weakest team 10");
@@ -119,4 +120,55 @@ fn each_path_of_the_tree_leads_to_its_score() {
 fn a_tree_too_large_is_refused_with_the_depth_that_fits() {
     let error = Lab::new().fails("teams tree --depth 9 --memory 1");
     assert_has(&error, "may not fit in 1 MiB; depth 3 would");
+}
+
+#[test]
+fn a_random_board_has_its_pieces_and_every_team() {
+    let lab = Lab::new();
+    let random =
+        |seed| lab.run(&format!("teams random --size 4 --teams 4 --count 4 --seed {seed}"));
+    for seed in 0..10 {
+        let board: rooklab::teams::Board = random(seed).parse().unwrap();
+        assert_eq!((board.size(), board.teams().len(), board.pieces().count()), (4, 4, 4));
+        assert!(board.weakest_value().points() > 0.0);
+    }
+    assert!(random(1) == random(1) && random(1) != random(2));
+    for flags in ["--count 4", "--count 65", "--size 2"] {
+        assert_has(&lab.exits(2, &format!("teams random {flags}")).1, "5 teams need at least 5");
+    }
+}
+
+#[test]
+fn several_boards_get_a_row_each() {
+    let lab = Lab::new();
+    lab.write("=two.txt", format!("{EXAMPLE}\nteams: 2\nRQ GN\n-- --\n"));
+    lab.write("one.txt", EXAMPLE);
+    assert_eq!(
+        lab.run("teams score one.txt =two.txt --csv -"),
+        "attacks,weakest,board_value,board\n18,10,62.75,one.txt#1\n\
+         18,10,62.75,'=two.txt#1\n1,3.25,13.25,'=two.txt#2\n"
+    );
+    assert_eq!(lab.run("teams score =two.txt").lines().count(), 4);
+    assert_has(&lab.fails("teams score =two.txt --out two.svg"), "draws one board");
+}
+
+#[test]
+fn a_front_is_scored_in_its_own_game() {
+    let lab = Lab::new();
+    lab.run("teams evolve --size 5 --teams 3 --algorithm nsga2 --generations 3 --run run");
+    let front = lab.read("run/front.csv");
+    lab.write(
+        "excel.csv",
+        front.replace(',', ";").replace(".25", ",25").replace(".5", ",5").replace(".75", ",75"),
+    );
+    let scores = |file| {
+        lab.rows(file).into_iter().map(|row| (row["attacks"].clone(), row["weakest"].clone()))
+    };
+    for file in ["run/front.csv", "excel.csv"] {
+        lab.run(&format!("teams score {file} --csv scores.csv"));
+        assert!(scores("scores.csv").eq(scores("run/front.csv")));
+    }
+
+    lab.write("front.csv", "attacks,weakest,board\n0,0,RQ ./. .\n1,1,RQ GK/. .\n");
+    assert_has(&lab.fails("teams score front.csv"), "front.csv:3: row 1 has 'GK'");
 }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod evolve;
+mod random;
 mod score;
 mod source;
 mod tree;
@@ -27,6 +28,7 @@ Examples:
 #[derive(Subcommand)]
 pub(super) enum Command {
     Score(score::Score),
+    Random(random::Random),
     Apply(apply::Apply),
     Tree(tree::Tree),
     Evolve(evolve::Evolve),
@@ -37,6 +39,7 @@ impl Group {
         let Self::Teams(command) = self;
         match command {
             Command::Score(command) => command.run(puzzles),
+            Command::Random(command) => command.run(),
             Command::Apply(command) => command.run(),
             Command::Tree(command) => command.run(puzzles),
             Command::Evolve(command) => command.run(puzzles),

@@ -20,12 +20,16 @@ pub(super) struct BoardSource {
 
 impl BoardSource {
     pub(super) fn read(&self) -> anyhow::Result<Board> {
-        match (&self.board, self.teams) {
-            (Some(path), teams) => Ok(read_board(path, teams, &mut console::warn)?),
-            (None, None) => Ok(Board::example()),
-            (None, Some(teams)) => Board::example().with_teams(teams).map_err(|_| {
-                anyhow!("the example board has five teams; for {teams}, name a board file")
-            }),
+        match &self.board {
+            Some(path) => Ok(read_board(path, self.teams, &mut console::warn)?),
+            None => example(self.teams),
         }
     }
+}
+
+/// The board of a command that is given none.
+pub(super) fn example(teams: Option<usize>) -> anyhow::Result<Board> {
+    let Some(teams) = teams else { return Ok(Board::example()) };
+    let refusal = |_| anyhow!("the example board has five teams; for {teams}, name a board file");
+    Board::example().with_teams(teams).map_err(refusal)
 }

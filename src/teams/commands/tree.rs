@@ -36,9 +36,9 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
-        let tree =
-            teams::Tree::new(&self.source.read()?, self.depth as usize, self.memory as usize)
-                .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
+        let root = self.source.read()?;
+        let tree = teams::Tree::new(&root, self.depth as usize, self.memory as usize)
+            .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
         let create_csv = || {
             self.csv
                 .as_ref()
@@ -51,7 +51,7 @@ impl Tree {
         for level in tree {
             if !self.csv.as_deref().is_some_and(is_standard) {
                 let gap = if level.depth == 1 { "" } else { "\n" };
-                console::print_coloured(&format!("{gap}{}", views::tree::level(&level)))?;
+                console::print_coloured(&format!("{gap}{}", views::tree::level(&level, &root)))?;
             }
             if self.csv.is_some() {
                 levels.push(level);

@@ -1,6 +1,7 @@
 //! Board files.
 
 mod heading;
+mod several;
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,5 +1,6 @@
 //! Teams in the harness: board files, evolution as a job, and its rows.
 
+mod boards;
 mod job;
 pub(crate) mod measures;
 mod overrides;
@@ -8,16 +9,14 @@ mod recipe;
 mod rows;
 mod study;
 
-use std::path::Path;
-
+pub(crate) use boards::{read_board, read_boards};
 pub(crate) use job::EvolutionJob;
-pub(crate) use overrides::{EvolutionOverrides, team_count};
+pub(crate) use overrides::{EvolutionOverrides, board_size, team_count};
 pub(crate) use recipe::EvolutionRecipe;
 pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
 
-use crate::harness::files::{Text, Warn};
 use crate::harness::{Blame, Error, Profile};
-use crate::teams::{self, Board};
+use crate::teams;
 
 pub(crate) const PROFILE: Profile = Profile {
     name: "teams",
@@ -44,10 +43,4 @@ impl From<teams::Error> for Error {
             _ => Self::refused(error, Blame::Inputs),
         }
     }
-}
-
-/// The board in a file. `teams` overrules the file's own number of teams.
-pub(crate) fn read_board(path: &Path, teams: Option<usize>, warn: Warn) -> Result<Board, Error> {
-    let text = Text::read(path, warn)?;
-    Board::read(&text.content, teams).map_err(|error| text.locate(&error))
 }

@@ -16,7 +16,7 @@ use crate::teams::{self, Algorithm, Board, Kind, Operator, Settings, Weights};
 #[command(next_help_heading = "Game")]
 pub(crate) struct EvolutionOverrides {
     /// Start from an empty N×N board, 2 to 64
-    #[arg(long, value_name = "N", value_parser = within(Board::SIZES))]
+    #[arg(long, value_name = "N", value_parser = board_size())]
     size: Option<usize>,
     /// The number of teams, 2 to 5 [default: that of the board, else 5]
     #[arg(long, value_name = "K", value_parser = team_count())]
@@ -129,6 +129,11 @@ pub(super) fn explain(error: teams::Error) -> Error {
         }
         _ => error.into(),
     }
+}
+
+/// The parser of `--size`.
+pub(crate) fn board_size() -> RangedU64ValueParser<usize> {
+    within(Board::SIZES)
 }
 
 /// The parser of `--teams`.

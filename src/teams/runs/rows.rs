@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::harness::Error;
-use crate::harness::cells::rounded;
+use crate::harness::cells::{guard, rounded};
 use crate::harness::run::{LogSpec, Logs};
 use crate::teams::{Board, Evolution, Generation, Improvement, Level, Reached};
 
@@ -54,9 +54,18 @@ pub(super) fn operators_csv(evolution: &Evolution) -> Vec<u8> {
     csv("operator,uses,evaluations,improvements", rows)
 }
 
-pub(crate) fn score_csv(board: &Board) -> Vec<u8> {
-    let row = (board.attack_count(), board.weakest_value().to_string(), board.value().to_string());
-    csv("attacks,weakest,board_value", [row])
+/// A board that stands alone needs no name.
+pub(crate) fn score_csv(boards: &[(String, Board)]) -> Vec<u8> {
+    let row = |board: &Board| {
+        (board.attack_count(), board.weakest_value().to_string(), board.value().to_string())
+    };
+    match boards {
+        [(_, board)] => csv("attacks,weakest,board_value", [row(board)]),
+        _ => csv(
+            "attacks,weakest,board_value,board",
+            boards.iter().map(|(name, board)| (row(board), guard(name))),
+        ),
+    }
 }
 
 pub(crate) fn tree_csv(levels: &[Level]) -> Vec<u8> {

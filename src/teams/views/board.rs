@@ -17,6 +17,22 @@ pub(crate) fn scored(board: &Board) -> String {
     sections.join("\n")
 }
 
+/// A row for each of several named boards.
+pub(crate) fn scores(boards: &[(String, Board)]) -> String {
+    let row = |(name, board): &(String, Board)| {
+        let Score { attacks, weakest } = board.score();
+        let teams = board.teams().len().to_string();
+        vec![
+            name.clone(),
+            teams,
+            attacks.to_string(),
+            weakest.to_string(),
+            board.value().to_string(),
+        ]
+    };
+    table(&["board", "teams", "attacks", "weakest", "board value"], 1, boards.iter().map(row))
+}
+
 /// The two objectives in words.
 pub(crate) fn score(Score { attacks, weakest }: Score) -> String {
     format!("{}, weakest team {weakest}", counted(attacks as u64, "attacks"))
