@@ -1,10 +1,16 @@
-"""rooklab beside pymoo's NSGA-II on 8x8, for an equal time and for equal evaluations."""
+"""rooklab's NSGA-II beside pymoo's on 8x8, with the same operators, population and evaluations."""
+
+from statistics import mean, median, stdev
 
 import numpy as np
 
 import nsga2
-from runs import Point, Run, best_within, command_line, covers, print_header, print_row
-from scorer import genes_of, score
+from nsga2 import Outcome
+from runs import Point, Run, best_within, command_line, print_header, print_row
+from scorer import SIZE, TEAMS, genes_of, score
+
+POPULATION = 100
+REFERENCE_ATTACKS = 3 * SIZE * (TEAMS - 1)
 
 
 def checked_front(run: Run) -> list[Point]:
@@ -15,60 +21,37 @@ def checked_front(run: Run) -> list[Point]:
     return run.front()
 
 
-def incremental_share(run: Run) -> float:
-    """A walk scores its first board in full, and all the others incrementally."""
-    rows = run.rows("operators.csv")
-    walks = [row for row in rows if row["operator"] in ("anneal", "pacify")]
-    incremental = sum(int(row["evaluations"]) - int(row["uses"]) for row in walks)
-    return incremental / sum(int(row["evaluations"]) for row in rows)
+def rooklab(program: str, flags: str, seed: int, evaluations: int) -> Outcome:
+    """Its points are those found within the evaluations, though it finishes its generation."""
+    with Run(program, f"--size {SIZE} {flags}", seed) as run:
+        run.advance(f"--evaluations {evaluations}")
+        checked_front(run)
+        rows = [
+            row for row in run.rows("improvements.csv") if int(row["evaluations"]) <= evaluations
+        ]
+        points = [(int(row["attacks"]), float(row["weakest"])) for row in rows]
+        return Outcome(points, run.generations()[-1].evaluations, run.cpu_seconds)
 
 
-def quality(front: list[Point]) -> list[str]:
-    attacks, weakest = front[-1]
-    return [
-        f"{best_within(front, 0):g}",
-        f"{best_within(front, 18):g}",
-        f"({attacks}, {weakest:g})",
-    ]
-
-
-def verdict(front: list[Point], rival: list[Point]) -> str:
-    return "yes" if covers(front, rival) and front != rival else "no"
-
-
-def compare(program: str, seed: int, seconds: float) -> None:
-    rival = nsga2.evolve(seed, seconds)
-    rival_rate = rival.evaluations / rival.cpu_seconds
-    counts = f"{rival.evaluations:,}", f"{rival_rate:,.0f}"
-    print_row(seed, "pymoo", *counts, "0%", *quality(rival.front), "")
-
-    with Run(program, "--size 8", seed) as run:
-        run.advance(f"--time-limit {seconds}")
-        generations, front = run.generations(), checked_front(run)
-        rate = generations[-1].evaluations / run.cpu_seconds
-        counts = f"{generations[-1].evaluations:,}", f"{rate:,.0f} ({rate / rival_rate:.0f} times)"
-        share = f"{incremental_share(run):.1%}"
-        print_row(seed, "rooklab", *counts, share, *quality(front), verdict(front, rival.front))
-
-    last = max(
-        (g for g in generations if g.evaluations <= rival.evaluations), key=lambda g: g.number
-    )
-    with Run(program, "--size 8", seed) as run:
-        run.advance(f"--generations {last.number}")
-        front = checked_front(run)
-        name, share = "rooklab, no more evaluations", f"{incremental_share(run):.1%}"
-        cells = f"{last.evaluations:,}", "", share, *quality(front), verdict(front, rival.front)
-        print_row(seed, name, *cells)
+def report(name: str, outcomes: list[Outcome]) -> None:
+    fronts = [outcome.front for outcome in outcomes]
+    areas = [sum(best_within(front, a) for a in range(REFERENCE_ATTACKS)) for front in fronts]
+    error = stdev(areas) / len(areas) ** 0.5
+    peace = median(best_within(front, 0) for front in fronts)
+    rate = median(outcome.evaluations / outcome.cpu_seconds for outcome in outcomes)
+    print_row(name, f"{mean(areas):,.0f} ± {error:.0f}", f"{peace:g}", f"{rate:,.0f}")
 
 
 def main() -> None:
-    parser = command_line(__doc__, seeds=3)
-    parser.add_argument("--seconds", type=float, default=10, help="for each program and seed")
+    parser = command_line(__doc__, seeds=10)
+    parser.add_argument("--evaluations", type=int, default=50_000)
     arguments = parser.parse_args()
-    counts = "evaluations", "per CPU second", "incremental"
-    print_header("seed", "", *counts, "at 0 attacks", "at up to 18", "strongest", "dominates")
-    for seed in range(arguments.seeds):
-        compare(arguments.program, seed, arguments.seconds)
+    program, seeds, budget = arguments.program, range(arguments.seeds), arguments.evaluations
+    print_header("", "hypervolume", "at 0 attacks", "evaluations a CPU second")
+    for name, distinct in ("pymoo", False), ("pymoo, without duplicates", True):
+        report(name, [nsga2.evolve(seed, POPULATION, budget, distinct=distinct) for seed in seeds])
+    for flags in f"--algorithm nsga2 --population {POPULATION}", "--algorithm anneal":
+        report(f"`{flags}`", [rooklab(program, flags, seed, budget) for seed in seeds])
 
 
 if __name__ == "__main__":

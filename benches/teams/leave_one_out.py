@@ -1,8 +1,6 @@
 """What each family of operators is worth: the same effort with that family left out."""
 
-from statistics import median
-
-from runs import Run, best_within, command_line, print_header, print_row
+from runs import Run, best_within, command_line, print_header, print_row, spread
 
 FAMILIES = [
     ["crossover", "delete"],
@@ -13,30 +11,24 @@ FAMILIES = [
 ]
 OPERATORS = [operator for family in FAMILIES for operator in family]
 LEFT_OUT = [[], *FAMILIES, ["anneal", "pacify"]]
-SIZES = [8, 16]
+SIZE = 16
 
 
 def measure(program: str, flags: str, seed: int) -> tuple[float, float, float]:
     with Run(program, flags, seed) as run:
-        run.advance("--generations 500")
+        run.advance("--generations 100")
         front = run.front()
         return run.generations()[-1].hypervolume, best_within(front, 0), best_within(front, 18)
 
 
-def summary(values: tuple[float, ...]) -> str:
-    return f"{median(values):g} ({min(values):g} to {max(values):g})"
-
-
 def main() -> None:
     arguments = command_line(__doc__, seeds=5).parse_args()
-    print_header("size", "left out", "hypervolume", "weakest at 0 attacks", "at up to 18")
-    for size in SIZES:
-        for left_out in LEFT_OUT:
-            kept = ",".join(operator for operator in OPERATORS if operator not in left_out)
-            flags = f"--size {size} --operators {kept}"
-            results = [measure(arguments.program, flags, s) for s in range(arguments.seeds)]
-            columns = map(summary, zip(*results, strict=True))
-            print_row(size, ", ".join(left_out) or "nothing", *columns)
+    print_header("left out", "hypervolume", "weakest at 0 attacks", "at up to 18")
+    for left_out in LEFT_OUT:
+        kept = ",".join(operator for operator in OPERATORS if operator not in left_out)
+        flags = f"--size {SIZE} --operators {kept}"
+        results = [measure(arguments.program, flags, s) for s in range(arguments.seeds)]
+        print_row(", ".join(left_out) or "nothing", *map(spread, zip(*results, strict=True)))
 
 
 if __name__ == "__main__":

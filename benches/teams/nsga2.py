@@ -1,22 +1,20 @@
-"""pymoo's NSGA-II on the 8x8 game of five teams."""
+"""pymoo's NSGA-II on the 8x8 game of five teams, with rooklab's operators and first population."""
 
 import time
 from dataclasses import dataclass
 
 import numpy as np
 from pymoo.algorithms.moo.nsga2 import NSGA2
-from pymoo.core.mutation import Mutation
+from pymoo.core.crossover import Crossover
 from pymoo.core.problem import Problem
 from pymoo.core.termination import NoTermination
-from pymoo.operators.crossover.pntx import TwoPointCrossover
+from pymoo.operators.mutation.nom import NoMutation
 
 from runs import Point
 from scorer import KINDS, SIZE, TEAMS, Genes, score
+from variation import children, seed_variation
 
-POPULATION = 100
 SQUARES = SIZE * SIZE
-EMPTY_SHARE = 0.3
-RESETS_PER_CHILD = 2
 
 
 @dataclass(frozen=True)
@@ -26,16 +24,13 @@ class Outcome:
     cpu_seconds: float
 
 
-def random_genes(random: np.random.Generator, shape: tuple[int, ...]) -> Genes:
-    return random.integers(1, TEAMS * KINDS + 1, shape) * (random.random(shape) >= EMPTY_SHARE)
-
-
 class Teams(Problem):
-    """It remembers the best value seen for each attack count, so NSGA-II loses no find."""
+    """It remembers the best value seen for each attack count, as rooklab's archive does."""
 
     def __init__(self) -> None:
         super().__init__(n_var=SQUARES, n_obj=2, xl=0, xu=TEAMS * KINDS, vtype=int)
         self.best = np.full(SQUARES * SQUARES, -1.0)
+        self.best[0] = 0  # The empty board.
 
     def _evaluate(self, boards: Genes, out: dict[str, object], *_: object, **__: object) -> None:
         scores = score(np.ascontiguousarray(boards, dtype=np.int64))
@@ -47,34 +42,33 @@ class Teams(Problem):
         return [(int(attacks), float(self.best[attacks])) for attacks in np.flatnonzero(rises)]
 
 
-class Reset(Mutation):
-    """Draws each square anew with a small chance."""
+class OneOperator(Crossover):
+    """Makes one child of each pair of parents, by one of the six operators."""
 
-    def __init__(self, random: np.random.Generator) -> None:
-        super().__init__()
-        self.random = random
+    def __init__(self) -> None:
+        super().__init__(n_parents=2, n_offsprings=1, prob=1.0)
 
-    def _do(self, _problem: Problem, boards: Genes, *_: object, **__: object) -> Genes:
-        fresh = random_genes(self.random, boards.shape)
-        return np.where(
-            self.random.random(boards.shape) < RESETS_PER_CHILD / SQUARES, fresh, boards
-        )
+    def _do(self, _problem: Problem, parents: Genes, *_: object, **__: object) -> Genes:
+        return children(np.ascontiguousarray(parents, dtype=np.int64))[np.newaxis]
 
 
-def evolve(seed: int, cpu_seconds: float) -> Outcome:
-    random = np.random.default_rng(seed)
-    start = random_genes(random, (POPULATION, SQUARES))
-    score(start)  # Compile it before the clock starts.
+def evolve(seed: int, population: int, evaluations: int, *, distinct: bool) -> Outcome:
+    """With `distinct`, a child that is already in the population is dropped unscored."""
+    random, shape = np.random.default_rng(seed), (population, SQUARES)
+    occupied = random.random(shape) < random.random((population, 1))
+    start = random.integers(1, TEAMS * KINDS + 1, shape) * occupied
+    score(children(np.array([start, start])))  # Compile both before the clock starts.
+    seed_variation(seed)
     problem = Teams()
     algorithm = NSGA2(
-        pop_size=POPULATION,
+        pop_size=population,
         sampling=start,
-        crossover=TwoPointCrossover(),
-        mutation=Reset(random),
-        eliminate_duplicates=False,
+        crossover=OneOperator(),
+        mutation=NoMutation(),
+        eliminate_duplicates=distinct,
     )
     algorithm.setup(problem, termination=NoTermination(), seed=seed)
     started = time.process_time()
-    while (spent := time.process_time() - started) < cpu_seconds:
+    while algorithm.evaluator.n_eval < evaluations:
         algorithm.next()
-    return Outcome(problem.front(), algorithm.evaluator.n_eval, spent)
+    return Outcome(problem.front(), algorithm.evaluator.n_eval, time.process_time() - started)

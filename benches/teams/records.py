@@ -7,9 +7,6 @@ from statistics import median
 from runs import Point, Run, command_line, covers, print_header, print_row
 
 FREE_PLACEMENT = {4: 4.25, 5: 10, 6: 15.75, 7: 24.5, 10: 68.25, 12: 131.25, 16: 292}
-# Queens per army from n = 5: OEIS A250000 for two armies, and A328283 for three.
-QUEENS = {2: [4, 5, 7, 9, 12, 14, 17, 21, 24, 28], 3: [1, 2, 3, 4, 5, 7, 8, 10, 12, 14]}
-QUEEN_VALUE = 10
 GENERATIONS_BETWEEN_LOOKS = 20
 
 
@@ -27,11 +24,6 @@ TARGETS = [
     Target("--size 8", [(18, 70)]),
     Target("--size 8", [(0, 34.5)], seconds=60),
     Target("--size 8", [(18, 76)], seconds=60),
-    *(
-        Target(f"--size {size} --teams {teams} --pieces queen", [(0, QUEEN_VALUE * queens)])
-        for teams, table in QUEENS.items()
-        for size, queens in enumerate(table, start=5)
-    ),
 ]
 
 

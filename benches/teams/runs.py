@@ -5,8 +5,10 @@ import csv
 import resource
 import shutil
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Self
 
@@ -30,9 +32,9 @@ class Run:
         self.cpu_seconds = 0.0
         """All that the program has used, starting and saving included."""
         self._scratch = TemporaryDirectory()
-        self._folder = Path(self._scratch.name) / "run"
+        self.folder = Path(self._scratch.name) / "run"
         self._command = [program, "teams", "evolve", *flags.split()]
-        self._command += ["--seed", str(seed), "--run", str(self._folder)]
+        self._command += ["--seed", str(seed), "--run", str(self.folder)]
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +51,7 @@ class Run:
             raise SystemExit(done.stderr.decode())
 
     def rows(self, name: str) -> list[dict[str, str]]:
-        with (self._folder / name).open(newline="") as file:
+        with (self.folder / name).open(newline="") as file:
             return list(csv.DictReader(file))
 
     def front(self) -> list[Point]:
@@ -93,6 +95,12 @@ def command_line(description: str | None, seeds: int) -> argparse.ArgumentParser
     parser.add_argument("--program", type=program, default="target/release/rooklab")
     parser.add_argument("--seeds", type=int, default=seeds, help="use seeds 0 to SEEDS - 1")
     return parser
+
+
+def spread(values: Sequence[float]) -> str:
+    """The median, with the least and the greatest if they differ."""
+    least, middle, most = (f"{x:.10g}" for x in (min(values), median(values), max(values)))
+    return middle if least == most else f"{middle} ({least} to {most})"
 
 
 def print_header(*columns: str) -> None:

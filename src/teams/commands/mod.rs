@@ -31,7 +31,7 @@ pub(super) enum Command {
     Random(random::Random),
     Apply(apply::Apply),
     Tree(tree::Tree),
-    Evolve(evolve::Evolve),
+    Evolve(Box<evolve::Evolve>),
 }
 
 impl Group {

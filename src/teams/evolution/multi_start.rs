@@ -19,7 +19,7 @@ const EFFORT: f64 = 50_000.0;
 /// Copying and scoring a whole board costs about one unit for this many squares.
 const SQUARES_PER_UNIT: u64 = 8;
 /// A unit pays for this many of the cheapest steps of annealing.
-const STEPS_PER_UNIT: u64 = 4;
+const STEPS_PER_UNIT: u64 = 3;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(super) struct MultiStart {
@@ -60,15 +60,17 @@ impl MultiStart {
         resources: &mut Resources,
     ) -> u64 {
         let Resources { settings, kinds, random, gateway, selection } = resources;
-        let mut spent = selection.record(operator).evaluations;
+        let OperatorRecord { uses, evaluations: mut spent, .. } = selection.record(operator);
         let (mut begun, mut left) = (0, effort * STEPS_PER_UNIT);
         while left > 0 {
             let mut annealing = self.annealings.remove(&operator).unwrap_or_else(|| {
+                let earlier = uses.saturating_add(begun);
                 begun += 1;
                 plan(&mut Planner {
                     settings,
                     front: gateway.front(),
                     scaled: &self.scaled,
+                    begun: earlier,
                     spent,
                     random,
                 })

@@ -17,23 +17,21 @@ const LONGEST_PART: u64 = 16;
 const FEWEST_SWEEPS: f32 = 10.0;
 /// The squares near borders, for each team and each square of the board's side.
 const BORDER: usize = 3;
-const FRESH_BOARD_IS_EMPTY: f64 = 0.4;
+const FRESH_BOARD_IS_EMPTY: f64 = 0.2;
 
 pub(crate) struct Planner<'a> {
     pub settings: &'a Settings,
     pub front: &'a Front<Board>,
     /// The boards inherited from a run of another size.
     pub scaled: &'a [Scaled],
+    /// The annealings that the operator has begun before this one.
+    pub begun: u64,
     /// The evaluations that the operator has made.
     pub spent: u64,
     pub random: &'a mut Random,
 }
 
 impl Planner<'_> {
-    pub(crate) fn size(&self) -> f32 {
-        self.settings.start.size() as f32
-    }
-
     pub(crate) fn chance(&mut self, chance: f64) -> bool {
         self.random.random_bool(chance)
     }
@@ -43,12 +41,6 @@ impl Planner<'_> {
         let points = self.front.points();
         let within = points.iter().rfind(|(score, _)| score.attacks <= attacks).or(points.first());
         within.map_or(&self.settings.start, |(_, board)| board).clone()
-    }
-
-    /// The inherited board that is likely to end nearest to `attacks`, if there is any.
-    pub(crate) fn scaled_board(&self, attacks: usize) -> Option<Board> {
-        let nearest = self.scaled.iter().min_by_key(|scaled| scaled.attacks.abs_diff(attacks))?;
-        Some(nearest.board.clone())
     }
 
     /// An empty board, or a Voronoi diagram: each square belongs to the team with the nearest capital.
@@ -72,29 +64,34 @@ impl Planner<'_> {
         })
     }
 
-    pub(crate) fn softness(&mut self) -> u16 {
-        self.quarters(0.04 * self.size()..=0.12 * self.size())
-    }
-
     /// A number of steps; a sweep is one for each square that is likely to be a candidate.
     pub(crate) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
         let game = &self.settings.start;
         let sweep = game.cells.len().min(BORDER * game.teams().len() * game.size());
-        self.steps(range, sweep as f32)
+        self.steps(range, sweep)
     }
 
     /// A number of steps, in sweeps of `sweep` steps.
-    pub(crate) fn steps(&mut self, range: RangeInclusive<f32>, sweep: f32) -> u32 {
-        let longest = (self.spent / LONGEST_PART) as f32;
-        (self.draw(range) * sweep).min(longest).max(FEWEST_SWEEPS * sweep) as u32
+    pub(crate) fn steps(&mut self, range: RangeInclusive<f32>, sweep: usize) -> u32 {
+        // Inherited boards are early results already.
+        let longest = if self.scaled.is_empty() { self.spent / LONGEST_PART } else { u64::MAX };
+        let sweep = sweep as f32;
+        (self.draw(range) * sweep).min(longest as f32).max(FEWEST_SWEEPS * sweep) as u32
     }
 
+    /// As [`Planner::worth`], in whole quarter points.
     pub(crate) fn quarters(&mut self, range: RangeInclusive<f32>) -> u16 {
         self.worth(range).ceil() as u16
     }
 
+    /// A random [part](Planner::part) of the dearest piece's value.
     pub(crate) fn worth(&mut self, range: RangeInclusive<f32>) -> f32 {
         self.part(1.0) * self.draw(range)
+    }
+
+    /// As [`Planner::worth`], for each square of the board's side.
+    pub(crate) fn per_side(&mut self, range: RangeInclusive<f32>) -> f32 {
+        self.worth(range) * self.settings.start.size() as f32
     }
 
     /// A part of the dearest piece's value, in quarter points.

@@ -1,4 +1,6 @@
 //! Simulated annealing for the peaceful end of the front.
+//!
+//! Peaceful boards are rugged ground, so its runs are long and hot, and most start afresh.
 
 use rand::RngExt;
 
@@ -10,10 +12,18 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "pacify",
     revision: 2,
     description: "simulated annealing towards the strongest board with no attack",
-    weight: 24.0,
+    weight: 28.0,
     places_pieces: true,
     method: Method::Annealing(plan),
 };
+
+/// The chance of a start from the front.
+const FROM_FRONT: f64 = 0.25;
+/// The same chance where a run of another size has already searched for layouts.
+const FROM_FRONT_IF_INHERITED: f64 = 0.7;
+const FROM_LATTICE: f64 = 0.1;
+/// Larger boards want more heat, up to this size; beyond it their territories would melt.
+const HOTTEST_SIZE: usize = 24;
 
 fn plan(planner: &mut Planner) -> Annealing {
     if planner.settings.pieces.iter().eq(&[Kind::Queen]) {
@@ -24,54 +34,52 @@ fn plan(planner: &mut Planner) -> Annealing {
 }
 
 fn on_territories(planner: &mut Planner) -> Annealing {
+    let size = planner.settings.start.size();
+    let (penalty, softness) =
+        (planner.quarters(1.2..=1.9), planner.per_side(0.05..=0.14).ceil() as u16);
     let phase = Phase {
         space: Space::Territory,
-        scalarisation: Scalarisation {
-            allowance: 0,
-            penalty: planner.quarters(1.2..=1.9),
-            softness: planner.softness(),
-        },
+        scalarisation: Scalarisation { allowance: 0, penalty, softness },
         temperatures: [
-            planner.worth(0.015 * planner.size().min(24.0)..=0.035 * planner.size().min(24.0)),
-            planner.part(0.05),
+            planner.worth(0.018..=0.035) * size.min(HOTTEST_SIZE) as f32,
+            planner.part(0.06),
         ],
-        steps: planner.sweeps(100.0..=1500.0),
+        steps: planner.sweeps(150.0..=1500.0),
     };
-    let board = if planner.chance(0.3) {
-        let near = planner.random.random_range(0..=(1.0 * planner.size()) as usize);
-        planner.archived_board(near)
-    } else {
-        let near = planner.random.random_range(0..=(1.0 * planner.size()) as usize);
-        planner.scaled_board(near).unwrap_or_else(|| planner.fresh_board())
-    };
+    // A board with a few attacks may have the better layout.
+    let attacks = planner.random.random_range(0..=size);
+    let board = known_board(attacks, planner).unwrap_or_else(|| planner.fresh_board());
     Annealing::new(board, phase, None)
 }
 
 fn on_lines(planner: &mut Planner) -> Annealing {
-    let size = planner.size();
-    let mut phase = Phase {
+    let game = &planner.settings.start;
+    let known = known_board(0, planner).or_else(|| {
+        let offset = planner.random.random_range(0..game.teams().len());
+        planner.chance(FROM_LATTICE).then(|| lattice(game, offset))
+    });
+    // A start that has a pattern must not melt.
+    let heat = if known.is_some() { 0.02..=0.06 } else { 0.05..=0.1 };
+    let softness = planner.per_side(0.2..=2.0).ceil() as u16;
+    let phase = Phase {
         space: Space::Lines,
-        scalarisation: Scalarisation {
-            allowance: 0,
-            penalty: 0,
-            softness: planner.quarters(0.3 * size..=2.0 * size),
-        },
-        temperatures: [planner.worth(0.05 * size..=0.1 * size), planner.part(0.2)],
-        steps: planner.steps(300.0..=600.0, 6.0 * size),
+        scalarisation: Scalarisation { allowance: 0, penalty: 0, softness },
+        temperatures: [planner.per_side(heat), planner.part(0.2)],
+        // There are about six lines for each square of the side.
+        steps: planner.steps(200.0..=600.0, 6 * game.size()),
     };
-    let board = if planner.chance(0.3) {
-        phase.temperatures[0] = planner.worth(0.02 * size..=0.06 * size);
-        planner
-            .scaled_board(0)
-            .filter(|_| planner.chance(0.5))
-            .unwrap_or_else(|| planner.archived_board(0))
-    } else if planner.chance(0.1) {
-        phase.temperatures[0] = planner.worth(0.02 * size..=0.06 * size);
-        lattice(&planner.settings.start, planner.random.random_range(0..5))
+    Annealing::new(known.unwrap_or_else(|| game.cleared()), phase, None)
+}
+
+/// A board with about so many attacks from the front or from another size, unless a fresh one is due.
+fn known_board(attacks: usize, planner: &mut Planner) -> Option<Board> {
+    let inherited = planner.scaled.iter().min_by_key(|scaled| scaled.attacks.abs_diff(attacks));
+    if planner.chance(if inherited.is_some() { FROM_FRONT_IF_INHERITED } else { FROM_FRONT }) {
+        Some(planner.archived_board(attacks))
     } else {
-        planner.settings.start.cleared()
-    };
-    Annealing::new(board, phase, None)
+        // A poor inheritance must not rule out fresh starts.
+        inherited.filter(|_| planner.random.random()).map(|scaled| scaled.board.clone())
+    }
 }
 
 /// A solution of the modular queens problem, repeated, with a team for each of its queens. It is
