@@ -53,7 +53,7 @@ fn diagrams_of_other_programs_are_read() {
         "  +---------+\n4 | ♚ · · · |\n3 | · · · ♖ |\n2 | · · ♔ · |\n1 | · · · · |\n    A B C D",
         "['BK', '--', '--', '--']\n['--', '--', '--', 'WR']\n['--', '--', 'WK', '--']\n--,--,--,--",
         boxed,
-        &format!("{boxed}\nFen: {FEN} w - - 0 1"),
+        &format!("{boxed}\nFen: {FEN} w - - 0 1\nKey: 8F8F01D4\nCheckers: "),
     ] {
         assert_eq!(read(text), ["P1: Kc2 Rd3 ka4"], "{text}");
     }

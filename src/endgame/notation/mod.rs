@@ -41,11 +41,12 @@ pub(super) fn items(text: &str) -> impl Iterator<Item = Item<'_>> {
     std::iter::from_fn(move || {
         loop {
             let raw = lines.next()?;
-            let line = raw.uncommented();
-            if pgn::starts_with_tag(line.text) {
+            if pgn::starts_with_tag(raw.text) {
                 lines.put_back(raw);
                 return Some(Item::Game(PgnGame::read(raw.number, &mut lines)));
-            } else if let Some(named) = epd::read(raw) {
+            }
+            let line = raw.uncommented();
+            if let Some(named) = epd::read(raw) {
                 return Some(Item::Position(line, named));
             } else if let Some(row) = Row::of(line) {
                 return Some(Item::Row(row));

@@ -65,6 +65,11 @@ fn next_row<'a>(items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Option<
     items.next_if_map(|item| if let Item::Row(row) = item { Ok(row) } else { Err(item) })
 }
 
+/// What Stockfish prints below the FEN of its diagram.
+fn is_engine_remark(item: &Item) -> bool {
+    matches!(item, Item::Prose(line) if matches!(line.words().next(), Some("Key:" | "Checkers:")))
+}
+
 /// The methods that take in an item return its line.
 impl<'a> Reader<'a, '_> {
     /// A diagram, and the same position without a name below it, as engines print them.
@@ -79,6 +84,7 @@ impl<'a> Reader<'a, '_> {
         });
         if let Some(Item::Position(_, caption)) = caption {
             setup.heed(caption.setup);
+            while items.next_if(is_engine_remark).is_some() {}
         }
         let Some(heading) = self.prose.pop() else { return self.add(None, setup.line, &setup) };
         if title::is_setting(heading) {
