@@ -53,3 +53,16 @@ fn completions_know_the_flags_and_their_values() {
     assert_has(&script, "--time-limit");
     assert_has(&script, "breadth-first");
 }
+
+#[test]
+fn threads_is_offered_where_it_counts_and_accepted_everywhere() {
+    let lab = Lab::new();
+    for command in ["train", "solve", "run", "report"] {
+        assert_has(&lab.run(&format!("{command} --help")), "--threads <N>");
+    }
+    for command in ["teams evolve", "check", "inspect", "problems", "examples"] {
+        assert!(!lab.run(&format!("{command} --help")).contains("--threads"), "{command}");
+    }
+    assert_eq!(lab.run("--threads 1 teams score"), lab.run("teams score --threads 1"));
+    assert_has(&lab.exits(2, "solve --threads 0").1, "--threads");
+}

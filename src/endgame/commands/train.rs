@@ -14,12 +14,13 @@ use crate::endgame::views::curve::curve;
 use crate::endgame::{Rules, Size};
 use crate::harness::Puzzles;
 use crate::harness::commands::run_flags::RunFlags;
+use crate::harness::commands::threads_flag;
 use crate::harness::console;
 use crate::harness::run::Total;
 
 /// Replay problems, learn from the searches, and save the experience
 #[derive(Args)]
-#[command(mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
+#[command(arg = threads_flag(), mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
   rooklab train
   rooklab train --more 10

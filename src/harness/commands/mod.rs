@@ -17,17 +17,26 @@ use std::ffi::OsString;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, value_parser};
 
 use super::console::usage::Usage;
 use super::console::{self, signals};
 use super::{Error, Puzzles, commands_of};
 
-#[derive(Args)]
-struct GlobalFlags {
-    /// The threads to search with; results do not depend on it [default: one for each core]
-    #[arg(long, global = true, value_name = "N", display_order = 900)]
-    threads: Option<NonZeroU16>,
+const THREADS: &str = "threads";
+
+/// Every command accepts `--threads`. Those that use it add it again, which puts it in their help.
+pub(crate) fn threads_flag() -> Arg {
+    Arg::new(THREADS)
+        .long(THREADS)
+        .help(
+            "The threads to search with; results do not depend on it [default: one for each core]",
+        )
+        .value_name("N")
+        .value_parser(value_parser!(NonZeroU16))
+        .global(true)
+        .help_heading(None)
+        .display_order(900)
 }
 
 #[derive(Subcommand)]
@@ -53,7 +62,8 @@ impl CommandLine {
     pub(crate) fn new(program: Command, puzzles: Puzzles) -> Self {
         let own = puzzles.iter().flat_map(|puzzle| puzzle.commands());
         let commands = own.chain(commands_of::<Shared>()).enumerate();
-        let program = GlobalFlags::augment_args(program)
+        let program = program
+            .arg(threads_flag().hide(true))
             .subcommands(commands.map(|(place, command)| command.display_order(place)))
             .mut_subcommand("inspect", |inspect| {
                 inspect.args(puzzles.iter().flat_map(|puzzle| puzzle.inspect_flags()))
@@ -79,7 +89,7 @@ impl CommandLine {
 
     fn run(self, matches: &ArgMatches) -> anyhow::Result<()> {
         let Self { program, puzzles } = self;
-        let GlobalFlags { threads } = GlobalFlags::from_arg_matches(matches)?;
+        let threads = matches.get_one::<NonZeroU16>(THREADS).copied();
         if let Some(threads) = threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
         }

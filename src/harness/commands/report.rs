@@ -10,6 +10,7 @@ use clap::Args;
 use crate::harness::Puzzles;
 use crate::harness::commands::focus::FocusFlags;
 
+use crate::harness::commands::threads_flag;
 use crate::harness::compare::{Analysis, Request};
 use crate::harness::console;
 use crate::harness::console::output::Output;
@@ -20,7 +21,7 @@ use crate::harness::report;
 
 /// Write a comparison as one HTML page, with plots and games
 #[derive(Args)]
-#[command(after_help = "\
+#[command(arg = threads_flag(), after_help = "\
 Examples:
   rooklab report runs/first --out report.html
   rooklab report runs/quickstart --out report.html --plots figures")]

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use crate::harness::Puzzles;
 use crate::harness::commands::conclude::conclude;
+use crate::harness::commands::threads_flag;
 use crate::harness::console;
 use crate::harness::console::progress::StudyProgress;
 use crate::harness::console::shell_word;
@@ -21,7 +22,7 @@ use crate::harness::study::{Claim, Experiment, Plan, Workers, slurm};
 
 /// Run the study that an experiment file describes, and compare its cells
 #[derive(Args)]
-#[command(after_help = "\
+#[command(arg = threads_flag(), after_help = "\
 Examples:
   rooklab examples
   rooklab run experiments/quickstart.toml

@@ -1,0 +1,120 @@
+//! The files that `solve` writes.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use itertools::Itertools;
+
+use super::Solve;
+use crate::endgame::commands::selection::Selection;
+use crate::endgame::runs::{Analysis, Attempt, Benchmark, Briefing, RESULTS, ResultRow, Set};
+use crate::endgame::views::hard_copy::{Format, HardCopy};
+use crate::endgame::views::summary::Summary;
+use crate::endgame::views::trace;
+use crate::harness::Puzzles;
+use crate::harness::console::output::Output;
+use crate::harness::console::usage::Usage;
+use crate::harness::files::is_standard;
+
+/// The value of `--out`.
+#[derive(Clone)]
+pub(super) struct Out {
+    pub path: PathBuf,
+    format: Format,
+}
+
+impl Out {
+    /// A name with no extension, such as `-`, gets text.
+    pub(super) fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let format = path.extension().map_or(Ok(Format::Text), |end| end.to_string_lossy().parse());
+        Ok(Self { format: format.or(Err("end the name with .txt, .pgn, .svg or .html"))?, path })
+    }
+}
+
+/// What `--csv`, `--out` and `--trace` ask for.
+pub(super) struct Files {
+    rows: Option<Rows>,
+    copy: Option<HardCopy<Output>>,
+    trace: Option<csv::Writer<Output>>,
+}
+
+impl Files {
+    pub(super) fn create(
+        flags: &Solve,
+        selection: &Selection,
+        outside: Option<&Briefing>,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<Self> {
+        if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
+            bail!(Usage("--csv, --out and --trace cannot share standard output; name a file"));
+        }
+        let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
+        taken.extend(outside.iter().flat_map(|solver| solver.program.files()));
+        let mut create = |path: &Path| {
+            let output = Output::create(path, &taken, puzzles);
+            taken.push(path.to_owned());
+            output
+        };
+
+        let mut files = Self { rows: None, copy: None, trace: None };
+        if let Some(Out { path, format }) = &flags.out {
+            let fits = format.check(&selection.problems);
+            fits.with_context(|| format!("cannot write {}", path.display()))?;
+            let provenance = selection.provenance.clone();
+            files.copy = Some(HardCopy::begin(*format, provenance, create(path)?)?);
+        }
+        if let Some(path) = &flags.csv {
+            let (epoch, set) = selection.epoch_and_set();
+            files.rows =
+                Some(Rows { writer: begin_csv(create(path)?, RESULTS.header)?, epoch, set });
+        }
+        if let Some(path) = &flags.trace {
+            files.trace = Some(begin_csv(create(path)?, trace::HEADER)?);
+        }
+        Ok(files)
+    }
+
+    pub(super) fn add(&mut self, attempt: &Attempt, benchmark: &Benchmark) -> anyhow::Result<()> {
+        if let Some(Rows { writer, epoch, set }) = &mut self.rows {
+            writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
+        }
+        if let Some(copy) = &mut self.copy {
+            copy.add(attempt)?;
+        }
+        if let Some(writer) = &mut self.trace {
+            trace::write_rows(writer, attempt, &Analysis::new(benchmark, attempt.rules.size))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self, summary: &Summary) -> anyhow::Result<()> {
+        self.end(summary)?.into_iter().try_for_each(Output::finish)
+    }
+
+    /// Keeps what there is under other names, and returns those.
+    pub(super) fn finish_partial(self, summary: &Summary) -> anyhow::Result<Vec<PathBuf>> {
+        self.end(summary)?.into_iter().map(Output::finish_partial).flatten_ok().collect()
+    }
+
+    /// Completes all files, so that none is put in its place without the others.
+    fn end(self, summary: &Summary) -> io::Result<Vec<Output>> {
+        let tables = self.rows.map(|rows| rows.writer).into_iter().chain(self.trace);
+        let tables =
+            tables.map(|writer| writer.into_inner().map_err(csv::IntoInnerError::into_error));
+        tables.chain(self.copy.map(|copy| copy.end(summary))).collect()
+    }
+}
+
+/// The rows of `--csv`, which have the columns of a run's `results.csv`.
+struct Rows {
+    writer: csv::Writer<Output>,
+    epoch: u32,
+    set: Set,
+}
+
+fn begin_csv(out: Output, header: &str) -> csv::Result<csv::Writer<Output>> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    writer.write_record(header.split(','))?;
+    Ok(writer)
+}

@@ -1,0 +1,108 @@
+//! `rooklab solve`.
+
+mod files;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use itertools::Itertools;
+
+use self::files::{Files, Out};
+use super::selection::SelectionFlags;
+use crate::endgame::runs::{Briefing, Components};
+use crate::endgame::views::summary::Summary;
+use crate::endgame::views::text::GameText;
+use crate::harness::Puzzles;
+use crate::harness::commands::threads_flag;
+use crate::harness::console::progress::Progress;
+use crate::harness::console::{self, Stdout, signals};
+use crate::harness::files::is_standard;
+use crate::harness::solver::SolverFlags;
+
+/// Search for mates, and print the games
+#[derive(Args)]
+#[command(arg = threads_flag(), after_help = "\
+Examples:
+  rooklab solve --problem TR01
+  rooklab solve problems.txt --experience runs/endgame --summary --csv results.csv
+  rooklab solve --summary --out games.html
+  rooklab solve homework.txt --optimal --out key.svg
+  rooklab solve --solver 'python3 experiments/greedy.py' --summary
+  rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
+pub(crate) struct Solve {
+    /// Give shortest games from the tablebase, without a search (up to 16×16)
+    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver"])]
+    optimal: bool,
+    /// Print only the summary table
+    #[arg(long)]
+    summary: bool,
+    /// Write a row for each problem; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
+    out: Option<Out>,
+    /// Write a CSV row for each position generated, with what was thought of it; - is standard output
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    #[command(flatten)]
+    solver: SolverFlags,
+    #[command(flatten)]
+    selection: SelectionFlags,
+}
+
+impl Solve {
+    pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
+        let selection = self.selection.resolve(components, puzzles)?;
+        let outside = self.selection.brief(&selection, self.solver.program(Path::new(""))?)?;
+        signals::catch()?;
+        let mut files = Files::create(&self, &selection, outside.as_ref(), puzzles)?;
+        let mut benchmark = selection.benchmark()?;
+        benchmark.is_traced = self.trace.is_some();
+        let key = self.optimal.then(|| selection.answer_key()).transpose()?;
+        let prints = !self.outputs().any(|path| is_standard(path));
+        let writes_files = self.outputs().any(|path| !is_standard(path));
+
+        let mut summary = Summary::default();
+        let mut progress = Progress::new();
+        let (mut done, total) = (0, selection.problems.len());
+        let batch_size =
+            if outside.is_some() { Briefing::batch_size() } else { benchmark.batch_size() };
+        for batch in selection.problems.chunks(batch_size) {
+            let attempts = match (&key, &outside) {
+                (Some(key), _) => Ok(key.answer(batch, &signals::received)),
+                (_, Some(solver)) => solver.attempt(&benchmark, batch, &signals::received),
+                _ => Ok(benchmark.attempt(batch, &signals::received)),
+            };
+            let Ok(Some(attempts)) = attempts else {
+                let cause = attempts.err().map_or_else(String::new, |error| format!("{error}\n"));
+                let kept = if done == 0 { Vec::new() } else { files.finish_partial(&summary)? };
+                ensure!(!kept.is_empty(), "{cause}stopped; no file was written");
+                let kept = kept.iter().map(|path| path.display()).join(" and ");
+                bail!("{cause}stopped after {done} of {total} problems; they are in {kept}");
+            };
+            for attempt in &attempts {
+                summary.add(attempt);
+                files.add(attempt, &benchmark)?;
+            }
+            if prints && !self.summary {
+                progress.suspend(|| attempts.iter().map(GameText).try_for_each(console::print))?;
+            }
+            if Stdout::is_closed() && !writes_files {
+                return Ok(());
+            }
+            done += batch.len();
+            progress.show(done as f64 / total as f64, || format!("{done}/{total} problems"));
+        }
+        drop(progress);
+
+        files.finish(&summary)?;
+        Ok(prints.then_some(summary).map_or(Ok(()), console::print)?)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(&self.trace).chain(self.out.iter().map(|out| &out.path))
+    }
+}
