@@ -73,3 +73,13 @@ fn stored_studies_keep_their_runs() {
         assert_eq!(lab.read(&format!("{name}/study.csv")), stored);
     }
 }
+
+#[test]
+fn a_comparison_says_where_revisions_are_mixed() {
+    let lab = lab_with("teams");
+    lab.run("teams evolve --from run --generations 0 --run new");
+    let warnings = || lab.exits(0, "compare run new --csv -").1;
+    assert_has(&warnings(), "This comparison mixes revisions of anneal: “run” has 1 and “new” has");
+    lab.run("teams evolve --run run --more 1");
+    assert_has(&warnings(), "“run” mixes revisions 1 and");
+}
