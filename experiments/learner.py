@@ -18,7 +18,7 @@ def solve(problem: rooklab.Problem) -> rooklab.Node | None:
     if not problem.learn:
         return search(problem, weight=1.0, shorter_than=math.inf)
     # Chance comes from the seed and the epoch alone, so that a resumed run repeats it.
-    weight = random.Random(f"{problem.seed} {problem.epoch} {problem.name}").uniform(0.3, 1.0)
+    weight = random.Random(f"{problem.seed} {problem.epoch} {problem.name}").uniform(0.8, 1.2)
     mate = search(problem, weight, shorter_than=known_mate(problem, problem.start))
     node = mate
     while mate and node and node.parent:
@@ -44,7 +44,7 @@ def search(problem: rooklab.Problem, weight: float, shorter_than: float) -> rook
             if child.position and child.position not in seen:
                 seen.add(child.position)
                 guess = weight * estimate(child.position, problem.size)
-                to_go = 0 if key(child) in problem.state else guess
+                to_go = min(guess, known_mate(problem, child))
                 heapq.heappush(frontier, (child.depth + to_go, child))
     return None
 

@@ -10,6 +10,7 @@ use crate::race;
 
 /// `pathfinding` needs whole numbers. Our frontier tells as many scores apart in a move.
 const COST_OF_A_MOVE: u32 = 16;
+const RUNS: usize = 5;
 
 pub(crate) fn compare() {
     let game = Game::new(Rules::default()).unwrap();
@@ -20,16 +21,25 @@ pub(crate) fn compare() {
         (settings.weight, settings.budget) = (weight, 1_000_000);
         let solver = Solver::new(&game, settings).unwrap();
         let (mut ours, mut theirs) = (0, 0);
-        let (our_time, their_time) = race(
-            25,
-            || ours = starts().map(|start| solver.solve(start).unwrap().generated).sum::<u32>(),
-            || theirs = starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>(),
-        );
-        let [ours, theirs] =
-            [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
+        let mut ratios = [0.0; RUNS].map(|_| {
+            let (our_time, their_time) = race(
+                10,
+                || ours = starts().map(|start| solver.solve(start).unwrap().generated).sum::<u32>(),
+                || {
+                    theirs =
+                        starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>()
+                },
+            );
+            let [ours, theirs] =
+                [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
+            (ours / theirs, ours, theirs)
+        });
+        ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let ((least, ..), (median, ours, theirs), (most, ..)) =
+            (ratios[0], ratios[RUNS / 2], ratios[RUNS - 1]);
         println!(
-            "search, weight {weight}: {ours:.1} million positions a second, pathfinding {theirs:.1}: {:.2} times",
-            ours / theirs
+            "search, weight {weight}: {ours:.1} million positions a second, pathfinding {theirs:.1}: \
+             {median:.2} times ({least:.2} to {most:.2})"
         );
     }
 }

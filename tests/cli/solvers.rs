@@ -48,9 +48,10 @@ fn solver(at_second: &str) -> String {
     format!("--solver {}", shlex::try_quote(&command).unwrap())
 }
 
+#[cfg(target_os = "linux")]
 fn is_running(process: &str) -> bool {
-    let state = Command::new("ps").args(["-o", "stat=", "-p", process.trim()]).output().unwrap();
-    state.stdout.trim_ascii().first().is_some_and(|&state| state != b'Z')
+    let state = fs::read_to_string(format!("/proc/{}/stat", process.trim()));
+    state.is_ok_and(|state| !state.contains(") Z "))
 }
 
 #[test]
@@ -103,17 +104,20 @@ fn a_fault_loses_one_problem_and_is_named() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn no_process_outlives_a_silence_or_an_interruption() {
-    let (lab, hang) = (scripted(), solver("sleep 600 & echo $! > child; wait"));
+    let (lab, hang) = (scripted(), solver("sleep 6000 & echo $! > child; wait"));
     let games = lab.run(&format!("solve --problem TR02 {hang} --solver-timeout 1"));
     assert_has(&games, "was silent for 1 s");
     wait_until(|| !is_running(&lab.read("child")));
 
-    lab.write("child", "");
-    let running = lab.start(&format!("solve {hang} --solver-timeout 600"));
-    wait_until(|| !lab.read("child").is_empty());
-    assert_eq!(signal(running, "INT").0, Some(130));
-    wait_until(|| !is_running(&lab.read("child")));
+    for (name, code) in [("INT", Some(130)), ("KILL", None)] {
+        lab.write("child", "");
+        let running = lab.start(&format!("solve {hang} --solver-timeout 600"));
+        wait_until(|| !lab.read("child").is_empty());
+        assert_eq!(signal(running, name).0, code);
+        wait_until(|| !is_running(&lab.read("child")));
+    }
 }
 
 #[test]

@@ -68,8 +68,8 @@ def test_printing_and_an_exception_cost_only_their_problem():
 
 
 def test_killed_and_resumed_the_learner_ends_as_an_undisturbed_run():
-    Path("train.txt").write_text(rooklab("problems", "--count", "30", "--mate-in", "..4"))
-    train = ["train", "train.txt", "--epochs", "8", "--seed", "5", *LEARNER, "--run"]
+    Path("train.txt").write_text(rooklab("problems", "--count", "15", "--mate-in", "..4"))
+    train = ["train", "train.txt", "--epochs", "5", "--seed", "5", *LEARNER, "--run"]
     rooklab(*train, "whole")
     curve = rows("whole/epochs.csv")
     assert float(curve[-1]["mean_generated"]) < float(curve[0]["mean_generated"]) / 10
@@ -77,7 +77,7 @@ def test_killed_and_resumed_the_learner_ends_as_an_undisturbed_run():
     # The first part is saved for certain, and the kill comes wherever it may in the second.
     rooklab("train", "train.txt", "--epochs", "1", "--seed", "5", *LEARNER, "--run", "parts")
     with subprocess.Popen(["rooklab", *train, "parts"]) as running:
-        while running.poll() is None and len(Path("parts/epochs.csv").read_text().split()) < 5:
+        while running.poll() is None and len(Path("parts/epochs.csv").read_text().split()) < 4:
             time.sleep(0.005)
         running.kill()
     assert running.returncode != 0

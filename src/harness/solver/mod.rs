@@ -3,6 +3,7 @@
 //! This module starts, watches and ends their processes. What the messages say is up to each puzzle.
 
 mod failure;
+mod group;
 mod message;
 mod pipes;
 mod process;

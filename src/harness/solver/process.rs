@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::group::Group;
 use super::pipes::{self, LONGEST_LINE_MIB, TooLong};
 use super::{Failure, message};
 use crate::harness::run::Stop;
@@ -29,12 +30,9 @@ pub(crate) struct Process {
 
 impl Process {
     pub(super) fn spawn(mut command: Command, timeout: Duration) -> io::Result<Self> {
-        // In a group of its own it is out of reach of Ctrl-C, and can be ended as a whole.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut group = Group(command.spawn()?);
-        let Child { stdin, stdout, stderr, .. } = &mut group.0;
+        let mut group = Group::spawn(command)?;
+        let Child { stdin, stdout, stderr, .. } = &mut group.solver;
         let input = Some(pipes::writer(stdin.take().expect("it is piped"))?);
         let output = pipes::reader(stdout.take().expect("it is piped"))?;
         let last_words = pipes::echo(stderr.take().expect("it is piped"))?;
@@ -116,30 +114,4 @@ impl Process {
 
 fn polls(time: Duration) -> u128 {
     time.as_nanos().div_ceil(POLL.as_nanos())
-}
-
-/// A process that leads its group.
-struct Group(Child);
-
-impl Group {
-    fn status(&mut self) -> Option<ExitStatus> {
-        self.0.try_wait().ok().flatten()
-    }
-
-    /// Errors are of no interest: they mean that nothing is left to end.
-    fn kill(&mut self) {
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
-        }
-        let _ = self.0.kill();
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.kill();
-        let _ = self.0.wait();
-    }
 }
