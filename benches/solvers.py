@@ -1,16 +1,16 @@
-"""How fast the solver protocol is from Python, beside the built-in algorithms in the same run.
+"""How fast the solver protocol is from Python, beside the built-in NSGA-II in the same run.
 
 cargo build --release && python3 benches/solvers.py
 """
 
 import csv
+import os
 import random
 import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -42,12 +42,17 @@ def score_batches(teams: rooklab.Teams) -> None:
         teams.score(boards)
 
 
+def cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def rate(arguments: list[str], log: str, column: str) -> float:
-    """The last figure in a column of `log`, for each second of the whole command."""
+    """The last figure in a column of `log`, for each CPU second of rooklab and the solver."""
     with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
+        started = cpu_seconds()
         subprocess.run([BINARY, *arguments], cwd=folder, check=True, capture_output=True)
-        seconds = time.perf_counter() - started
+        seconds = cpu_seconds() - started
         *_, last = csv.DictReader((Path(folder) / log).read_text().splitlines())
     return int(last[column]) / seconds
 
@@ -60,7 +65,6 @@ def main() -> None:
     evolve = ["teams", "evolve", "--size", "8", "--run", "run", "--evaluations", str(BOARDS)]
     moves, boards = ("rows.csv", "generated"), ("run/generations.csv", "evaluations")
     for name, arguments, (log, column) in [
-        ("moves, built-in breadth-first", [*solve, str(MOVES), "--strategy", "bfs"], moves),
         ("moves, all at once", [*solve, str(MOVES), *solver("all")], moves),
         ("moves, one at a time", [*solve, str(MOVES // 10), *solver("singly")], moves),
         ("boards, built-in NSGA-II", [*evolve, "--algorithm", "nsga2"], boards),
@@ -68,7 +72,7 @@ def main() -> None:
     ]:
         rates = [rate(arguments, log, column) for _ in range(ROUNDS)]
         median, least, most = statistics.median(rates), min(rates), max(rates)
-        print(f"{name}: {median:,.0f} a second ({least:,.0f} to {most:,.0f})")
+        print(f"{name}: {median:,.0f} a CPU second ({least:,.0f} to {most:,.0f})")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench endgame` runs all parts; names after `--` choose some.
 
+mod index;
 mod near_lines;
 mod referee;
 mod search;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 
 fn main() {
     let parts: [(&str, fn()); _] = [
+        ("index", index::compare),
         ("near-lines", near_lines::compare),
         ("referee", referee::compare),
         ("search", search::compare),

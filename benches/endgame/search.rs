@@ -1,6 +1,7 @@
 //! A* beside that of the `pathfinding` crate, with the same moves, heuristic and weight.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 use rooklab::endgame::{
     BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, SearchSettings, Solver, Step,
@@ -15,21 +16,22 @@ const RUNS: usize = 5;
 pub(crate) fn compare() {
     let game = Game::new(Rules::default()).unwrap();
     let problems = Sampler::new(game.rules()).random(2000, 0).unwrap();
-    let starts = || problems.iter().map(|problem| problem.position);
     for weight in [SearchSettings::default().weight, 1.0] {
         let mut settings = SearchSettings::default();
         (settings.weight, settings.budget) = (weight, 1_000_000);
         let solver = Solver::new(&game, settings).unwrap();
-        let (mut ours, mut theirs) = (0, 0);
         let mut ratios = [0.0; RUNS].map(|_| {
-            let (our_time, their_time) = race(
-                10,
-                || ours = starts().map(|start| solver.solve(start).unwrap().generated).sum::<u32>(),
-                || {
-                    theirs =
-                        starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>()
-                },
-            );
+            let (mut ours, mut theirs, mut our_time, mut their_time) = (0, 0, 0.0, 0.0);
+            // Short races, so that the best of each is one that nothing has interrupted.
+            for share in problems.chunks(25) {
+                let starts = || share.iter().map(|problem| problem.position);
+                let solve = |start| solver.solve(start).unwrap().generated;
+                let solve_ours = || starts().map(solve).sum::<u32>();
+                let solve_theirs = || starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>();
+                let times = race(10, || _ = black_box(solve_ours()), || _ = black_box(solve_theirs()));
+                (ours, theirs) = (ours + solve_ours(), theirs + solve_theirs());
+                (our_time, their_time) = (our_time + times.0, their_time + times.1);
+            }
             let [ours, theirs] =
                 [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
             (ours / theirs, ours, theirs)
