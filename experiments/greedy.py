@@ -1,5 +1,7 @@
 """Greedy best-first search. Try it with: rooklab solve --solver "python3 greedy.py" """
 
+from __future__ import annotations
+
 import heapq
 
 import rooklab

@@ -6,6 +6,8 @@ The table is `problem.state`. For each position on the way to a mate it holds th
 mate and its first move.
 """
 
+from __future__ import annotations
+
 import heapq
 import math
 import random

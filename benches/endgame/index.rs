@@ -41,22 +41,28 @@ pub(crate) fn compare() {
     });
     ratios.sort_by(f64::total_cmp);
     let (least, median, most) = (ratios[0], ratios[RUNS / 2], ratios[RUNS - 1]);
-    println!("index: {median:.2} times the look-ups a second of FxHashMap ({least:.2} to {most:.2})");
+    println!(
+        "index: {median:.2} times the look-ups a second of FxHashMap ({least:.2} to {most:.2})"
+    );
 }
 
 /// Weighted A* at the default weight, in sixteenths of a move.
 fn record(game: &Game, start: Position) -> LookUps {
     let square = |square: Square| 32 * u32::from(square.y() - 1) + u32::from(square.x() - 1);
-    let key = |at: Position| square(at.white_king()) << 20 | square(at.rook()) << 10 | square(at.black_king());
+    let key = |at: Position| {
+        square(at.white_king()) << 20 | square(at.rook()) << 10 | square(at.black_king())
+    };
     let mut look_ups = Vec::new();
     let expand = |&position: &Position| {
-        let continues = |(_, step)| if let Step::Continues(next) = step { Some(next) } else { None };
+        let continues =
+            |(_, step)| if let Step::Continues(next) = step { Some(next) } else { None };
         let children: Vec<_> = game.successors(position).filter_map(continues).collect();
         look_ups.push(children.iter().copied().map(key).collect());
         children.into_iter().map(|child| (child, 16))
     };
     let estimate = |&position: &Position| (24.0 * BoxHeuristic.estimate(position)) as u32;
-    let mates = |&position: &Position| game.successors(position).any(|(_, step)| step == Step::Mate);
+    let mates =
+        |&position: &Position| game.successors(position).any(|(_, step)| step == Step::Mate);
     pathfinding::directed::astar::astar(&start, expand, estimate, mates).expect("a mate");
     look_ups
 }

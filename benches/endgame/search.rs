@@ -1,13 +1,11 @@
 //! A* beside that of the `pathfinding` crate, with the same moves, heuristic and weight.
 
 use std::cell::Cell;
-use std::hint::black_box;
+use std::time::Instant;
 
 use rooklab::endgame::{
     BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, SearchSettings, Solver, Step,
 };
-
-use crate::race;
 
 /// `pathfinding` needs whole numbers. Our frontier tells as many scores apart in a move.
 const COST_OF_A_MOVE: u32 = 16;
@@ -16,24 +14,15 @@ const RUNS: usize = 5;
 pub(crate) fn compare() {
     let game = Game::new(Rules::default()).unwrap();
     let problems = Sampler::new(game.rules()).random(2000, 0).unwrap();
+    let starts: Vec<_> = problems.iter().map(|problem| problem.position).collect();
     for weight in [SearchSettings::default().weight, 1.0] {
         let mut settings = SearchSettings::default();
         (settings.weight, settings.budget) = (weight, 1_000_000);
         let solver = Solver::new(&game, settings).unwrap();
+        let solve_ours = |start| solver.solve(start).unwrap().generated;
+        let solve_theirs = |start| baseline(&game, start, weight as f32);
         let mut ratios = [0.0; RUNS].map(|_| {
-            let (mut ours, mut theirs, mut our_time, mut their_time) = (0, 0, 0.0, 0.0);
-            // Short races, so that the best of each is one that nothing has interrupted.
-            for share in problems.chunks(25) {
-                let starts = || share.iter().map(|problem| problem.position);
-                let solve = |start| solver.solve(start).unwrap().generated;
-                let solve_ours = || starts().map(solve).sum::<u32>();
-                let solve_theirs = || starts().map(|start| baseline(&game, start, weight as f32)).sum::<u32>();
-                let times = race(10, || _ = black_box(solve_ours()), || _ = black_box(solve_theirs()));
-                (ours, theirs) = (ours + solve_ours(), theirs + solve_theirs());
-                (our_time, their_time) = (our_time + times.0, their_time + times.1);
-            }
-            let [ours, theirs] =
-                [f64::from(ours) / our_time / 1e6, f64::from(theirs) / their_time / 1e6];
+            let (ours, theirs) = (rate(&starts, solve_ours), rate(&starts, solve_theirs));
             (ours / theirs, ours, theirs)
         });
         ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -44,6 +33,23 @@ pub(crate) fn compare() {
              {median:.2} times ({least:.2} to {most:.2})"
         );
     }
+}
+
+/// Millions of positions a second. Each few problems count with their best time in ten rounds, which
+/// is one that nothing has interrupted.
+fn rate(starts: &[Position], solve: impl Fn(Position) -> u32) -> f64 {
+    const TIMED_TOGETHER: usize = 25;
+    let mut best = vec![f64::INFINITY; starts.len().div_ceil(TIMED_TOGETHER)];
+    let mut generated = 0;
+    for _ in 0..10 {
+        generated = 0;
+        for (share, best) in starts.chunks(TIMED_TOGETHER).zip(&mut best) {
+            let started = Instant::now();
+            generated += share.iter().copied().map(&solve).sum::<u32>();
+            *best = best.min(started.elapsed().as_secs_f64());
+        }
+    }
+    f64::from(generated) / best.iter().sum::<f64>() / 1e6
 }
 
 /// The positions that it generates on its way to a mate, which is the node `None`.

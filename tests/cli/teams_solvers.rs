@@ -23,7 +23,7 @@ fn front(lab: &Lab) -> Vec<String> {
 
 #[test]
 fn boards_are_scored_as_far_as_the_budget_goes_and_their_front_is_kept() {
-    let lab = asking(&[&[MANUAL], &[MANUAL; 1500], &[PEACEFUL]], "");
+    let lab = asking(&[&[MANUAL], &vec![MANUAL; 1500], &[PEACEFUL]], "");
     lab.run(&format!("{EVOLVE} --evaluations 1200"));
     let heard = lab.read("heard");
     assert_has(&heard, r#""evaluations":1200,"#);
@@ -68,7 +68,7 @@ fn a_solver_that_fails_keeps_its_front() {
 #[test]
 fn an_interrupted_solver_starts_again_and_ends_as_an_undisturbed_one() {
     let script =
-        || asking(&[&[MANUAL; 1100], &[PEACEFUL]], "[ -e hang ] && touch hanging && sleep 600");
+        || asking(&[&vec![MANUAL; 1100], &[PEACEFUL]], "[ -e hang ] && touch hanging && sleep 600");
     let (whole, parts) = (script(), script());
     whole.run(EVOLVE);
     parts.write("hang", "");

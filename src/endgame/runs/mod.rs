@@ -5,6 +5,7 @@ mod analysis;
 mod answer_key;
 mod attempt;
 mod components;
+mod epoch;
 mod inputs;
 mod job;
 pub(crate) mod measures;

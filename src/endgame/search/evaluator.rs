@@ -1,6 +1,6 @@
 //! What heuristic, model and table together say about a position.
 
-use crate::endgame::chess::Key;
+use crate::endgame::chess::{Key, MOST_MOVES};
 use crate::endgame::experience::{Entry, Model, Table};
 use crate::endgame::heuristics::Batch;
 use crate::endgame::network::Network;
@@ -61,14 +61,17 @@ impl<'a> Evaluator<'a> {
         self.network.unwrap_or_else(|| Network::untrained())
     }
 
-    /// Works in passes over `guesses`, each of which is a tight loop.
+    /// Adds to `items` what `item` makes of each key and its value. It works in passes, each of
+    /// which is a tight loop.
     #[inline]
-    pub(super) fn evaluate(
+    pub(super) fn evaluate<T>(
         &self,
         size: Size,
         keys: &[Key],
-        guesses: &mut [f32],
-    ) -> impl Iterator<Item = NodeValue> {
+        items: &mut Vec<T>,
+        item: impl Fn(Key, NodeValue) -> T + Copy,
+    ) {
+        let guesses = &mut [0.0; MOST_MOVES];
         let position = |key| Position::trusted(size, key);
         self.heuristic.estimate_batch(Batch { size, keys }, guesses);
         if let Some(model) = self.model {
@@ -76,12 +79,14 @@ impl<'a> Evaluator<'a> {
                 *guess += model.correction(position(key));
             }
         }
-        let table = self.table;
-        guesses.iter().zip(keys).map(move |(&guess, &key)| {
-            match table.and_then(|table| table.get(key)) {
-                Some(entry) => NodeValue::known(guess, entry),
-                None => NodeValue::unknown(guess),
-            }
-        })
+        let guessed = keys.iter().copied().zip(guesses.iter().copied());
+        let Some(table) = self.table else {
+            return items
+                .extend(guessed.map(move |(key, guess)| item(key, NodeValue::unknown(guess))));
+        };
+        items.extend(guessed.map(move |(key, guess)| match table.get(key) {
+            Some(entry) => item(key, NodeValue::known(guess, entry)),
+            None => item(key, NodeValue::unknown(guess)),
+        }));
     }
 }

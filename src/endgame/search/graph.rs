@@ -8,7 +8,7 @@ use super::index::Index;
 use super::node::Node;
 use super::{Expansion, NodeId};
 use crate::endgame::Size;
-use crate::endgame::chess::{Key, MOST_MOVES};
+use crate::endgame::chess::Key;
 
 /// A node whose moves were all tried, or tried until one mated.
 #[derive(Debug, Clone)]
@@ -71,10 +71,8 @@ impl Graph {
         let new_keys = self.ids.look_up(keys, children);
 
         let first_new = self.nodes.len() as u32;
-        let mut guesses = [0.0; MOST_MOVES];
-        let values = evaluator.evaluate(size, new_keys, &mut guesses);
-        let node = |(&key, value)| Node { key, parent, depth, expanded: false, value };
-        self.nodes.extend(new_keys.iter().zip(values).map(node));
+        let node = move |key, value| Node { key, parent, depth, expanded: false, value };
+        evaluator.evaluate(size, new_keys, &mut self.nodes, node);
 
         let mut shortened = 0;
         for (place, child) in children.iter().enumerate() {

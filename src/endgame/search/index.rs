@@ -1,12 +1,11 @@
 //! From a position's key to its node: a hash table made for millions of short searches.
 //!
 //! Unlike a `HashMap` it is emptied in constant time, and a look-up does not branch on whether the
-//! key is new, which no processor can predict.
+//! key is new, which no processor can predict. `benches/endgame/index.rs` times it beside `FxHashMap`.
 
 use std::hint::select_unpredictable;
 
-use super::NodeId;
-use crate::endgame::chess::Key;
+use super::{Key, NodeId};
 
 const FIRST_SLOTS: usize = 1 << 11;
 /// Sparse enough that nearly every look-up ends at its first slot.

@@ -13,6 +13,7 @@ mod solution;
 mod solver;
 mod strategies;
 
+use super::chess::Key;
 pub(super) use counter::Counter;
 pub(super) use gateway::Goal;
 pub use gateway::Search;

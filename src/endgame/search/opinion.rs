@@ -26,8 +26,9 @@ impl<H: Heuristic> Solver<'_, H> {
         let corrected = evaluator.model.map(|model| heuristic + model.correction(position));
         let value = self.network_pass(position).map(|(_, evaluation)| evaluation.moves_to_mate());
         let entry = evaluator.table.and_then(|table| table.get(position.key()));
-        let (keys, mut guesses) = ([position.key()], [0.0]);
-        let combined = evaluator.evaluate(position.size(), &keys, &mut guesses).next();
+        let mut values = Vec::new();
+        evaluator.evaluate(position.size(), &[position.key()], &mut values, |_, value| value);
+        let combined = values.pop();
         Opinion {
             heuristic,
             model: value.or(corrected),
