@@ -90,7 +90,7 @@ pub enum Error {
     KindNotAllowed(Kind),
     /// An evolution that would inherit boards of another size or number of teams.
     #[error(
-        "the earlier run is for {size}×{size} with {teams} teams, and its boards fit no other game"
+        "the earlier run is for {size}×{size} with {teams} teams, and its boards do not fit this game"
     )]
     OtherGame {
         /// The size of the earlier boards.

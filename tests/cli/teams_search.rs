@@ -139,3 +139,14 @@ fn a_front_carries_over_to_another_size() {
     assert_has(&lab.run("inspect heir"), "--size 32 --teams 3");
     assert!(last(&lab, "heir", "hypervolume") > last(&lab, "fresh", "hypervolume"));
 }
+
+#[test]
+fn queens_reach_the_best_known_armies_on_large_boards() {
+    let lab = Lab::new();
+    for (teams, size, queens) in [(2, 24, 84), (5, 25, 25)] {
+        let game = format!("--size {size} --teams {teams} --pieces queen");
+        lab.run(&format!("teams evolve {game} --operators pacify --generations 8 --run {size}"));
+        let score = lab.run(&format!("teams score {size}/best.txt --csv -"));
+        assert_has(&score, &format!("\n0,{},", 10 * queens));
+    }
+}

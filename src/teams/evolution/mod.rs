@@ -9,27 +9,22 @@ mod operators;
 mod outside;
 mod selection;
 mod settings;
+mod start;
 mod state;
 mod stored;
 mod transfer;
 mod weights;
 
 use itertools::Itertools;
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus as Random;
 
 pub use self::gateway::Improvement;
-use self::gateway::{Count, Gateway};
-use self::multi_start::MultiStart;
-use self::nsga2::Population;
 pub use self::operators::Operator;
 pub use self::selection::OperatorRecord;
-use self::selection::OperatorSelection;
 pub use self::settings::{Algorithm, Settings};
 use self::state::State;
-use self::transfer::Scaled;
 pub use self::weights::Weights;
-use super::{Board, Error, Score, Value};
+use super::{Board, Score, Value};
 
 /// A search for the Pareto front of few attacks and a strong weakest team.
 ///
@@ -74,77 +69,6 @@ pub struct Generation {
 }
 
 impl Evolution {
-    /// An evolution whose front holds just the starting board.
-    ///
-    /// # Errors
-    ///
-    /// If the settings allow no piece or no operator, if the start holds a kind of piece that they
-    /// exclude, or if it is empty and no operator places pieces.
-    pub fn new(settings: Settings) -> Result<Self, Error> {
-        Self::begin(settings, Vec::new(), Vec::new(), OperatorSelection::default())
-    }
-
-    /// A new evolution that inherits the front of `earlier`, and its operators' credits.
-    ///
-    /// # Errors
-    ///
-    /// As [`Evolution::new`], and if the inherited boards do not belong to the game of `settings`.
-    pub fn descended_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
-        let State { gateway, selection, .. } = &earlier.state;
-        Self::begin(
-            settings,
-            gateway.boards().cloned().collect(),
-            Vec::new(),
-            selection.bequeathed(),
-        )
-    }
-
-    /// As [`Evolution::descended_from`], but the board may be of another size. Boards from all along
-    /// the front of `earlier` are then scaled, and annealing starts from them.
-    ///
-    /// # Errors
-    ///
-    /// As [`Evolution::new`], and if the inherited boards have other teams or pieces than `settings`.
-    pub fn scaled_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
-        let State { settings: Settings { start, .. }, gateway, selection, .. } = &earlier.state;
-        if start.size() == settings.start.size() || start.teams() != settings.start.teams() {
-            return Self::descended_from(earlier, settings);
-        }
-        let scaled = transfer::scale(gateway.front(), &settings.start);
-        let boards = scaled.iter().map(|scaled| scaled.board.clone()).collect();
-        Self::begin(settings, boards, scaled, selection.bequeathed())
-    }
-
-    fn begin(
-        settings: Settings,
-        mut given: Vec<Board>,
-        scaled: Vec<Scaled>,
-        selection: OperatorSelection,
-    ) -> Result<Self, Error> {
-        settings.check(given.iter())?;
-        given.push(settings.start.clone());
-        let (multi_start, population) = match settings.algorithm {
-            Algorithm::Anneal => {
-                (MultiStart { scaled, ..MultiStart::default() }, Population::default())
-            }
-            Algorithm::Nsga2 => (
-                MultiStart::default(),
-                Population::new(given.iter().filter(|board| !board.is_empty()).cloned()),
-            ),
-        };
-        let state = State {
-            revisions: settings.operators.iter().map(|&it| (it, it.revision())).collect(),
-            generation: 0,
-            random: Random::seed_from_u64(settings.seed),
-            gateway: Gateway::new(given, Count::default()),
-            selection,
-            multi_start,
-            population,
-            settings,
-        };
-        Ok(Self { state, has_operators: true })
-    }
-
     /// Advances one generation.
     pub fn step(&mut self) -> Generation {
         self.advance();

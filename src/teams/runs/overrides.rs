@@ -58,9 +58,9 @@ impl EvolutionOverrides {
         let teams = self.teams.unwrap_or(board.unwrap_or(&settings.start).teams().len());
         if let Some(Settings { start, .. }) = base.filter(|base| base.start.teams().len() != teams)
         {
-            return Err(
-                teams::Error::OtherGame { size: start.size(), teams: start.teams().len() }.into()
-            );
+            let error = teams::Error::OtherGame { size: start.size(), teams: start.teams().len() };
+            let cause = format!("{error}; the size may change, but not the number of teams");
+            return Err(Error::refused(cause, Blame::Inputs));
         }
         settings.start = match (board, self.size) {
             (Some(_), Some(_)) => {
