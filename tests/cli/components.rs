@@ -26,7 +26,9 @@ fn they_search_and_their_training_resumes_exactly() {
 
     lab.run(&format!("train {OWN} --run whole --epochs 3"));
     lab.run(&format!("train {OWN} --run parts --epochs 1"));
-    assert!(!lab.exits(0, "train --run parts --epochs 3").1.contains("warning"));
+    let messages = lab.exits(0, "train --run parts --epochs 3").1;
+    assert!(!messages.contains("warning"));
+    assert_has(&messages, "To continue: lab train --run parts");
     assert_eq!(lab.rows("whole/results.csv"), lab.rows("parts/results.csv"));
     assert_eq!(lab.rows("whole/epochs.csv"), lab.rows("parts/epochs.csv"));
     assert_eq!(lab.rows("whole/epochs.csv")[3]["solved"], "13");

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-pub(crate) use self::shell::shell_word;
+pub(crate) use self::shell::{own_command, shell_word};
 use crate::input::printable;
 
 static CLOSED: AtomicBool = AtomicBool::new(false);

@@ -2,10 +2,18 @@
 
 use std::env;
 use std::ffi::OsStr;
+use std::path::PathBuf;
 
 /// A word of a command that is printed for the user to run.
 pub(crate) fn shell_word(word: &(impl AsRef<OsStr> + ?Sized)) -> String {
     Shell::of_user().quote(&word.as_ref().to_string_lossy())
+}
+
+/// A `rooklab` command as this program's user types it. Only a user's own lab has its components.
+pub(crate) fn own_command(command: &str) -> String {
+    let program = PathBuf::from(env::args_os().next().unwrap_or_default());
+    let name = program.file_stem().map_or_else(|| "rooklab".to_owned(), shell_word);
+    command.replacen("rooklab", &name, 1)
 }
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Ending, Finished, Job, Saved, flag_value};
 use crate::harness::Profile;
-use crate::harness::console::shell_word;
+use crate::harness::console::{own_command, shell_word};
 use crate::harness::numbers::counted;
 use crate::harness::solver::Solver;
 
@@ -60,7 +60,7 @@ pub(crate) fn ending(finished: &Finished, puzzle: &Profile, folder: &Path) -> St
     let solver = finished.job.solver().map(|it| format!(" --solver {}", shell_word(it.command())));
     format!(
         "{state}\nTo continue: {} --run {} --{flag} {value}{}",
-        puzzle.command,
+        own_command(puzzle.command),
         shell_word(folder),
         solver.unwrap_or_default()
     )

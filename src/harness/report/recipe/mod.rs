@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 pub(super) use self::script::Script;
 use crate::harness::compare::{Analysis, Argument, Arm, Request, Run};
-use crate::harness::console::shell_word;
+use crate::harness::console::{own_command, shell_word};
 use crate::harness::files::{self, is_standard, same_file};
 use crate::harness::run::{Saved, flag_value};
 
@@ -25,7 +25,7 @@ struct Recipe<'a> {
 pub(super) fn script(analysis: &Analysis, request: &Request, out: &Path) -> Script {
     let mut recipe = Recipe { analysis, script: Script::default(), made: HashMap::new() };
 
-    let mut words = vec!["rooklab report".to_owned()];
+    let mut words = vec![own_command("rooklab report")];
     for Argument { name, paths } in &request.arguments {
         let paths = paths
             .iter()
@@ -90,7 +90,7 @@ impl<'a> Recipe<'a> {
         self.made.insert(run.folder.clone(), folder.clone());
         let from = run.source.as_ref().map(|from| self.make_source(from.as_ref()));
 
-        let mut words = vec![arm.puzzle.command.to_owned()];
+        let mut words = vec![own_command(arm.puzzle.command)];
         for (flag, file) in &run.inputs {
             words.extend(flag.map(str::to_owned));
             words.push(shell_word(&self.script.input(file)));

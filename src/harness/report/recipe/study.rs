@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::Value;
 
 use super::script::{self, Script};
-use crate::harness::console::shell_word;
+use crate::harness::console::{own_command, shell_word};
 use crate::harness::run::INPUTS;
 use crate::harness::solver::Solver;
 use crate::harness::study::Manifest;
@@ -45,7 +45,11 @@ pub(super) fn remake(script: &mut Script, folder: &Path, study: &Manifest, out: 
     }
     let file = script.place(&home, format!("{}.toml", study.name).as_ref());
     script.write(&file, text);
-    script.line(format!("rooklab run {} --out {}", shell_word(&file), shell_word(out)));
+    script.line(own_command(&format!(
+        "rooklab run {} --out {}",
+        shell_word(&file),
+        shell_word(out)
+    )));
 }
 
 /// Every string in `value`, with the key that it stands under.
