@@ -43,7 +43,7 @@ def report(name: str, outcomes: list[Outcome]) -> None:
 
 
 def main() -> None:
-    parser = command_line(__doc__, seeds=10)
+    parser = command_line(__doc__, seeds=20)
     parser.add_argument("--evaluations", type=int, default=50_000)
     arguments = parser.parse_args()
     program, seeds, budget = arguments.program, range(arguments.seeds), arguments.evaluations

@@ -1,7 +1,8 @@
 //! NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002) over the variations.
 //!
 //! A generation makes as many children as the population has places, each by one operator. Parents
-//! win a binary tournament, and the best of parents and children survive.
+//! win a binary tournament by dominance and then crowding distance, as in pymoo, and the best of
+//! parents and children survive.
 
 mod ranking;
 
@@ -62,7 +63,9 @@ impl Population {
         let Resources { kinds, random, .. } = resources;
         let tournament = |random: &mut Random| {
             let [a, b] = [(); 2].map(|()| random.random_range(0..self.0.len()));
-            &self.0[if ranks[b] < ranks[a] { b } else { a }].1
+            let beats = |one: usize, other: usize| self.0[one].0.dominates(self.0[other].0);
+            let b_wins = beats(b, a) || (!beats(a, b) && ranks[b].is_less_crowded_than(ranks[a]));
+            &self.0[if b_wins { b } else { a }].1
         };
         let &(operator, _) =
             shares.choose_weighted(random, |&(_, share)| share).expect("shares sum to 1");

@@ -15,6 +15,12 @@ pub(super) struct CrowdedRank {
     distance: Reverse<u64>,
 }
 
+impl CrowdedRank {
+    pub(super) fn is_less_crowded_than(self, other: Self) -> bool {
+        self.distance < other.distance
+    }
+}
+
 /// The crowded rank of each score among all.
 pub(super) fn crowded_ranks(scores: &[Score]) -> Vec<CrowdedRank> {
     let mut ranks = vec![CrowdedRank { rank: 0, distance: Reverse(0) }; scores.len()];
