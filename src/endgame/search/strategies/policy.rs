@@ -21,15 +21,16 @@ const PENALTY_PER_RANK: f32 = 0.05;
 const INHERITED_PENALTY: f32 = 0.5;
 /// As A*'s weight. Just above 1, it carries a line on to its end.
 const WEIGHT: f32 = 1.1;
-/// A line is followed up if it promises to be this much shorter than the mate in sight.
-const LEAST_GAIN: f32 = 0.05;
 /// With no mate after so many positions for each move of the start's value, the values are
 /// misleading, and the search follows first choices for a while.
 const PATIENCE: f32 = 4.0;
 /// Those lines end at so many moves for each line of the board, beyond any shortest mate.
 const LONGEST_DIVE: u32 = 4;
-/// With a mate in sight, the search ends at so many positions for each of its moves.
-const MOST_PER_MOVE: u32 = 8;
+/// With a mate in sight, a line must promise to be shorter by this, over the side of the board. The
+/// larger the board, the less sure the values, and the more a faint promise is worth.
+const LEAST_GAIN: f32 = 2.4;
+/// The search then ends at so many positions for each move of that mate and each line of the board.
+const MOST_EFFORT: f32 = 0.5;
 
 pub(super) struct Policy;
 
@@ -46,16 +47,19 @@ impl SearchStrategy for Policy {
         let mut ranker = Ranker::new(search);
         let start = ranker.open(search, search.start(), 0.0);
         let patience = PATIENCE * start.value;
-        let longest_dive = LONGEST_DIVE * u32::from(search.position(start.node).size().get());
+        let side = search.rules().size.get();
+        let longest_dive = LONGEST_DIVE * u32::from(side);
+        let (least_gain, most_per_move) =
+            (LEAST_GAIN / f32::from(side), MOST_EFFORT * f32::from(side));
         // For each node, the depth at which it was last opened.
         let mut depths = vec![0];
         let (mut open, mut dive) = (BinaryHeap::from([start]), None);
 
         while let Some(candidate) = dive.take().or_else(|| open.pop()) {
             if let Some(moves) = search.shortest_mate() {
-                if search.generated() >= MOST_PER_MOVE * moves {
+                if search.generated() as f32 >= most_per_move * moves as f32 {
                     break;
-                } else if candidate.length() > moves as f32 - LEAST_GAIN {
+                } else if candidate.length() > moves as f32 - least_gain {
                     continue;
                 }
             }
