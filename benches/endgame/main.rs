@@ -19,6 +19,7 @@ fn main() {
         ("search", search::compare),
         ("tablebase", tablebase::compare),
         ("threads", training::compare_threads),
+        ("practice", training::compare_practice_threads),
         ("scaling", training::compare_sizes),
     ];
     let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -78,7 +78,7 @@ impl Puzzle for Endgame {
         packaged![
             "experiments" / "quickstart.toml",
             "experiments" / "strategies.toml",
-            "experiments" / "policy.toml",
+            "experiments" / "policy-or-astar.toml",
             "experiments" / "transfer.toml",
             "experiments" / "perfect-defender.toml",
             "experiments" / "solvers.toml",

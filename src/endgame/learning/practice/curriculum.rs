@@ -93,11 +93,13 @@ impl Curriculum {
         })
     }
 
-    pub(super) fn stage(&self, samples: u64) -> Stage {
-        let (samples, easy) = (samples as f32, easy_samples(self.rules.defender));
+    /// For a network of this `age`, of whose samples so many are `own` to this training. The board
+    /// grows in each training: a network that is put straight on a far larger one forgets how to mate.
+    pub(super) fn stage(&self, age: u64, own: u64) -> Stage {
+        let (age, easy) = (age as f32, easy_samples(self.rules.defender));
         Stage {
-            maturity: (samples / easy).min(1.0),
-            growth: ((samples - easy) / GROWTH_SAMPLES).clamp(0.0, 1.0),
+            maturity: (age / easy).min(1.0),
+            growth: ((age - easy).min(own as f32) / GROWTH_SAMPLES).clamp(0.0, 1.0),
         }
     }
 

@@ -94,7 +94,7 @@ impl Practice {
             network: &self.network,
             backpropagation: &Backpropagation::through(&self.network),
             curriculum,
-            stage: curriculum.stage(self.age()),
+            stage: curriculum.stage(self.age(), self.samples),
             surprises: &self.surprises,
         };
         let numbered = lanes.par_iter_mut().enumerate().with_max_len(1);

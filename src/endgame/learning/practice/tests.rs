@@ -1,4 +1,7 @@
+use std::collections::VecDeque;
+
 use pulp::Arch;
+use rand::SeedableRng;
 
 use super::{Curriculum, Practice, StoredPractice};
 use crate::endgame::network::Network;
@@ -45,6 +48,17 @@ fn stored_practice_goes_on_exactly() {
 }
 
 #[test]
+fn the_board_grows_again_for_a_network_from_another_training() {
+    let curriculum = Curriculum::new(Rules::new(Size::MAX), (Size::MAX, Size::MAX), Vec::new());
+    let board = |own| {
+        let (stage, rng) =
+            (curriculum.stage(1_000_000 + own, own), &mut SeedableRng::seed_from_u64(0));
+        curriculum.start(stage, &VecDeque::new(), rng).unwrap().0.size().get()
+    };
+    assert_eq!([board(0), board(200_000), board(400_000)], [8, 17, 26]);
+}
+
+#[test]
 fn a_game_that_is_all_held_out_teaches_nothing() {
     let rules = Rules::new(Size::MIN);
     let problems = Position::all(rules.size).take(1000).collect();
@@ -70,7 +84,7 @@ fn a_walk_never_goes_on_to_a_position_that_is_held_out() {
         network,
         backpropagation: &super::Backpropagation::through(network),
         curriculum: &curriculum,
-        stage: curriculum.stage(u64::MAX),
+        stage: curriculum.stage(u64::MAX, u64::MAX),
         surprises: &Position::all(rules.size).take(50).collect(),
     };
     let mut lane = super::Lane::new(0);
