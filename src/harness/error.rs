@@ -33,7 +33,7 @@ pub(crate) enum Error {
     OtherPuzzle { path: PathBuf, found: &'static Profile, wanted: &'static Profile },
     #[error(
         "{run} was started with {differences}\n\
-         to resume it, leave that out; otherwise name a new --run and its files, \
+         to resume it, leave that out or give it as it was; otherwise name a new --run and its files, \
          with --from {run} to keep the experience if the rules stay the same",
         run = run.display(),
         differences = differences.join("; "),
@@ -55,7 +55,8 @@ pub(crate) enum Error {
     Solver(String),
     #[error(
         "the run was made with --solver {}\n\
-         a stored command is run only when it is given again; if you trust this one, add it",
+         a stored command is run only when it is given again; if you trust this one, add it\n\
+         what a solver has learnt is of no use to a built-in algorithm",
         shell_word(.0)
     )]
     SolverNotGiven(String),

@@ -18,5 +18,5 @@ pub(crate) mod study;
 
 pub use error::LoadError;
 pub(crate) use error::{Blame, Error};
-pub(crate) use protection::{is_study_report, protection};
+pub(crate) use protection::{is_study_report, may_take_table, protection};
 pub(crate) use puzzle::{Inspection, Profile, Puzzle, Puzzles, commands_of, packaged};

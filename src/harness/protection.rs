@@ -1,5 +1,7 @@
 //! The files that `--csv` and `--out` must never replace.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::Puzzles;
@@ -32,6 +34,19 @@ pub(crate) fn protection(path: &Path, puzzles: Puzzles) -> Option<&'static str> 
 /// Whether `path` is the report of a study.
 pub(crate) fn is_study_report(path: &Path) -> bool {
     path.ends_with(study::REPORT) && Manifest::is_in(parent(path))
+}
+
+/// Whether a CSV may replace the file at `path`: it is one by its name or its header, or is empty.
+pub(crate) fn may_take_table(path: &Path) -> bool {
+    const LONGEST_HEADER: u64 = 4096;
+    let mut header = Vec::new();
+    // A file that cannot be read leaves the header empty, and fails to be written if it should.
+    let _ = File::open(path)
+        .and_then(|file| BufReader::new(file.take(LONGEST_HEADER)).read_until(b'\n', &mut header));
+    let is_in_header = |byte: &u8| byte.is_ascii_alphanumeric() || b"_,".contains(byte);
+    header.is_empty()
+        || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("csv"))
+        || (header.contains(&b',') && header.trim_ascii().iter().all(is_in_header))
 }
 
 /// It is an easy slip to give an input after `--csv`.

@@ -49,6 +49,23 @@ fn an_experiment_file_and_the_report_of_its_study_are_kept() {
 }
 
 #[test]
+fn a_csv_replaces_no_file_of_another_kind() {
+    let lab = Lab::new();
+    lab.run("solve --problem TR01 --out alice.txt");
+    lab.run("solve --problem TR02 --out bob.txt");
+    lab.write("solver.py", "import heapq, sys\n");
+    for command in ["check --csv alice.txt bob.txt", "solve --trace solver.py"] {
+        assert_has(&lab.fails(command), "is not a CSV file");
+    }
+    assert_has(&lab.read("alice.txt"), "TR01");
+    lab.write("rows.txt", "");
+    for command in ["check bob.txt", "teams score"] {
+        lab.run(&format!("{command} --csv rows.txt"));
+    }
+    assert!(lab.read("rows.txt").starts_with("attacks,"));
+}
+
+#[test]
 fn standard_output_by_its_path_is_added_to_and_not_replaced() {
     let lab = Lab::new();
     lab.write("log.txt", "mine\n");

@@ -218,3 +218,22 @@ fn a_slurm_task_runs_only_the_unedited_solver_that_its_script_gives() {
     lab.write("class/it's.sh", format!("{SCRIPT}# Edited."));
     assert_has(&task("1"), "has been edited");
 }
+
+#[test]
+fn the_problems_that_a_solver_finished_before_it_broke_down_are_kept() {
+    let lab = Lab::new();
+    lab.write("solver.sh", SCRIPT.replace("*TR02*) eval \"$1\"", "*TR0[4-9]*) exit"));
+    assert_has(&lab.fails("solve --solver 'sh solver.sh' --csv rows.csv"), "after 7 of 13");
+    assert_eq!(lab.rows("rows.partial-1.csv")[2]["outcome"], "mate");
+}
+
+#[test]
+fn other_line_ends_in_a_solver_keep_its_runs() {
+    let lab = Lab::new();
+    lab.write("a.toml", STUDY_OF_SCRIPT);
+    let plans = [SCRIPT.to_owned(), SCRIPT.replace('\n', "\r\n")].map(|script| {
+        lab.write("it's.sh", script);
+        lab.run("run a.toml --dry-run")
+    });
+    assert_eq!(plans[0], plans[1]);
+}

@@ -93,3 +93,17 @@ fn a_solver_stands_in_a_study_beside_ours() {
     lab.run("report runs/study --out page.html");
     assert_has(&lab.exits(0, "run study.toml").1, "0 finished now, 4 before");
 }
+
+#[test]
+fn a_study_whose_solver_fails_ends_with_the_cell_and_the_cause() {
+    let lab = asking(&[&[PEACEFUL]], "exit 1");
+    lab.write(
+        "a.toml",
+        "problem = 'teams'\n[settings]\nsize = 3\nteams = 2\nsolver = 'sh solver.sh'",
+    );
+    let ending = || lab.fails("run a.toml").split_once("the results lack").unwrap().1.to_owned();
+    assert_has(&ending(), "it failed, and counts as far as it had come");
+    assert_has(&lab.run("run a.toml --dry-run"), "failed");
+    lab.write("solver.sh", "echo no pymoo >&2");
+    assert_has(&ending(), "no pymoo");
+}

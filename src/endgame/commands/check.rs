@@ -46,7 +46,8 @@ impl Check {
             None => Referee::new(rules, Problem::benchmark()).with_other_starts(),
         };
         let inputs = self.games.iter().chain(&self.problems);
-        let output = self.csv.as_ref().map(|path| Output::create(path, inputs, puzzles));
+        let output =
+            self.csv.as_ref().map(|path| Output::create(path, inputs, puzzles)?.for_table());
         let mut csv = output.transpose()?.map(csv::Writer::from_writer);
         let prints = !self.csv.as_deref().is_some_and(is_standard);
 

@@ -60,9 +60,13 @@ impl TrainingJob {
         let waiting = &self.problems(set)[tally.problems as usize..];
         let batch = |size: usize| &waiting[..waiting.len().min(size)];
         let attempts = match self.outside() {
-            Some(outside) => outside
-                .briefing(outside.solver.program()?, self.training.settings().seed)
-                .attempt(&benchmark, batch(Briefing::batch_size()), stop)?,
+            Some(outside) => {
+                let briefing =
+                    outside.briefing(outside.solver.program()?, self.training.settings().seed);
+                let (attempts, failure) =
+                    briefing.attempt(&benchmark, batch(Briefing::batch_size()), stop);
+                failure.map_or(Ok((!stop()).then_some(attempts)), Err)?
+            }
             None => benchmark.attempt(batch(benchmark.batch_size()), stop),
         };
         let Some(attempts) = attempts else { return Ok(()) };

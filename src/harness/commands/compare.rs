@@ -45,7 +45,7 @@ impl Compare {
                 .map(|path| Output::create(path, request.paths().chain(other), puzzles))
                 .transpose()
         };
-        let mut table = create(&self.csv, &self.markdown)?;
+        let mut table = create(&self.csv, &self.markdown)?.map(Output::for_table).transpose()?;
         let mut markdown = create(&self.markdown, &self.csv)?;
         let prints = !table.iter().chain(&markdown).any(Output::is_standard);
 

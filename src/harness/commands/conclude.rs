@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::bail;
+use itertools::Itertools;
 
 use crate::harness::Puzzles;
 use crate::harness::commands::publish::compare_and_report;
@@ -13,7 +14,13 @@ use crate::harness::study::{Manifest, collect};
 const MOST_LISTED: usize = 10;
 
 /// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
-pub(crate) fn conclude(folder: &Path, manifest: &Manifest, puzzles: Puzzles) -> anyhow::Result<()> {
+/// `failure` is the first that this command has met, which the comparison would scroll away.
+pub(crate) fn conclude(
+    folder: &Path,
+    manifest: &Manifest,
+    failure: Option<String>,
+    puzzles: Puzzles,
+) -> anyhow::Result<()> {
     let left_out = collect(folder, manifest, puzzles, &mut console::warn)?;
     if compare_and_report(folder, puzzles)? {
         console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
@@ -21,7 +28,9 @@ pub(crate) fn conclude(folder: &Path, manifest: &Manifest, puzzles: Puzzles) -> 
     if left_out.is_empty() {
         return Ok(());
     }
-    let causes: Vec<_> = left_out.iter().take(MOST_LISTED).map(ToString::to_string).collect();
     let runs = counted(left_out.len() as u64, "runs");
-    bail!("the results lack {runs}; repeat the command once that is mended\n{}", causes.join("\n"));
+    let causes = left_out.into_iter().take(MOST_LISTED).chain(failure).join("\n");
+    bail!(
+        "the results lack all or part of {runs}; repeat the command once that is mended\n{causes}"
+    );
 }

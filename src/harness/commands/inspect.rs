@@ -36,8 +36,11 @@ impl Inspect {
                 bail!("--{flag} is for runs of `{command}`, but {run} is one of `{}`", own.command);
             }
         }
-        let mut csv =
-            self.csv.as_ref().map(|path| Output::create(path, [&self.run], puzzles)).transpose()?;
+        let mut csv = self
+            .csv
+            .as_ref()
+            .map(|path| Output::create(path, [&self.run], puzzles)?.for_table())
+            .transpose()?;
         let rows = csv.as_mut().map(|csv| csv as &mut dyn Write);
         let inspection = Inspection { saved: &saved, csv: rows, flags, puzzles };
         let text = saved.puzzle().inspect(inspection)?;

@@ -81,21 +81,23 @@ impl RunStudy {
         claim.declare(&manifest, &mut console::warn)?;
         signals::catch()?;
 
+        let mut failure = None;
         if !self.slurm {
-            self.carry_out(&plan, &folder, threads, puzzles)?;
+            failure = self.carry_out(&plan, &folder, threads, puzzles)?;
         } else if self.submit(&plan, &folder, threads, puzzles)? {
             return Ok(());
         }
-        conclude(&folder, &manifest, puzzles)
+        conclude(&folder, &manifest, failure, puzzles)
     }
 
+    /// Returns the first failure of a run.
     fn carry_out(
         &self,
         plan: &Plan,
         folder: &Path,
         threads: Option<NonZeroUsize>,
         puzzles: Puzzles,
-    ) -> anyhow::Result<()> {
+    ) -> anyhow::Result<Option<String>> {
         let threads_per_job = threads.unwrap_or(NonZeroUsize::MIN);
         let cores = available_parallelism().map_or(1, NonZeroUsize::get);
         let jobs =
@@ -108,12 +110,13 @@ impl RunStudy {
             &signals::received,
             |event| progress.hear(event),
         )?;
+        let failure = progress.first_failure.take();
         let outcome = progress.finish();
         if signals::received() {
             bail!("stopped and saved; {outcome}. Repeat the command to continue.");
         }
         console::note(&format!("{}: {outcome}.\n", counted(plan.runs.len() as u64, "runs")));
-        Ok(())
+        Ok(failure)
     }
 
     /// Returns whether there was anything left to submit.

@@ -42,7 +42,7 @@ impl Slurm {
                 let runs = slurm::runs_of_task(submission, *task)?;
                 resume(study, &runs, &programs(solver)?, manifest.puzzle(study, puzzles)?, puzzles)
             }
-            Self::Collect { .. } => conclude(study, &manifest, puzzles),
+            Self::Collect { .. } => conclude(study, &manifest, None, puzzles),
         })
     }
 }

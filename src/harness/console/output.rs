@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::harness::console::Stdout;
 use crate::harness::files::{self, is_standard, same_file};
-use crate::harness::{Puzzles, is_study_report, protection};
+use crate::harness::{Puzzles, is_study_report, may_take_table, protection};
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
@@ -58,6 +58,14 @@ impl Output {
             bail!("{shown} {what}; name another file to write");
         }
         Self::open(target).with_context(|| format!("cannot write {shown}"))
+    }
+
+    /// For a CSV, which replaces only another: `--csv *.txt` would otherwise cost the first file.
+    pub(crate) fn for_table(self) -> anyhow::Result<Self> {
+        if self.draft.is_some() && !may_take_table(&self.path) {
+            bail!("{} is not a CSV file; name another file to write", self.path.display());
+        }
+        Ok(self)
     }
 
     fn open(path: PathBuf) -> io::Result<Self> {

@@ -91,6 +91,7 @@ pub(crate) struct StudyProgress<'a> {
     finished: usize,
     skipped: usize,
     failed: usize,
+    pub first_failure: Option<String>,
 }
 
 impl<'a> StudyProgress<'a> {
@@ -102,6 +103,7 @@ impl<'a> StudyProgress<'a> {
             finished: 0,
             skipped: 0,
             failed: 0,
+            first_failure: None,
         }
     }
 
@@ -126,7 +128,9 @@ impl<'a> StudyProgress<'a> {
             Err(error) => {
                 self.failed += 1;
                 let PlannedRun { label, seed, .. } = &self.runs[index];
-                self.progress.suspend(|| console::error(&format!("{label}, seed {seed}: {error}")));
+                let failure = format!("{label}, seed {seed}: {error}");
+                self.progress.suspend(|| console::error(&failure));
+                self.first_failure.get_or_insert(failure);
             }
         }
     }

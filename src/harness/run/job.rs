@@ -94,6 +94,11 @@ pub(crate) trait Job: Any {
         false
     }
 
+    /// Whether it has ended by breaking down, and holds just what it had reached.
+    fn has_failed(&self) -> bool {
+        false
+    }
+
     /// Whether further rounds would change nothing. This ends a run that has no total.
     fn is_spent(&self) -> bool {
         false

@@ -60,7 +60,9 @@ impl Program {
         let mut program = Self { command: command.to_owned(), folder, timeout, digest: 0 };
         let mut hasher = Xxh3::new();
         for path in program.files() {
-            let content = fs::read(&path).map_err(Error::io("read", &path))?;
+            let mut content = fs::read(&path).map_err(Error::io("read", &path))?;
+            // Git changes the line ends of source files from one system to the next.
+            content.retain(|&byte| byte != b'\r');
             hasher.update(&xxh3_64(&content).to_le_bytes());
         }
         program.digest = hasher.digest();

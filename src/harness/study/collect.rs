@@ -1,6 +1,7 @@
 //! `study.csv`: the curves of all runs in one tidy table.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
@@ -23,7 +24,7 @@ pub(crate) fn collect(
     manifest: &Manifest,
     puzzles: Puzzles,
     warn: Warn,
-) -> Result<Vec<Error>, Error> {
+) -> Result<Vec<String>, Error> {
     let puzzle = manifest.puzzle(study, puzzles)?.profile();
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
     let varied: Vec<_> = keys.map(String::as_str).unique().collect();
@@ -37,13 +38,22 @@ pub(crate) fn collect(
         for (cell, run) in
             manifest.cells.iter().flat_map(|cell| cell.runs.iter().map(move |run| (cell, run)))
         {
-            let (seed, rows) = match curve(&study.join(run), cell, puzzle, puzzles) {
+            let folder = study.join(run);
+            let mut lack = |cause: &dyn Display| left_out.push(format!("{}: {cause}", cell.label));
+            let Curve { seed, rows, has_failed } = match curve(&folder, cell, puzzle, puzzles) {
                 Ok(curve) => curve,
+                Err(Error::NoRun(_)) => {
+                    lack(&Error::unfit(&folder, "it has not started, or failed at once"));
+                    continue;
+                }
                 Err(error) => {
-                    left_out.push(error);
+                    lack(&error);
                     continue;
                 }
             };
+            if has_failed {
+                lack(&Error::unfit(&folder, "it failed, and counts as far as it had come"));
+            }
             let values =
                 varied.iter().map(|&key| cell.varied.get(key).map_or_else(String::new, flag_value));
             let fields = [cell.label.clone()]
@@ -80,16 +90,18 @@ fn results(table: &[u8]) -> Option<HashSet<[String; 2]>> {
     csv.into_records().map(|row| row.ok().and_then(key)).collect()
 }
 
-/// The seed of a run, and its rows up to the cell's total.
-fn curve(
-    run: &Path,
-    cell: &Cell,
-    puzzle: &Profile,
-    puzzles: Puzzles,
-) -> Result<(u64, Vec<csv::StringRecord>), Error> {
+struct Curve {
+    seed: u64,
+    /// Up to the cell's total.
+    rows: Vec<csv::StringRecord>,
+    has_failed: bool,
+}
+
+fn curve(run: &Path, cell: &Cell, puzzle: &Profile, puzzles: Puzzles) -> Result<Curve, Error> {
     let saved = Saved::open(run, puzzles)?;
     let fault = |message: String| Error::unfit(run, message);
-    if !cell.total.is_reached(&*saved.any_job()?) {
+    let job = saved.any_job()?;
+    if !cell.total.is_reached(&*job) {
         return Err(fault(format!("it has not finished its {}", cell.total.as_flag(puzzle).0)));
     }
     let remedy = "restore it, or remove the run's folder to have it made anew";
@@ -113,5 +125,6 @@ fn curve(
     let last = rows.iter().find(|(round, row)| *round >= cell.total.rounds && has_effort(row));
     let last = last.map_or(u32::MAX, |&(round, _)| round);
     let counted = rows.into_iter().filter(|&(round, _)| round <= last);
-    Ok((saved.seed(), counted.map(|(_, row)| row).collect()))
+    let rows = counted.map(|(_, row)| row).collect();
+    Ok(Curve { seed: saved.seed(), rows, has_failed: job.has_failed() })
 }

@@ -57,7 +57,7 @@ impl PlannedRun {
             Some(job) => job,
             None => self.drive(study, puzzles, &|| true, &mut ())?.job,
         };
-        Ok(self.total.is_reached(&*job))
+        Ok(self.total.is_reached(&*job) && !job.has_failed())
     }
 
     /// Its state, if it has started.

@@ -8,7 +8,7 @@ use clap::Args;
 use crate::harness::Puzzles;
 use crate::harness::commands::run_flags::RunFlags;
 use crate::harness::console;
-use crate::harness::run::Total;
+use crate::harness::run::{Job, Total};
 use crate::teams::runs::{EvolutionJob, EvolutionOverrides, EvolutionRecipe, PROFILE, read_board};
 use crate::teams::views::evolution::results;
 

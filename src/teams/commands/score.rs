@@ -45,7 +45,7 @@ impl Score {
         let mut outputs = Vec::new();
         if let Some(path) = &self.csv {
             let others = self.files.iter().chain(&self.out);
-            outputs.push((Output::create(path, others, puzzles)?, score_csv(&boards)));
+            outputs.push((Output::create(path, others, puzzles)?.for_table()?, score_csv(&boards)));
         }
         if let Some(path) = &self.out {
             let [(_, board)] = &boards[..] else {

@@ -42,7 +42,7 @@ impl Tree {
         let create_csv = || {
             self.csv
                 .as_ref()
-                .map(|path| Output::create(path, &self.source.board, puzzles))
+                .map(|path| Output::create(path, &self.source.board, puzzles)?.for_table())
                 .transpose()
         };
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.

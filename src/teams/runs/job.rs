@@ -37,11 +37,6 @@ impl EvolutionJob {
         &self.evolution
     }
 
-    /// Whether an outside solver has broken down, and left just the front that it had reached.
-    pub(crate) fn has_failed(&self) -> bool {
-        self.outside.as_ref().is_some_and(Outside::has_failed)
-    }
-
     pub(super) fn start(&self) -> &Board {
         &self.evolution.settings().start
     }
@@ -156,6 +151,10 @@ impl Job for EvolutionJob {
 
     fn has_ended(&self) -> bool {
         self.outside.as_ref().is_some_and(Outside::has_ended)
+    }
+
+    fn has_failed(&self) -> bool {
+        self.outside.as_ref().is_some_and(Outside::has_failed)
     }
 
     /// Its operators find nothing to work on, as `move` does on a full board.

@@ -113,8 +113,8 @@ struct Rows {
     set: Set,
 }
 
-fn begin_csv(out: Output, header: &str) -> csv::Result<csv::Writer<Output>> {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+fn begin_csv(out: Output, header: &str) -> anyhow::Result<csv::Writer<Output>> {
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out.for_table()?);
     writer.write_record(header.split(','))?;
     Ok(writer)
 }

@@ -71,17 +71,11 @@ impl Solve {
         let batch_size =
             if outside.is_some() { Briefing::batch_size() } else { benchmark.batch_size() };
         for batch in selection.problems.chunks(batch_size) {
-            let attempts = match (&key, &outside) {
-                (Some(key), _) => Ok(key.answer(batch, &signals::received)),
-                (_, Some(solver)) => solver.attempt(&benchmark, batch, &signals::received),
-                _ => Ok(benchmark.attempt(batch, &signals::received)),
-            };
-            let Ok(Some(attempts)) = attempts else {
-                let cause = attempts.err().map_or_else(String::new, |error| format!("{error}\n"));
-                let kept = if done == 0 { Vec::new() } else { files.finish_partial(&summary)? };
-                ensure!(!kept.is_empty(), "{cause}stopped; no file was written");
-                let kept = kept.iter().map(|path| path.display()).join(" and ");
-                bail!("{cause}stopped after {done} of {total} problems; they are in {kept}");
+            let stop = &signals::received;
+            let (attempts, failure) = match (&key, &outside) {
+                (Some(key), _) => (key.answer(batch, stop).unwrap_or_default(), None),
+                (_, Some(solver)) => solver.attempt(&benchmark, batch, stop),
+                _ => (benchmark.attempt(batch, stop).unwrap_or_default(), None),
             };
             for attempt in &attempts {
                 summary.add(attempt);
@@ -93,7 +87,14 @@ impl Solve {
             if Stdout::is_closed() && !writes_files {
                 return Ok(());
             }
-            done += batch.len();
+            done += attempts.len();
+            if attempts.len() < batch.len() {
+                let cause = failure.map_or_else(String::new, |error| format!("{error}\n"));
+                let kept = if done == 0 { Vec::new() } else { files.finish_partial(&summary)? };
+                ensure!(!kept.is_empty(), "{cause}stopped; no file was written");
+                let kept = kept.iter().map(|path| path.display()).join(" and ");
+                bail!("{cause}stopped after {done} of {total} problems; they are in {kept}");
+            }
             progress.show(done as f64 / total as f64, || format!("{done}/{total} problems"));
         }
         drop(progress);

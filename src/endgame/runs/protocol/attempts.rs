@@ -21,21 +21,27 @@ impl Briefing {
         PROBLEMS_PER_PROCESS * rayon::current_num_threads()
     }
 
-    /// As [`Benchmark::attempt`], with the solver in place of the strategy.
+    /// As [`Benchmark::attempt`], with the solver in place of the strategy. If `stop` or a failure
+    /// cuts it short, it still gives the attempts that were finished.
     pub(crate) fn attempt(
         &self,
         benchmark: &Benchmark,
         problems: &[Problem],
         stop: Stop,
-    ) -> Result<Option<Vec<Attempt>>, Error> {
+    ) -> (Vec<Attempt>, Option<Error>) {
         let yardsticks = benchmark.yardsticks(problems);
-        let shares = problems.par_chunks(PROBLEMS_PER_PROCESS);
-        let attempts: Vec<_> = shares
-            .map(|share| self.attempt_in_turn(benchmark, share, stop))
-            .collect::<Result<_, _>>()?;
+        let attempt_share = |share| {
+            let mut attempts = Vec::new();
+            let failure = self.attempt_in_turn(benchmark, share, stop, &mut attempts).err();
+            (attempts, failure)
+        };
+        let (attempts, failures): (Vec<_>, Vec<_>) =
+            problems.par_chunks(PROBLEMS_PER_PROCESS).map(attempt_share).unzip();
         let measured = |it: Attempt| Attempt { optimal_moves: yardsticks(&it.problem), ..it };
-        let attempts = attempts.into_iter().flatten().map(measured).collect();
-        Ok((!stop()).then_some(attempts))
+        (
+            attempts.into_iter().flatten().map(measured).collect(),
+            failures.into_iter().flatten().next(),
+        )
     }
 
     fn attempt_in_turn(
@@ -43,12 +49,12 @@ impl Briefing {
         benchmark: &Benchmark,
         problems: &[Problem],
         stop: Stop,
-    ) -> Result<Vec<Attempt>, Error> {
+        attempts: &mut Vec<Attempt>,
+    ) -> Result<(), Error> {
         let game = |problem: &Problem| benchmark.game(problem.position.size());
         let (budget, player) = (benchmark.budget(), Arc::from(&*self.program.command));
         let mut session = Session::measuring(self.clone(), game(&problems[0]).rules(), budget);
         session.is_traced = benchmark.is_traced;
-        let mut attempts = Vec::new();
         for problem in problems {
             let (started, rules) = (Instant::now(), game(problem).rules());
             let Some(solution) = session.solve(game(problem), problem, stop)? else { break };
@@ -63,6 +69,6 @@ impl Briefing {
             });
         }
         session.close(stop);
-        Ok(attempts)
+        Ok(())
     }
 }
