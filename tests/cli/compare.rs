@@ -98,6 +98,8 @@ fn a_single_run_is_set_against_its_start() {
     let lab = Lab::new();
     lab.run("train --epochs 1 --run a");
     assert_has(&said(&lab, "a"), "“a” is better than “the start”");
+    let text = said(&lab, "a --evaluations 10");
+    assert_has(text.split_once("Findings").unwrap().1, "--evaluations does not apply to endgame");
     assert_has(&lab.fails("compare a --set test"), "it has no test set");
 }
 

@@ -17,13 +17,14 @@ pub(crate) struct FocusFlags {
     /// The row that the others are set against [default: the first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// Keep only this row, or the cells with this KEY=VALUE; repeat it for more
+    /// Keep only this row, or the cells with this KEY=VALUE; repeat it for more. A row that is left
+    /// alone is still set against the baseline
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
     /// The epoch or generation that counts [default: the last]
     #[arg(long, visible_alias = "generation", value_name = "N")]
     epoch: Option<u32>,
-    /// Count only each run's first N evaluations, for equal effort [default: a study's total]
+    /// Teams: count only each run's first N evaluations [default: a study's total]
     #[arg(long, value_name = "N", conflicts_with = "epoch")]
     evaluations: Option<NonZeroU64>,
     /// The problems that count [default: test, where a run has that set]

@@ -30,7 +30,10 @@ pub(super) fn choose(mut sources: Vec<Source>, request: &Request) -> Result<Vec<
             refusal(format!("--baseline {} fits several rows; name one of {rows}", quoted(name)))
         })
     });
-    let order = baseline.transpose()?.into_iter().chain((0..sources.len()).filter(is_kept));
+    let kept = (0..sources.len()).filter(is_kept).collect_vec();
+    // A row that is left alone keeps the first to be set against.
+    let baseline = baseline.transpose()?.or((kept.len() == 1).then_some(0));
+    let order = baseline.into_iter().chain(kept);
     let mut chosen = order.unique().map(|index| sources[index].clone()).collect_vec();
     shorten(&mut chosen);
     Ok(chosen)

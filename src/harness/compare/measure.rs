@@ -31,7 +31,7 @@ pub(crate) enum Judged {
     /// By their difference, as shares from 0 to 1.
     AsShares,
     ByRatio,
-    /// By their ratio, as geometric means. Its samples hold natural logarithms.
+    /// By their ratio, as geometric means of counts from 1. Its samples hold natural logarithms.
     AsGeometricMeans,
 }
 
@@ -42,6 +42,10 @@ impl Measure {
 
     pub(crate) const fn is_judged_by_ratio(&self) -> bool {
         matches!(self.judged, Judged::ByRatio | Judged::AsGeometricMeans)
+    }
+
+    pub(crate) const fn least(&self) -> f64 {
+        if matches!(self.judged, Judged::AsGeometricMeans) { 1.0 } else { 0.0 }
     }
 
     pub(crate) const fn most(&self) -> f64 {

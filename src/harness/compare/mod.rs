@@ -65,9 +65,10 @@ impl Analysis {
         let (mut notes, mut comparisons) = (Vec::new(), Vec::<Comparison>::new());
         for puzzle in sources.iter().map(|own| own.puzzle).unique_by(|own| own.profile().tag) {
             let name = puzzle.profile().name;
-            if request.focus.effort.is_some() && puzzle.profile().effort.is_none() {
-                notes.push(format!("--evaluations does not apply to {name} results."));
-            }
+            let is_ignored = request.focus.effort.is_some() && puzzle.profile().effort.is_none();
+            let mut ignored = is_ignored.then(|| {
+                format!("--evaluations does not apply to {name} results, and is ignored.")
+            });
             let sources = sources.iter().filter(|own| own.puzzle.profile().name == name).collect();
             let checkpoints = &mut checkpoints;
             let reading =
@@ -77,6 +78,7 @@ impl Analysis {
                     comparison.mismatch =
                         Some(format!("another game ({name}, not {})", first.puzzle.name));
                 }
+                comparison.warnings.extend(ignored.take());
                 notes.extend(revisions::notes(&comparison.arms));
                 comparisons.push(comparison);
             }

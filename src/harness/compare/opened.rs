@@ -81,7 +81,7 @@ impl<'a, J: Job> Opened<'a, J> {
     }
 
     /// What is amiss with it or its logs.
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+    pub(super) fn notes(&self, row: &str) -> impl Iterator<Item = String> {
         let edited = self.saved.edited_log().map(|log| self.folder.join(log));
         let edited = edited.map(|log| {
             let state = if log.exists() { "is not as the run wrote it" } else { "is missing" };
@@ -91,8 +91,11 @@ impl<'a, J: Job> Opened<'a, J> {
             let path = self.folder.join(log.name);
             Some(format!("{} was once edited; {}.", path.display(), self.rest(log)?))
         });
-        let ending = self.job.caveat().filter(|_| self.job.has_ended());
-        let ending = ending.map(|caveat| format!("{}: {caveat}.", self.folder.display()));
+        let ending = self.job.caveat().filter(|_| self.job.has_ended() && self.round > 0);
+        let ending = ending.map(|caveat| match self.folder.display().to_string() {
+            folder if folder == row => format!("“{row}”: {caveat}."),
+            folder => format!("“{row}”, in its run {folder}: {caveat}."),
+        });
         edited.into_iter().chain(set_aside).chain(ending)
     }
 

@@ -88,7 +88,7 @@ impl<'a> Reading<'a> {
                     Opened::new(&saved, &job, draft.source, self.is_for_report && draft.is_empty());
                 match opened.and_then(|opened| Ok((read(&opened)?, opened))) {
                     Ok((results, opened)) => {
-                        self.notes.extend(opened.notes());
+                        self.notes.extend(opened.notes(&draft.source.label));
                         draft.add(&opened, results)?;
                     }
                     Err(error) if draft.lose(&error) => {}

@@ -9,6 +9,8 @@ pub(crate) struct MeasureTable {
     pub measure: &'static Measure,
     /// The number of problems that it covers, in a puzzle that has problems.
     pub problems: Option<usize>,
+    /// The arm that the others are set against: the first that has a value.
+    pub baseline: usize,
     /// One for each arm that has a value.
     pub entries: Vec<Option<Entry>>,
 }
@@ -32,10 +34,12 @@ impl MeasureTable {
         let present = ranking.order().filter_map(|arm| Some((arm, samples[arm].as_ref()?)));
         let present = present.map(|(arm, sample)| (arm, sample, sample.mean())).collect_vec();
         let &(best, leader, _) = present.iter().min_by(|a, b| measure.order(a.2, b.2))?;
+        let baseline = samples.iter().position(Option::is_some)?;
 
         let mut entries = vec![None; samples.len()];
         for &(arm, sample, mean) in &present {
-            let figure = Figure::of(measure, sample, samples[0].as_ref().filter(|_| arm > 0));
+            let figure =
+                Figure::of(measure, sample, samples[baseline].as_ref().filter(|_| arm != baseline));
             let ahead = present.iter().filter(|other| measure.order(other.2, mean).is_lt());
             entries[arm] = Some(Entry { figure, rank: ahead.count() + 1, against_best: None });
         }
@@ -44,18 +48,22 @@ impl MeasureTable {
         correct(&mut tests);
         for (&(arm, ..), test) in rivals().zip(tests) {
             // Between the baseline and the best there is a verdict already, which this must not outdo.
-            let known = entries[arm.max(best)].filter(|_| arm.min(best) == 0);
+            let known = entries[arm.max(best)].filter(|_| arm.min(best) == baseline);
             let known = known.and_then(|entry| Some(entry.figure.contrast?.verdict));
             let verdict =
                 known.filter(|&known| known == Verdict::WithinNoise).unwrap_or(test.verdict());
             entries[arm] = entries[arm].map(|entry| Entry { against_best: Some(verdict), ..entry });
         }
         let problems = Some(leader.by_problem.len()).filter(|&problems| problems > 0);
-        Some(Self { measure, problems, entries })
+        Some(Self { measure, problems, baseline, entries })
     }
 
     pub(crate) fn figure(&self, arm: usize) -> Option<Figure> {
         Some(self.entries[arm]?.figure)
+    }
+
+    pub(crate) fn has_contrasts(&self) -> bool {
+        self.entries.iter().flatten().count() > 1
     }
 
     /// Whether changes from the baseline are shown as ratios. There is none to zero.

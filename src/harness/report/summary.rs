@@ -5,7 +5,7 @@ use maud::{Markup, html};
 
 use crate::harness::compare::statistics::{Basis, Verdict};
 use crate::harness::compare::text::document::Table;
-use crate::harness::compare::text::{tables, wording};
+use crate::harness::compare::text::{notes, tables, wording};
 use crate::harness::compare::{Comparison, Judged, MeasureTable, Place};
 use crate::harness::numbers::{MISSING, counted, or_missing};
 use crate::input::printable;
@@ -25,6 +25,7 @@ pub(super) fn section(comparison: &Comparison) -> Markup {
                     " and hold for these problems; those marked † are over problems"
                 }
                 "."
+                @for sentence in notes::stand_ins(comparison) { " " (printable(&sentence)) }
             }
             details {
                 summary { "The comparison in full" }

@@ -33,6 +33,11 @@ impl EvolutionJob {
         Self { evolution, begun: false, front_logged: false, outside: None }
     }
 
+    /// The evaluations that its solver was given, if that has ended.
+    pub(crate) fn ended_budget(&self) -> Option<u64> {
+        self.outside.as_ref().filter(|outside| outside.has_ended()).map(|outside| outside.budget)
+    }
+
     pub(crate) const fn evolution(&self) -> &Evolution {
         &self.evolution
     }

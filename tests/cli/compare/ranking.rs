@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{compared, find, said};
+use super::{compared, find, number, said};
 use crate::lab::{Lab, assert_has};
 
 /// Writes 20 results. The first `mated` take `moves` moves and about `positions` positions.
@@ -29,7 +29,7 @@ fn the_best_is_named_with_those_that_cannot_be_told_from_it() {
     let text = said(&lab, "fails quick short");
     assert_has(
         &text[..250],
-        "“short” is the best of the 3 rows, by more than chance; the next, “quick”, trails in moves (7.00 against 5.00).",
+        "“short” is the best of the 3 rows, by more than chance; the next, “quick”, trails in moves (7.00 against 5.00) on the 20 problems that both solve.",
     );
     assert_has(&text, "“quick” wins on positions generated");
     assert!(!text.contains("is better than"));
@@ -53,7 +53,22 @@ fn a_weak_row_does_not_decide_between_the_strong() {
     results(&lab, "weak", 3, |_| 5, 300);
     results(&lab, "greedy", 20, |at| if at < 3 { 5 } else { 9 }, 50);
     results(&lab, "careful", 20, |_| 5, 200);
-    assert_has(&said(&lab, "weak greedy careful"), "“careful” is the best of the 3 rows");
+    let text = said(&lab, "weak greedy careful");
+    assert_has(&text, "“careful” is the best of the 3 rows");
+    assert_has(&text, "moves (8.40 against 5.00) on the 20 problems that both solve");
+    assert_has(&text, "With “weak”, the tables of moves and positions generated cover only the 3");
+    assert_has(&text, "The other rows share 20; choose them with --only");
+    let text = said(&lab, "weak greedy careful --only greedy --only careful");
+    assert_has(&text, "Moves: mean over the 20 problems");
+    assert!(!text.contains("--only"));
+}
+
+#[test]
+fn no_interval_goes_below_one_position() {
+    let lab = Lab::new();
+    lab.write("few", "problem,outcome,moves,generated\nA,mate,1,1\nB,mate,1,2\nC,mate,1,900\n");
+    let low = number(find(&compared(&lab, "few"), "few", "generated"), "low");
+    assert!((low - 1.0).abs() < 1e-9);
 }
 
 #[test]

@@ -23,6 +23,8 @@ fn rows_are_chosen_by_name_and_called_by_what_differs() {
     );
     let chosen = "grid --only 'strategy=astar budget=50' --baseline 'strategy=greedy budget=50'";
     assert_eq!(labels(&lab, chosen), ["strategy=greedy", "strategy=astar"]);
+    let alone = "grid --only 'strategy=greedy budget=50'";
+    assert_eq!(labels(&lab, alone), ["strategy=astar", "strategy=greedy"]);
     assert_has(&lab.exits(2, "compare grid --baseline budget=50").1, "fits several rows");
     assert_has(&lab.exits(2, "compare grid --only beam").1, "there is no row 'beam'; the rows are");
 

@@ -65,3 +65,23 @@ fn a_study_with_a_total_of_evaluations_is_compared_at_it() {
     assert_has(&page, "Hypervolume against evaluations");
     assert_has(&page, "Median attainment surfaces");
 }
+
+#[test]
+fn a_solver_that_ends_early_has_had_its_evaluations() {
+    let lab = Lab::new();
+    let ask =
+        r#"read -r start; echo '{"type":"score","boards":["RQ . ./. . GQ/. . ."]}'; read -r reply"#;
+    lab.write("done.sh", format!("{ask}; echo '{{\"type\":\"done\"}}'"));
+    lab.write("crash.sh", format!("{ask}; exit 1"));
+    let evolve = "teams evolve --size 3 --teams 2 --evaluations";
+    lab.run(&format!("{evolve} 300 --algorithm nsga2 --run full"));
+    lab.run(&format!("{evolve} 300 --solver 'sh done.sh' --run done"));
+    lab.run(&format!("{evolve} 100 --solver 'sh done.sh' --run less"));
+    lab.fails(&format!("{evolve} 300 --solver 'sh crash.sh' --run crash"));
+
+    let text = said(&lab, "full done mine=crash --evaluations 300");
+    assert_has(&text, "In “done” and “mine”, a solver ended with evaluations to spare");
+    assert_has(&text, "“mine”, in its run crash: its solver failed");
+    assert!(!text.contains("unequal"));
+    assert_has(&said(&lab, "full less --evaluations 300"), "--evaluations 100 compares them");
+}

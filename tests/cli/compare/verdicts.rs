@@ -107,4 +107,15 @@ fn an_answer_key_and_a_broken_solver_stand_beside_searches() {
     let page = lab.run("report key.csv mine.csv solver.csv --out -");
     assert_has(&page, "The solver of solver.csv broke down in 2 attempts");
     assert_has(&page, "“key.csv” has no figure for positions generated and expected effort");
+
+    // The first row with counts stands in for the key.
+    assert_has(&page, "and expected effort, the rows are set against “mine.csv”");
+    assert_has(&page, "“solver.csv” needs fewer positions than “mine.csv”");
+    let direct = compared(&lab, "mine.csv solver.csv");
+    for column in ["baseline", "ratio", "verdict"] {
+        let [own, direct] =
+            [&rows, &direct].map(|rows| &find(rows, "solver.csv", "effort")[column]);
+        assert!(own == direct && !own.is_empty());
+    }
+    assert_eq!(find(&rows, "solver.csv", "mated")["baseline"], "key.csv");
 }

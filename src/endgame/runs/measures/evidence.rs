@@ -10,7 +10,9 @@ use super::definitions::{COST, EXTRA_MOVES, GENERATED, MATED, MEASURES, MOVES, R
 use super::results::Score;
 use crate::endgame::runs::EpochSummary;
 use crate::harness::compare::statistics::mean;
+use crate::harness::compare::text::wording::{called, some_of};
 use crate::harness::compare::{Arm, Comparison, Measure, Values};
+use crate::harness::numbers::{counted, grouped};
 
 pub(crate) struct Evidence {
     /// The shared problems, as the first arm calls them.
@@ -23,7 +25,7 @@ pub(crate) struct Evidence {
     pub illustrations: Vec<Illustrations>,
 }
 
-/// One problem's results with the first arm and with another.
+/// One problem's results with one arm and with another.
 pub(crate) struct Change<'a> {
     pub problem: &'a str,
     pub before: MeanScore,
@@ -75,9 +77,10 @@ impl Evidence {
         })
     }
 
-    /// Over the problems for which every run of `arms` has a value. An arm that would leave no
-    /// problem is left out itself, so that one which mates nothing takes no measure from the rest.
-    fn values(&self, reading: Reading, arms: &[usize]) -> Vec<Option<Values>> {
+    /// The problems for which every run of `arms` has a value. An arm that would leave no problem
+    /// is left out itself, so that one which mates nothing takes no measure from the rest. The
+    /// others come back in the order that they narrow the problems, each with the number it leaves.
+    fn shared(&self, reading: Reading, arms: &[usize]) -> (Vec<usize>, Vec<(usize, usize)>) {
         let covers = |arm: usize, problem: usize| {
             self.scores[arm].iter().all(|run| reading(run[problem]).is_some())
         };
@@ -87,9 +90,31 @@ impl Evidence {
         for &arm in arms.iter().sorted_by_cached_key(coverage) {
             if problems.iter().any(|&problem| covers(arm, problem)) {
                 problems.retain(|&problem| covers(arm, problem));
-                included.push(arm);
+                included.push((arm, problems.len()));
             }
         }
+        (problems, included)
+    }
+
+    /// Names the arms that take from the others more than half of the problems that those all mate.
+    pub(super) fn narrowing(&self, arms: &[Arm]) -> Option<String> {
+        let all = (0..arms.len()).collect_vec();
+        let (problems, included) = self.shared(|score| score.moves.map(f64::from), &all);
+        let &(_, widest) = included.get(1)?;
+        let (wide, narrow) = included.split_at(included.partition_point(|own| 2 * own.1 >= widest));
+        let names = narrow.iter().map(|&(arm, _)| called(&arms[arm])).collect_vec();
+        let &(_, without) = wide.last().filter(|_| !names.is_empty())?;
+        Some(format!(
+            "With {}, the tables of moves and positions generated cover only the {} that all \
+             mated. The other rows share {}; choose them with --only to compare them on those.",
+            some_of(&names, 4),
+            counted(problems.len() as u64, "problems"),
+            grouped(without as u64)
+        ))
+    }
+
+    fn values(&self, reading: Reading, arms: &[usize]) -> Vec<Option<Values>> {
+        let (problems, included) = self.shared(reading, arms);
         let values = |runs: &Vec<Vec<Score>>| {
             let of_run = |run: &Vec<Score>| mean(problems.iter().filter_map(|&p| reading(run[p])));
             let of_problem = |&p: &usize| mean(runs.iter().filter_map(|run| reading(run[p])));
@@ -98,13 +123,14 @@ impl Evidence {
                 by_problem: problems.iter().map(of_problem).collect(),
             }
         };
-        arms.iter().map(|arm| included.contains(arm).then(|| values(&self.scores[*arm]))).collect()
+        let is_included = |arm: usize| included.iter().any(|own| own.0 == arm);
+        arms.iter().map(|arm| is_included(*arm).then(|| values(&self.scores[*arm]))).collect()
     }
 
-    /// Every problem, with the first arm and with `arm`.
-    pub(crate) fn changes(&self, arm: usize) -> impl Iterator<Item = Change<'_>> {
+    /// Every problem, with the arm `first` and with `arm`.
+    pub(crate) fn changes(&self, first: usize, arm: usize) -> impl Iterator<Item = Change<'_>> {
         self.names.iter().enumerate().map(move |(problem, name)| {
-            let [before, after] = [0, arm].map(|at| MeanScore::of(&self.scores[at], problem));
+            let [before, after] = [first, arm].map(|at| MeanScore::of(&self.scores[at], problem));
             Change { problem: name, before, after }
         })
     }
@@ -112,7 +138,7 @@ impl Evidence {
     /// At most `count` problems: first those that were won or lost, then by the factor in effort.
     pub(crate) fn largest_changes(&self, arm: usize, count: usize) -> Vec<Change<'_>> {
         let mut largest: Vec<Change> = Vec::new();
-        for change in self.changes(arm).filter(|change| change.size() > [0.0; 3]) {
+        for change in self.changes(0, arm).filter(|change| change.size() > [0.0; 3]) {
             let place = largest.partition_point(|kept| {
                 (kept.size(), change.problem) >= (change.size(), kept.problem)
             });

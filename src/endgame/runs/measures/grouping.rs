@@ -64,8 +64,9 @@ impl Grouping {
                 .flat_map(|side| &side.scores)
                 .flatten()
                 .any(|score| score.optimal_moves.is_none());
-            let warnings = claims::check(&mut group.sides, &group.shared, notes);
+            let mut warnings = claims::check(&mut group.sides, &group.shared, notes);
             let (arms, evidence) = Evidence::of(group.sides, &group.shared);
+            warnings.extend(evidence.narrowing(&arms));
             let comparison = evidence.comparison(arms, rules, lacks_shortest);
             (Comparison { mismatch: group.mismatch, warnings, ..comparison }, evidence)
         };

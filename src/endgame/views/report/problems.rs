@@ -13,14 +13,20 @@ const MOST_SCATTERS: usize = 3;
 
 pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
     let plotted = comparison.plotted_by_rank();
-    let rivals = plotted.iter().filter(|own| own.index > 0);
-    let scatters = rivals.filter_map(|own| scatter(&comparison.arms[0], own, evidence));
+    let first = (0..comparison.arms.len()).find(|&arm| has_counts(evidence, arm)).unwrap_or(0);
+    let rivals = plotted.iter().filter(|own| own.index > first);
+    let scatters = rivals.filter_map(|own| scatter(comparison, first, own, evidence));
     let distribution = distribution(&comparison.plotted(), evidence);
     Gallery {
         heading: "Problem by problem",
         introduction: "On the problems and at the epochs that are compared above.".to_owned(),
         pictures: distribution.into_iter().chain(scatters.take(MOST_SCATTERS)).collect(),
     }
+}
+
+/// An answer key has none.
+fn has_counts(evidence: &Evidence, arm: usize) -> bool {
+    evidence.scores[arm].iter().flatten().any(|score| score.generated.is_some())
 }
 
 /// The run-length distribution: the share of the searches that ended in mate within each count.
@@ -44,21 +50,26 @@ fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
         let known = counts.clone().map(|count| count.min(limit)).dedup();
         own.series(Shape::Curve(known.filter_map(spread).collect_vec()))
     };
-    let has_counts = |own: &&Plotted| scores(own).any(|score| score.generated.is_some());
     let plot = Plot {
         title: "Searches that ended in mate, by their length".to_owned(),
         x: Axis::new("positions that the search took, at most", Scale::Log),
         y: Axis::new("share of the searches", Scale::Share),
-        series: plotted.iter().filter(has_counts).map(series).collect(),
+        series: plotted.iter().filter(|own| has_counts(evidence, own.index)).map(series).collect(),
     };
     let caption = "Each search had its row's whole budget. A smaller --budget can mate more than \
                    this shows, as a search that knows a mate may go on for a shorter one.";
     Picture::of("budget", &plot, caption)
 }
 
-fn scatter(baseline: &Arm, own: &Plotted, evidence: &Evidence) -> Option<Picture> {
+fn scatter(
+    comparison: &Comparison,
+    first: usize,
+    own: &Plotted,
+    evidence: &Evidence,
+) -> Option<Picture> {
+    let baseline = &comparison.arms[first];
     let points = evidence
-        .changes(own.index)
+        .changes(first, own.index)
         .filter_map(|change| change.before.effort.zip(change.after.effort));
     // The caption has both labels in full.
     let axis = |arm: &Arm, role: &str| {

@@ -34,7 +34,8 @@ impl Figure {
             Bootstrap::paired(values, values).estimate(|own, _| own)
         };
         Self {
-            estimate: estimate.map(|mean| measure.value_of(mean).clamp(0.0, measure.most())),
+            estimate: estimate
+                .map(|mean| measure.value_of(mean).clamp(measure.least(), measure.most())),
             basis,
             units: values.len(),
             contrast: first.map(|first| Contrast::of(measure, first, sample, basis)),

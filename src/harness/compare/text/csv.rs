@@ -14,8 +14,8 @@ pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
     let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     csv.write_record(HEADER.split(','))?;
     for comparison in &analysis.comparisons {
-        let baseline = guard(&comparison.arms[0].label);
         for table in &comparison.tables {
+            let baseline = guard(&comparison.arms[table.baseline].label);
             for (arm, entry) in comparison.arms.iter().zip(&table.entries) {
                 let Some(entry) = entry else { continue };
                 let (figure, seeds) = (entry.figure, arm.seed_count());

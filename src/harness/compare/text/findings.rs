@@ -69,7 +69,10 @@ pub(super) fn ranking(comparison: &Comparison) -> String {
     let figures = |gap: &Gap| {
         let against = wording::against(gap.measure, gap.own, gap.best);
         let problems = counted(gap.problems as u64, "problems");
-        if gap.problems == most {
+        // A table is over the problems that all rows solve, so its figures may be others.
+        let table = comparison.tables.iter().find(|table| table.measure == gap.measure);
+        if table.and_then(|table| table.problems).is_none_or(|own| [own, gap.problems] == [most; 2])
+        {
             against
         } else {
             format!("{against} on the {problems} that both solve")

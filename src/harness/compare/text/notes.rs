@@ -11,10 +11,11 @@ pub(crate) fn notes(analysis: &Analysis) -> Vec<String> {
     let mut notes = analysis.notes.clone();
     for comparison @ Comparison { arms, tables, .. } in &analysis.comparisons {
         for (table, index) in tables.iter().cartesian_product(1..arms.len()) {
-            notes
-                .extend(table.figure(index).and_then(|own| caveat([&arms[0], &arms[index]], &own)));
+            let sides = [&arms[table.baseline], &arms[index]];
+            notes.extend(table.figure(index).and_then(|own| caveat(sides, &own)));
         }
         notes.extend((0..arms.len()).filter_map(|index| absences(comparison, index)));
+        notes.extend(stand_ins(comparison));
         notes.extend(arms.iter().filter_map(|arm| {
             let (label, source) = (&arm.label, arm.runs.first()?.source.as_ref()?);
             Some(format!(
@@ -41,6 +42,19 @@ fn absences(comparison: &Comparison, arm: usize) -> Option<String> {
             listed(&lacking)
         )
     })
+}
+
+/// The rows that stand in for the baseline where that has no figure.
+pub(crate) fn stand_ins(comparison: &Comparison) -> Vec<String> {
+    let tables = comparison.tables.iter();
+    let tables = tables.filter(|table| table.baseline > 0 && table.has_contrasts());
+    let groups =
+        tables.map(|table| (table.baseline, table.measure.name.to_owned())).into_group_map();
+    let sentence = |(arm, measures): (usize, Vec<String>)| {
+        let arm = called(&comparison.arms[arm]);
+        format!("In {}, the rows are set against {arm}.", listed(&measures))
+    };
+    groups.into_iter().sorted().map(sentence).collect()
 }
 
 fn caveat(sides: [&Arm; 2], figure: &Figure) -> Option<String> {

@@ -73,9 +73,11 @@ fn table(arms: &[Arm], table: &MeasureTable) -> Table {
     let (measure, as_ratio) = (table.measure, table.shows_ratios());
     let mut header = vec!["run", "value", "95% interval", "over"];
     let mut caption = wording::caption(table);
-    if arms.len() > 1 && table.entries[0].is_some() {
+    if table.has_contrasts() {
         header.extend([if as_ratio { "ratio" } else { "change" }, "95% interval", "verdict"]);
-        caption.extend((arms.len() > 2).then(|| format!("; against {}", called(&arms[0]))));
+        caption.extend(
+            (arms.len() > 2).then(|| format!("; against {}", called(&arms[table.baseline]))),
+        );
     }
     let row = |(index, arm): (usize, &Arm)| {
         let mut row = vec![arm.label.clone()];

@@ -19,6 +19,8 @@ pub(crate) struct Evolved {
     pub generation: u32,
     /// It has fewer evaluations than a limit allows.
     pub(super) is_short: bool,
+    /// Its evaluations, with those within a limit that its solver had and left unspent.
+    pub(super) allowance: u64,
     /// Its end falls short of a limit on evaluations, as only whole generations are known.
     pub(super) is_coarse: bool,
     /// At its end, if that is known.
@@ -75,12 +77,14 @@ impl Evolved {
             boards: boards.next().into_iter().chain(boards.last()).cloned().collect(),
         };
         front = front.or_else(|| (!latest.is_later).then(|| latest.front.clone()));
+        let given = run.job.ended_budget().zip(run.focus.effort).filter(|_| !latest.is_later);
         Ok(Self {
             settings,
             history,
             end,
             generation,
             is_short: run.focus.effort > Some(last),
+            allowance: given.map_or(end.evaluations, |(budget, limit)| budget.min(limit)),
             is_coarse: end.evaluations != limit,
             front,
             latest,

@@ -76,9 +76,8 @@ pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)
         reading.notes.extend((1..arms.len()).filter(|&arm| start(arm) != start(0)).map(|arm| {
             format!("{} starts from another board than {}.", arms[arm].label, arms[0].label)
         }));
-        comparison
-            .warnings
-            .extend(unequal_effort(arms, &runs).into_iter().chain(coarse(arms, &runs)));
+        let warnings = [unequal_effort, unspent, coarse].map(|warning| warning(arms, &runs));
+        comparison.warnings.extend(warnings.into_iter().flatten());
         (comparison, Evidence(runs))
     };
     Ok(compared.into_iter().map(finish).collect())
@@ -87,9 +86,10 @@ pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)
 /// A start is a yardstick, and makes no effort.
 fn unequal_effort(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
     let workers = || arms.iter().zip(runs).filter(|(arm, _)| arm.round > Some(0));
-    let costs = workers().filter_map(|(arm, _)| Some((arm.cost?, called(arm))));
+    let costs = workers()
+        .map(|(arm, runs)| (mean(runs.iter().map(|run| run.allowance as f64)), called(arm)));
     let ((least, frugal), (most, lavish)) = costs.minmax().into_option()?;
-    let common = workers().flat_map(|(_, runs)| runs).map(|run| run.end.evaluations).min()?;
+    let common = workers().flat_map(|(_, runs)| runs).map(|run| run.allowance).min()?;
     (most > EQUAL_EFFORT * least).then(|| {
         let [least, most] = [least, most].map(|cost| counted(cost.round() as u64, "evaluations"));
         let remedy = if runs.iter().flatten().any(|run| run.is_coarse) {
@@ -101,14 +101,23 @@ fn unequal_effort(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
     })
 }
 
+/// The names of the arms with such a run, if there are any.
+fn having(arms: &[Arm], runs: &[Vec<Evolved>], is_such: fn(&Evolved) -> bool) -> Option<String> {
+    let found = arms.iter().zip(runs).filter(|(_, runs)| runs.iter().any(is_such));
+    let names = found.map(|(arm, _)| called(arm)).collect_vec();
+    (!names.is_empty()).then(|| some_of(&names, 4))
+}
+
+fn unspent(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
+    let names = having(arms, runs, |run| run.end.evaluations < run.allowance)?;
+    Some(format!("In {names}, a solver ended with evaluations to spare; its front by then counts."))
+}
+
 fn coarse(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
-    let coarse = arms.iter().zip(runs).filter(|(_, runs)| runs.iter().any(|run| run.is_coarse));
-    let coarse = coarse.map(|(arm, _)| called(arm)).collect_vec();
-    (!coarse.is_empty()).then(|| {
+    having(arms, runs, |run| run.is_coarse).map(|names| {
         format!(
-            "Equal evaluations cannot be rebuilt for {}: that takes a whole improvements.csv, which \
-             runs begun in format version 1 lack. The last generation within the limit counts instead.",
-            some_of(&coarse, 4)
+            "Equal evaluations cannot be rebuilt for {names}: that takes a whole improvements.csv, which \
+             runs begun in format version 1 lack. The last generation within the limit counts instead."
         )
     })
 }
