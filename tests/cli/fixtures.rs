@@ -1,4 +1,4 @@
-//! Folders as version 1 of the formats stored them. Every release must open them whole, so they
+//! Folders as each version of the formats stored them. Every release must open them whole, so they
 //! are never made anew.
 
 use std::fs;
@@ -20,7 +20,7 @@ fn lab_with(fixture: &str) -> Lab {
     }
     let lab = Lab::new();
     copy(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(fixture),
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture),
         &lab.path(""),
     );
     lab
@@ -28,7 +28,7 @@ fn lab_with(fixture: &str) -> Lab {
 
 #[test]
 fn a_stored_training_opens_whole_and_resumes() {
-    let lab = lab_with("endgame");
+    let lab = lab_with("v1/endgame");
     assert_eq!(lab.run("inspect run --csv -"), lab.read("table.csv"));
     lab.run("solve run/inputs/test.txt --experience run --csv solved.csv");
     assert!(lab.rows("run/results.csv").ends_with(&lab.rows("solved.csv")));
@@ -47,7 +47,7 @@ fn a_stored_training_opens_whole_and_resumes() {
 
 #[test]
 fn a_stored_evolution_opens_whole_and_resumes() {
-    let lab = lab_with("teams");
+    let lab = lab_with("v1/teams");
     assert_eq!(lab.run("inspect run --csv -"), lab.read("run/front.csv"));
 
     let logged = lab.read("run/generations.csv");
@@ -62,7 +62,7 @@ fn a_stored_evolution_opens_whole_and_resumes() {
 
 #[test]
 fn stored_studies_keep_their_runs() {
-    let lab = lab_with("studies");
+    let lab = lab_with("v1/studies");
     for name in ["endgame", "teams"] {
         let stored = lab.read(&format!("{name}/study.csv"));
         lab.run(&format!("compare {name}"));
@@ -76,10 +76,43 @@ fn stored_studies_keep_their_runs() {
 
 #[test]
 fn a_comparison_says_where_revisions_are_mixed() {
-    let lab = lab_with("teams");
+    let lab = lab_with("v1/teams");
     lab.run("teams evolve --from run --generations 0 --run new");
     let warnings = || lab.exits(0, "compare run new --csv -").1;
     assert_has(&warnings(), "This comparison mixes revisions of anneal: “run” has 1 and “new” has");
     lab.run("teams evolve --run run --more 1");
     assert_has(&warnings(), "“run” mixes revisions 1 and");
+}
+
+/// Each line of `commands.txt` made the run of its number. The next rows depend on all that a run
+/// holds, but once an algorithm has a new revision they no longer equal those of a fresh run.
+#[test]
+#[cfg(unix)]
+fn runs_of_version_2_go_on_as_if_they_had_never_stopped() {
+    let lab = lab_with("v2");
+    for (command, number) in lab.read("commands.txt").lines().zip(1..) {
+        let log = if command.starts_with("train") { "results.csv" } else { "improvements.csv" };
+        let logs = [log, if log == "results.csv" { "epochs.csv" } else { "generations.csv" }];
+        let (stored, fresh) = (format!("runs/{number}"), format!("fresh/{number}"));
+        let logged = lab.read(&format!("{stored}/{log}"));
+        let longer = command.strip_suffix('2').unwrap().to_owned() + "4";
+        let messages = lab.exits(0, &format!("{longer} --run {stored}")).1;
+        assert!(lab.read(&format!("{stored}/{log}")).starts_with(&logged));
+        if !messages.contains("other revisions") {
+            lab.run(&format!("{longer} --run {fresh}"));
+            for log in logs {
+                let [stored, fresh] =
+                    [&stored, &fresh].map(|run| lab.rows(&format!("{run}/{log}")));
+                assert_eq!(stored, fresh, "{command}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_study_of_version_2_keeps_its_runs() {
+    let lab = lab_with("v2");
+    let stored = lab.read("budget/study.csv");
+    assert_has(&lab.exits(0, "run budget.toml --out budget").1, "0 finished now, 2 before");
+    assert_eq!(lab.read("budget/study.csv"), stored);
 }
