@@ -24,7 +24,7 @@ pub(crate) struct FocusFlags {
     /// The epoch or generation that counts [default: the last]
     #[arg(long, visible_alias = "generation", value_name = "N")]
     epoch: Option<u32>,
-    /// Teams: count only each run's first N evaluations [default: a study's total]
+    /// Count only each evolution's first N evaluations [default: a study's total]
     #[arg(long, value_name = "N", conflicts_with = "epoch")]
     evaluations: Option<NonZeroU64>,
     /// The problems that count [default: test, where a run has that set]
