@@ -14,6 +14,7 @@ mod lab;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod network_drives;
 mod outputs;
+mod pinned;
 mod policy;
 mod problem_files;
 mod problems;

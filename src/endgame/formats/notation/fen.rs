@@ -1,0 +1,110 @@
+//! A position in Forsyth-Edwards Notation. Other boards than 8×8 have as many ranks as they need.
+
+use std::fmt::Write;
+
+use super::setup::{OWN_PIECES, PIECES};
+use super::{Flaw, Setup, Unusable};
+use crate::endgame::{Position, Size};
+use crate::input::quoted;
+
+impl Position {
+    /// The position in FEN, such as `k7/7R/4K3/8/8/8/8/8 w - - 0 1`.
+    #[must_use]
+    pub fn fen(self) -> String {
+        let squares = [self.white_king(), self.rook(), self.black_king()];
+        let mut fen = String::new();
+        let mut empty = 0;
+        for square in self.size().squares() {
+            let piece = squares.iter().position(|&s| s == square).map(|piece| OWN_PIECES[piece]);
+            let ends_rank = square.x() == self.size().get();
+            empty += u8::from(piece.is_none());
+            if empty > 0 && (piece.is_some() || ends_rank) {
+                let _ = write!(fen, "{}", std::mem::take(&mut empty));
+            }
+            fen.extend(piece);
+            fen.extend((ends_rank && square.y() < self.size().get()).then_some('/'));
+        }
+        fen + " w - - 0 1"
+    }
+}
+
+/// Whether `word` is meant as the first field, misprints and all. A date has too few slashes, and
+/// most parts of a path or a web address are no ranks.
+pub(super) fn is_board(word: &str) -> bool {
+    let is_rank = |rank: &&str| {
+        !rank.is_empty() && rank.chars().all(|c| c.is_ascii_digit() || PIECES.contains(c))
+    };
+    let ranks = word.split('/').count();
+    ranks >= usize::from(Size::MIN.get())
+        && 2 * word.split('/').filter(is_rank).count() >= ranks
+        && word.contains(|c: char| c.is_ascii_digit())
+        && (word.contains(['K', 'k']) || ranks >= usize::from(Size::STANDARD.get()))
+}
+
+/// What the `board` and the `fields` after it say. The side to move may be left out.
+pub(super) fn read<'a>(
+    line: usize,
+    board: &str,
+    mut fields: impl Iterator<Item = &'a str>,
+) -> Setup {
+    let ranks = board.split('/').count();
+    let mut setup = match Size::new(ranks) {
+        Ok(size) => Setup::new(line, size),
+        Err(invalid) => {
+            return Setup::flawed(line, Flaw::new(format!("has {ranks} ranks: {invalid}")));
+        }
+    };
+    for (row, rank) in board.split('/').enumerate() {
+        match read_rank(rank, row, &mut setup) {
+            Ok(width) if width == ranks => {}
+            Ok(width) => setup.note(Flaw::new(format!(
+                "rank {} has {width} squares, expected {ranks}",
+                ranks - row
+            ))),
+            Err(other) => setup.note(Flaw::new(format!(
+                "has {}, which is not a piece in FEN",
+                quoted(&other.to_string())
+            ))),
+        }
+    }
+    match fields.next() {
+        None | Some("w" | "W") => {}
+        Some("b" | "B") => setup.note(Flaw::unusable(
+            Unusable::BlackToMove,
+            "has Black to move; problems start with White to move (w)",
+        )),
+        Some(other) => {
+            setup.note(Flaw::new(format!("has {} as the side to move, expected w", quoted(other))));
+        }
+    }
+    if fields.next().is_some_and(is_castling) {
+        setup.note(Flaw::unusable(
+            Unusable::Castling,
+            "allows castling, which this game does not have; write - instead",
+        ));
+    }
+    setup
+}
+
+/// Shredder-FEN and X-FEN name the rook's file. Its lower case is for black rooks, which are
+/// refused anyway, and would also match opcodes such as `ce`.
+fn is_castling(field: &str) -> bool {
+    field.chars().all(|c| matches!(c, 'K' | 'Q' | 'k' | 'q' | 'A'..='H'))
+}
+
+/// Adds the pieces of one rank. Returns its number of squares, or a letter that is no piece.
+fn read_rank(rank: &str, row: usize, setup: &mut Setup) -> Result<usize, char> {
+    let (mut width, mut empty) = (0_usize, 0_usize);
+    for letter in rank.chars().take(2 * usize::from(Size::MAX.get())) {
+        if let Some(digit) = letter.to_digit(10) {
+            empty = (empty * 10 + digit as usize).min(9999);
+        } else if PIECES.contains(letter) {
+            width += std::mem::take(&mut empty);
+            setup.add(letter, width, row);
+            width += 1;
+        } else {
+            return Err(letter);
+        }
+    }
+    Ok(width + empty)
+}

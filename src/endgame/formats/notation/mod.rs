@@ -1,0 +1,127 @@
+//! The ways in which people write positions and games, for problem files and the referee alike.
+
+pub(super) mod diagram;
+mod epd;
+mod fen;
+mod pgn;
+mod piece_list;
+mod row;
+mod setup;
+
+use itertools::put_back;
+
+pub(super) use pgn::PgnGame;
+pub(super) use piece_list::is_piece_on_square;
+pub(super) use row::{Row, is_reversed_legend};
+pub(super) use setup::{Flaw, Setup, Unusable, piece_letter};
+
+use crate::endgame::Size;
+use crate::input::{Line, is_dash, is_space, raw_lines};
+
+/// A part of a text.
+pub(super) enum Item<'a> {
+    /// One row of a diagram.
+    Row(Row<'a>),
+    /// A line that holds a position.
+    Position(Line<'a>, Named),
+    Game(PgnGame<'a>),
+    /// Any other line.
+    Prose(Line<'a>),
+}
+
+/// A position with the name that its own text gives it, if any.
+pub(super) struct Named {
+    pub name: Option<String>,
+    pub setup: Setup,
+}
+
+/// The parts of `text`, without its comments and the frames round its diagrams.
+pub(super) fn items(text: &str) -> impl Iterator<Item = Item<'_>> {
+    let mut lines = put_back(raw_lines(text));
+    std::iter::from_fn(move || {
+        loop {
+            let raw = lines.next()?;
+            if pgn::starts_with_tag(raw.text) {
+                lines.put_back(raw);
+                return Some(Item::Game(PgnGame::read(raw.number, &mut lines)));
+            }
+            let line = raw.uncommented();
+            if let Some(named) = epd::read(raw) {
+                return Some(Item::Position(line, named));
+            } else if let Some(row) = Row::of(line) {
+                return Some(Item::Row(row));
+            } else if let Some(named) = piece_list::read(line, Size::STANDARD) {
+                return Some(Item::Position(line, named));
+            } else if !line.text.is_empty() && !row::is_frame(line) {
+                return Some(Item::Prose(line));
+            }
+        }
+    })
+}
+
+/// The position on a line, as FEN, EPD or a list of pieces. Such a list is on a board of `size`,
+/// unless it names its own.
+pub(super) fn one_line(line: Line, size: Size) -> Option<Named> {
+    epd::read(line).or_else(|| piece_list::read(line.uncommented(), size))
+}
+
+pub(super) fn has_fen(line: Line) -> bool {
+    epd::split_at_board(line).is_some()
+}
+
+/// Whether `c` may stand between a label and a position, or between the parts of one.
+fn is_separator(c: char) -> bool {
+    is_space(c)
+        || matches!(
+            c,
+            ',' | ';' | ':' | '=' | '|' | '"' | '“' | '”' | '\'' | '`' | '(' | ')' | '[' | ']'
+        )
+}
+
+/// The name in the text before a position. Words that only announce a FEN are no part of it.
+fn label(before: &str) -> Option<String> {
+    let is_filler = |c| is_separator(c) && !"()[]'".contains(c) || is_dash(c);
+    let announces = |word: &str| {
+        let word = word.trim_matches(is_separator);
+        ["fen", "epd", "setboard"].iter().any(|known| word.eq_ignore_ascii_case(known))
+    };
+    let before = before.trim_end_matches(|c| is_filler(c) || "(['".contains(c));
+    let before = match before.rsplit_once(is_space).unwrap_or(("", before)) {
+        (rest, last) if announces(last) && rest == "position" => "",
+        (rest, last) if announces(last) => rest,
+        _ => before,
+    };
+    name(before.trim_matches(is_filler).trim_end_matches('.'))
+}
+
+/// `text` with single spaces between its words, if it has any.
+pub(super) fn name(text: &str) -> Option<String> {
+    let name = itertools::join(Line { number: 0, text }.words(), " ");
+    (!name.is_empty()).then_some(name)
+}
+
+/// A string of EPD or PGN, from its opening quote, and the text after it.
+/// One that is never closed ends with the line.
+fn string(text: &str) -> Option<(String, &str)> {
+    let closing = match text.chars().next()? {
+        '"' => &['"'][..],
+        '“' | '„' | '”' => &['"', '”', '“'],
+        _ => return None,
+    };
+    let mut rest = text.chars();
+    rest.next();
+    let mut string = String::new();
+    while let Some(c) = rest.next() {
+        match c {
+            '\\' if rest.as_str().starts_with(['"', '\\']) => string.extend(rest.next()),
+            _ if closing.contains(&c) => break,
+            _ => string.push(c),
+        }
+    }
+    Some((string, rest.as_str()))
+}
+
+/// `text` as a string of EPD or PGN.
+pub(super) fn in_quotes(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
+}

@@ -1,0 +1,164 @@
+//! The structure of a problem file: titles, counts, names, and positions in any notation.
+
+use std::iter::Peekable;
+
+use super::{Collector, title};
+use crate::endgame::formats::notation::{self, Item, Named, Row, Setup, diagram};
+use crate::input::{Fault, Line, quoted};
+
+/// More lines of prose in a row than any title has: the file is of another kind.
+const LONGEST_TITLE: usize = 100;
+
+struct Reader<'a, 'c> {
+    found: &'c mut Collector,
+    /// The lines of prose since the last position.
+    prose: Vec<Line<'a>>,
+    /// The latest count, and the problems met before it. Joined files have several counts.
+    count: Option<(Line<'a>, usize)>,
+}
+
+impl Collector {
+    /// Adds the problems of a text. It fails only if they are too many.
+    pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Fault> {
+        let mut reader = Reader { found: self, prose: Vec::new(), count: None };
+        let mut items = notation::items(text).peekable();
+        while let Some(item) = items.next() {
+            let line = match item {
+                Item::Row(first) => reader.diagram(gather(first, &mut items), &mut items),
+                Item::Position(line, named) => reader.one_line(line, named, &mut items),
+                Item::Game(game) => {
+                    let Named { name, setup } = game.start();
+                    reader.add(name, setup.line, &setup)
+                }
+                Item::Prose(line) if reader.prose.len() < LONGEST_TITLE => reader.note(line),
+                Item::Prose(_) => break,
+            };
+            reader.found.check_limit(line)?;
+        }
+        reader.settle_prose();
+        reader.check_count();
+        Ok(())
+    }
+}
+
+/// Whether `name`, on a line above a diagram, is read as that name.
+pub(super) fn is_heading(name: &str) -> bool {
+    matches!(
+        notation::items(name).next(),
+        Some(Item::Prose(line)) if line.text == name && !notation::is_reversed_legend(line)
+    )
+}
+
+/// The diagram that starts with the row `first`. In the course's format it runs to the next name,
+/// so that a missing name is noticed. Diagrams of letters often have none.
+fn gather<'a>(first: Row<'a>, items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Setup {
+    let mut rows = vec![first];
+    while (rows.len() != rows[0].width() || rows.iter().any(Row::has_two_letter_piece))
+        && let Some(row) = next_row(items)
+    {
+        rows.extend((rows.len() < diagram::MOST_ROWS).then_some(row));
+    }
+    diagram::read(&rows)
+}
+
+fn next_row<'a>(items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Option<Row<'a>> {
+    items.next_if_map(|item| if let Item::Row(row) = item { Ok(row) } else { Err(item) })
+}
+
+/// What Stockfish prints below the FEN of its diagram.
+fn is_engine_remark(item: &Item) -> bool {
+    matches!(item, Item::Prose(line) if matches!(line.words().next(), Some("Key:" | "Checkers:")))
+}
+
+/// The methods that take in an item return its line.
+impl<'a> Reader<'a, '_> {
+    /// A diagram, and the same position without a name below it, as engines print them.
+    fn diagram(
+        &mut self,
+        mut setup: Setup,
+        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
+    ) -> usize {
+        let caption = items.next_if(|item| {
+            matches!(item, Item::Position(_, Named { name: None, setup: other })
+                if setup.has_same_pieces(other))
+        });
+        if let Some(Item::Position(_, caption)) = caption {
+            setup.heed(caption.setup);
+            while items.next_if(is_engine_remark).is_some() {}
+        }
+        let Some(heading) = self.prose.pop() else { return self.add(None, setup.line, &setup) };
+        if title::is_setting(heading) {
+            let message = format!("{} is taken as a name, and sets nothing", quoted(heading.text));
+            self.found.warnings.push(Fault::at(heading.number, message));
+        }
+        self.add(notation::name(heading.text), heading.number, &setup)
+    }
+
+    /// A position on one line, which may be the heading of its own diagram.
+    fn one_line(
+        &mut self,
+        line: Line<'a>,
+        Named { name, setup }: Named,
+        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
+    ) -> usize {
+        match next_row(items).map(|first| gather(first, items)) {
+            Some(mut drawn) if drawn.has_same_pieces(&setup) => {
+                drawn.heed(setup);
+                self.add(name.or_else(|| notation::name(line.text)), line.number, &drawn)
+            }
+            Some(drawn) => {
+                self.add(name, line.number, &setup);
+                self.diagram(drawn, items)
+            }
+            None => self.add(name, line.number, &setup),
+        }
+    }
+
+    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) -> usize {
+        self.settle_prose();
+        self.found.add(name, line, setup);
+        line
+    }
+
+    fn note(&mut self, line: Line<'a>) -> usize {
+        if notation::is_reversed_legend(line) {
+            let message = "the diagram is drawn from Black's side; put a1 at the bottom left";
+            self.found.faults.push(Fault::at(line.number, message));
+        } else {
+            self.prose.push(line);
+        }
+        line.number
+    }
+
+    /// Accounts for the prose that is not a name: a count, and a title above it.
+    fn settle_prose(&mut self) {
+        let prose = std::mem::take(&mut self.prose);
+        let count =
+            prose.iter().position(|line| line.text.bytes().all(|byte| byte.is_ascii_digit()));
+        if let Some(index) = count {
+            self.check_count();
+            self.count = Some((prose[index], self.found.met));
+        }
+        for (index, &line) in prose.iter().enumerate() {
+            let remark = |words| Fault::at(line.number, format!("{} {words}", quoted(line.text)));
+            if let Some(objection) = title::objection(line) {
+                self.found.faults.push(remark(objection));
+            } else if self.found.met == 0 && count.is_none() {
+                self.found.warnings.push(remark("is taken as a title"));
+            } else if count.is_none_or(|count| index > count) {
+                let remedy = "has no diagram; if it is a comment, start it with #";
+                self.found.faults.push(remark(remedy));
+            }
+        }
+    }
+
+    fn check_count(&mut self) {
+        let Some((line, before)) = self.count.take() else { return };
+        let found = self.found.met - before;
+        if line.text.parse() != Ok(found) {
+            let message =
+                format!("the count is {}, but the file goes on with {found}", quoted(line.text));
+            self.found.warnings.push(Fault::at(line.number, message));
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Where one game of diagrams ends and the next begins.
+//!
+//! The positions alone cannot tell: a game may pass through another problem's start, and a fault
+//! looks like a new game. So the prose between the diagrams is weighed too. A *heading* is more
+//! prose than stands between the moves of that text.
+
+use itertools::Itertools;
+
+use super::Starts;
+use crate::endgame::formats::notation::Setup;
+use crate::endgame::rules::{BlackOptions, Placement, Surroundings};
+use crate::endgame::{Position, Size};
+
+/// One diagram, with what the text round it says.
+pub(super) struct Frame<'a> {
+    pub setup: Setup,
+    /// The line above it, if that could be a name.
+    pub heading: Option<&'a str>,
+    pub next_line: Option<&'a str>,
+    board: Option<(Size, Placement)>,
+    /// Set if a game can start here.
+    position: Option<Position>,
+    /// The lines of prose above it.
+    prose: usize,
+    is_problem: bool,
+    /// Whether the prose names the problem that starts here.
+    is_named: bool,
+}
+
+/// How a diagram follows from the one before by the rules of chess.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    Same,
+    WhiteMove,
+    /// Black's move, after White's or together with it.
+    BlackMove,
+    Broken,
+}
+
+/// How a text sets its games out.
+struct Layout {
+    /// The usual lines of prose between two moves.
+    between_moves: usize,
+    /// The usual lines between two games, if these are more.
+    between_games: Option<usize>,
+    shows_mates: bool,
+}
+
+/// The frames of each game.
+pub(super) fn games<'f, 'a>(frames: &'f [Frame<'a>]) -> Vec<&'f [Frame<'a>]> {
+    let link = |last: &mut Link, (a, b): (&Frame, &Frame)| {
+        let link = a.link_to(b, *last == Link::WhiteMove);
+        *last = if link == Link::Same { *last } else { link };
+        Some(link)
+    };
+    let links = frames.iter().tuple_windows().scan(Link::Broken, link).collect_vec();
+    let layout = Layout::of(frames, &links);
+    let mut links = links.into_iter();
+    let mut has_moved = false;
+    let same_game = |a: &Frame, b: &Frame| {
+        let link = links.next().unwrap_or(Link::Broken);
+        let parts = if has_moved {
+            layout.parts(a, link, b)
+        } else {
+            link != Link::Same && (a.is_given_up() || layout.parts(a, link, b))
+        };
+        has_moved = !parts && (has_moved || link != Link::Same);
+        !parts
+    };
+    frames.chunk_by(same_game).collect()
+}
+
+impl Layout {
+    fn of(frames: &[Frame], links: &[Link]) -> Self {
+        let linked = || links.iter().zip(frames.iter().skip(1));
+        let moves =
+            || linked().filter(|(link, _)| matches!(link, Link::WhiteMove | Link::BlackMove));
+        let between_moves = commonest(moves().map(|(_, frame)| frame.prose)).unwrap_or(0);
+        let breaks = linked().filter(|(link, _)| **link == Link::Broken);
+        let headings = breaks.map(|(_, frame)| frame.prose).filter(|&prose| prose > between_moves);
+        let shows_mates =
+            moves().any(|(_, frame)| frame.black_options() == Some(BlackOptions::Mated));
+        Self { between_moves, between_games: commonest(headings), shows_mates }
+    }
+
+    /// Whether `b` starts a new game after `a`.
+    fn parts(&self, a: &Frame, link: Link, b: &Frame) -> bool {
+        let has_heading = b.prose > self.between_moves;
+        let could_end = || a.is_final() || (a.has_mate_in_one() && !self.shows_mates);
+        if b.is_named || b.position.is_none() {
+            return b.is_named || (link == Link::Broken && has_heading && !a.is_near(b));
+        }
+        match link {
+            Link::WhiteMove if b.is_final() => false,
+            Link::Same => has_heading && !b.is_final() && could_end(),
+            Link::WhiteMove | Link::BlackMove => self.between_games == Some(b.prose) && could_end(),
+            Link::Broken => {
+                let is_elsewhere = b.is_problem || !a.is_near(b);
+                match (has_heading, self.between_games) {
+                    (true, _) => is_elsewhere || a.is_final() || !self.shows_mates,
+                    (false, Some(_)) => is_elsewhere && could_end(),
+                    (false, None) => is_elsewhere || a.is_final(),
+                }
+            }
+        }
+    }
+}
+
+/// Among equals, the least.
+fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
+    let counts = values.counts().into_iter();
+    counts.max_by_key(|&(value, count)| (count, std::cmp::Reverse(value))).map(|(value, _)| value)
+}
+
+impl<'a> Frame<'a> {
+    /// The longest line that is taken for a name.
+    const LONGEST_HEADING: usize = 60;
+
+    pub(super) fn new(setup: Setup, prose: &[&'a str], starts: &Starts) -> Self {
+        let position = setup.position().ok();
+        let names = position.and_then(|position| starts.get(&position));
+        let is_mentioned = |name: &String| prose.iter().any(|line| line.contains(name));
+        let is_name = |line: &&str| line.len() <= Self::LONGEST_HEADING && !line.contains(':');
+        Self {
+            heading: prose.last().copied().filter(is_name),
+            next_line: None,
+            board: setup.placement().ok(),
+            position,
+            prose: prose.len(),
+            is_problem: names.is_some(),
+            is_named: names.is_some_and(|names| names.iter().any(is_mentioned)),
+            setup,
+        }
+    }
+
+    /// Whether the line below says, in the words of `solve`, that the search failed. Nothing else
+    /// tells such a start from a mate in 1.
+    pub(super) fn is_given_up(&self) -> bool {
+        self.next_line.is_some_and(|line| line.contains(": unsolved") || line.contains(": error"))
+    }
+
+    /// Both boards, if they can be read and are of one size.
+    fn boards(&self, next: &Self) -> Option<(Placement, Placement)> {
+        let ((size, a), (next_size, b)) = self.board.zip(next.board)?;
+        (size == next_size).then_some((a, b))
+    }
+
+    fn link_to(&self, next: &Self, black_to_move: bool) -> Link {
+        let Some((a, b)) = self.boards(next) else { return Link::Broken };
+        let before_reply = Placement { black_king: a.black_king, ..b };
+        let white = a.move_to(b);
+        let is_legal = |position: Position| position.moves().any(|legal| legal == white);
+        let white_moves = a.after(white) == before_reply && self.position.is_some_and(is_legal);
+        match a.black_king.distance(b.black_king) {
+            0 if a == b => Link::Same,
+            0 if white_moves => Link::WhiteMove,
+            1 if white_moves || (black_to_move && a == before_reply) => Link::BlackMove,
+            _ => Link::Broken,
+        }
+    }
+
+    /// Whether `next` could be a faulty sequel. One that cannot be read could be anything.
+    fn is_near(&self, next: &Self) -> bool {
+        let Some((a, b)) = self.boards(next) else {
+            return (self.board.is_none() || next.board.is_none()) && !self.is_final();
+        };
+        let kings_are_near =
+            a.white_king.distance(b.white_king) <= 2 && a.black_king.distance(b.black_king) <= 2;
+        a.white_king == b.white_king
+            || a.rook == b.rook
+            || (kings_are_near && !self.has_mate_in_one())
+    }
+
+    fn black_options(&self) -> Option<BlackOptions> {
+        self.board.map(|(size, board)| Surroundings::of(board).options(size))
+    }
+
+    /// Mate, stalemate, or the rook gone.
+    fn is_final(&self) -> bool {
+        self.board.is_some_and(|(_, board)| board.rook == board.black_king)
+            || matches!(self.black_options(), Some(BlackOptions::Mated | BlackOptions::Stalemated))
+    }
+
+    fn has_mate_in_one(&self) -> bool {
+        self.position.is_some_and(|position| {
+            let after = position.moves().map(|white| position.placement().after(white));
+            after.map(Surroundings::of).any(|s| s.options(position.size()) == BlackOptions::Mated)
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Games as they are written down, before any rule is applied.
+
+use super::Starts;
+use super::diagrams::Diagrams;
+use crate::endgame::formats::notation::{self, Item, Named, PgnGame, Setup, piece_letter};
+use crate::endgame::rules::Placement;
+use crate::endgame::{Move, Piece, Position, Size, Square};
+use crate::input::{Faults, is_dash, quoted};
+
+/// One game.
+#[derive(Debug)]
+pub(super) struct Transcript {
+    pub line: usize,
+    pub name: Option<String>,
+    pub start: Position,
+    /// White's and Black's in turn.
+    pub plies: Vec<Ply>,
+    /// Whether it may stop one move before the mate, as diagrams often do.
+    pub may_omit_mate: bool,
+}
+
+/// A move by one side.
+#[derive(Debug)]
+pub(super) enum Ply {
+    White(Move),
+    Black(Square),
+    /// Why what stands in its place is no move.
+    Unreadable(String),
+}
+
+/// The games in `text`, in order. Those without a legal start are left out with a warning.
+pub(super) fn read(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {
+    let (mut games, mut diagrams) = (Vec::new(), Diagrams::new(starts));
+    for item in notation::items(text) {
+        match item {
+            Item::Game(game) => games.extend(from_pgn(&game, warnings)),
+            Item::Row(row) => diagrams.add_row(row),
+            Item::Prose(line) | Item::Position(line, _) => diagrams.add_prose(line.text),
+        }
+    }
+    games.extend(diagrams.into_games(warnings));
+    games.sort_by_key(|game| game.line);
+    games
+}
+
+/// The start of a game, or `None` and a warning.
+pub(super) fn start(setup: &Setup, warnings: &mut Faults) -> Option<Position> {
+    let unchecked = "a game is not checked: its start";
+    warnings.note(setup.position().map_err(|flaws| flaws[0].of(unchecked, setup.line)))
+}
+
+fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcript> {
+    let Named { name, setup } = game.start();
+    let start = start(&setup, warnings)?;
+    let (size, mut board) = (start.size(), start.placement());
+    let ply = |(index, &word): (usize, &&str)| {
+        let ply = match Algebraic::read(word, size) {
+            None if matches!(word, "{" | "(") => Err("is never closed"),
+            None => Err("is no move of a king (K) or a rook (R) on this board"),
+            Some(written) if index % 2 == 0 => written.by_white(&mut board),
+            Some(written) => written.by_black(&mut board),
+        };
+        ply.unwrap_or_else(|cause| Ply::Unreadable(format!("{} {cause}", quoted(word))))
+    };
+    let plies = game.moves.iter().enumerate().map(ply).collect();
+    Some(Transcript { line: game.line, name, start, plies, may_omit_mate: false })
+}
+
+/// A move in algebraic notation, short or long: `Rh8#`, `Kxb7`, `Rh7-h8` or `h7h8`.
+struct Algebraic<'a> {
+    size: Size,
+    piece: Option<Piece>,
+    /// The square that it leaves, or that square's file or rank, or nothing.
+    from: &'a str,
+    to: Square,
+}
+
+impl<'a> Algebraic<'a> {
+    fn read(word: &'a str, size: Size) -> Option<Self> {
+        let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let (before, to) = word.split_at(word.rfind(|c: char| c.is_ascii_alphabetic())?);
+        let before = before.trim_end_matches(|c| matches!(c, 'x' | 'X' | ':') || is_dash(c));
+        let mut rest = before.chars();
+        let (piece, from) = match rest.next().and_then(piece_letter) {
+            _ if Square::from_name(before, size).is_some() && !before.starts_with(['K', 'R']) => {
+                (None, before)
+            }
+            Some('K' | 'k') => (Some(Piece::King), rest.as_str()),
+            Some('R' | 'r') => (Some(Piece::Rook), rest.as_str()),
+            _ => return None,
+        };
+        Some(Self { size, piece, from, to: Square::from_name(to, size)? })
+    }
+
+    fn by_white(&self, board: &mut Placement) -> Result<Ply, &'static str> {
+        let pieces = [(Piece::King, board.white_king), (Piece::Rook, board.rook)];
+        let (piece, _) = (pieces.into_iter().find(|&(piece, square)| self.is_by(piece, square)))
+            .ok_or("starts from a square on which White has no such piece")?;
+        let white = Move { piece, to: self.to };
+        *board = board.after(white);
+        Ok(Ply::White(white))
+    }
+
+    fn by_black(&self, board: &mut Placement) -> Result<Ply, &'static str> {
+        if !self.is_by(Piece::King, board.black_king) {
+            return Err("is no move of the black king, whose turn it is");
+        }
+        board.black_king = self.to;
+        Ok(Ply::Black(self.to))
+    }
+
+    fn is_by(&self, piece: Piece, square: Square) -> bool {
+        let name = square.name(self.size);
+        let (file, rank) = name.split_at(1);
+        self.piece.is_none_or(|named| named == piece)
+            && ["", file, rank, &name].iter().any(|hint| hint.eq_ignore_ascii_case(self.from))
+    }
+}

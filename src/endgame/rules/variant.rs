@@ -1,0 +1,118 @@
+//! The choices that make up a game.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use super::{InvalidSize, Size, Square};
+
+/// Which game is played. Experience holds only under the rules that it was made with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The board.
+    pub size: Size,
+    /// How Black chooses its reply.
+    pub defender: Defender,
+    /// How `x` and `y` are counted, in Black's formula and in printed pairs.
+    pub origin: Origin,
+}
+
+/// How Black chooses among its safe squares. Either defender takes an unguarded rook.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantArray, VariantNames, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Defender {
+    /// Heads for the centre by a fixed formula.
+    #[default]
+    Scripted,
+    /// Delays mate as long as chess allows, on boards up to 16×16.
+    Perfect,
+}
+
+/// The corner of the diagram that is square `(1, 1)`, and which of `x` and `y` counts the rows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantArray, VariantNames, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// `y` counts rows from the top.
+    #[default]
+    TopLeft,
+    /// `y` counts rows from the bottom, like the ranks of chess.
+    BottomLeft,
+    /// `x` counts rows from the top, and `y` columns, like the indices of a matrix.
+    TopLeftTransposed,
+    /// `x` counts rows from the bottom, and `y` columns.
+    BottomLeftTransposed,
+}
+
+impl Rules {
+    /// The scripted defender on a board of `size`, counted from the top left.
+    #[must_use]
+    pub fn new(size: Size) -> Self {
+        Self { size, defender: Defender::default(), origin: Origin::default() }
+    }
+
+    /// The same rules with another defender.
+    #[must_use]
+    pub const fn with_defender(self, defender: Defender) -> Self {
+        Self { defender, ..self }
+    }
+
+    /// The same rules with another origin.
+    #[must_use]
+    pub const fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// A square's `(x, y)` as counted from the origin.
+    pub(crate) fn pair(self, square: Square) -> (u8, u8) {
+        let (column, from_top) = (square.x(), square.y());
+        let from_bottom = self.size.get() + 1 - from_top;
+        match self.origin {
+            Origin::TopLeft => (column, from_top),
+            Origin::BottomLeft => (column, from_bottom),
+            Origin::TopLeftTransposed => (from_top, column),
+            Origin::BottomLeftTransposed => (from_bottom, column),
+        }
+    }
+}
+
+/// [`Rules`] as files hold them. This is a format: variants of its enums may only be appended.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct StoredRules {
+    size: u8,
+    defender: Defender,
+    origin: Origin,
+}
+
+impl From<Rules> for StoredRules {
+    fn from(rules: Rules) -> Self {
+        Self { size: rules.size.get(), defender: rules.defender, origin: rules.origin }
+    }
+}
+
+impl TryFrom<StoredRules> for Rules {
+    type Error = InvalidSize;
+
+    fn try_from(StoredRules { size, defender, origin }: StoredRules) -> Result<Self, InvalidSize> {
+        Ok(Self { size: Size::new(size.into())?, defender, origin })
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self::new(Size::STANDARD)
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {} defender, origin {}", self.size, self.defender, self.origin)
+    }
+}

@@ -1,0 +1,52 @@
+//! `rooklab inspect`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::{ArgMatches, Args};
+
+use crate::harness::console::{self, output::Output};
+use crate::harness::run::Saved;
+use crate::harness::{Inspection, Puzzles};
+
+/// Show what a run holds
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab inspect runs/first
+  rooklab inspect runs/first --csv table.csv")]
+pub(crate) struct Inspect {
+    /// A run folder or its experience.bin; the run may be in progress
+    run: PathBuf,
+    /// Write what it holds: a table of positions, or a front; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+impl Inspect {
+    pub(crate) fn run(self, flags: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
+        let saved = Saved::open(&self.run, puzzles)?;
+        let own = saved.puzzle().profile();
+        for other in puzzles.iter().filter(|puzzle| puzzle.profile().tag != own.tag) {
+            let mut given = other.inspect_flags().into_iter();
+            if let Some(flag) = given.find(|flag| flags.contains_id(flag.get_id().as_str())) {
+                let (flag, run, command) =
+                    (flag.get_id(), self.run.display(), other.profile().command);
+                bail!("--{flag} is for runs of `{command}`, but {run} is one of `{}`", own.command);
+            }
+        }
+        let mut csv = self
+            .csv
+            .as_ref()
+            .map(|path| Output::create(path, [&self.run], puzzles)?.for_table())
+            .transpose()?;
+        let rows = csv.as_mut().map(|csv| csv as &mut dyn Write);
+        let inspection = Inspection { saved: &saved, csv: rows, flags, puzzles };
+        let text = saved.puzzle().inspect(inspection)?;
+        if !csv.as_ref().is_some_and(Output::is_standard) {
+            console::print_coloured(&text)?;
+        }
+        csv.map_or(Ok(()), Output::finish)
+    }
+}

@@ -1,0 +1,84 @@
+//! `rooklab report`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::Args;
+
+use crate::harness::Puzzles;
+use crate::harness::cli::focus::FocusFlags;
+
+use crate::harness::cli::threads_flag;
+use crate::harness::compare::{Analysis, Request};
+use crate::harness::console;
+use crate::harness::console::output::Output;
+use crate::harness::console::usage::Usage;
+use crate::harness::numbers::counted;
+use crate::harness::plot::Picture;
+use crate::harness::report;
+
+/// Write a comparison as one HTML page, with plots and games
+#[derive(Args)]
+#[command(arg = threads_flag(), after_help = "\
+Examples:
+  rooklab report runs/first --out report.html
+  rooklab report runs/quickstart --out report.html --plots figures")]
+pub(crate) struct Report {
+    /// The page to write; - is standard output
+    #[arg(long, value_name = "FILE.html")]
+    out: PathBuf,
+    /// Also write each plot and board as an SVG file in this folder
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    #[command(flatten)]
+    focus: FocusFlags,
+}
+
+impl Report {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        let is_other_type = |kind: &std::ffi::OsStr| {
+            !["html", "htm"].iter().any(|html| kind.eq_ignore_ascii_case(html))
+        };
+        if self.out.extension().is_some_and(is_other_type) {
+            bail!(Usage("a report is HTML, so name a .html file after --out"));
+        }
+        let request = self.focus.request();
+        let mut page = Output::create_report(&self.out, request.paths(), puzzles)?;
+
+        let analysis = Analysis::of(&request, true, puzzles, &mut console::warn)?;
+        analysis.comparisons.iter().flat_map(|each| each.warnings.clone()).for_each(console::warn);
+        let report = report::Report::new(&analysis, &request, &self.out);
+        page.write_all(report.html.as_bytes())?;
+        let is_file = !page.is_standard();
+        page.finish()?;
+        if is_file {
+            console::note(&format!("Wrote {}.", self.out.display()));
+        }
+        self.plots
+            .as_ref()
+            .map_or(Ok(()), |folder| Self::save(&request, &report.pictures, folder, puzzles))
+    }
+
+    fn save(
+        request: &Request,
+        pictures: &[Picture],
+        folder: &Path,
+        puzzles: Puzzles,
+    ) -> anyhow::Result<()> {
+        let shown = folder.display();
+        fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
+        for picture in pictures {
+            let mut file =
+                Output::create(&folder.join(&picture.file_name), request.paths(), puzzles)?;
+            file.write_all(picture.svg.as_bytes())?;
+            file.finish()?;
+        }
+        console::note(&format!(
+            "Wrote {} in {shown}.",
+            counted(pictures.len() as u64, "SVG files")
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! The flags of a run, and running it, for every puzzle.
+
+use std::any::Any;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Arg, Args, value_parser};
+
+use crate::harness::console;
+use crate::harness::console::progress::RunProgress;
+use crate::harness::console::signals;
+use crate::harness::numbers::seconds;
+use crate::harness::run::{Goal, Job, Recipe, Request, Total, drive, text};
+use crate::harness::solver::SolverFlags;
+use crate::harness::{Profile, Puzzles};
+
+/// A command that has these names its own flag for the total `total`, and ends with
+/// [`RunFlags::describe_folder`].
+#[derive(Args)]
+pub(crate) struct RunFlags {
+    /// Go on for N more, from where the run stands
+    #[arg(long, value_name = "N", conflicts_with = "total")]
+    more: Option<u32>,
+    #[arg(long, value_name = "DIR")]
+    run: Option<PathBuf>,
+    /// The seed of all random choices [default: 0]
+    // TOML, in which `run.toml` records it, has no larger integers.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// Start a new run from the experience and settings of RUN
+    #[arg(long, value_name = "RUN")]
+    from: Option<PathBuf>,
+    /// Save and stop after this long; without a total, go on until then
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    #[command(flatten)]
+    solver: SolverFlags,
+}
+
+impl RunFlags {
+    /// For `mut_arg("run", …)`.
+    pub(crate) fn describe_folder(puzzle: &Profile) -> impl FnOnce(Arg) -> Arg {
+        let help = format!("The run folder, new or to resume [default: runs/{}]", puzzle.name);
+        |flag| flag.help(help)
+    }
+
+    pub(crate) const fn has_source(&self) -> bool {
+        self.from.is_some()
+    }
+
+    /// Starts or resumes the run, lets `show` print its results, and says how to continue.
+    pub(crate) fn run<J: Job>(
+        self,
+        recipe: &dyn Recipe,
+        total: Option<Total>,
+        puzzles: Puzzles,
+        show: impl FnOnce(&J) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        let puzzle = recipe.profile();
+        let folder = self.run.unwrap_or_else(|| Path::new("runs").join(puzzle.name));
+        let solver = self.solver.program(Path::new(""))?;
+        let request = Request { recipe, seed: self.seed, from: self.from, solver };
+        let goal = Goal { total, more: self.more, time_limit: self.time_limit };
+        signals::catch()?;
+        let progress = || RunProgress::new(puzzle, self.time_limit);
+        let finished =
+            drive(&folder, &request, goal, puzzles, &signals::received, &mut progress())?;
+        let job: &dyn Any = &*finished.job;
+        show(job.downcast_ref().expect("a command shows the job that its recipe makes"))?;
+        console::note(&format!("\n{}", text::ending(&finished, puzzle, &folder)));
+        Ok(())
+    }
+}

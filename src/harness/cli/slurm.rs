@@ -1,0 +1,86 @@
+//! `rooklab slurm`: what the job scripts of `rooklab run --slurm` call.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+use clap::Subcommand;
+use itertools::Itertools;
+
+use super::conclude::conclude;
+use crate::harness::console::progress::RunProgress;
+use crate::harness::console::{self, signals};
+use crate::harness::numbers::seconds;
+use crate::harness::run::{Goal, Request, Saved, drive, text};
+use crate::harness::solver::Program;
+use crate::harness::study::{Manifest, slurm};
+use crate::harness::{Puzzle, Puzzles};
+
+#[derive(Subcommand)]
+pub(crate) enum Slurm {
+    /// Resume one task's share of the runs
+    Task {
+        study: PathBuf,
+        submission: PathBuf,
+        task: usize,
+        /// An outside solver that the runs may use
+        #[arg(long, num_args = 3, value_names = ["COMMAND", "FOLDER", "TIMEOUT"])]
+        solver: Vec<String>,
+    },
+    /// Write the study's results
+    Collect { study: PathBuf },
+}
+
+impl Slurm {
+    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        // The node's other cores belong to other jobs.
+        let cpus = std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cpus| cpus.parse().ok());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(cpus.unwrap_or(1)).build()?;
+        let (Self::Task { study, .. } | Self::Collect { study }) = &self;
+        let manifest = Manifest::read(study)?;
+        pool.install(|| match &self {
+            Self::Task { submission, task, solver, .. } => {
+                let runs = slurm::runs_of_task(submission, *task)?;
+                resume(study, &runs, &programs(solver)?, manifest.puzzle(study, puzzles)?, puzzles)
+            }
+            Self::Collect { .. } => conclude(study, &manifest, None, puzzles),
+        })
+    }
+}
+
+fn programs(words: &[String]) -> anyhow::Result<Vec<Program>> {
+    let program = |(command, folder, timeout): (&String, &String, &String)| {
+        Ok(Program::new(command, folder.as_ref(), seconds(timeout).map_err(anyhow::Error::msg)?)?)
+    };
+    words.iter().tuples().map(program).collect()
+}
+
+fn resume(
+    study: &Path,
+    runs: &[slurm::TaskRun],
+    solvers: &[Program],
+    puzzle: &dyn Puzzle,
+    puzzles: Puzzles,
+) -> anyhow::Result<()> {
+    signals::catch()?;
+    let recipe = &*puzzle.resumption();
+    let mut failures = 0;
+    for (run, total) in runs.iter().take_while(|_| !signals::received()) {
+        let (folder, goal) = (study.join(run), Goal::total(*total));
+        // Where the folder has gone, a run with default settings must not take its place.
+        let solver = Saved::open(&folder, puzzles).and_then(|saved| saved.solver_among(solvers));
+        let finished = solver.and_then(|solver| {
+            let as_it_is = Request { recipe, seed: None, from: None, solver };
+            let mut progress = RunProgress::new(puzzle.profile(), None);
+            drive(&folder, &as_it_is, goal, puzzles, &signals::received, &mut progress)
+        });
+        match finished {
+            Ok(finished) => console::note(&text::state(&finished, puzzle.profile(), &folder)),
+            Err(error) => {
+                failures += 1;
+                console::error(&error.to_string());
+            }
+        }
+    }
+    ensure!(failures == 0, "{failures} of this task's runs failed");
+    Ok(())
+}
