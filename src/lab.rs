@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use crate::endgame::runs::TrainingJob;
 use crate::endgame::{Endgame, Experience, Heuristic, SearchStrategy};
-use crate::harness::commands::CommandLine;
+use crate::harness::cli::CommandLine;
 use crate::harness::run::Saved;
 use crate::harness::{LoadError, Puzzle, Puzzles};
 use crate::teams::Teams;

@@ -101,7 +101,7 @@ fn imports_point_from_commands_to_views_to_runs_to_the_core() {
 fn search_and_learning_never_reach_the_tablebase() {
     // The perfect defender plays by it, graded problems are drawn by it, and results are measured
     // against it. Any other part of the core, present or future, must do without.
-    let entitled = ["tablebase", "game.rs", "error.rs", "problems", "referee", "mod.rs"];
+    let entitled = ["rules", "error.rs", "formats", "mod.rs"];
     let outside_the_core = ["runs", "views", "commands", "puzzle.rs"];
     let mut sources = Source::all_in("endgame");
     sources.retain(|it| !entitled.contains(&it.layer()) && !outside_the_core.contains(&it.layer()));

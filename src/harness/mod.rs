@@ -2,7 +2,7 @@
 
 pub(crate) mod cells;
 pub(crate) mod choice;
-pub(crate) mod commands;
+pub(crate) mod cli;
 pub(crate) mod compare;
 pub(crate) mod console;
 mod error;

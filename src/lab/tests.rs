@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use serde::{Deserialize, Serialize};
 
-use crate::harness::commands::CommandLine;
-use crate::harness::commands::run_flags::RunFlags;
+use crate::harness::cli::CommandLine;
+use crate::harness::cli::run_flags::RunFlags;
 use crate::harness::compare::{Comparison, Cost, Direction, Judged, Measure, Opened, Reading};
 use crate::harness::files::Warn;
 use crate::harness::run::{

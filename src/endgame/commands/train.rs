@@ -13,8 +13,8 @@ use crate::endgame::runs::{
 use crate::endgame::views::curve::curve;
 use crate::endgame::{Rules, Size};
 use crate::harness::Puzzles;
-use crate::harness::commands::run_flags::RunFlags;
-use crate::harness::commands::threads_flag;
+use crate::harness::cli::run_flags::RunFlags;
+use crate::harness::cli::threads_flag;
 use crate::harness::console;
 use crate::harness::run::Total;
 

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::endgame::chess::Placement;
+use crate::endgame::rules::Placement;
 use crate::endgame::tuple::Tuple;
 use crate::endgame::{Defender, Position, Rules, Square};
 

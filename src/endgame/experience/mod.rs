@@ -8,9 +8,9 @@ mod table;
 pub(super) use model::{Model, Sample};
 pub(super) use table::{Entry, Role, Table};
 
-use super::chess::Placement;
 use super::heuristics::signature;
 use super::network::Network;
+use super::rules::Placement;
 use super::{Error, Heuristic, Move, Position, Rules};
 
 /// Everything that training has learnt about one game.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use crate::endgame::chess::Key;
+use crate::endgame::rules::Key;
 
 /// Why a position is in the table. Trained problems and their lines are never dropped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

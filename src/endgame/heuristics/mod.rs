@@ -48,7 +48,7 @@ pub(super) fn signature(heuristic: &impl Heuristic) -> Cow<'_, str> {
 
 mod sealed {
     use crate::endgame::Size;
-    use crate::endgame::chess::Key;
+    use crate::endgame::rules::Key;
 
     /// Other crates cannot name this, so they can neither call nor replace the method that takes it.
     #[derive(Debug, Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Carries what a search saw at its leaves back to every position that it expanded.
 
-use crate::endgame::chess::Key;
 use crate::endgame::experience::Entry;
+use crate::endgame::rules::Key;
 use crate::endgame::search::{Graph, NodeId};
 
 /// What a search says about a position whose moves it tried.

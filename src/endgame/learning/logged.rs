@@ -4,8 +4,8 @@
 //! finds a longer mate or none. The next epoch therefore ends by keeping any such mate that it has
 //! not matched.
 
-use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Role, Table};
+use crate::endgame::rules::Key;
 use crate::endgame::{Game, Position, Solution, Step};
 
 #[derive(Debug, Clone)]

@@ -2,8 +2,8 @@
 
 use super::backup::{BackedUpValue, back_up};
 use super::logged::entries_along;
-use crate::endgame::chess::Key;
 use crate::endgame::experience::{Entry, Model, Role, Sample};
+use crate::endgame::rules::Key;
 use crate::endgame::search::Goal;
 use crate::endgame::{
     Experience, Game, Heuristic, Learner, Position, Search, SearchSettings, SearchStrategy,

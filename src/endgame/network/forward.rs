@@ -10,7 +10,7 @@ use super::features::{self, DISTANCES, Features, TUPLES};
 use super::vector::{Indices, Row, WeightedSum};
 use super::{NARROW, Network, View, WIDE};
 use crate::endgame::Move;
-use crate::endgame::chess::MOST_MOVES;
+use crate::endgame::rules::MOST_MOVES;
 
 /// The value of every position before training, more or less.
 const VALUE_OFFSET: f32 = 3.0;

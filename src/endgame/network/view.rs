@@ -1,6 +1,6 @@
 //! A position as the network sees it: turned and mirrored, so that like positions look alike.
 
-use crate::endgame::chess::Placement;
+use crate::endgame::rules::Placement;
 use crate::endgame::{Defender, Move, Position, Rules, Square};
 
 /// A column and a row, from 0.

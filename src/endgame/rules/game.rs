@@ -66,7 +66,7 @@ impl Game {
 
     /// As [`Self::successors`], but no move is applied after `visit` has broken off.
     #[inline]
-    pub(super) fn visit_successors<B>(
+    pub(crate) fn visit_successors<B>(
         &self,
         position: Position,
         mut visit: impl FnMut(Move, Step) -> ControlFlow<B>,
@@ -87,12 +87,12 @@ impl Game {
 
     /// What a move leads to that is known to be legal. Only the counter may call this.
     #[inline]
-    pub(super) fn play_legal(&self, position: Position, white: Move) -> Step {
+    pub(crate) fn play_legal(&self, position: Position, white: Move) -> Step {
         self.black(position).answer(white)
     }
 
     /// The step after which the pieces stand as in `next`, if there is one that is no draw.
-    pub(super) fn step_to(&self, position: Position, next: Key) -> Option<Step> {
+    pub(crate) fn step_to(&self, position: Position, next: Key) -> Option<Step> {
         let white = position.placement().move_to(Placement::from_key(next));
         self.play(position, white).filter(|step| match step {
             Step::Continues(reached) => reached.key() == next,
@@ -102,7 +102,7 @@ impl Game {
     }
 
     /// Fails as [`Self::new`] would, without building anything.
-    pub(super) fn check(rules: Rules) -> Result<(), Error> {
+    pub(crate) fn check(rules: Rules) -> Result<(), Error> {
         match rules.defender {
             Defender::Perfect if rules.size > Tablebase::LARGEST => {
                 Err(Error::TooLargeForPerfectDefender(rules.size))

@@ -19,4 +19,5 @@ pub(crate) use position::{Key, Placement};
 pub use square::{InvalidSize, Size, Square};
 pub(crate) use surroundings::{BlackOptions, Surroundings};
 pub use tablebase::Tablebase;
+pub(crate) use variant::StoredRules;
 pub use variant::{Defender, Origin, Rules};

@@ -85,7 +85,7 @@ impl Rules {
 
 /// [`Rules`] as files hold them. This is a format: variants of its enums may only be appended.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct StoredRules {
+pub(crate) struct StoredRules {
     size: u8,
     defender: Defender,
     origin: Origin,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 
-use crate::endgame::problems::Collector;
+use crate::endgame::formats::problems::Collector;
 use crate::endgame::{Problem, Size};
 use crate::harness::Error;
 use crate::harness::cells::unguard;

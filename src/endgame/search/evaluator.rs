@@ -1,9 +1,9 @@
 //! What heuristic, model and table together say about a position.
 
-use crate::endgame::chess::{Key, MOST_MOVES};
 use crate::endgame::experience::{Entry, Model, Table};
 use crate::endgame::heuristics::Batch;
 use crate::endgame::network::Network;
+use crate::endgame::rules::{Key, MOST_MOVES};
 use crate::endgame::{Heuristic, Position, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.

@@ -8,7 +8,7 @@ use super::index::Index;
 use super::node::Node;
 use super::{Expansion, NodeId};
 use crate::endgame::Size;
-use crate::endgame::chess::Key;
+use crate::endgame::rules::Key;
 
 /// A node whose moves were all tried, or tried until one mated.
 #[derive(Debug, Clone)]

@@ -13,7 +13,7 @@ mod solution;
 mod solver;
 mod strategies;
 
-use super::chess::Key;
+use super::rules::Key;
 pub(super) use counter::Counter;
 pub(super) use gateway::Goal;
 pub use gateway::Search;

@@ -1,7 +1,7 @@
 //! A position that a search has generated.
 
 use super::evaluator::NodeValue;
-use crate::endgame::chess::Key;
+use crate::endgame::rules::Key;
 
 /// Stands for a position in the search that generated it, and means nothing in any other.
 ///

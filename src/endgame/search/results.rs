@@ -2,7 +2,7 @@
 
 use super::NodeId;
 use super::counter::OutOfBudget;
-use crate::endgame::chess::MOST_MOVES;
+use crate::endgame::rules::MOST_MOVES;
 use crate::endgame::{Move, Position};
 
 /// What a white move led to once Black had replied.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString};
 
-use crate::endgame::chess::{Key, Placement, Surroundings};
+use crate::endgame::rules::{Key, Placement, Surroundings};
 use crate::endgame::{Move, Position, Size, Square};
 
 /// Why a search ended.

@@ -6,7 +6,7 @@ use maud::PreEscaped;
 
 use super::text::result;
 use crate::endgame::Solution;
-use crate::endgame::notation::in_quotes;
+use crate::endgame::formats::notation::in_quotes;
 use crate::endgame::runs::Attempt;
 use crate::input::printable;
 

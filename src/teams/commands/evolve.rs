@@ -6,7 +6,7 @@ use anyhow::ensure;
 use clap::Args;
 
 use crate::harness::Puzzles;
-use crate::harness::commands::run_flags::RunFlags;
+use crate::harness::cli::run_flags::RunFlags;
 use crate::harness::console;
 use crate::harness::run::{Job, Total};
 use crate::teams::runs::{EvolutionJob, EvolutionOverrides, EvolutionRecipe, PROFILE, read_board};

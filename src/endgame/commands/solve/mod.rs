@@ -15,7 +15,7 @@ use crate::endgame::runs::{Briefing, Components};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
 use crate::harness::Puzzles;
-use crate::harness::commands::threads_flag;
+use crate::harness::cli::threads_flag;
 use crate::harness::console::progress::Progress;
 use crate::harness::console::{self, Stdout, signals};
 use crate::harness::files::is_standard;

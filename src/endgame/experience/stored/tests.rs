@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::endgame::chess::Placement;
+use crate::endgame::rules::Placement;
 use crate::endgame::{
     BoxHeuristic, Defender, Experience, Game, Move, Piece, Position, Rules, Square, Step,
 };

@@ -8,7 +8,7 @@ use crate::input::{commonest_width, quoted};
 
 const PIECES: [&str; 3] = ["WK", "WR", "BK"];
 /// More rows than this need not be read to tell what is wrong with a diagram.
-pub(in crate::endgame) const MOST_ROWS: usize = 2 * Size::MAX.get() as usize + 1;
+pub(crate) const MOST_ROWS: usize = 2 * Size::MAX.get() as usize + 1;
 
 impl Position {
     /// The diagram as in a problem file, each row on a line of its own.
@@ -26,12 +26,12 @@ impl Position {
 }
 
 /// The side of the board that `rows` are meant to show.
-pub(in crate::endgame) fn side(rows: &[Row]) -> usize {
+pub(crate) fn side(rows: &[Row]) -> usize {
     commonest_width(&rows.iter().take(MOST_ROWS).map(Row::width).collect::<Vec<_>>())
 }
 
 /// What `rows` show. There is at least one.
-pub(in crate::endgame) fn read(rows: &[Row]) -> Setup {
+pub(crate) fn read(rows: &[Row]) -> Setup {
     let side = side(rows);
     let mut setup = match Size::new(side) {
         Ok(size) => Setup::new(rows[0].line, size),

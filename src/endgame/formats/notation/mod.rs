@@ -122,6 +122,6 @@ fn string(text: &str) -> Option<(String, &str)> {
 }
 
 /// `text` as a string of EPD or PGN.
-pub(super) fn in_quotes(text: &str) -> String {
+pub(crate) fn in_quotes(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }

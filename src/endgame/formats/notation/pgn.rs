@@ -7,7 +7,7 @@ use crate::input::{Line, is_dash, is_space};
 
 /// One game, as far as it concerns this puzzle.
 #[derive(Debug, Default)]
-pub(in crate::endgame) struct PgnGame<'a> {
+pub(crate) struct PgnGame<'a> {
     pub line: usize,
     /// The main line, without numbers and comments. A bracket that is never closed comes last.
     pub moves: Vec<&'a str>,
@@ -89,7 +89,7 @@ impl<'a> PgnGame<'a> {
     }
 
     /// The start, named by the `Event` tag.
-    pub(in crate::endgame) fn start(&self) -> Named {
+    pub(crate) fn start(&self) -> Named {
         let [event, fen] = &self.tags;
         let setup = match fen {
             Some((number, text)) => match epd::read(Line { number: *number, text }) {

@@ -28,7 +28,7 @@ pub(super) fn read(line: Line, size: Size) -> Option<Named> {
 }
 
 /// Whether `word` is like `Ke6`.
-pub(in crate::endgame) fn is_piece_on_square(word: &str) -> bool {
+pub(crate) fn is_piece_on_square(word: &str) -> bool {
     piece(word).is_some_and(|(_, square)| Square::from_name(square, Size::MAX).is_some())
 }
 

@@ -12,7 +12,7 @@ const BARS: [char; 3] = ['|', '│', '║'];
 
 /// A line that shows one row of a board.
 #[derive(Debug)]
-pub(in crate::endgame) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub line: usize,
     pub(super) cells: Vec<(&'a str, Content)>,
 }
@@ -51,20 +51,20 @@ impl<'a> Row<'a> {
         is_row.then_some(Self { line: line.number, cells })
     }
 
-    pub(in crate::endgame) const fn width(&self) -> usize {
+    pub(crate) const fn width(&self) -> usize {
         self.cells.len()
     }
 
-    pub(in crate::endgame) fn has_piece(&self) -> bool {
+    pub(crate) fn has_piece(&self) -> bool {
         self.pieces().next().is_some()
     }
 
-    pub(in crate::endgame) fn has_king(&self) -> bool {
+    pub(crate) fn has_king(&self) -> bool {
         self.cells.iter().any(|(_, content)| matches!(content, Content::Piece('K' | 'k')))
     }
 
     /// Whether it spells a piece as the course does: `WK` rather than `K`.
-    pub(in crate::endgame) fn has_two_letter_piece(&self) -> bool {
+    pub(crate) fn has_two_letter_piece(&self) -> bool {
         self.pieces().any(|cell| cell.len() == 2)
     }
 
@@ -108,7 +108,7 @@ pub(super) fn is_frame(line: Line) -> bool {
 }
 
 /// Whether `line` names the columns as Black sees them.
-pub(in crate::endgame) fn is_reversed_legend(line: Line) -> bool {
+pub(crate) fn is_reversed_legend(line: Line) -> bool {
     is_legend(legend(line).rev(), files())
 }
 

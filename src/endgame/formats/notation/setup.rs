@@ -11,7 +11,7 @@ pub(super) const OWN_PIECES: [char; 3] = ['K', 'R', 'k'];
 
 /// What a text says about a position, which need not be one of this game.
 #[derive(Debug)]
-pub(in crate::endgame) struct Setup {
+pub(crate) struct Setup {
     /// The line that it starts on.
     pub line: usize,
     size: Size,
@@ -22,7 +22,7 @@ pub(in crate::endgame) struct Setup {
 
 /// Why a [`Setup`] is no start of this game.
 #[derive(Debug, Clone)]
-pub(in crate::endgame) struct Flaw {
+pub(crate) struct Flaw {
     /// Set if one row of a diagram is to blame.
     pub line: Option<usize>,
     /// It continues a sentence that starts with the position's name.
@@ -33,7 +33,7 @@ pub(in crate::endgame) struct Flaw {
 
 /// What chess allows and this game does not.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-pub(in crate::endgame) enum Unusable {
+pub(crate) enum Unusable {
     #[strum(to_string = "other material")]
     Material,
     #[strum(to_string = "Black to move")]
@@ -52,7 +52,7 @@ impl Flaw {
     }
 
     /// The fault of the position `name`, which is on `line`.
-    pub(in crate::endgame) fn of(&self, name: &str, line: usize) -> Fault {
+    pub(crate) fn of(&self, name: &str, line: usize) -> Fault {
         Fault::at(self.line.unwrap_or(line), format!("{name} {}", self.text))
     }
 }
@@ -76,25 +76,25 @@ impl Setup {
         self.flaws.push(flaw);
     }
 
-    pub(in crate::endgame) fn has_same_pieces(&self, other: &Self) -> bool {
+    pub(crate) fn has_same_pieces(&self, other: &Self) -> bool {
         (self.size, self.pieces.len()) == (other.size, other.pieces.len())
             && self.pieces.iter().all(|piece| other.pieces.contains(piece))
     }
 
     /// Takes over what `other`, the same position in other words, says against using it.
-    pub(in crate::endgame) fn heed(&mut self, other: Self) {
+    pub(crate) fn heed(&mut self, other: Self) {
         self.flaws.extend(other.flaws.into_iter().filter(|flaw| flaw.unusable.is_some()));
     }
 
     /// The position, or all that is wrong with the text, or else one reason why it is unusable.
-    pub(in crate::endgame) fn position(&self) -> Result<Position, Vec<Flaw>> {
+    pub(crate) fn position(&self) -> Result<Position, Vec<Flaw>> {
         let Placement { white_king, rook, black_king } = self.own_pieces(None)?;
         Position::new(self.size, white_king, rook, black_king)
             .map_err(|illegal| vec![Flaw::new(format!("is illegal: {illegal}"))])
     }
 
     /// The board at any moment of a game. A rook that is gone lies under the black king.
-    pub(in crate::endgame) fn placement(&self) -> Result<(Size, Placement), Vec<Flaw>> {
+    pub(crate) fn placement(&self) -> Result<(Size, Placement), Vec<Flaw>> {
         Ok((self.size, self.own_pieces(self.squares('k').next())?))
     }
 
@@ -149,7 +149,7 @@ fn piece_name(piece: char) -> String {
 }
 
 /// The letter in FEN of a piece that is given by that letter, or by its figurine.
-pub(in crate::endgame) fn piece_letter(symbol: char) -> Option<char> {
+pub(crate) fn piece_letter(symbol: char) -> Option<char> {
     let mut pairs = PIECES.chars().zip("♔♕♖♗♘♙♚♛♜♝♞♟".chars());
     pairs.find(|&(letter, figurine)| symbol == letter || symbol == figurine).map(|pair| pair.0)
 }

@@ -9,8 +9,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::curriculum::{Curriculum, Stage};
 use super::loss::{self, Trial};
-use crate::endgame::chess::MOST_MOVES;
 use crate::endgame::network::{Backpropagation, Evaluation, Gradient, Network, ScoredMove};
+use crate::endgame::rules::MOST_MOVES;
 use crate::endgame::search::Counter;
 use crate::endgame::{Position, Step};
 

@@ -1,8 +1,8 @@
 //! The mates that a search has in sight, generated or remembered, and the one that it plays.
 
 use super::Search;
-use crate::endgame::chess::{Key, Placement};
 use crate::endgame::experience::{Entry, Table};
+use crate::endgame::rules::{Key, Placement};
 use crate::endgame::search::counter::OutOfBudget;
 use crate::endgame::search::node::Node;
 use crate::endgame::{Expansion, Halt, Move, NodeId, Outcome, Position, Solution, Turn};

@@ -7,8 +7,8 @@ use super::counter::Counter;
 use super::evaluator::Evaluator;
 use super::graph::Graph;
 use super::{Expansion, Halt, NodeId, Tried};
-use crate::endgame::chess::{Key, MOST_MOVES};
 use crate::endgame::network::Network;
+use crate::endgame::rules::{Key, MOST_MOVES};
 use crate::endgame::{Game, Move, Position, Rules, Step};
 
 mod free;

@@ -10,8 +10,8 @@ use std::collections::BinaryHeap;
 use arrayvec::ArrayVec;
 use pulp::Arch;
 
-use crate::endgame::chess::MOST_MOVES;
 use crate::endgame::network::{Network, ScoredMove, View};
+use crate::endgame::rules::MOST_MOVES;
 use crate::endgame::{Halt, Move, NodeId, Search, SearchSettings, SearchStrategy, Tried};
 
 /// In moves: what a move pays for each unit of score below the first choice, and for each rank.
