@@ -1,37 +1,8 @@
-//! Where the three pieces stand.
+//! Legal positions.
 
 use std::fmt;
 
-use super::{Size, Square, Surroundings};
-
-/// The three squares packed into 30 bits. It identifies a position on a board of known size.
-pub(crate) type Key = u32;
-
-/// Three pieces on a board, with no claim that they stand legally or who is to move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Placement {
-    pub white_king: Square,
-    pub rook: Square,
-    pub black_king: Square,
-}
-
-impl Placement {
-    #[inline]
-    pub(crate) const fn key(self) -> Key {
-        (self.white_king.index() << (2 * Square::BITS)
-            | self.rook.index() << Square::BITS
-            | self.black_king.index()) as Key
-    }
-
-    #[inline]
-    pub(crate) const fn from_key(key: Key) -> Self {
-        Self {
-            white_king: Square::from_index(key >> (2 * Square::BITS)),
-            rook: Square::from_index(key >> Square::BITS),
-            black_king: Square::from_index(key),
-        }
-    }
-}
+use super::{Key, Placement, Size, Square, Surroundings};
 
 /// A legal position with White to move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

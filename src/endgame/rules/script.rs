@@ -1,7 +1,6 @@
 //! The formula by which the black king heads for the centre.
 
-use super::Directions;
-use super::{Rules, Square};
+use super::{Directions, Rules, Square};
 
 /// The scripted defender's choices, for every square.
 #[derive(Debug)]

@@ -1,4 +1,4 @@
-//! Board sizes and squares.
+//! Board sizes, squares, and the squares of the three pieces together.
 
 use std::fmt;
 
@@ -157,5 +157,34 @@ impl Square {
 impl fmt::Debug for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({},{})", self.x(), self.y())
+    }
+}
+
+/// The three squares packed into 30 bits. It identifies a position on a board of known size.
+pub(crate) type Key = u32;
+
+/// Three pieces on a board, with no claim that they stand legally or who is to move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub white_king: Square,
+    pub rook: Square,
+    pub black_king: Square,
+}
+
+impl Placement {
+    #[inline]
+    pub(crate) const fn key(self) -> Key {
+        (self.white_king.index() << (2 * Square::BITS)
+            | self.rook.index() << Square::BITS
+            | self.black_king.index()) as Key
+    }
+
+    #[inline]
+    pub(crate) const fn from_key(key: Key) -> Self {
+        Self {
+            white_king: Square::from_index(key >> (2 * Square::BITS)),
+            rook: Square::from_index(key >> Square::BITS),
+            black_king: Square::from_index(key),
+        }
     }
 }

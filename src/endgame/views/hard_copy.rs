@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use maud::{Render, html};
 use strum::EnumString;
 
-use super::html::{page, replay::replay};
+use super::html::{self as page, replay::replay};
 use super::pgn::{self, GamePgn};
 use super::summary::{self, Summary};
 use super::svg::sheet::Sheet;

@@ -15,7 +15,7 @@ use self::searcher::Searcher;
 use self::terminal::FullScreen;
 use crate::endgame::commands::selection::SelectionFlags;
 use crate::endgame::runs::{Attempt, Components};
-use crate::endgame::views::watch::{Player, Request};
+use crate::endgame::views::watch::{KeyCommand, Player};
 use crate::harness::Puzzles;
 use crate::harness::console::signals;
 
@@ -78,10 +78,10 @@ fn play(
         let left = player.delay().map_or(Duration::MAX, |d| d.saturating_sub(since.elapsed()));
         match news.recv_timeout(left.min(LONGEST_WAIT)) {
             Ok(News::Searched { index, attempt }) => player.receive(index, attempt),
-            Ok(News::Input(event)) => match event?.as_key_press_event().and_then(Request::of) {
-                Some(Request::Act(action)) => player.act(action),
-                Some(Request::Quit) => break,
-                Some(Request::Interrupt) => signals::interrupt(),
+            Ok(News::Input(event)) => match event?.as_key_press_event().and_then(KeyCommand::of) {
+                Some(KeyCommand::Act(action)) => player.act(action),
+                Some(KeyCommand::Quit) => break,
+                Some(KeyCommand::Interrupt) => signals::interrupt(),
                 None => {}
             },
             Err(_) if left <= LONGEST_WAIT => player.advance(),

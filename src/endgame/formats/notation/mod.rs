@@ -1,7 +1,6 @@
 //! The ways in which people write positions and games, for problem files and the referee alike.
 
 pub(super) mod diagram;
-mod epd;
 mod fen;
 mod pgn;
 mod piece_list;
@@ -46,7 +45,7 @@ pub(super) fn items(text: &str) -> impl Iterator<Item = Item<'_>> {
                 return Some(Item::Game(PgnGame::read(raw.number, &mut lines)));
             }
             let line = raw.uncommented();
-            if let Some(named) = epd::read(raw) {
+            if let Some(named) = fen::read(raw) {
                 return Some(Item::Position(line, named));
             } else if let Some(row) = Row::of(line) {
                 return Some(Item::Row(row));
@@ -62,11 +61,11 @@ pub(super) fn items(text: &str) -> impl Iterator<Item = Item<'_>> {
 /// The position on a line, as FEN, EPD or a list of pieces. Such a list is on a board of `size`,
 /// unless it names its own.
 pub(super) fn one_line(line: Line, size: Size) -> Option<Named> {
-    epd::read(line).or_else(|| piece_list::read(line.uncommented(), size))
+    fen::read(line).or_else(|| piece_list::read(line.uncommented(), size))
 }
 
 pub(super) fn has_fen(line: Line) -> bool {
-    epd::split_at_board(line).is_some()
+    fen::split_at_board(line).is_some()
 }
 
 /// Whether `c` may stand between a label and a position, or between the parts of one.

@@ -2,7 +2,7 @@
 
 use itertools::PutBack;
 
-use super::{Flaw, Named, Row, Setup, Unusable, epd, has_fen, name, string};
+use super::{Flaw, Named, Row, Setup, Unusable, fen, has_fen, name, string};
 use crate::input::{Line, is_dash, is_space};
 
 /// One game, as far as it concerns this puzzle.
@@ -92,7 +92,7 @@ impl<'a> PgnGame<'a> {
     pub(crate) fn start(&self) -> Named {
         let [event, fen] = &self.tags;
         let setup = match fen {
-            Some((number, text)) => match epd::read(Line { number: *number, text }) {
+            Some((number, text)) => match fen::read(Line { number: *number, text }) {
                 Some(named) => named.setup,
                 None => Setup::flawed(*number, Flaw::new("has a FEN tag without a board")),
             },

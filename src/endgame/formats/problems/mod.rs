@@ -3,7 +3,6 @@
 mod collector;
 mod reader;
 mod sampler;
-mod title;
 
 use std::fmt;
 use std::str::FromStr;

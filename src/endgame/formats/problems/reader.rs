@@ -2,12 +2,16 @@
 
 use std::iter::Peekable;
 
-use super::{Collector, title};
-use crate::endgame::formats::notation::{self, Item, Named, Row, Setup, diagram};
+use super::Collector;
+use crate::endgame::formats::notation::{
+    self, Item, Named, Row, Setup, diagram, is_piece_on_square,
+};
 use crate::input::{Fault, Line, quoted};
 
 /// More lines of prose in a row than any title has: the file is of another kind.
 const LONGEST_TITLE: usize = 100;
+/// No line of a title is longer.
+const MOST_WORDS: usize = 50;
 
 struct Reader<'a, 'c> {
     found: &'c mut Collector,
@@ -87,7 +91,7 @@ impl<'a> Reader<'a, '_> {
             while items.next_if(is_engine_remark).is_some() {}
         }
         let Some(heading) = self.prose.pop() else { return self.add(None, setup.line, &setup) };
-        if title::is_setting(heading) {
+        if is_setting(heading) {
             let message = format!("{} is taken as a name, and sets nothing", quoted(heading.text));
             self.found.warnings.push(Fault::at(heading.number, message));
         }
@@ -141,7 +145,7 @@ impl<'a> Reader<'a, '_> {
         }
         for (index, &line) in prose.iter().enumerate() {
             let remark = |words| Fault::at(line.number, format!("{} {words}", quoted(line.text)));
-            if let Some(objection) = title::objection(line) {
+            if let Some(objection) = objection(line) {
                 self.found.faults.push(remark(objection));
             } else if self.found.met == 0 && count.is_none() {
                 self.found.warnings.push(remark("is taken as a title"));
@@ -161,4 +165,39 @@ impl<'a> Reader<'a, '_> {
             self.found.warnings.push(Fault::at(line.number, message));
         }
     }
+}
+
+/// Why `line` is no title, in words that follow a quotation of it.
+fn objection(line: Line) -> Option<&'static str> {
+    if is_setting(line) {
+        Some("is a setting, and a problem file holds only positions; make it a comment with #")
+    } else if words(line.text).nth(1).is_some() && words(line.text).all(is_piece_on_square) {
+        Some("is not a whole position; expected three pieces, as in Ke6 Rh7 ka8")
+    } else {
+        None
+    }
+}
+
+/// Whether `line` tries to set the rules, the budget or the side to move.
+fn is_setting(line: Line) -> bool {
+    let text = line.text.to_lowercase();
+    let words: Vec<_> = words(&text).collect();
+    let is_whole = match words[..] {
+        ["perfect" | "scripted", "defender"] | [.., "move" | "turn" | "side", "black"] => true,
+        ["size" | "budget", number, ..] => number.starts_with(|c: char| c.is_ascii_digit()),
+        _ => false,
+    };
+    let starts_one = |from: usize| {
+        matches!(
+            words[from..],
+            ["black", "to", "move" | "play", ..]
+                | ["defender", "perfect" | "scripted", ..]
+                | ["origin", "top" | "bottom", ..]
+        )
+    };
+    is_whole || (0..words.len()).any(starts_one)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(MOST_WORDS)
 }

@@ -2,7 +2,6 @@
 
 mod boundaries;
 mod diagrams;
-mod judge;
 mod ruling;
 mod transcript;
 
@@ -12,9 +11,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use self::judge::{Foul, judge};
+use self::diagrams::Diagrams;
+use self::ruling::{Foul, judge};
 pub use self::ruling::{Marking, Ruling, Verdict};
 use self::transcript::Transcript;
+use super::notation::{self, Item};
 use crate::endgame::{Defender, Error, Game, Origin, Position, Problem, Rules, Tablebase};
 use crate::input::{Fault, Faults};
 
@@ -62,7 +63,7 @@ impl Referee {
     pub fn check(&mut self, text: &str) -> Result<Marking, Error> {
         let mut warnings = Faults::default();
         let mut played = IndexMap::<_, Vec<_>>::new();
-        for transcript in transcript::read(text, &self.starts, &mut warnings) {
+        for transcript in read_games(text, &self.starts, &mut warnings) {
             let Transcript { start, line, .. } = transcript;
             if self.takes_other_starts || self.starts.contains_key(&start) {
                 played.entry(start).or_default().push(transcript);
@@ -143,4 +144,19 @@ impl Referee {
 /// Of several games from one start the last counts. A start that is only echoed is no game.
 fn counted(games: &[Transcript]) -> Option<&Transcript> {
     games.iter().max_by_key(|game| !game.plies.is_empty())
+}
+
+/// The games in `text`, in order. Those without a legal start are left out with a warning.
+fn read_games(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {
+    let (mut games, mut diagrams) = (Vec::new(), Diagrams::new(starts));
+    for item in notation::items(text) {
+        match item {
+            Item::Game(game) => games.extend(transcript::from_pgn(&game, warnings)),
+            Item::Row(row) => diagrams.add_row(row),
+            Item::Prose(line) | Item::Position(line, _) => diagrams.add_prose(line.text),
+        }
+    }
+    games.extend(diagrams.into_games(warnings));
+    games.sort_by_key(|game| game.line);
+    games
 }

@@ -1,9 +1,9 @@
-//! What the referee finds.
+//! Replays one game by the rules, up to its first fault, and says what was found.
 
 use serde::Serialize;
 
-use super::judge::{Foul, Mate};
-use crate::endgame::{Problem, Rules};
+use super::transcript::{Ply, Transcript};
+use crate::endgame::{Game, Move, Piece, Position, Problem, Rules, Square, Step};
 use crate::input::Fault;
 
 /// How a game stands up to the rules.
@@ -104,4 +104,112 @@ impl Ruling {
             },
         }
     }
+}
+
+/// A game without a fault.
+pub(super) struct Mate {
+    pub moves: u32,
+    /// The mating move, if the game stops before it.
+    pub unshown: Option<String>,
+}
+
+/// A game's first fault.
+pub(super) struct Foul {
+    pub verdict: Verdict,
+    /// The number of the white move.
+    pub at: u32,
+    pub cause: String,
+}
+
+/// The most likely reason why a piece goes further than it can.
+const HINT: &str = "is a move left out?";
+
+pub(super) fn judge(game: &Game, transcript: &Transcript) -> Result<Mate, Foul> {
+    let (mut position, mut at) = (transcript.start, 1);
+    for turn in transcript.plies.chunks(2) {
+        let goes_on = transcript.plies.len() > 2 * at as usize - 1;
+        match play(game, position, turn) {
+            Ok(Some(next)) => (position, at) = (next, at + 1),
+            Ok(None) if !goes_on => return Ok(Mate { moves: at, unshown: None }),
+            Ok(None) => {
+                let cause = "Black is mated, but the game goes on".to_owned();
+                return Err(Foul { verdict: Verdict::IllegalMove, at, cause });
+            }
+            Err((verdict, cause)) => return Err(Foul { verdict, at, cause }),
+        }
+    }
+    let mating = game.successors(position).find(|&(_, step)| step == Step::Mate);
+    let Some((white, _)) = mating.filter(|_| transcript.may_omit_mate) else {
+        let cause = format!("the game stops at {position}, and Black is not mated");
+        return Err(Foul { verdict: Verdict::Unfinished, at, cause });
+    };
+    Ok(Mate { moves: at, unshown: Some(white.name(position.size())) })
+}
+
+/// The position after White's move and Black's reply, or `None` if the move mates.
+fn play(
+    game: &Game,
+    before: Position,
+    turn: &[Ply],
+) -> Result<Option<Position>, (Verdict, String)> {
+    let white = match &turn[0] {
+        Ply::White(white) => *white,
+        Ply::Black(_) => {
+            return Err((Verdict::IllegalMove, format!("White does not move; {HINT}")));
+        }
+        Ply::Unreadable(cause) => return Err((Verdict::IllegalMove, cause.clone())),
+    };
+    let played = white.name(before.size());
+    let next = match game.play(before, white) {
+        None => return Err((Verdict::IllegalMove, why_illegal(before, white))),
+        Some(Step::Mate) => return Ok(None),
+        Some(Step::Stalemate) => {
+            let cause = format!("after {played} Black cannot move but is not in check: stalemate");
+            return Err((Verdict::Stalemate, cause));
+        }
+        Some(Step::RookLost) => {
+            return Err((Verdict::RookLost, format!("after {played} Black takes the rook")));
+        }
+        Some(Step::Continues(next)) => next,
+    };
+    let name = |square: Square| square.name(before.size());
+    let (from, right) = (before.black_king(), name(next.black_king()));
+    let (verdict, fault) = match turn.get(1) {
+        Some(&Ply::Black(to)) if to == next.black_king() => return Ok(Some(next)),
+        Some(&Ply::Black(to)) if before.safe_squares_after(white).any(|safe| safe == to) => {
+            (Verdict::WrongReply, format!("Black goes to {}", name(to)))
+        }
+        Some(&Ply::Black(to)) if from.distance(to) > 1 => {
+            let cause = format!("the black king goes from {} to {}; {HINT}", name(from), name(to));
+            return Err((Verdict::IllegalMove, cause));
+        }
+        Some(&Ply::Black(to)) if to != from => {
+            (Verdict::IllegalMove, format!("Black goes to {}, into check", name(to)))
+        }
+        Some(Ply::Black(_) | Ply::White(_)) => (Verdict::IllegalMove, "Black does not move".into()),
+        Some(Ply::Unreadable(cause)) => return Err((Verdict::IllegalMove, cause.clone())),
+        None => (Verdict::Unfinished, format!("the game stops, but {played} does not mate Black")),
+    };
+    Err((verdict, format!("{fault}; the rules send it to {right}")))
+}
+
+fn why_illegal(position: Position, Move { piece, to }: Move) -> String {
+    let from = position.square_of(piece);
+    let name = |square: Square| square.name(position.size());
+    let (subject, other) = match piece {
+        Piece::King => ("the white king", position.rook()),
+        Piece::Rook => ("the rook", position.white_king()),
+    };
+    let cause = match piece {
+        _ if to == from => return format!("{subject} stays on {}, which is no move", name(to)),
+        _ if to == other || to == position.black_king() => "onto another piece".to_owned(),
+        Piece::King if from.distance(to) > 1 => format!("more than one step; {HINT}"),
+        Piece::King => "next to the black king".to_owned(),
+        Piece::Rook if from.x() != to.x() && from.y() != to.y() => {
+            format!("along no row or column; {HINT}")
+        }
+        // Black is not in check, so the white king is always the first in the rook's way.
+        Piece::Rook => format!("over the white king on {}", name(other)),
+    };
+    format!("{subject} goes from {} to {}, {cause}", name(from), name(to))
 }

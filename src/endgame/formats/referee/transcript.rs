@@ -1,8 +1,6 @@
 //! Games as they are written down, before any rule is applied.
 
-use super::Starts;
-use super::diagrams::Diagrams;
-use crate::endgame::formats::notation::{self, Item, Named, PgnGame, Setup, piece_letter};
+use crate::endgame::formats::notation::{Named, PgnGame, Setup, piece_letter};
 use crate::endgame::rules::Placement;
 use crate::endgame::{Move, Piece, Position, Size, Square};
 use crate::input::{Faults, is_dash, quoted};
@@ -28,28 +26,13 @@ pub(super) enum Ply {
     Unreadable(String),
 }
 
-/// The games in `text`, in order. Those without a legal start are left out with a warning.
-pub(super) fn read(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {
-    let (mut games, mut diagrams) = (Vec::new(), Diagrams::new(starts));
-    for item in notation::items(text) {
-        match item {
-            Item::Game(game) => games.extend(from_pgn(&game, warnings)),
-            Item::Row(row) => diagrams.add_row(row),
-            Item::Prose(line) | Item::Position(line, _) => diagrams.add_prose(line.text),
-        }
-    }
-    games.extend(diagrams.into_games(warnings));
-    games.sort_by_key(|game| game.line);
-    games
-}
-
 /// The start of a game, or `None` and a warning.
 pub(super) fn start(setup: &Setup, warnings: &mut Faults) -> Option<Position> {
     let unchecked = "a game is not checked: its start";
     warnings.note(setup.position().map_err(|flaws| flaws[0].of(unchecked, setup.line)))
 }
 
-fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcript> {
+pub(super) fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcript> {
     let Named { name, setup } = game.start();
     let start = start(&setup, warnings)?;
     let (size, mut board) = (start.size(), start.placement());

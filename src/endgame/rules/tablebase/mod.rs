@@ -1,6 +1,5 @@
 //! The exact length of every shortest mate: the yardstick that searches are measured by.
 
-mod line;
 mod retrograde;
 mod squares;
 

@@ -1,11 +1,11 @@
 //! The board, with squares as large as there is room for.
 
+use std::cmp::Reverse;
+
 use ratatui::layout::Size;
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 
-use super::content::Content;
-use super::ranks;
 use crate::endgame::Square;
 use crate::endgame::views::scene::Scene;
 
@@ -42,7 +42,7 @@ pub(super) fn board(
         .into_iter()
         .filter(is_narrow_enough)
         .find(|scale| scale.height == 1 || side * scale.height < room.height)?;
-    let rows = ranks::fit(scene, game, room.height.checked_sub(1)?.into())?;
+    let rows = folded_ranks(scene, game, room.height.checked_sub(1)?.into())?;
 
     let painter = Painter { scene, scale, look };
     let mut text = Text::default();
@@ -120,4 +120,79 @@ impl Painter<'_> {
     fn centred(&self, text: &str) -> String {
         format!("{text:^0$}", self.scale.width.into())
     }
+}
+
+/// What stands on a square, as one character or as a drawing of several lines.
+#[derive(Debug, Clone, Copy)]
+enum Content {
+    WhiteKing,
+    Rook,
+    BlackKing,
+    Denied,
+    /// The last move started here.
+    Vacated,
+    Nothing,
+}
+
+impl Content {
+    fn of(square: Square, scene: &Scene) -> Self {
+        match square {
+            _ if square == scene.white_king => Self::WhiteKing,
+            _ if square == scene.rook => Self::Rook,
+            _ if square == scene.black_king => Self::BlackKing,
+            _ if scene.denied.contains(&square) => Self::Denied,
+            _ if scene.last.as_ref().is_some_and(|last| last.from == square) => Self::Vacated,
+            _ => Self::Nothing,
+        }
+    }
+
+    fn symbol(self) -> &'static str {
+        match self {
+            Self::WhiteKing => "K",
+            Self::Rook => "R",
+            Self::BlackKing => "k",
+            Self::Denied => "×",
+            Self::Vacated => "○",
+            Self::Nothing => "·",
+        }
+    }
+
+    /// A piece in `height` lines, each to be centred.
+    fn drawing(self, height: u16) -> Option<&'static [&'static str]> {
+        match (self, height) {
+            (Self::WhiteKing | Self::BlackKing, 3) => Some(&["╺╋╸", "▜███▛", "▗███▖"]),
+            (Self::WhiteKing | Self::BlackKing, 2) => Some(&["╺╋╸", "▟█▙"]),
+            (Self::Rook, 3) => Some(&["█▄█▄█", "███", "▟███▙"]),
+            (Self::Rook, 2) => Some(&["█▄█", "▟█▙"]),
+            _ => None,
+        }
+    }
+}
+
+/// The rows to draw for `scene` in at most `height` lines: a `y`, or `None` for a fold.
+///
+/// The ranks furthest from all that happens in `game` go first, so that the folds stay where they
+/// are from move to move. There is no answer if what the scene shows does not fit.
+fn folded_ranks(scene: &Scene, game: &[Scene], height: usize) -> Option<Vec<Option<u8>>> {
+    let all = 1..=scene.size.get();
+    let mut spare: Vec<_> = all.clone().filter(|&y| used(scene).all(|used| used != y)).collect();
+    spare.sort_by_cached_key(|&y| {
+        Reverse(game.iter().flat_map(used).map(|used| used.abs_diff(y)).min())
+    });
+    let rows = |hidden: &[u8]| {
+        // Folding one rank by itself would save nothing.
+        let folds =
+            |y: u8| hidden.contains(&y) && (hidden.contains(&(y - 1)) || hidden.contains(&(y + 1)));
+        let mut rows: Vec<_> = all.clone().map(|y| (!folds(y)).then_some(y)).collect();
+        rows.dedup();
+        rows
+    };
+    (0..=spare.len()).map(|count| rows(&spare[..count])).find(|rows| rows.len() <= height)
+}
+
+/// The `y` of every piece and mark.
+fn used(scene: &Scene) -> impl Iterator<Item = u8> {
+    let pieces = [scene.white_king, scene.rook, scene.black_king];
+    let vacated = scene.last.as_ref().map(|last| last.from);
+    pieces.into_iter().chain(vacated).chain(scene.denied.iter().copied()).map(Square::y)
 }

@@ -18,14 +18,14 @@ const BETWEEN_KEYS: &str = "  ";
 
 /// What a key asks for.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Request {
+pub(crate) enum KeyCommand {
     Act(Action),
     Quit,
     /// Ctrl-C, which a terminal in raw mode sends as a key and not as a signal.
     Interrupt,
 }
 
-impl Request {
+impl KeyCommand {
     pub(crate) fn of(key: KeyEvent) -> Option<Self> {
         if key.modifiers.contains(KeyModifiers::CONTROL) {
             return key.code.is_char('c').then_some(Self::Interrupt);

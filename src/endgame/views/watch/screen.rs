@@ -4,16 +4,17 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect, Size};
 use ratatui::style::Stylize;
-use ratatui::text::{Line, Text};
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::board::{Look, board};
-use super::{Player, keys, panel};
+use super::{Player, keys};
 use crate::endgame::views::text::{players, result};
 use crate::harness::numbers::grouped;
 use crate::input::printable;
 
 const GAP: u16 = 2;
+const PANEL_WIDTH: u16 = 20;
 
 pub(crate) struct Screen<'a> {
     pub player: &'a Player<'a>,
@@ -45,13 +46,13 @@ impl Screen<'_> {
         let within =
             |width| board(player.scene(), &player.scenes, Size::new(width, area.height), look);
         let board =
-            within(area.width.saturating_sub(GAP + panel::WIDTH)).or_else(|| within(area.width))?;
+            within(area.width.saturating_sub(GAP + PANEL_WIDTH)).or_else(|| within(area.width))?;
         let [left, right] =
             Layout::horizontal([Length(board.width() as u16), Fill(1)]).spacing(GAP).areas(area);
-        if right.width >= panel::WIDTH {
+        if right.width >= PANEL_WIDTH {
             // As tall as the board, unless that would leave the moves no room.
             let height = (board.height() as u16 - 1).max(12).min(area.height);
-            panel::render(player, look, Rect { height, ..right }, buffer);
+            panel(player, look, Rect { height, ..right }, buffer);
         }
         board.render(left, buffer);
         Some(())
@@ -96,4 +97,32 @@ impl Screen<'_> {
 
 fn wrapped<'a>(text: impl Into<Text<'a>>) -> Paragraph<'a> {
     Paragraph::new(text).wrap(Wrap { trim: true })
+}
+
+/// What stands beside the board: the moves, and what the board's marks mean.
+fn panel(player: &Player, look: Look, area: Rect, buffer: &mut Buffer) {
+    let legend: &[&str] = match look {
+        Look::Coloured => &["× denied to Black"],
+        Look::Plain => &["K R White, k Black", "× denied to Black", "○ moved from here"],
+    };
+    let [list, foot] =
+        Layout::vertical([Fill(1), Length(legend.len() as u16)]).spacing(1).areas(area);
+    moves(player, list.height.into()).render(list, buffer);
+    legend.iter().copied().collect::<Text>().dim().render(foot, buffer);
+}
+
+/// A line for each turn, scrolled to keep the current one in the middle of `height` lines.
+fn moves<'a>(player: &'a Player, height: usize) -> Text<'a> {
+    let half_move = |step: usize| match player.scenes.get(step) {
+        Some(scene) if step == player.step => format!("▸{:<6}", scene.notation()).bold().reversed(),
+        Some(scene) => format!(" {:<6}", scene.notation()).into(),
+        None => Span::default(),
+    };
+    let turn = |turn: usize| {
+        let number = format!("{:>3}. ", turn + 1).dim();
+        Line::from_iter([number, half_move(2 * turn + 1), half_move(2 * turn + 2)])
+    };
+    let (turns, current) = (player.scenes.len() / 2, player.step.saturating_sub(1) / 2);
+    let first = current.saturating_sub(height / 2).min(turns.saturating_sub(height));
+    (first..turns).take(height).map(turn).collect()
 }
