@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::teams::front::Front;
+use crate::teams::board::Front;
 use crate::teams::{Score, Value};
 
 /// The empirical attainment surface (Fonseca and Fleming): the best scores that at least `count`

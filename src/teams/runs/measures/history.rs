@@ -9,7 +9,7 @@ use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::compare::statistics::is_close;
 use crate::harness::run::LogSpec;
 use crate::input::Fault;
-use crate::teams::front::Front;
+use crate::teams::board::Front;
 use crate::teams::runs::{EvolutionJob, GENERATIONS, IMPROVEMENTS};
 
 use crate::teams::{Score, Value};

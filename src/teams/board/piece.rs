@@ -1,0 +1,130 @@
+//! Teams, kinds of piece, and how each kind attacks.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::Value;
+
+/// One of the armies. A game of fewer than five teams has the first of them, in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(strum::Display, VariantArray)]
+pub enum Team {
+    /// `R` in a board file.
+    Red,
+    /// `G` in a board file.
+    Green,
+    /// `B` in a board file.
+    Blue,
+    /// `P` in a board file.
+    Purple,
+    /// `W` in a board file.
+    White,
+}
+
+impl Team {
+    pub(crate) const fn letter(self) -> char {
+        b"RGBPW"[self as usize] as char
+    }
+}
+
+/// What a piece is, whatever its team. Kinds are ordered from the cheapest to the dearest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    VariantArray,
+    Serialize,
+    Deserialize
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// `P`, 1 point. It attacks all four of its diagonal neighbours.
+    Pawn,
+    /// `N`, 3.25 points.
+    Knight,
+    /// `B`, 3.25 points.
+    Bishop,
+    /// `R`, 5 points.
+    Rook,
+    /// `Q`, 10 points.
+    Queen,
+}
+
+impl Kind {
+    /// What a piece of this kind adds to its team's value.
+    #[must_use]
+    pub const fn value(self) -> Value {
+        Value::from_quarters([4, 13, 13, 20, 40][self as usize])
+    }
+
+    pub(crate) const fn letter(self) -> char {
+        b"PNBRQ"[self as usize] as char
+    }
+
+    pub(crate) const fn reach(self) -> Reach {
+        match self {
+            Self::Pawn => Reach::CORNER,
+            Self::Knight => Reach::LEAP,
+            Self::Bishop => Reach::DIAGONAL,
+            Self::Rook => Reach::STRAIGHT,
+            Self::Queen => Reach::STRAIGHT.or(Reach::DIAGONAL),
+        }
+    }
+}
+
+/// A set of ways in which one square can bear on another.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Reach(pub u8);
+
+impl Reach {
+    /// Along a row or a column, with no piece between.
+    pub(crate) const STRAIGHT: Self = Self(1);
+    /// Along a diagonal, with no piece between.
+    pub(crate) const DIAGONAL: Self = Self(2);
+    /// By a knight's move.
+    pub(crate) const LEAP: Self = Self(4);
+    /// From a diagonal neighbour.
+    pub(crate) const CORNER: Self = Self(8);
+
+    /// The ways between two squares that see each other along a diagonal.
+    pub(crate) const fn diagonal(adjacent: bool) -> Self {
+        if adjacent { Self::DIAGONAL.or(Self::CORNER) } else { Self::DIAGONAL }
+    }
+
+    pub(crate) const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// A piece of some team. It prints as in a board file: `RQ` is the red queen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Piece {
+    /// Whose it is.
+    pub team: Team,
+    /// What it is.
+    pub kind: Kind,
+}
+
+impl Piece {
+    /// The piece that two capital letters name.
+    pub(crate) fn from_letters([team, kind]: [u8; 2]) -> Option<Self> {
+        Some(Self {
+            team: *Team::VARIANTS.iter().find(|known| known.letter() == char::from(team))?,
+            kind: *Kind::VARIANTS.iter().find(|known| known.letter() == char::from(kind))?,
+        })
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.team.letter(), self.kind.letter())
+    }
+}

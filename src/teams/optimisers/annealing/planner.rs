@@ -1,0 +1,110 @@
+//! What an annealing operator plans a run with.
+//!
+//! No one setting suits every game, so each run draws its own from ranges found by experiment.
+//! Temperatures and penalties are given as parts of the dearest piece's value.
+
+use std::ops::RangeInclusive;
+
+use rand::RngExt;
+
+use super::Random;
+use crate::teams::board::Front;
+use crate::teams::optimisers::transfer::Scaled;
+use crate::teams::{Board, Kind, Piece, Settings};
+
+/// A phase is no longer than this part of all that its operator has spent, so results come early.
+const LONGEST_PART: u64 = 16;
+const FEWEST_SWEEPS: f32 = 10.0;
+/// The squares near borders, for each team and each square of the board's side.
+const BORDER: usize = 3;
+const FRESH_BOARD_IS_EMPTY: f64 = 0.2;
+
+pub(crate) struct Planner<'a> {
+    pub settings: &'a Settings,
+    pub front: &'a Front<Board>,
+    /// The boards inherited from a run of another size.
+    pub scaled: &'a [Scaled],
+    /// The annealings that the operator has begun before this one.
+    pub begun: u64,
+    /// The evaluations that the operator has made.
+    pub spent: u64,
+    pub random: &'a mut Random,
+}
+
+impl Planner<'_> {
+    pub(crate) fn chance(&mut self, chance: f64) -> bool {
+        self.random.random_bool(chance)
+    }
+
+    /// The strongest board of the front with at most `attacks`, or else the most peaceful.
+    pub(crate) fn archived_board(&self, attacks: usize) -> Board {
+        let points = self.front.points();
+        let within = points.iter().rfind(|(score, _)| score.attacks <= attacks).or(points.first());
+        within.map_or(&self.settings.start, |(_, board)| board).clone()
+    }
+
+    /// An empty board, or a Voronoi diagram: each square belongs to the team with the nearest capital.
+    pub(crate) fn fresh_board(&mut self) -> Board {
+        let game = &self.settings.start;
+        if self.chance(FRESH_BOARD_IS_EMPTY) {
+            return game.cleared();
+        }
+        let size = game.size() as i32;
+        // Many capitals land on an edge or in a corner, where a team has least border to keep.
+        let mut coordinate =
+            || self.random.random_range(-size / 2..size + size / 2).clamp(0, size - 1);
+        let capitals: Vec<_> =
+            game.teams().iter().map(|&team| (team, coordinate(), coordinate())).collect();
+        let kind = self.dearest();
+        game.filled(|square| {
+            let (x, y) = (square as i32 % size, square as i32 / size);
+            let nearest =
+                capitals.iter().min_by_key(|(_, cx, cy)| (cx - x).pow(2) + (cy - y).pow(2));
+            nearest.map(|&(team, ..)| Piece { team, kind })
+        })
+    }
+
+    /// A number of steps; a sweep is one for each square that is likely to be a candidate.
+    pub(crate) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
+        let game = &self.settings.start;
+        let sweep = game.cells.len().min(BORDER * game.teams().len() * game.size());
+        self.steps(range, sweep)
+    }
+
+    /// A number of steps, in sweeps of `sweep` steps.
+    pub(crate) fn steps(&mut self, range: RangeInclusive<f32>, sweep: usize) -> u32 {
+        // Inherited boards are early results already.
+        let longest = if self.scaled.is_empty() { self.spent / LONGEST_PART } else { u64::MAX };
+        let sweep = sweep as f32;
+        (self.draw(range) * sweep).min(longest as f32).max(FEWEST_SWEEPS * sweep) as u32
+    }
+
+    /// As [`Planner::worth`], in whole quarter points.
+    pub(crate) fn quarters(&mut self, range: RangeInclusive<f32>) -> u16 {
+        self.worth(range).ceil() as u16
+    }
+
+    /// A random [part](Planner::part) of the dearest piece's value.
+    pub(crate) fn worth(&mut self, range: RangeInclusive<f32>) -> f32 {
+        self.part(1.0) * self.draw(range)
+    }
+
+    /// As [`Planner::worth`], for each square of the board's side.
+    pub(crate) fn per_side(&mut self, range: RangeInclusive<f32>) -> f32 {
+        self.worth(range) * self.settings.start.size() as f32
+    }
+
+    /// A part of the dearest piece's value, in quarter points.
+    pub(crate) fn part(&self, part: f32) -> f32 {
+        part * self.dearest().value().quarters() as f32
+    }
+
+    fn dearest(&self) -> Kind {
+        *self.settings.pieces.last().expect("settings allow some kind")
+    }
+
+    /// Uniform on a logarithmic scale.
+    fn draw(&mut self, range: RangeInclusive<f32>) -> f32 {
+        range.start() * libm::powf(range.end() / range.start(), self.random.random())
+    }
+}

@@ -1,0 +1,94 @@
+//! Simulated annealing for the peaceful end of the front.
+//!
+//! Peaceful boards are rugged ground, so its runs are long and hot, and most start afresh.
+
+use rand::RngExt;
+
+use super::{Definition, Method};
+use crate::teams::optimisers::annealing::{Annealing, Phase, Planner, Scalarisation, Space};
+use crate::teams::{Board, Kind, Piece};
+
+pub(super) const DEFINITION: Definition = Definition {
+    name: "pacify",
+    revision: 2,
+    description: "simulated annealing towards the strongest board with no attack",
+    weight: 28.0,
+    places_pieces: true,
+    method: Method::Annealing(plan),
+};
+
+/// The chance of a start from the front.
+const FROM_FRONT: f64 = 0.25;
+/// The same chance where a run of another size has already searched for layouts.
+const FROM_FRONT_IF_INHERITED: f64 = 0.7;
+const FROM_LATTICE: f64 = 0.1;
+/// Larger boards want more heat, up to this size; beyond it their territories would melt.
+const HOTTEST_SIZE: usize = 24;
+
+fn plan(planner: &mut Planner) -> Annealing {
+    if planner.settings.pieces.iter().eq(&[Kind::Queen]) {
+        on_lines(planner)
+    } else {
+        on_territories(planner)
+    }
+}
+
+fn on_territories(planner: &mut Planner) -> Annealing {
+    let size = planner.settings.start.size();
+    let (penalty, softness) =
+        (planner.quarters(1.2..=1.9), planner.per_side(0.05..=0.14).ceil() as u16);
+    let phase = Phase {
+        space: Space::Territory,
+        scalarisation: Scalarisation { allowance: 0, penalty, softness },
+        temperatures: [
+            planner.worth(0.018..=0.035) * size.min(HOTTEST_SIZE) as f32,
+            planner.part(0.06),
+        ],
+        steps: planner.sweeps(150.0..=1500.0),
+    };
+    // A board with a few attacks may have the better layout.
+    let attacks = planner.random.random_range(0..=size);
+    let board = known_board(attacks, planner).unwrap_or_else(|| planner.fresh_board());
+    Annealing::new(board, phase, None)
+}
+
+fn on_lines(planner: &mut Planner) -> Annealing {
+    let game = &planner.settings.start;
+    let known = known_board(0, planner).or_else(|| {
+        let offset = planner.random.random_range(0..game.teams().len());
+        planner.chance(FROM_LATTICE).then(|| lattice(game, offset))
+    });
+    // A start that has a pattern must not melt.
+    let heat = if known.is_some() { 0.02..=0.06 } else { 0.05..=0.1 };
+    let softness = planner.per_side(0.2..=2.0).ceil() as u16;
+    let phase = Phase {
+        space: Space::Lines,
+        scalarisation: Scalarisation { allowance: 0, penalty: 0, softness },
+        temperatures: [planner.per_side(heat), planner.part(0.2)],
+        // There are about six lines for each square of the side.
+        steps: planner.steps(200.0..=600.0, 6 * game.size()),
+    };
+    Annealing::new(known.unwrap_or_else(|| game.cleared()), phase, None)
+}
+
+/// A board with about so many attacks from the front or from another size, unless a fresh one is due.
+fn known_board(attacks: usize, planner: &mut Planner) -> Option<Board> {
+    let inherited = planner.scaled.iter().min_by_key(|scaled| scaled.attacks.abs_diff(attacks));
+    if planner.chance(if inherited.is_some() { FROM_FRONT_IF_INHERITED } else { FROM_FRONT }) {
+        Some(planner.archived_board(attacks))
+    } else {
+        // A poor inheritance must not rule out fresh starts.
+        inherited.filter(|_| planner.random.random()).map(|scaled| scaled.board.clone())
+    }
+}
+
+/// A solution of the modular queens problem, repeated, with a team for each of its queens. It is
+/// peaceful if the number of teams is prime to 6, and annealing seldom finds so fine a pattern.
+fn lattice(game: &Board, offset: usize) -> Board {
+    let (size, teams) = (game.size(), game.teams());
+    game.filled(|square| {
+        let (x, y) = (square % size, square / size);
+        let queen = Piece { team: teams[y % teams.len()], kind: Kind::Queen };
+        (x % teams.len() == (2 * y + offset) % teams.len()).then_some(queen)
+    })
+}
