@@ -3,11 +3,12 @@
 mod retrograde;
 mod squares;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, TryReserveError};
 use std::fmt;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::ops::ControlFlow;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use super::Placement;
+use self::retrograde::Analysis;
 use super::{Position, Rules, Size, Square};
 
 /// The shortest mate from every position of one game.
@@ -15,33 +16,65 @@ use super::{Position, Rules, Size, Square};
 /// Search and learner never read it. Only the perfect defender does, to choose its replies.
 pub struct Tablebase {
     size: Size,
-    /// By [`Self::index`]; 0 where there is no mate or no legal position.
+    /// By the white king, the black king and the rook, which makes most moves; 0 where there is no mate or no legal position.
     moves: Vec<u8>,
 }
 
+/// How far the work on one tablebase has come.
+#[derive(Default)]
+struct Work {
+    analysis: Option<Box<dyn Analysis>>,
+    result: Option<Arc<Tablebase>>,
+}
+
+impl Work {
+    fn advance(
+        &mut self,
+        rules: Rules,
+    ) -> Result<ControlFlow<Arc<Tablebase>, f64>, TryReserveError> {
+        if let Some(result) = &self.result {
+            return Ok(ControlFlow::Break(Arc::clone(result)));
+        }
+        let analysis = match &mut self.analysis {
+            Some(analysis) => analysis,
+            none => none.insert(retrograde::begin(rules)?),
+        };
+        Ok(analysis.advance().map_break(|moves| {
+            self.analysis = None;
+            Arc::clone(self.result.insert(Arc::new(Tablebase { size: rules.size, moves })))
+        }))
+    }
+}
+
 impl Tablebase {
-    /// The largest board that has a tablebase. It takes one byte for each placement of the pieces.
+    /// The largest board whose tablebase is computed without being asked for. It takes one byte for
+    /// each placement of the pieces.
     pub const LARGEST: Size = Size::known(16);
 
     /// Computes the tablebase by retrograde analysis, or `None` above [`Self::LARGEST`].
     #[must_use]
     pub fn compute(rules: Rules) -> Option<Self> {
-        (rules.size <= Self::LARGEST)
-            .then(|| Self { size: rules.size, moves: retrograde::analyse(rules) })
+        let mut work = Work::default();
+        let result = (rules.size <= Self::LARGEST).then(|| finish(|| work.advance(rules)));
+        drop(work);
+        result.and_then(Arc::into_inner)
     }
 
     /// Like [`Self::compute`], but at most once in a process for the same rules.
     #[must_use]
     pub fn shared(rules: Rules) -> Option<Arc<Self>> {
-        type Slot = Arc<OnceLock<Option<Arc<Tablebase>>>>;
-        static COMPUTED: LazyLock<Mutex<HashMap<Rules, Slot>>> = LazyLock::new(Mutex::default);
-        let slot: Slot = COMPUTED
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(rules)
-            .or_default()
-            .clone();
-        slot.get_or_init(|| Self::compute(rules).map(Arc::new)).clone()
+        (rules.size <= Self::LARGEST).then(|| finish(|| Self::advance(rules)))
+    }
+
+    /// Does a fraction of a second's work on the shared tablebase of a board of any size. Gives the
+    /// share that is done, and from then on the tablebase.
+    pub(crate) fn advance(rules: Rules) -> Result<ControlFlow<Arc<Self>, f64>, TryReserveError> {
+        static ALL: LazyLock<Mutex<HashMap<Rules, Arc<Mutex<Work>>>>> =
+            LazyLock::new(Mutex::default);
+        let work = Arc::clone(
+            ALL.lock().unwrap_or_else(PoisonError::into_inner).entry(rules).or_default(),
+        );
+        work.lock().unwrap_or_else(PoisonError::into_inner).advance(rules)
     }
 
     /// The white moves in the shortest mate, or `None` if there is none or the board is another.
@@ -51,14 +84,20 @@ impl Tablebase {
         if position.size() != self.size {
             return None;
         }
-        let moves = self.moves[Self::index(self.size, position.placement())];
+        let squares = [position.white_king(), position.black_king(), position.rook()];
+        let moves = self.moves[index_of(self.size, squares)];
         (moves > 0).then_some(u32::from(moves))
     }
+}
 
-    /// The rook's square varies fastest, as most moves are the rook's.
-    #[inline]
-    fn index(size: Size, Placement { white_king, rook, black_king }: Placement) -> usize {
-        index_of(size, [white_king, black_king, rook])
+/// For small boards, whose 60 MB at most are taken for granted like any other allocation.
+fn finish(
+    mut advance: impl FnMut() -> Result<ControlFlow<Arc<Tablebase>, f64>, TryReserveError>,
+) -> Arc<Tablebase> {
+    loop {
+        if let ControlFlow::Break(tablebase) = advance().expect("memory for a small tablebase") {
+            return tablebase;
+        }
     }
 }
 

@@ -2,129 +2,173 @@
 //!
 //! All positions with the same two kings are handled at once, as a set of rook squares.
 
+use std::collections::TryReserveError;
+use std::ops::ControlFlow;
+
+use super::index_of;
 use super::squares::Squares;
-use super::{Tablebase, index_of};
 use crate::endgame::rules::script::Script;
 use crate::endgame::rules::{BlackOptions, Directions, Placement, Surroundings};
-use crate::endgame::{Defender, Rules, Size, Square};
+use crate::endgame::{Defender, Rules, Square};
 
-/// For one pair of kings, sets of rook squares.
-#[derive(Clone, Default)]
-struct RookSets {
-    /// With White to move: legal, and no mate found yet.
-    open: Squares,
-    /// With White to move: a mate is known.
-    won: Squares,
-    /// With Black to move: it is mated, or has a reply other than taking the rook.
-    at_risk: Squares,
-    /// With Black to move: where it may go in each direction, in the order of its neighbours.
-    replies: [Squares; 9],
-    /// With Black to move: every reply leads to a won position.
-    lost: Squares,
+/// The share of the time that it takes to list Black's replies, as measured on 26×26.
+const SHARE_OF_REPLIES: f64 = 0.3;
+
+/// An analysis under way.
+pub(super) trait Analysis: Send {
+    /// Does a fraction of a second's work. Gives the share that is done, and at last the table.
+    fn advance(&mut self) -> ControlFlow<Vec<u8>, f64>;
 }
 
-struct Analysis {
-    size: Size,
-    kings: Vec<RookSets>,
-}
-
-pub(super) fn analyse(rules: Rules) -> Vec<u8> {
-    let size = rules.size;
-    let mut analysis = Analysis::new(rules);
-    let mut moves = vec![0; usize::from(size.get()).pow(6)];
-    for mate_in in 1..=u8::MAX {
-        for (white_king, black_king) in king_pairs(size) {
-            analysis.find_losses(white_king, black_king);
-        }
-        let mut progress = false;
-        for (white_king, black_king) in king_pairs(size) {
-            analysis.find_wins(white_king, black_king).for_each(|rook| {
-                moves[Tablebase::index(size, Placement { white_king, rook, black_king })] = mate_in;
-                progress = true;
-            });
-        }
-        if !progress {
-            break;
-        }
-    }
-    moves
-}
-
-fn king_pairs(size: Size) -> impl Iterator<Item = (Square, Square)> {
-    size.squares().flat_map(move |white| {
-        size.squares()
-            .filter(move |&black| white.distance(black) > 1)
-            .map(move |black| (white, black))
+/// Takes all the memory that the analysis needs. Narrow sets of squares keep small boards fast.
+pub(super) fn begin(rules: Rules) -> Result<Box<dyn Analysis>, TryReserveError> {
+    Ok(match rules.size.get() {
+        ..=8 => Box::new(Retrograde::<8>::new(rules)?),
+        9..=16 => Box::new(Retrograde::<16>::new(rules)?),
+        _ => Box::new(Retrograde::<26>::new(rules)?),
     })
 }
 
-impl Analysis {
-    fn new(rules: Rules) -> Self {
-        let size = rules.size;
-        let script = Script::new(rules);
-        let mut analysis =
-            Self { size, kings: vec![RookSets::default(); usize::from(size.get()).pow(4)] };
-        for (white_king, black_king) in king_pairs(size) {
-            let index = analysis.index(white_king, black_king);
-            let kings = &mut analysis.kings[index];
-            for rook in size.squares().filter(|&rook| rook != white_king && rook != black_king) {
-                let surroundings = Surroundings::of(Placement { white_king, rook, black_king });
-                if !surroundings.in_check() {
-                    kings.open.insert(rook);
-                }
-                match surroundings.options(size) {
-                    BlackOptions::Stalemated | BlackOptions::TakesRook => {}
-                    BlackOptions::Mated => kings.at_risk.insert(rook),
-                    BlackOptions::Moves(safe) => {
-                        kings.at_risk.insert(rook);
-                        let mut reply = |to| kings.replies[direction(black_king, to)].insert(rook);
-                        match rules.defender {
-                            Defender::Scripted => reply(script.choices(black_king).among(safe)),
-                            Defender::Perfect => safe.squares(black_king).for_each(reply),
-                        }
+/// For one pair of kings, sets of rook squares.
+#[derive(Clone)]
+struct RookSets<const ROWS: usize> {
+    /// With White to move: legal, and no mate found yet.
+    open: Squares<ROWS>,
+    /// With Black to move: every reply leads to a known mate.
+    lost: Squares<ROWS>,
+    /// With Black to move: it is mated, or has a reply other than taking the rook.
+    at_risk: Squares<ROWS>,
+    /// With Black to move: where it may go in each [`direction`].
+    replies: [Squares<ROWS>; 8],
+}
+
+struct Retrograde<const ROWS: usize> {
+    rules: Rules,
+    script: Script,
+    kings: Vec<RookSets<ROWS>>,
+    /// The white king's squares for which Black's replies are still to be listed.
+    unlisted: Vec<Square>,
+    moves: Vec<u8>,
+    /// The length of the longest mates found, and the number of all that are found.
+    longest: u8,
+    mates: usize,
+}
+
+impl<const ROWS: usize> Analysis for Retrograde<ROWS> {
+    fn advance(&mut self) -> ControlFlow<Vec<u8>, f64> {
+        if let Some(white_king) = self.unlisted.pop() {
+            self.apart_from(white_king).for_each(|black| self.list_replies(white_king, black));
+            let left = self.unlisted.len() as f64 / f64::from(self.rules.size.side().pow(2));
+            return ControlFlow::Continue(SHARE_OF_REPLIES * (1.0 - left));
+        }
+        let before = self.mates;
+        self.find_next_mates();
+        if self.mates == before {
+            return ControlFlow::Break(std::mem::take(&mut self.moves));
+        }
+        // The longest mate takes about as many moves as the board has rows.
+        let found = f64::from(self.longest) / f64::from(self.rules.size.side() + 2);
+        ControlFlow::Continue(SHARE_OF_REPLIES + (1.0 - SHARE_OF_REPLIES) * found.min(1.0))
+    }
+}
+
+impl<const ROWS: usize> Retrograde<ROWS> {
+    fn new(rules: Rules) -> Result<Self, TryReserveError> {
+        let (side, none) = (usize::from(rules.size.get()), Squares::NONE);
+        let sets = RookSets { open: none, lost: none, at_risk: none, replies: [none; 8] };
+        let (mut kings, mut moves) = (Vec::new(), Vec::new());
+        kings.try_reserve_exact(side.pow(4))?;
+        moves.try_reserve_exact(side.pow(6))?;
+        kings.resize(side.pow(4), sets);
+        moves.resize(side.pow(6), 0);
+        let (script, unlisted) = (Script::new(rules), rules.size.squares().collect());
+        Ok(Self { rules, script, kings, unlisted, moves, longest: 0, mates: 0 })
+    }
+
+    fn apart_from(&self, king: Square) -> impl Iterator<Item = Square> + use<ROWS> {
+        self.rules.size.squares().filter(move |&other| king.distance(other) > 1)
+    }
+
+    fn index(&self, white_king: Square, black_king: Square) -> usize {
+        index_of(self.rules.size, [white_king, black_king])
+    }
+
+    fn list_replies(&mut self, white_king: Square, black_king: Square) {
+        let (size, index) = (self.rules.size, self.index(white_king, black_king));
+        let (kings, choices) = (&mut self.kings[index], self.script.choices(black_king));
+        size.squares().filter(|&rook| rook != white_king && rook != black_king).for_each(|rook| {
+            let surroundings = Surroundings::of(Placement { white_king, rook, black_king });
+            if !surroundings.in_check() {
+                kings.open.insert(rook);
+            }
+            match surroundings.options(size) {
+                BlackOptions::Stalemated | BlackOptions::TakesRook => {}
+                BlackOptions::Mated => kings.at_risk.insert(rook),
+                BlackOptions::Moves(safe) => {
+                    kings.at_risk.insert(rook);
+                    let mut reply = |to| kings.replies[direction(black_king, to)].insert(rook);
+                    match self.rules.defender {
+                        Defender::Scripted => reply(choices.among(safe)),
+                        Defender::Perfect => safe.squares(black_king).for_each(reply),
                     }
                 }
             }
-        }
-        analysis
+        });
     }
 
-    /// Black has lost wherever none of its replies leads out of the won positions.
+    /// Finds the mates that take one move more than the longest so far.
+    fn find_next_mates(&mut self) {
+        let size = self.rules.size;
+        self.longest += 1;
+        for white_king in size.squares() {
+            self.apart_from(white_king).for_each(|black| self.find_losses(white_king, black));
+        }
+        for white_king in size.squares() {
+            for black_king in self.apart_from(white_king) {
+                self.find_wins(white_king, black_king).for_each(|rook| {
+                    self.moves[index_of(size, [white_king, black_king, rook])] = self.longest;
+                    self.mates += 1;
+                });
+            }
+        }
+    }
+
+    /// Black has lost wherever none of its replies leads to an open position.
     fn find_losses(&mut self, white_king: Square, black_king: Square) {
         let index = self.index(white_king, black_king);
         let kings = &self.kings[index];
         let mut lost = kings.at_risk;
-        for to in Directions::on_board(black_king, self.size).squares(black_king) {
-            let won = self.kings[self.index(white_king, to)].won;
-            lost = lost.without(kings.replies[direction(black_king, to)].without(won));
+        if kings.lost == lost {
+            return;
+        }
+        for to in Directions::on_board(black_king, self.rules.size).squares(black_king) {
+            let open = self.kings[self.index(white_king, to)].open;
+            lost = lost.without(kings.replies[direction(black_king, to)].intersection(open));
         }
         self.kings[index].lost = lost;
     }
 
     /// The open positions in which White has a move to a lost one.
-    fn find_wins(&mut self, white_king: Square, black_king: Square) -> Squares {
+    fn find_wins(&mut self, white_king: Square, black_king: Square) -> Squares<ROWS> {
         let index = self.index(white_king, black_king);
         let kings = &self.kings[index];
         if kings.open.is_empty() {
-            return Squares::default();
+            return Squares::NONE;
         }
         // Where Black is not in check, the black king is never in the rook's way.
         let mut wins = kings.lost.within_rook_move(white_king);
-        for to in Directions::on_board(white_king, self.size).squares(white_king) {
+        for to in Directions::on_board(white_king, self.rules.size).squares(white_king) {
             wins = wins.union(self.kings[self.index(to, black_king)].lost);
         }
         let kings = &mut self.kings[index];
         let wins = wins.intersection(kings.open);
         kings.open = kings.open.without(wins);
-        kings.won = kings.won.union(wins);
         wins
-    }
-
-    fn index(&self, white_king: Square, black_king: Square) -> usize {
-        index_of(self.size, [white_king, black_king])
     }
 }
 
+/// The place of `to` among the eight neighbours of `from`, row by row.
 fn direction(from: Square, to: Square) -> usize {
-    Directions::onto(from, to).bits().trailing_zeros() as usize
+    let among_nine = Directions::onto(from, to).bits().trailing_zeros() as usize;
+    among_nine - usize::from(among_nine > 4)
 }

@@ -1,22 +1,21 @@
-//! A set of squares on a board of up to 16×16.
+//! A set of squares: one word for each row, and one bit for each column.
 
 use std::array;
 
 use crate::endgame::Square;
 
-const SIDE: usize = 16;
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Squares<const ROWS: usize>([u32; ROWS]);
 
-/// One word for each row, one bit for each column.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Squares([u16; SIDE]);
+impl<const ROWS: usize> Squares<ROWS> {
+    pub(super) const NONE: Self = Self([0; ROWS]);
 
-impl Squares {
     pub(super) fn insert(&mut self, square: Square) {
-        self.0[square.row() as usize % SIDE] |= 1 << square.column();
+        self.0[square.row() as usize] |= 1 << square.column();
     }
 
     pub(super) fn is_empty(self) -> bool {
-        self == Self::default()
+        self.0.iter().fold(0, |any, row| any | row) == 0
     }
 
     pub(super) fn union(self, other: Self) -> Self {
@@ -45,14 +44,14 @@ impl Squares {
 
     /// The squares from which a rook moves to a square of this set without crossing `blocker`.
     pub(super) fn within_rook_move(self, blocker: Square) -> Self {
-        let (blocked_row, blocked_column) = (blocker.row() as usize, 1_u16 << blocker.column());
-        let mut reach = self.0.map(|targets| along_row(targets, u16::MAX));
+        let (blocked_row, blocked_column) = (blocker.row() as usize, 1_u32 << blocker.column());
+        let mut reach = self.0.map(|targets| along_row(targets, u32::MAX));
         let (left, targets) = (blocked_column - 1, self.0[blocked_row]);
         reach[blocked_row] = along_row(targets, left) | along_row(targets, !left);
 
         let (mut above, mut below) = (0, 0);
-        for (down, up) in (0..SIDE).zip((0..SIDE).rev()) {
-            let pass = |row: usize| if row == blocked_row { !blocked_column } else { u16::MAX };
+        for (down, up) in (0..ROWS).zip((0..ROWS).rev()) {
+            let pass = |row: usize| if row == blocked_row { !blocked_column } else { u32::MAX };
             reach[down] |= above;
             reach[up] |= below;
             above = (above | self.0[down]) & pass(down);
@@ -63,7 +62,7 @@ impl Squares {
 }
 
 /// The squares of `stretch` that see a target in it other than themselves.
-fn along_row(targets: u16, stretch: u16) -> u16 {
+fn along_row(targets: u32, stretch: u32) -> u32 {
     let targets = targets & stretch;
     if targets == 0 {
         0
