@@ -48,6 +48,12 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Fault> {
     Ok(Decoded { text, warning })
 }
 
+/// A program's output without the codes that colour it. One that is cut short ends with its line.
+pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
+    let stripped = || itertools::join(text.split('\n').map(anstream::adapter::strip_str), "\n");
+    if text.contains('\x1b') { stripped().into() } else { text.into() }
+}
+
 fn with_line_feeds(mut utf8: Vec<u8>) -> String {
     if utf8.contains(&b'\r') {
         let mut previous = 0;

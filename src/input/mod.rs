@@ -4,7 +4,7 @@ mod encoding;
 mod fault;
 mod tokens;
 
-pub(crate) use encoding::decode;
+pub(crate) use encoding::{decode, without_colours};
 pub use fault::{Fault, ParseError};
 pub(crate) use fault::{Faults, missing_value_warning, printable, quoted, suggestion};
 pub(crate) use tokens::{

@@ -5,8 +5,8 @@ from pathlib import Path
 import chess
 import chess.pgn
 
-AWKWARD_NAMES = ['<b>"', "=1+1", "\x1b[31mred", "</script><img src=x>", "a\\b & ]]> {c}"]
-SHOWN_NAMES = [name.replace("\x1b", "\\u{1b}") for name in AWKWARD_NAMES]
+AWKWARD_NAMES = ['<b>"', "=1+1", "\x07bell", "</script><img src=x>", "a\\b & ]]> {c}"]
+SHOWN_NAMES = [name.replace("\x07", "\\u{7}") for name in AWKWARD_NAMES]
 
 
 def write_awkward_problems(path: Path) -> None:

@@ -75,6 +75,17 @@ fn a_class_gets_rows_and_a_table_whatever_it_hands_in() {
     assert_eq!(column(&transposed, "verdict"), ["mate"; 13]);
 
     assert_has(&lab.fails("check empty.txt"), "no game to check");
-    assert_has(&lab.fails("check good.txt gone.txt"), "cannot read gone.txt");
     assert_has(&lab.fails("check good.txt --csv good.txt"), "used by this command");
+}
+
+#[test]
+fn an_entry_that_cannot_be_read_stops_no_other() {
+    let lab = Lab::new();
+    lab.write("ann/notes.txt", "");
+    lab.run("solve --optimal --out zoe.txt");
+    let (_, warnings) = lab.exits(0, "check ann gone.txt zoe.txt --csv marks.csv");
+    assert_has(&warnings, "warning: ann is a folder");
+    assert_has(&warnings, "warning: cannot read gone.txt");
+    let verdicts = column(&lab.rows("marks.csv"), "verdict");
+    assert_eq!(verdicts, [["missing"; 13], ["missing"; 13], ["mate"; 13]].concat());
 }

@@ -110,10 +110,10 @@ fn the_screen_follows_the_size_of_the_window() {
 #[test]
 fn problems_may_come_from_standard_input_and_their_names_stay_text() {
     let lab = Lab::new();
-    lab.write("problems.txt", format!("{CORNER} id \"\x1b[2J=1+1\";"));
+    lab.write("problems.txt", format!("{CORNER} id \"\u{9b}2J=1+1\";"));
     let problems = File::open(lab.path("problems.txt")).unwrap();
     let mut terminal = watch(Command::from(lab.command("watch -")).stdin(problems));
-    terminal.shows(r"\u{1b}[2J=1+1 problem 1 of 1").press("q").exits_restored(0);
+    terminal.shows(r"\u{9b}2J=1+1 problem 1 of 1").press("q").exits_restored(0);
 }
 
 #[test]

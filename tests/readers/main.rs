@@ -4,6 +4,7 @@ mod damage;
 mod diagram_games;
 mod games;
 mod pgn_games;
+mod printing;
 mod problems;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -22,6 +22,25 @@ fn every_spelling_of_a_game_is_the_same_mate() {
 }
 
 #[test]
+fn a_tag_may_run_over_two_lines() {
+    for (space, _) in TAGS.match_indices(' ') {
+        let tags = format!("{}\r\n{}", &TAGS[..space], &TAGS[space + 1..]);
+        let rulings = rulings(&format!("{tags}1. Rc7 Ke8 2. Rc8#"));
+        assert_eq!((&*rulings[0].problem.name, rulings[0].moves), ("TR03", Some(2)), "{tags}");
+    }
+}
+
+#[test]
+fn a_game_with_the_letters_of_another_language_is_not_marked() {
+    for moves in ["1. Tc7 Ke8 2. Tc8#", "1. Rf6 Re8 2. Th7-h8", "1. Лc7 Крe8 2. Лc8#"] {
+        let mut referee = Referee::new(Rules::default(), Problem::benchmark());
+        let marking = referee.check(&format!("{TAGS}{moves}")).unwrap();
+        assert_eq!((marking.games, marking.rulings[2].verdict), (0, Verdict::Missing));
+        assert!(marking.warnings[0].message.contains("not English"), "{moves}");
+    }
+}
+
+#[test]
 fn each_fault_is_told_in_words() {
     for (moves, expected) in [
         ("1. Rc7 Ke8 *", "unfinished: move 2: the game stops at Ke6 Rc7 ke8"),
@@ -32,7 +51,7 @@ fn each_fault_is_told_in_words() {
         ),
         ("1. Rc6", "illegal-move: move 1: the rook goes from h7 to c6, along no row or column"),
         ("1. Ke4", "illegal-move: move 1: the white king goes from e6 to e4, more than one step"),
-        ("1. Tc7", "illegal-move: move 1: 'Tc7' is no move of a king (K) or a rook (R)"),
+        ("1. Qc7", "illegal-move: move 1: 'Qc7' is no move of a king (K) or a rook (R)"),
         ("1. a7c7", "illegal-move: move 1: 'a7c7' starts from a square on which White has no"),
         ("1. Rc7 2. Rc8#", "illegal-move: move 1: 'Rc8#' is no move of the black king"),
         ("1. Rc7 Ke8 2. Rc8# Kf8", "illegal-move: move 2: Black is mated, but the game goes on"),
@@ -71,7 +90,7 @@ proptest! {
 
     #[test]
     fn comments_and_variations_change_nothing(
-        asides in prop::array::uniform3("( \\{[^{}\\[\r]{0,20}\\}| \\(1\\. Rh8 (\\(Ra1\\))?\\)| \\$[0-9]| ;\\PC{0,20}\n|\n){0,3}"),
+        asides in prop::array::uniform3("( \\{[^{}\\[\r\x1b]{0,20}\\}| \\(1\\. Rh8 (\\(Ra1\\))?\\)| \\$[0-9]| ;\\PC{0,20}\n|\n){0,3}"),
     ) {
         let [a, b, c] = asides;
         prop_assert_eq!(ruling(&format!("{TAGS}1. Rc7{a} Ke8{b} 2. Rc8#{c} 1-0")), "mate: the shortest");

@@ -59,7 +59,7 @@ fn diagrams_of_other_programs_are_read() {
     }
     assert_eq!(read(&format!("one\n{boxed}{boxed}")), ["one: Kc2 Rd3 ka4", "P2: Kc2 Rd3 ka4"]);
     assert!(refusal(&format!("{boxed}Fen: {FEN} b")).contains("Black to move"));
-    assert!(refusal(&boxed.replace("a   b   c   d", "d c b a")).contains("from Black's side"));
+    assert_eq!(read(&boxed.replace("a   b   c   d", "d c b a")), ["P1: Kb2 Ra3 kd4"]);
 }
 
 #[test]

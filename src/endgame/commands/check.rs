@@ -53,7 +53,16 @@ impl Check {
 
         let (mut class, mut has_games) = (ClassTable::default(), false);
         for path in &self.games {
-            let (name, marking) = mark(path, &mut referee)?;
+            // An entry that cannot be read has no games, and stops no other's check.
+            let marking = mark(path, &mut referee).or_else(|error| {
+                console::warn(error.to_string());
+                referee.check("")
+            })?;
+            let name = if is_standard(path) {
+                "standard input".into()
+            } else {
+                path.display().to_string()
+            };
             has_games |= marking.games > 0;
             let file = MarkedFile { name, rules, marking };
             class.add(&file);
@@ -72,22 +81,16 @@ impl Check {
     }
 }
 
-/// A file's name and its rulings. One that is not text has no games, and stops no other's check.
-fn mark(path: &Path, referee: &mut Referee) -> Result<(String, Marking), Error> {
-    let Text { name, content } = match Text::read(path, &mut console::warn) {
-        Err(Error::Faults { file, faults }) => {
-            for fault in &faults {
-                console::warn(fault.located(&file));
-            }
-            return Ok((file, referee.check("")?));
-        }
-        text => text?,
-    };
+/// The rulings on a file, whose warnings are printed.
+fn mark(path: &Path, referee: &mut Referee) -> anyhow::Result<Marking> {
+    let folder = path.display();
+    ensure!(!path.is_dir(), "{folder} is a folder; to check its files, name them as {folder}/*");
+    let Text { name, content } = Text::read(path, &mut console::warn)?;
     let marking = referee.check(&content).map_err(|error| Error::from(error).within(path))?;
     marking.warnings.iter().for_each(|fault| console::warn(fault.located(&name)));
     if marking.games == 0 && marking.warnings.is_empty() {
         let expected = "PGN with FEN tags, or diagrams with rows such as 'BK -- -- WR'";
         console::warn(format!("{name}: no game found; expected {expected}"));
     }
-    Ok((name, marking))
+    Ok(marking)
 }

@@ -1,17 +1,17 @@
 //! The ways in which people write positions and games, for problem files and the referee alike.
 
-pub(super) mod diagram;
+mod diagram;
 mod fen;
 mod pgn;
 mod piece_list;
 mod row;
 mod setup;
 
-use itertools::put_back;
+use itertools::{Itertools, put_back};
 
+pub(super) use diagram::Diagram;
 pub(super) use pgn::PgnGame;
 pub(super) use piece_list::is_piece_on_square;
-pub(super) use row::{Row, is_reversed_legend};
 pub(super) use setup::{Flaw, Setup, Unusable, piece_letter};
 
 use crate::endgame::Size;
@@ -19,8 +19,7 @@ use crate::input::{Line, is_dash, is_space, raw_lines};
 
 /// A part of a text.
 pub(super) enum Item<'a> {
-    /// One row of a diagram.
-    Row(Row<'a>),
+    Diagram(Diagram<'a>),
     /// A line that holds a position.
     Position(Line<'a>, Named),
     Game(PgnGame<'a>),
@@ -34,27 +33,34 @@ pub(super) struct Named {
     pub setup: Setup,
 }
 
-/// The parts of `text`, without its comments and the frames round its diagrams.
+/// The parts of `text`, without its comments, a logger's prefixes and the frames of its diagrams.
 pub(super) fn items(text: &str) -> impl Iterator<Item = Item<'_>> {
-    let mut lines = put_back(raw_lines(text));
+    let prefix = row::log_prefix(text);
+    let lines =
+        raw_lines(text).map(move |line| Line { text: row::unlogged(prefix, line.text), ..line });
+    let mut lines = put_back(lines.coalesce(|a, b| pgn::unwrapped(text, a, b).ok_or((a, b))));
+    let (mut diagrams, mut waiting) = (diagram::Gatherer::default(), None);
     std::iter::from_fn(move || {
-        loop {
-            let raw = lines.next()?;
-            if pgn::starts_with_tag(raw.text) {
-                lines.put_back(raw);
-                return Some(Item::Game(PgnGame::read(raw.number, &mut lines)));
-            }
+        while diagrams.done.is_empty() && waiting.is_none() {
+            let Some(raw) = lines.next() else {
+                diagrams.finish();
+                break;
+            };
             let line = raw.uncommented();
-            if let Some(named) = fen::read(raw) {
-                return Some(Item::Position(line, named));
-            } else if let Some(row) = Row::of(line) {
-                return Some(Item::Row(row));
-            } else if let Some(named) = piece_list::read(line, Size::STANDARD) {
-                return Some(Item::Position(line, named));
-            } else if !line.text.is_empty() && !row::is_frame(line) {
-                return Some(Item::Prose(line));
-            }
+            waiting = Some(if pgn::starts_with_tag(raw.text) {
+                lines.put_back(raw);
+                Item::Game(PgnGame::read(raw.number, &mut lines))
+            } else if let Some(named) = fen::read(raw) {
+                Item::Position(line, named)
+            } else if diagrams.add(line) {
+                continue;
+            } else {
+                let list = piece_list::read(line, Size::STANDARD);
+                list.map_or(Item::Prose(line), |named| Item::Position(line, named))
+            });
+            diagrams.finish();
         }
+        diagrams.done.pop_front().map(Item::Diagram).or_else(|| waiting.take())
     })
 }
 

@@ -1,10 +1,12 @@
-//! The lines of a diagram: its rows, and the frame that may stand round them.
+//! The lines of a diagram: its rows, the frame round them, and a logger's text before them.
+
+use std::iter::once;
 
 use itertools::Itertools;
 
 use super::is_separator;
 use super::setup::piece_letter;
-use crate::input::{Line, Token, is_dash, is_space};
+use crate::input::{Line, Token, is_dash, is_space, lines};
 
 /// No board is nearly so wide, and a line can be as long as its file.
 const MOST_CELLS: usize = 1000;
@@ -12,9 +14,12 @@ const BARS: [char; 3] = ['|', '│', '║'];
 
 /// A line that shows one row of a board.
 #[derive(Debug)]
-pub(crate) struct Row<'a> {
+pub(super) struct Row<'a> {
     pub line: usize,
-    pub(super) cells: Vec<(&'a str, Content)>,
+    /// The number in its margin.
+    pub label: Option<usize>,
+    pub is_boxed: bool,
+    pub cells: Vec<(&'a str, Content)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,90 +44,120 @@ impl Content {
 }
 
 impl<'a> Row<'a> {
-    /// Most cells of a row are squares. One with a misprint is thus still a row, and not a name.
-    pub(super) fn of(line: Line<'a>) -> Option<Self> {
-        let cells = cells(line.text);
-        let count = |wanted| cells.iter().filter(|(_, content)| *content == wanted).count();
-        let is_row = match (cells.len(), count(Content::Empty), count(Content::Unknown)) {
-            (4.., _, 0) | (3, 1.., 0) => true,
-            (width @ 4.., 1.., unknown) => 2 * unknown < width,
-            _ => false,
-        };
-        is_row.then_some(Self { line: line.number, cells })
+    /// The cells stand between bars, or else between spaces. Most of them are squares, so that a
+    /// row with a misprint is still a row, and not a name.
+    pub(super) fn of(Line { number, text }: Line<'a>) -> Option<Self> {
+        let is_boxed = text.matches(BARS).nth(2).is_some();
+        let is_between = |c| BARS.contains(&c) || (!is_boxed && is_separator(c));
+        let words = text.split(is_between).filter(|word| is_boxed || !word.is_empty());
+        let read = |word: &'a str| (word, Content::of(word));
+        let mut cells =
+            words.take(MOST_CELLS).map(|word| read(word.trim_matches(is_space))).collect_vec();
+
+        let is_margin = |(cell, _): &(&str, _)| cell.bytes().all(|byte| byte.is_ascii_digit());
+        let right = cells.pop_if(|cell| is_margin(cell));
+        let left = cells.first().is_some_and(is_margin).then(|| cells.remove(0));
+        let label = left.into_iter().chain(right).find_map(|(cell, _)| cell.parse().ok());
+        // `......k.` has no spaces. Hyphens cannot be read so, since they also make rules.
+        if let [(word, _)] = cells[..]
+            && (4..MOST_CELLS).contains(&word.len())
+            && 2 * word.matches('.').count() >= word.chars().count()
+        {
+            cells = word.split_inclusive(|_| true).map(read).collect();
+        }
+        let row = Self { line: number, label, is_boxed, cells };
+        match (row.width(), row.count(Content::Empty), row.count(Content::Unknown)) {
+            (4.., _, 0) | (3, 1.., 0) => Some(row),
+            (width @ 4.., 1.., unknown) if 2 * unknown < width => Some(row),
+            _ => None,
+        }
     }
 
-    pub(crate) const fn width(&self) -> usize {
+    pub(super) const fn width(&self) -> usize {
         self.cells.len()
     }
 
-    pub(crate) fn has_piece(&self) -> bool {
-        self.pieces().next().is_some()
+    pub(super) fn count(&self, wanted: Content) -> usize {
+        self.cells.iter().filter(|(_, content)| *content == wanted).count()
     }
 
-    pub(crate) fn has_king(&self) -> bool {
-        self.cells.iter().any(|(_, content)| matches!(content, Content::Piece('K' | 'k')))
+    pub(super) fn hyphens(&self) -> usize {
+        self.cells.iter().filter(|(cell, _)| *cell == "-").count()
     }
 
-    /// Whether it spells a piece as the course does: `WK` rather than `K`.
-    pub(crate) fn has_two_letter_piece(&self) -> bool {
-        self.pieces().any(|cell| cell.len() == 2)
-    }
-
-    fn pieces(&self) -> impl Iterator<Item = &'a str> {
+    /// The pieces as they are spelt.
+    pub(super) fn pieces(&self) -> impl Iterator<Item = &'a str> {
         let pieces = self.cells.iter().filter(|(_, content)| matches!(content, Content::Piece(_)));
         pieces.map(|&(cell, _)| cell)
     }
 }
 
-/// What stands between bars, or else between spaces, without the number of the rank.
-fn cells(text: &str) -> Vec<(&str, Content)> {
-    let is_boxed = text.matches(BARS).nth(2).is_some();
-    let is_between = |c| is_separator(c) || BARS.contains(&c);
-    let mut cells: Vec<_> = if is_boxed {
-        text.split(BARS).map(|cell| cell.trim_matches(is_space)).take(MOST_CELLS).collect()
-    } else {
-        text.split(is_between).filter(|cell| !cell.is_empty()).take(MOST_CELLS).collect()
-    };
-    let is_margin = |cell: &&str| cell.bytes().all(|byte| byte.is_ascii_digit());
-    cells.pop_if(|cell| is_margin(cell));
-    if cells.first().is_some_and(is_margin) {
-        cells.remove(0);
-    }
-    // `......k.` has no spaces. Hyphens cannot be read so, since they also make rules.
-    if let [word] = cells[..]
-        && (4..MOST_CELLS).contains(&word.len())
-        && 2 * word.matches('.').count() >= word.chars().count()
-    {
-        cells = word.split_inclusive(|_| true).collect();
-    }
-    cells.into_iter().map(|cell| (cell, Content::of(cell))).collect()
-}
-
-/// Whether `line` is a rule, or names the columns.
-pub(super) fn is_frame(line: Line) -> bool {
+/// Whether `line` only draws a line.
+pub(super) fn is_rule(line: Line) -> bool {
     let draws = |c| is_dash(c) || is_space(c) || matches!(c, '+' | '=' | '|' | '_' | '─'..='╿');
-    let numbers = || (1..).map(|number: u32| number.to_string());
-    (line.text.chars().nth(3).is_some() && line.text.chars().all(draws))
-        || is_legend(legend(line), files())
-        || is_legend(legend(line), numbers())
+    line.text.chars().nth(3).is_some() && line.text.chars().all(draws)
 }
 
-/// Whether `line` names the columns as Black sees them.
-pub(crate) fn is_reversed_legend(line: Line) -> bool {
-    is_legend(legend(line).rev(), files())
+/// A line that names the columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Legend {
+    /// Letters name the files of chess, and numbers count `x`.
+    pub is_lettered: bool,
+    pub is_reversed: bool,
 }
 
-fn legend(line: Line<'_>) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    line.text.split(|c| is_space(c) || BARS.contains(&c)).filter(|word| !word.is_empty())
+impl Legend {
+    const FILES: &str = "abcdefghijklmnopqrstuvwxyz";
+    const NUMBERS: &str = "01234567891011121314151617181920212223242526";
+
+    pub(super) fn of(line: Line) -> Option<Self> {
+        let words = line.text.split(|c| is_space(c) || c == '+' || BARS.contains(&c));
+        let mut labels = words.filter(|word| !word.is_empty()).take(MOST_CELLS).collect_vec();
+        // `abcdefgh` has no spaces, but `ABCD` is a name and `123456` a count.
+        if let [word] = labels[..]
+            && word.len() > 5
+            && word.chars().all(char::is_alphabetic)
+        {
+            labels = word.split_inclusive(|_| true).take(MOST_CELLS).collect();
+        }
+        [false, true].into_iter().find_map(|is_reversed| {
+            let joined = (labels.len() >= 4).then(|| labels.concat().to_ascii_lowercase())?;
+            labels.reverse();
+            let is_lettered = Self::FILES.starts_with(&joined);
+            let counts =
+                [Self::NUMBERS, &Self::NUMBERS[1..]].iter().any(|all| all.starts_with(&joined));
+            (is_lettered || counts).then_some(Self { is_lettered, is_reversed })
+        })
+    }
 }
 
-fn files() -> impl Iterator<Item = String> {
-    ('a'..).map(String::from)
+/// What a logger has put before the lines of `text`, such as `10:15:00 INFO `: all that stands
+/// before the first row which has another as wide below it.
+pub(super) fn log_prefix(text: &str) -> &str {
+    // A logger's own dash is no square, unless other squares are hyphens too.
+    let is_clean = |row: &Row| row.count(Content::Unknown) == 0 && row.hyphens() != 1;
+    let width = |text| Row::of(Line { number: 0, text }).filter(is_clean).map(|row| row.width());
+    let top = lines(text).take(200).map(|line| line.text).filter(|line| line.len() < MOST_CELLS);
+    let prefix = top.tuple_windows().find_map(|(first, second, third)| {
+        let ends = first.match_indices([' ', '\t', ':']).map(|(at, _)| at + 1);
+        // A time is not cut at its colon, or its seconds would pass for a rank.
+        let is_digit = |at: usize| first.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+        let ends = ends.filter(|&at| {
+            !(first[..at].ends_with(':') && at > 1 && is_digit(at - 2) && is_digit(at))
+        });
+        let (at, found) = once(0).chain(ends).find_map(|at| Some((at, width(&first[at..])?)))?;
+        let is_alike = |line| width(unlogged(&first[..at], line)) == Some(found);
+        (is_alike(second) || is_alike(third)).then_some(&first[..at])
+    });
+    prefix.unwrap_or_default().trim_end()
 }
 
-fn is_legend<'a>(
-    words: impl Iterator<Item = &'a str> + Clone,
-    names: impl Iterator<Item = String>,
-) -> bool {
-    words.clone().nth(3).is_some() && words.zip(names).all(|(a, b)| a.eq_ignore_ascii_case(&b))
+/// `line` without `prefix`, whose numbers may be any.
+pub(super) fn unlogged<'a>(prefix: &str, line: &'a str) -> &'a str {
+    let skip = |rest: &'a str, c: char| match c {
+        '0'..='9' => Some(rest.trim_start_matches(|c: char| c.is_ascii_digit())),
+        ' ' => Some(rest.trim_start()),
+        _ => rest.strip_prefix(c),
+    };
+    prefix.chars().try_fold(line, skip).map_or(line, str::trim_start)
 }

@@ -68,17 +68,15 @@ impl ProblemFile {
         // Most lines show positions, allowing for a name for each, a title and a count.
         let (mut balance, mut has_position) = (5_i64, false);
         for item in notation::items(text) {
-            let (shows, is_sure) = match item {
-                Item::Row(row) => (true, row.has_king()),
+            let shows = match item {
+                Item::Diagram(diagram) if !diagram.is_stray() => diagram.height() as i64,
                 // Tables of results list pieces too.
-                Item::Position(line, _) if notation::has_fen(line) || !line.text.contains(',') => {
-                    (true, true)
-                }
-                Item::Game(_) => (true, true),
-                Item::Position(..) | Item::Prose(_) => (false, false),
+                Item::Position(line, _) if notation::has_fen(line) || !line.text.contains(',') => 1,
+                Item::Game(_) => 1,
+                _ => -1,
             };
-            balance += if shows { 1 } else { -1 };
-            has_position |= is_sure;
+            balance += shows;
+            has_position |= shows > 0;
         }
         has_position && (balance >= 0 || text.parse::<Self>().is_ok())
     }

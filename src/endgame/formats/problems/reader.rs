@@ -3,10 +3,8 @@
 use std::iter::Peekable;
 
 use super::Collector;
-use crate::endgame::formats::notation::{
-    self, Item, Named, Row, Setup, diagram, is_piece_on_square,
-};
-use crate::input::{Fault, Line, quoted};
+use crate::endgame::formats::notation::{self, Diagram, Item, Named, Setup, is_piece_on_square};
+use crate::input::{Fault, Line, quoted, without_colours};
 
 /// More lines of prose in a row than any title has: the file is of another kind.
 const LONGEST_TITLE: usize = 100;
@@ -25,16 +23,23 @@ impl Collector {
     /// Adds the problems of a text. It fails only if they are too many.
     pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Fault> {
         let mut reader = Reader { found: self, prose: Vec::new(), count: None };
-        let mut items = notation::items(text).peekable();
+        let text = without_colours(text);
+        let mut items = notation::items(&text).peekable();
         while let Some(item) = items.next() {
             let line = match item {
-                Item::Row(first) => reader.diagram(gather(first, &mut items), &mut items),
+                Item::Diagram(first) => {
+                    let setup = reader.gather(first, &mut items);
+                    reader.diagram(setup, &mut items)
+                }
                 Item::Position(line, named) => reader.one_line(line, named, &mut items),
                 Item::Game(game) => {
                     let Named { name, setup } = game.start();
                     reader.add(name, setup.line, &setup)
                 }
-                Item::Prose(line) if reader.prose.len() < LONGEST_TITLE => reader.note(line),
+                Item::Prose(line) if reader.prose.len() < LONGEST_TITLE => {
+                    reader.prose.push(line);
+                    line.number
+                }
                 Item::Prose(_) => break,
             };
             reader.found.check_limit(line)?;
@@ -47,26 +52,11 @@ impl Collector {
 
 /// Whether `name`, on a line above a diagram, is read as that name.
 pub(super) fn is_heading(name: &str) -> bool {
-    matches!(
-        notation::items(name).next(),
-        Some(Item::Prose(line)) if line.text == name && !notation::is_reversed_legend(line)
-    )
+    matches!(notation::items(name).next(), Some(Item::Prose(line)) if line.text == name)
 }
 
-/// The diagram that starts with the row `first`. In the course's format it runs to the next name,
-/// so that a missing name is noticed. Diagrams of letters often have none.
-fn gather<'a>(first: Row<'a>, items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Setup {
-    let mut rows = vec![first];
-    while (rows.len() != rows[0].width() || rows.iter().any(Row::has_two_letter_piece))
-        && let Some(row) = next_row(items)
-    {
-        rows.extend((rows.len() < diagram::MOST_ROWS).then_some(row));
-    }
-    diagram::read(&rows)
-}
-
-fn next_row<'a>(items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Option<Row<'a>> {
-    items.next_if_map(|item| if let Item::Row(row) = item { Ok(row) } else { Err(item) })
+fn next_diagram<'a>(items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Option<Diagram<'a>> {
+    items.next_if_map(|item| if let Item::Diagram(next) = item { Ok(next) } else { Err(item) })
 }
 
 /// What Stockfish prints below the FEN of its diagram.
@@ -105,7 +95,7 @@ impl<'a> Reader<'a, '_> {
         Named { name, setup }: Named,
         items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
     ) -> usize {
-        match next_row(items).map(|first| gather(first, items)) {
+        match next_diagram(items).map(|first| self.gather(first, items)) {
             Some(mut drawn) if drawn.has_same_pieces(&setup) => {
                 drawn.heed(setup);
                 self.add(name.or_else(|| notation::name(line.text)), line.number, &drawn)
@@ -124,14 +114,19 @@ impl<'a> Reader<'a, '_> {
         line
     }
 
-    fn note(&mut self, line: Line<'a>) -> usize {
-        if notation::is_reversed_legend(line) {
-            let message = "the diagram is drawn from Black's side; put a1 at the bottom left";
-            self.found.faults.push(Fault::at(line.number, message));
-        } else {
-            self.prose.push(line);
+    /// In the course's format a diagram runs to the next name, so that a missing name is noticed.
+    /// Diagrams of letters often have none.
+    fn gather(
+        &mut self,
+        mut diagram: Diagram<'a>,
+        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
+    ) -> Setup {
+        while diagram.has_two_letter_piece()
+            && let Some(more) = next_diagram(items)
+        {
+            diagram.append(more);
         }
-        line.number
+        diagram.read(&mut self.found.warnings)
     }
 
     /// Accounts for the prose that is not a name: a count, and a title above it.

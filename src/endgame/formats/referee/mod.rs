@@ -1,7 +1,6 @@
 //! The referee: it reads games that others have played, and replays them by the rules.
 
-mod boundaries;
-mod diagrams;
+mod games;
 mod ruling;
 mod transcript;
 
@@ -11,13 +10,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use self::diagrams::Diagrams;
 use self::ruling::{Foul, judge};
 pub use self::ruling::{Marking, Ruling, Verdict};
 use self::transcript::Transcript;
-use super::notation::{self, Item};
 use crate::endgame::{Defender, Error, Game, Origin, Position, Problem, Rules, Tablebase};
-use crate::input::{Fault, Faults};
+use crate::input::{Fault, Faults, without_colours};
 
 /// The names of the problems that start from each position.
 type Starts = HashMap<Position, Vec<String>>;
@@ -63,7 +60,7 @@ impl Referee {
     pub fn check(&mut self, text: &str) -> Result<Marking, Error> {
         let mut warnings = Faults::default();
         let mut played = IndexMap::<_, Vec<_>>::new();
-        for transcript in read_games(text, &self.starts, &mut warnings) {
+        for transcript in games::read_games(&without_colours(text), &self.starts, &mut warnings) {
             let Transcript { start, line, .. } = transcript;
             if self.takes_other_starts || self.starts.contains_key(&start) {
                 played.entry(start).or_default().push(transcript);
@@ -144,19 +141,4 @@ impl Referee {
 /// Of several games from one start the last counts. A start that is only echoed is no game.
 fn counted(games: &[Transcript]) -> Option<&Transcript> {
     games.iter().max_by_key(|game| !game.plies.is_empty())
-}
-
-/// The games in `text`, in order. Those without a legal start are left out with a warning.
-fn read_games(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {
-    let (mut games, mut diagrams) = (Vec::new(), Diagrams::new(starts));
-    for item in notation::items(text) {
-        match item {
-            Item::Game(game) => games.extend(transcript::from_pgn(&game, warnings)),
-            Item::Row(row) => diagrams.add_row(row),
-            Item::Prose(line) | Item::Position(line, _) => diagrams.add_prose(line.text),
-        }
-    }
-    games.extend(diagrams.into_games(warnings));
-    games.sort_by_key(|game| game.line);
-    games
 }

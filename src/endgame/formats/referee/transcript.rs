@@ -3,7 +3,7 @@
 use crate::endgame::formats::notation::{Named, PgnGame, Setup, piece_letter};
 use crate::endgame::rules::Placement;
 use crate::endgame::{Move, Piece, Position, Size, Square};
-use crate::input::{Faults, is_dash, quoted};
+use crate::input::{Fault, Faults, is_dash, quoted};
 
 /// One game.
 #[derive(Debug)]
@@ -36,6 +36,12 @@ pub(super) fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcri
     let Named { name, setup } = game.start();
     let start = start(&setup, warnings)?;
     let (size, mut board) = (start.size(), start.placement());
+    if let Some(word) = game.moves.iter().find(|word| is_foreign(word, size)) {
+        let cause = "has a piece letter that is not English; write K for a king and R for the rook";
+        warnings
+            .push(Fault::at(game.line, format!("a game is not checked: {} {cause}", quoted(word))));
+        return None;
+    }
     let ply = |(index, &word): (usize, &&str)| {
         let ply = match Algebraic::read(word, size) {
             None if matches!(word, "{" | "(") => Err("is never closed"),
@@ -47,6 +53,14 @@ pub(super) fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcri
     };
     let plies = game.moves.iter().enumerate().map(ply).collect();
     Some(Transcript { line: game.line, name, start, plies, may_omit_mate: false })
+}
+
+/// Whether `word` is a move like the German `Tc7`. Such a game is not read at all, since an
+/// English letter may mean another piece in it: R is the king in French.
+fn is_foreign(word: &str, size: Size) -> bool {
+    let rest = word.strip_prefix(|c: char| c.is_uppercase() && piece_letter(c).is_none());
+    Algebraic::read(word, size).is_none()
+        && rest.is_some_and(|rest| Algebraic::read(&format!("R{rest}"), size).is_some())
 }
 
 /// A move in algebraic notation, short or long: `Rh8#`, `Kxb7`, `Rh7-h8` or `h7h8`.

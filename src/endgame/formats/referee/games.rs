@@ -1,22 +1,93 @@
-//! Where one game of diagrams ends and the next begins.
+//! Finds the games in a text. In a sequence of diagrams, the moves are the differences between them.
 //!
-//! The positions alone cannot tell: a game may pass through another problem's start, and a fault
-//! looks like a new game. So the prose between the diagrams is weighed too. A *heading* is more
-//! prose than stands between the moves of that text.
+//! The positions alone cannot tell where one game ends and the next begins: a game may pass through
+//! another problem's start, and a fault looks like a new game. So the prose between the diagrams is
+//! weighed too. A *heading* is more prose than stands between the moves of that text.
 
 use itertools::Itertools;
 
 use super::Starts;
-use crate::endgame::formats::notation::Setup;
+use super::transcript::{self, Ply, Transcript};
+use crate::endgame::formats::notation::{self, Item, Setup};
 use crate::endgame::rules::{BlackOptions, Placement, Surroundings};
 use crate::endgame::{Position, Size};
+use crate::input::{Faults, Line};
+
+/// A heading is near its diagram.
+const MOST_PROSE: usize = 50;
+
+/// The games in `text`, in order. Those without a legal start are left out with a warning.
+pub(super) fn read_games(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {
+    let (mut found, mut snapshots, mut prose) = (Vec::new(), Vec::<Snapshot>::new(), Vec::new());
+    for item in notation::items(text) {
+        match item {
+            Item::Game(game) => found.extend(transcript::from_pgn(&game, warnings)),
+            Item::Diagram(diagram) if diagram.is_stray() => {}
+            Item::Diagram(diagram) => {
+                snapshots.push(Snapshot::new(diagram.read(warnings), &prose, starts));
+                prose.clear();
+            }
+            Item::Prose(Line { text, .. }) | Item::Position(Line { text, .. }, _) => {
+                if let Some(snapshot) = snapshots.last_mut() {
+                    snapshot.next_line.get_or_insert(text);
+                }
+                prose.extend((!is_caption(text) && prose.len() < MOST_PROSE).then_some(text));
+            }
+        }
+    }
+    found.extend(
+        games(&snapshots).into_iter().filter_map(|snapshots| transcribe(snapshots, warnings)),
+    );
+    found.sort_by_key(|game| game.line);
+    found
+}
+
+/// Whether `text` is like `3. Rh8#` or `Move 3`, and so stands inside a game.
+fn is_caption(text: &str) -> bool {
+    let is_number = |word: &str| word.trim_end_matches(['.', ':', ')']).parse::<u32>().is_ok();
+    let Some((first, second)) = Line { number: 0, text }.words().next_tuple() else { return false };
+    let is_counter = ["move", "step"].iter().any(|word| first.eq_ignore_ascii_case(word));
+    (is_counter && is_number(second))
+        || (is_number(first) && notation::is_piece_on_square(second.trim_end_matches(['+', '#'])))
+}
+
+/// The game that `snapshots` show: after each turn, or after each side's move.
+fn transcribe(snapshots: &[Snapshot], warnings: &mut Faults) -> Option<Transcript> {
+    let first = &snapshots[0];
+    let start = transcript::start(&first.setup, warnings)?;
+    let (mut board, mut plies) = (start.placement(), Vec::new());
+    for Snapshot { setup, .. } in &snapshots[1..] {
+        let subject = format!("the diagram on line {}", setup.line);
+        let next = match setup.placement() {
+            Ok((size, next)) if size == start.size() => next,
+            unfit => {
+                let flaw = unfit.err().map(|flaws| flaws[0].text.clone());
+                let flaw = flaw.unwrap_or_else(|| format!("is not on {}", start.size()));
+                plies.push(Ply::Unreadable(format!("{subject} {flaw}")));
+                break;
+            }
+        };
+        match (next.white_king != board.white_king, next.rook != board.rook) {
+            (true, true) => plies.push(Ply::Unreadable(format!(
+                "in {subject} White's king and rook have both moved; is a move left out?"
+            ))),
+            (false, false) => {}
+            _ => plies.push(Ply::White(board.move_to(next))),
+        }
+        plies.extend((next.black_king != board.black_king).then_some(Ply::Black(next.black_king)));
+        board = next;
+    }
+    let may_omit_mate = !(plies.is_empty() && first.is_given_up());
+    let name = first.heading.and_then(notation::name);
+    Some(Transcript { line: first.setup.line, name, start, plies, may_omit_mate })
+}
 
 /// One diagram, with what the text round it says.
-pub(super) struct Frame<'a> {
-    pub setup: Setup,
+struct Snapshot<'a> {
+    setup: Setup,
     /// The line above it, if that could be a name.
-    pub heading: Option<&'a str>,
-    pub next_line: Option<&'a str>,
+    heading: Option<&'a str>,
+    next_line: Option<&'a str>,
     board: Option<(Size, Placement)>,
     /// Set if a game can start here.
     position: Option<Position>,
@@ -46,18 +117,18 @@ struct Layout {
     shows_mates: bool,
 }
 
-/// The frames of each game.
-pub(super) fn games<'f, 'a>(frames: &'f [Frame<'a>]) -> Vec<&'f [Frame<'a>]> {
-    let link = |last: &mut Link, (a, b): (&Frame, &Frame)| {
+/// The snapshots of each game.
+fn games<'f, 'a>(snapshots: &'f [Snapshot<'a>]) -> Vec<&'f [Snapshot<'a>]> {
+    let link = |last: &mut Link, (a, b): (&Snapshot, &Snapshot)| {
         let link = a.link_to(b, *last == Link::WhiteMove);
         *last = if link == Link::Same { *last } else { link };
         Some(link)
     };
-    let links = frames.iter().tuple_windows().scan(Link::Broken, link).collect_vec();
-    let layout = Layout::of(frames, &links);
+    let links = snapshots.iter().tuple_windows().scan(Link::Broken, link).collect_vec();
+    let layout = Layout::of(snapshots, &links);
     let mut links = links.into_iter();
     let mut has_moved = false;
-    let same_game = |a: &Frame, b: &Frame| {
+    let same_game = |a: &Snapshot, b: &Snapshot| {
         let link = links.next().unwrap_or(Link::Broken);
         let parts = if has_moved {
             layout.parts(a, link, b)
@@ -67,24 +138,25 @@ pub(super) fn games<'f, 'a>(frames: &'f [Frame<'a>]) -> Vec<&'f [Frame<'a>]> {
         has_moved = !parts && (has_moved || link != Link::Same);
         !parts
     };
-    frames.chunk_by(same_game).collect()
+    snapshots.chunk_by(same_game).collect()
 }
 
 impl Layout {
-    fn of(frames: &[Frame], links: &[Link]) -> Self {
-        let linked = || links.iter().zip(frames.iter().skip(1));
+    fn of(snapshots: &[Snapshot], links: &[Link]) -> Self {
+        let linked = || links.iter().zip(snapshots.iter().skip(1));
         let moves =
             || linked().filter(|(link, _)| matches!(link, Link::WhiteMove | Link::BlackMove));
-        let between_moves = commonest(moves().map(|(_, frame)| frame.prose)).unwrap_or(0);
+        let between_moves = commonest(moves().map(|(_, snapshot)| snapshot.prose)).unwrap_or(0);
         let breaks = linked().filter(|(link, _)| **link == Link::Broken);
-        let headings = breaks.map(|(_, frame)| frame.prose).filter(|&prose| prose > between_moves);
+        let headings =
+            breaks.map(|(_, snapshot)| snapshot.prose).filter(|&prose| prose > between_moves);
         let shows_mates =
-            moves().any(|(_, frame)| frame.black_options() == Some(BlackOptions::Mated));
+            moves().any(|(_, snapshot)| snapshot.black_options() == Some(BlackOptions::Mated));
         Self { between_moves, between_games: commonest(headings), shows_mates }
     }
 
     /// Whether `b` starts a new game after `a`.
-    fn parts(&self, a: &Frame, link: Link, b: &Frame) -> bool {
+    fn parts(&self, a: &Snapshot, link: Link, b: &Snapshot) -> bool {
         let has_heading = b.prose > self.between_moves;
         let could_end = || a.is_final() || (a.has_mate_in_one() && !self.shows_mates);
         if b.is_named || b.position.is_none() {
@@ -112,11 +184,11 @@ fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
     counts.max_by_key(|&(value, count)| (count, std::cmp::Reverse(value))).map(|(value, _)| value)
 }
 
-impl<'a> Frame<'a> {
+impl<'a> Snapshot<'a> {
     /// The longest line that is taken for a name.
     const LONGEST_HEADING: usize = 60;
 
-    pub(super) fn new(setup: Setup, prose: &[&'a str], starts: &Starts) -> Self {
+    fn new(setup: Setup, prose: &[&'a str], starts: &Starts) -> Self {
         let position = setup.position().ok();
         let names = position.and_then(|position| starts.get(&position));
         let is_mentioned = |name: &String| prose.iter().any(|line| line.contains(name));
@@ -135,7 +207,7 @@ impl<'a> Frame<'a> {
 
     /// Whether the line below says, in the words of `solve`, that the search failed. Nothing else
     /// tells such a start from a mate in 1.
-    pub(super) fn is_given_up(&self) -> bool {
+    fn is_given_up(&self) -> bool {
         self.next_line.is_some_and(|line| line.contains(": unsolved") || line.contains(": error"))
     }
 
