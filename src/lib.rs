@@ -16,6 +16,7 @@ pub mod endgame;
 mod harness;
 mod input;
 mod lab;
+mod params;
 pub mod teams;
 #[cfg(test)]
 mod testing;
@@ -23,3 +24,4 @@ mod testing;
 pub use harness::LoadError;
 pub use input::{Fault, ParseError};
 pub use lab::{Lab, load_experience};
+pub use params::{ParamError, Params};

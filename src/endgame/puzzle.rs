@@ -1,16 +1,14 @@
 //! The endgame as one of a lab's puzzles.
 
-use std::any::Any;
-
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::runs::{Components, PROFILE, TrainingJob, TrainingRecipe};
+use super::runs::{Components, PROFILE, TrainingConfig, TrainingJob};
 use super::{ProblemFile, commands, views};
 use crate::harness::compare::{Comparison, Reading};
 use crate::harness::files::Warn;
-use crate::harness::run::{Job, Recipe, Saved};
+use crate::harness::run::{Config, Job, Stored};
 use crate::harness::study::{Experiment, Plan};
-use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of, packaged};
+use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 
 #[derive(Default)]
 pub(crate) struct Endgame {
@@ -31,26 +29,20 @@ impl Puzzle for Endgame {
         self.components.complete(flag)
     }
 
-    fn equip(&self, job: &mut dyn Job) {
-        if let Some(job) = (job as &mut dyn Any).downcast_mut::<TrainingJob>() {
-            job.equip(&self.components);
-        }
-    }
-
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
         commands::Command::from_arg_matches(matches)?.run(&self.components, puzzles)
     }
 
-    fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error> {
-        Ok(Box::new(saved.job::<TrainingJob>()?))
+    fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String> {
+        Ok(Box::new(TrainingJob::restore(stored, &self.components)?))
     }
 
-    fn resumption(&self) -> Box<dyn Recipe> {
-        Box::<TrainingRecipe>::default()
+    fn resumption(&self) -> Box<dyn Config> {
+        Box::<TrainingConfig>::default()
     }
 
     fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
-        Plan::new(experiment, warn, |overrides, problems| TrainingRecipe {
+        Plan::new(experiment, warn, |overrides, problems| TrainingConfig {
             overrides,
             problems,
             components: self.components.clone(),
@@ -72,19 +64,5 @@ impl Puzzle for Endgame {
     fn recognise(&self, text: &str) -> Option<&'static str> {
         (ProblemFile::resembles(text) && !views::hard_copy::is_one(text))
             .then_some("is a problem file")
-    }
-
-    fn examples(&self) -> &'static [(&'static str, &'static str)] {
-        packaged![
-            "experiments" / "quickstart.toml",
-            "experiments" / "strategies.toml",
-            "experiments" / "policy-or-astar.toml",
-            "experiments" / "transfer.toml",
-            "experiments" / "perfect-defender.toml",
-            "experiments" / "solvers.toml",
-            "experiments" / "greedy.py",
-            "experiments" / "learner.py",
-            "data" / "training.txt",
-        ]
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Profile;
 use super::console::shell_word;
+use crate::ParamError;
 use crate::input::Fault;
 
 #[derive(Debug, thiserror::Error)]
@@ -104,6 +105,12 @@ impl Error {
     /// Whether the command line alone is at fault.
     pub(crate) const fn is_usage(&self) -> bool {
         matches!(self, Self::Refused { blame: Blame::Setting(_) | Blame::Settings, .. })
+    }
+}
+
+impl From<ParamError> for Error {
+    fn from(error: ParamError) -> Self {
+        Self::refused(error, Blame::Setting("params"))
     }
 }
 

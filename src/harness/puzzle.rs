@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches, Command};
 use super::Error;
 use super::compare::{Comparison, Reading};
 use super::files::Warn;
-use super::run::{Job, LogSpec, Recipe, Saved};
+use super::run::{Config, Job, LogSpec, Saved, Stored};
 use super::study::{Experiment, Plan};
 
 /// The puzzles of this program, in the order of `--help`. A bare CSV holds results of the first.
@@ -26,12 +26,21 @@ pub(crate) struct Profile {
     pub rounds: &'static str,
     /// The total when none is given.
     pub default_rounds: u32,
-    /// What [`Job::effort`] counts, if that can be a total too: a flag, and a column of the curve.
+    /// What its cost is counted in.
+    pub cost_unit: &'static str,
+    /// The same, if a cost can be the total too: a flag, and a column of the curve.
     pub effort: Option<&'static str>,
     /// The CSV files that grow as it runs. The first is the curve, which `study.csv` gathers.
     pub logs: &'static [LogSpec],
     /// The names of [`Job::views`].
     pub views: &'static [&'static str],
+    /// For each CSV that it writes but cannot compare, besides its curve, some columns that tell
+    /// it from others. A user who names one is told what to give instead.
+    pub other_csvs: &'static [&'static str],
+    /// The names and contents of the files that `examples` writes.
+    pub examples: &'static [(&'static str, &'static str)],
+    /// Whether `--threads` speeds up a run.
+    pub uses_threads: bool,
 }
 
 impl Profile {
@@ -52,17 +61,15 @@ pub(crate) trait Puzzle: Send + Sync {
         flag
     }
 
-    /// Gives one of its jobs, just restored, those components that the job names and it has.
-    fn equip(&self, _job: &mut dyn Job) {}
-
     /// Runs the subcommand of `matches`, which is one of its own.
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()>;
 
-    /// The job of one of its runs, to be looked at. This needs none of the run's components.
-    fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error>;
+    /// The stored job, or why there can be none such. No stored value may cause a later panic. A
+    /// job whose components this program lacks can still be looked at.
+    fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String>;
 
-    /// The recipe that leaves everything open, and so resumes any run as it is.
-    fn resumption(&self) -> Box<dyn Recipe>;
+    /// The config that leaves everything open, and so resumes any run as it is.
+    fn resumption(&self) -> Box<dyn Config>;
 
     /// The runs that `experiment` asks for; see [`Plan::new`].
     fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error>;
@@ -78,21 +85,10 @@ pub(crate) trait Puzzle: Send + Sync {
     /// Measures those of the rows of `compare` and `report` that are its own.
     fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error>;
 
-    /// For each CSV that it writes but cannot compare, besides its curve, some columns that tell
-    /// it from others. A user who names one is told what to give instead.
-    fn other_csvs(&self) -> &'static [&'static str] {
-        &[]
-    }
-
     /// What `text` is, in words that follow a file's name, if it is one of its inputs. Outputs
     /// never replace such a file.
     fn recognise(&self, _text: &str) -> Option<&'static str> {
         None
-    }
-
-    /// The names and contents of the files that `examples` writes.
-    fn examples(&self) -> &'static [(&'static str, &'static str)] {
-        &[]
     }
 }
 
@@ -111,7 +107,7 @@ pub(crate) fn commands_of<S: clap::Subcommand>() -> Vec<Command> {
     S::augment_subcommands(Command::new("")).get_subcommands().cloned().collect()
 }
 
-/// Files of the package, for [`Puzzle::examples`].
+/// Files of the package, for [`Profile::examples`].
 macro_rules! packaged {
     ($($folder:literal / $name:literal),* $(,)?) => {
         &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name)))),*]

@@ -13,10 +13,10 @@ use crate::harness::cli::run_flags::RunFlags;
 use crate::harness::compare::{Comparison, Cost, Direction, Judged, Measure, Opened, Reading};
 use crate::harness::files::Warn;
 use crate::harness::run::{
-    Job, LogSpec, Logs, Recipe, Resumed, Revision, Saved, Stop, Stored, Total, encode,
-    settings_table,
+    Config, Description, Job, Launch, LogSpec, Logs, Progress, Resumed, Revision, Saved, Stop,
+    Stored, Total, encode, settings_table,
 };
-use crate::harness::study::{Experiment, Inputs, Plan, Settings};
+use crate::harness::study::{Experiment, Inputs, Plan, SettingTable};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 use crate::input::Fault;
 
@@ -27,9 +27,13 @@ const PROFILE: Profile = Profile {
     command: "rooklab climb",
     rounds: "days",
     default_rounds: 3,
+    cost_unit: "meals",
     effort: None,
     logs: &[DAYS],
     views: &[],
+    other_csvs: &[],
+    examples: &[],
+    uses_threads: false,
 };
 const HEIGHT: Measure = Measure {
     id: "height",
@@ -70,24 +74,8 @@ impl Job for Climber {
         &PROFILE
     }
 
-    fn restore(stored: &Stored) -> Result<Self, String> {
-        Ok(Self { overrides: stored.settings()?, seed: stored.seed(), heights: stored.state()? })
-    }
-
     fn store(&self, bytes: &mut Vec<u8>) {
         encode(&self.heights, bytes);
-    }
-
-    fn settings(&self) -> toml::Table {
-        settings_table(&self.overrides)
-    }
-
-    fn revisions(&self) -> Vec<Revision> {
-        vec![Revision::new("climbing", 1)]
-    }
-
-    fn input_copies(&self) -> Vec<(&'static str, String)> {
-        Vec::new()
     }
 
     fn step(&mut self, logs: &mut Logs, _: Stop) -> Result<(), Error> {
@@ -97,16 +85,23 @@ impl Job for Climber {
         logs.append(DAYS, [(day, height)])
     }
 
-    fn completed(&self) -> Option<u32> {
-        (self.heights.len() as u32).checked_sub(1)
+    fn describe(&self) -> Description {
+        let revisions = vec![Revision::new("climbing", 1)];
+        Description {
+            settings: settings_table(&self.overrides),
+            revisions,
+            ..Description::default()
+        }
     }
 
-    fn status(&self) -> String {
-        format!("at {}", self.heights.last().unwrap_or(&0))
+    fn progress(&self) -> Progress {
+        let completed = (self.heights.len() as u32).checked_sub(1);
+        let status = format!("at {}", self.heights.last().unwrap_or(&0));
+        Progress { completed, status, ..Progress::default() }
     }
 }
 
-impl Recipe for Overrides {
+impl Config for Overrides {
     fn profile(&self) -> &'static Profile {
         &PROFILE
     }
@@ -115,12 +110,12 @@ impl Recipe for Overrides {
         settings_table(self)
     }
 
-    fn create(&self, seed: u64, _: Option<&Saved>) -> Result<Box<dyn Job>, Error> {
+    fn create(&self, seed: u64, _: &[Saved], _: Launch) -> Result<Box<dyn Job>, Error> {
         Ok(Box::new(Climber { overrides: *self, seed, heights: Vec::new() }))
     }
 
-    fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {
-        Ok(Resumed { job: Climb.open(saved)?, differing_inputs: Vec::new() })
+    fn resume(&self, saved: &Saved, _: Launch) -> Result<Resumed, Error> {
+        Ok(Resumed { job: saved.any_job()?, differing_inputs: Vec::new() })
     }
 }
 
@@ -131,7 +126,7 @@ impl Inputs for NoFiles {
     type Overrides = Overrides;
     const KEYS: &'static [&'static str] = &[];
 
-    fn of_cell(_: &Settings, _: &Overrides, _: &Path, _: Warn) -> Result<Self, Fault> {
+    fn of_cell(_: &SettingTable, _: &Overrides, _: &Path, _: Warn) -> Result<Self, Fault> {
         Ok(Self)
     }
 }
@@ -152,11 +147,12 @@ impl Puzzle for Climb {
         run.run(&overrides, days.map(Total::rounds), puzzles, |_: &Climber| Ok(()))
     }
 
-    fn open(&self, saved: &Saved) -> Result<Box<dyn Job>, Error> {
-        Ok(Box::new(saved.job::<Climber>()?))
+    fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String> {
+        let (overrides, heights) = (stored.settings()?, stored.state()?);
+        Ok(Box::new(Climber { overrides, seed: stored.seed(), heights }))
     }
 
-    fn resumption(&self) -> Box<dyn Recipe> {
+    fn resumption(&self) -> Box<dyn Config> {
         Box::<Overrides>::default()
     }
 
@@ -165,7 +161,7 @@ impl Puzzle for Climb {
     }
 
     fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {
-        Ok(inspection.saved.any_job()?.status() + "\n")
+        Ok(inspection.saved.any_job()?.progress().status + "\n")
     }
 
     fn compare(&self, mut reading: Reading) -> Result<Vec<Comparison>, Error> {

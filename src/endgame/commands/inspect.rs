@@ -37,7 +37,7 @@ pub(crate) fn inspect(inspection: Inspection) -> anyhow::Result<String> {
     let Inspection { saved, csv, flags, puzzles } = inspection;
     let InspectFlags { fen, out } = InspectFlags::from_arg_matches(flags)?;
     let job: TrainingJob = saved.job()?;
-    if let Some(caveat) = job.caveat() {
+    if let Some(caveat) = job.describe().caveat {
         console::warn(format!("{}: {caveat}", saved.path().display()));
     }
     if let Some(fen) = fen {

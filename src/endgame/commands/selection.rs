@@ -122,7 +122,7 @@ impl SelectionFlags {
     ) -> anyhow::Result<Option<Briefing>> {
         let run = selection.run.as_ref();
         let Some(program) = program else {
-            run.and_then(Job::solver).map(Solver::program).transpose()?;
+            run.and_then(TrainingJob::solver).map(Solver::program).transpose()?;
             return Ok(None);
         };
         Solver::check_settings(&settings_table(&self.search), |key| key == "budget")?;
@@ -200,6 +200,6 @@ impl Selection {
     pub(crate) fn epoch_and_set(&self) -> (u32, Set) {
         let Some(run) = &self.run else { return (0, Set::Test) };
         let all_trained = run.count_trained(&self.problems) == self.problems.len();
-        (run.completed().unwrap_or(0), if all_trained { Set::Train } else { Set::Test })
+        (run.progress().completed.unwrap_or(0), if all_trained { Set::Train } else { Set::Test })
     }
 }

@@ -7,8 +7,8 @@ use anyhow::bail;
 use clap::Args;
 
 use crate::endgame::runs::{
-    Components, PROFILE, ProblemReader, ProblemSets, Set, TrainingJob, TrainingOverrides,
-    TrainingRecipe, board_size,
+    Components, PROFILE, ProblemReader, ProblemSets, Set, TrainingConfig, TrainingJob,
+    TrainingOverrides, board_size,
 };
 use crate::endgame::views::curve::curve;
 use crate::endgame::{Rules, Size};
@@ -60,12 +60,12 @@ impl Train {
                 "No FILE is given: --from passes on experience, but the problems are the built-in 13.",
             );
         }
-        let recipe =
-            TrainingRecipe { overrides: self.overrides, problems, components: components.clone() };
-        self.run.run(&recipe, self.epochs.map(Total::rounds), puzzles, |job: &TrainingJob| {
+        let config =
+            TrainingConfig { overrides: self.overrides, problems, components: components.clone() };
+        self.run.run(&config, self.epochs.map(Total::rounds), puzzles, |job: &TrainingJob| {
             console::print(curve(job.curve()))?;
             warn_of_overlap(job);
-            if recipe.overrides.sets_practice() && !job.training().practises() {
+            if config.overrides.sets_practice() && !job.training().practises() {
                 console::warn(
                     "--practice and --practice-sizes do nothing unless --strategy policy learns a model".into(),
                 );

@@ -122,9 +122,9 @@ impl Heuristic for Named<dyn Heuristic> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::endgame::runs::TrainingRecipe;
+    use crate::endgame::runs::TrainingConfig;
     use crate::endgame::{Experience, Problem, Rules, Training, TrainingSettings};
-    use crate::harness::run::Recipe;
+    use crate::harness::run::{Config, Launch};
 
     struct Blind(u32);
 
@@ -146,9 +146,9 @@ mod tests {
     fn a_new_revision_of_a_users_heuristic_starts_new_runs_and_a_new_model() {
         let identity = |heuristic| {
             let overrides = toml::from_str("heuristic = 'blind'").unwrap();
-            let mut recipe = TrainingRecipe { overrides, ..TrainingRecipe::default() };
-            recipe.components.add_heuristic(heuristic);
-            recipe.create(0, None).unwrap().identity()
+            let mut config = TrainingConfig { overrides, ..TrainingConfig::default() };
+            config.components.add_heuristic(heuristic);
+            config.create(0, &[], Launch::default()).unwrap().describe().identity()
         };
         assert_eq!(identity(&Blind(1)), identity(&Blind(1)));
         assert_ne!(identity(&Blind(1)), identity(&Blind(2)));

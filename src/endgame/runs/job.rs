@@ -10,8 +10,10 @@ use super::{
 use crate::endgame::{
     Experience, Heuristic, Problem, ProblemFile, Size, Training, TrainingSettings,
 };
-use crate::harness::run::{Job, Logs, Revision, Stop, Stored, Total, settings_table};
-use crate::harness::solver::{Program, Solver};
+use crate::harness::run::{
+    Description, Ending, InputCopy, Job, Logs, Progress, Revision, Stop, Stored, settings_table,
+};
+use crate::harness::solver::Solver;
 use crate::harness::{Blame, Error, Profile};
 
 pub(crate) struct TrainingJob {
@@ -37,8 +39,18 @@ impl TrainingJob {
     const STARVED: &str = "its test problems cover much of the game, and the policy never practises \
                            on them; it will learn badly or not at all unless there are fewer";
 
+    pub(crate) fn restore(stored: &Stored, components: &Components) -> Result<Self, String> {
+        let mut job = stored::restore(stored)?;
+        job.equip(components);
+        Ok(job)
+    }
+
+    pub(crate) fn solver(&self) -> Option<&Solver> {
+        self.outside().map(|outside| &outside.solver)
+    }
+
     /// Looks up its strategy and heuristic anew, among a user's `components` too.
-    pub(crate) fn equip(&mut self, components: &Components) {
+    fn equip(&mut self, components: &Components) {
         let Algorithms { strategy, heuristic } = &self.algorithms;
         self.algorithms = Algorithms::find(&strategy.name, &heuristic.name, components);
         let Algorithms { strategy, heuristic } = &self.algorithms;
@@ -111,97 +123,61 @@ impl Job for TrainingJob {
         &PROFILE
     }
 
-    fn restore(stored: &Stored) -> Result<Self, String> {
-        stored::restore(stored)
-    }
-
     fn store(&self, bytes: &mut Vec<u8>) {
         stored::store(self, bytes);
-    }
-
-    fn settings(&self) -> toml::Table {
-        let (rules, settings) = (self.training.game().rules(), self.training.settings());
-        let all = settings_table(&TrainingOverrides::exactly(rules, settings, &self.algorithms));
-        match self.solver() {
-            Some(solver) => solver.settings(all, &["budget", "defender", "origin"]),
-            None => all,
-        }
-    }
-
-    fn unstated_defaults(&self) -> toml::Table {
-        toml::Table::from_iter([
-            ("heuristic".to_owned(), Algorithms::DEFAULT_HEURISTIC.into()),
-            ("practice".to_owned(), TrainingSettings::default().practice.into()),
-        ])
-    }
-
-    fn revisions(&self) -> Vec<Revision> {
-        let learners = self.training.revisions().map(|(name, number)| Revision::new(name, number));
-        self.solver().map_or_else(
-            || self.algorithms.revisions().chain(learners).collect(),
-            Solver::revisions,
-        )
-    }
-
-    fn identity(&self) -> Vec<(&'static str, String)> {
-        self.input_copies().into_iter().chain(self.algorithms.identity()).collect()
-    }
-
-    fn input_copies(&self) -> Vec<(&'static str, String)> {
-        let sets = [(Self::TRAIN_COPY, &self.train), (Self::TEST_COPY, &self.test)];
-        let given = sets.into_iter().filter(|(_, problems)| !problems.is_empty());
-        given
-            .map(|(name, problems)| (name, ProblemFile::from(problems.to_vec()).to_string()))
-            .collect()
-    }
-
-    fn input_arguments(&self) -> Vec<(Option<&'static str>, &'static str)> {
-        let test = (!self.test.is_empty()).then_some((Some("--test"), Self::TEST_COPY));
-        let train = (*self.train != Problem::benchmark()).then_some((None, Self::TRAIN_COPY));
-        train.into_iter().chain(test).collect()
-    }
-
-    fn caveat(&self) -> Option<&'static str> {
-        self.caveat.or_else(|| self.training.is_starved().then_some(Self::STARVED))
-    }
-
-    fn solver(&self) -> Option<&Solver> {
-        self.outside().map(|outside| &outside.solver)
-    }
-
-    fn hand_over(&mut self, program: Program, _: Option<Total>) -> Result<(), Error> {
-        let experience = self.training.experience();
-        if experience.table_size() + experience.trained_weights() > 0 {
-            return Err(Error::refused(Outside::FOREIGN_EXPERIENCE, Blame::Inputs));
-        }
-        let (state, epochs) =
-            self.outside.take().map(|it| (it.state, it.epochs)).unwrap_or_default();
-        self.outside = Some(Outside::new(Solver::Given(program), state, epochs));
-        Ok(())
     }
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         self.advance(logs, stop)
     }
 
-    fn completed(&self) -> Option<u32> {
-        self.current.epoch.checked_sub(1)
+    fn describe(&self) -> Description {
+        let (rules, settings) = (self.training.game().rules(), self.training.settings());
+        let all = settings_table(&TrainingOverrides::exactly(rules, settings, &self.algorithms));
+        let learners = self.training.revisions().map(|(name, number)| Revision::new(name, number));
+        let (settings, revisions) = match self.solver() {
+            Some(it) => (it.settings(all, &["budget", "defender", "origin"]), it.revisions()),
+            None => (all, self.algorithms.revisions().chain(learners).collect()),
+        };
+        let copy = |name, flag: Option<_>, problems: &Arc<[Problem]>| {
+            let is_default = flag.is_none() && **problems == Problem::benchmark();
+            let problems = Arc::clone(problems);
+            let text = Box::new(move || ProblemFile::from(problems.to_vec()).to_string());
+            InputCopy { name, flag, is_default, text }
+        };
+        let test =
+            (!self.test.is_empty()).then(|| copy(Self::TEST_COPY, Some("--test"), &self.test));
+        let caveat = self.caveat.or_else(|| self.training.is_starved().then_some(Self::STARVED));
+        Description {
+            settings,
+            defaults: toml::Table::from_iter([
+                ("heuristic".to_owned(), Algorithms::DEFAULT_HEURISTIC.into()),
+                ("practice".to_owned(), TrainingSettings::default().practice.into()),
+            ]),
+            unused: Vec::new(),
+            revisions,
+            inputs: [copy(Self::TRAIN_COPY, None, &self.train)].into_iter().chain(test).collect(),
+            extra_identity: self.algorithms.identity().collect(),
+            caveat: caveat.map(str::to_owned),
+        }
     }
 
-    fn fraction(&self) -> f64 {
-        self.share_of_epoch()
-    }
-
-    fn status(&self) -> String {
-        self.curve.last().map_or_else(String::new, |EpochSummary { set, tally, .. }| {
+    fn progress(&self) -> Progress {
+        let fraction = self.share_of_epoch();
+        let last_learnt = self.curve.iter().rfind(|row| row.set == Set::Train);
+        let is_spent = fraction == 0.0
+            && last_learnt.is_some_and(|row| row.epoch > 0 && row.learning_generated == 0);
+        let costs = self.curve.iter().chain([&self.current]).map(|row| row.learning_generated);
+        let status = self.curve.last().map(|EpochSummary { set, tally, .. }| {
             let (solved, problems, mean) = (tally.solved, tally.problems, tally.mean_generated());
             format!("{set}: {solved} of {problems} mated, {mean:.1} positions each")
-        })
-    }
-
-    fn is_spent(&self) -> bool {
-        let last_learnt = self.curve.iter().rfind(|row| row.set == Set::Train);
-        self.fraction() == 0.0
-            && last_learnt.is_some_and(|row| row.epoch > 0 && row.learning_generated == 0)
+        });
+        Progress {
+            completed: self.current.epoch.checked_sub(1),
+            fraction,
+            cost: costs.fold(0, u64::saturating_add),
+            status: status.unwrap_or_default(),
+            ending: is_spent.then_some(Ending::Spent),
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::{ProblemReader, ProblemSets, Set, TrainingOverrides, mate_lengths};
 use crate::endgame::{Problem, Rules, Sampler, Size};
 use crate::harness::files::Warn;
 use crate::harness::run::flag_value;
-use crate::harness::study::{Inputs, Setting, Settings};
+use crate::harness::study::{Inputs, Setting, SettingTable};
 use crate::input::{Fault, quoted};
 
 impl Inputs for ProblemSets {
@@ -18,7 +18,7 @@ impl Inputs for ProblemSets {
     const DEPEND_ON: &'static [&'static str] = &["defender", "origin"];
 
     fn of_cell(
-        settings: &Settings,
+        settings: &SettingTable,
         overrides: &TrainingOverrides,
         folder: &Path,
         warn: Warn,
@@ -62,7 +62,7 @@ fn read_files(
 }
 
 /// The board of random sets: the one that is set, which must be that of any `fixed` problems.
-fn size(settings: &Settings, fixed: Option<&[Problem]>) -> Result<Size, Fault> {
+fn size(settings: &SettingTable, fixed: Option<&[Problem]>) -> Result<Size, Fault> {
     let fixed = fixed.map(|problems| problems[0].position.size());
     let Some(setting) = settings.get("size") else { return Ok(fixed.unwrap_or(Size::STANDARD)) };
     let size = Size::new(setting.parse()?).map_err(|invalid| setting.fault(invalid))?;

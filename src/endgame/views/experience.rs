@@ -55,15 +55,18 @@ pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
 
 /// A sentence for a hard copy: a game that is played from experience has been paid for in training.
 pub(crate) fn provenance(saved: &Saved, job: &TrainingJob) -> String {
-    let generated =
-        job.curve().iter().map(|row| row.learning_generated).fold(0, u64::saturating_add);
-    let source = saved.source().map(|source| format!(", on top of what {source} had cost"));
+    let (progress, inherited) = (job.progress(), saved.inherited_cost());
+    let source = (!saved.sources().is_empty()).then(|| {
+        let amount =
+            if inherited.is_lower_bound { "what".into() } else { format!("the {inherited} that") };
+        format!(", on top of {amount} {} had cost", saved.sources().join(" and "))
+    });
     let sentence = format!(
         "With the experience of {}: {} on {}, which generated {} in training{}.",
         saved.path().display(),
-        counted(job.completed().unwrap_or(0), "epochs"),
+        counted(progress.completed.unwrap_or(0), "epochs"),
         counted(job.problems(Set::Train).len() as u64, "problems"),
-        counted(generated, "positions"),
+        counted(progress.cost, "positions"),
         source.unwrap_or_default(),
     );
     printable(&sentence).into_owned()

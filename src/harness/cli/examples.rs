@@ -29,7 +29,7 @@ impl Examples {
     pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot create {}", self.dir.display()))?;
-        let files = puzzles.iter().flat_map(|puzzle| puzzle.examples()).chain(SHARED);
+        let files = puzzles.iter().flat_map(|puzzle| puzzle.profile().examples).chain(SHARED);
         let is_study = |name| Path::new(name).extension().is_some_and(|end| end == "toml");
         for (name, text) in files.sorted_by_key(|(name, _)| !is_study(name)) {
             let path = self.dir.join(name);

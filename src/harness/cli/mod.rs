@@ -95,6 +95,9 @@ impl CommandLine {
         }
         let is_called = |command: &Command| Some(command.get_name()) == matches.subcommand_name();
         if let Some(puzzle) = puzzles.iter().find(|it| it.commands().iter().any(is_called)) {
+            if threads.is_some() && !puzzle.profile().uses_threads {
+                console::warn("--threads has no effect here: this command uses one thread".into());
+            }
             return puzzle.run(matches, puzzles);
         }
         match Shared::from_arg_matches(matches)? {

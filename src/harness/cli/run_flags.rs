@@ -10,7 +10,7 @@ use crate::harness::console;
 use crate::harness::console::progress::RunProgress;
 use crate::harness::console::signals;
 use crate::harness::numbers::seconds;
-use crate::harness::run::{Goal, Job, Recipe, Request, Total, drive, text};
+use crate::harness::run::{Config, Goal, Job, RunSpec, Total, Writer, drive, text};
 use crate::harness::solver::SolverFlags;
 use crate::harness::{Profile, Puzzles};
 
@@ -27,9 +27,9 @@ pub(crate) struct RunFlags {
     // TOML, in which `run.toml` records it, has no larger integers.
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
-    /// Start a new run from the experience and settings of RUN
+    /// Start a new run from the experience and settings of RUN; repeat it to merge several
     #[arg(long, value_name = "RUN")]
-    from: Option<PathBuf>,
+    from: Vec<PathBuf>,
     /// Save and stop after this long; without a total, go on until then
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
@@ -45,28 +45,29 @@ impl RunFlags {
     }
 
     pub(crate) const fn has_source(&self) -> bool {
-        self.from.is_some()
+        !self.from.is_empty()
     }
 
     /// Starts or resumes the run, lets `show` print its results, and says how to continue.
     pub(crate) fn run<J: Job>(
         self,
-        recipe: &dyn Recipe,
+        config: &dyn Config,
         total: Option<Total>,
         puzzles: Puzzles,
         show: impl FnOnce(&J) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let puzzle = recipe.profile();
+        let puzzle = config.profile();
         let folder = self.run.unwrap_or_else(|| Path::new("runs").join(puzzle.name));
         let solver = self.solver.program(Path::new(""))?;
-        let request = Request { recipe, seed: self.seed, from: self.from, solver };
+        let spec = RunSpec { config, seed: self.seed, from: self.from, solver };
         let goal = Goal { total, more: self.more, time_limit: self.time_limit };
         signals::catch()?;
+        let run = Writer::open(&folder, &spec, goal, puzzles, &mut console::warn)?;
+        run.job.describe().unused_among(&config.settings()).for_each(console::warn);
         let progress = || RunProgress::new(puzzle, self.time_limit);
-        let finished =
-            drive(&folder, &request, goal, puzzles, &signals::received, &mut progress())?;
+        let finished = drive(run, self.time_limit, &signals::received, &mut progress())?;
         let job: &dyn Any = &*finished.job;
-        show(job.downcast_ref().expect("a command shows the job that its recipe makes"))?;
+        show(job.downcast_ref().expect("a command shows the job that its config makes"))?;
         console::note(&format!("\n{}", text::ending(&finished, puzzle, &folder)));
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::conclude::conclude;
 use crate::harness::console::progress::RunProgress;
 use crate::harness::console::{self, signals};
 use crate::harness::numbers::seconds;
-use crate::harness::run::{Goal, Request, Saved, drive, text};
+use crate::harness::run::{Goal, RunSpec, Saved, Writer, drive, text};
 use crate::harness::solver::Program;
 use crate::harness::study::{Manifest, slurm};
 use crate::harness::{Puzzle, Puzzles};
@@ -62,16 +62,16 @@ fn resume(
     puzzles: Puzzles,
 ) -> anyhow::Result<()> {
     signals::catch()?;
-    let recipe = &*puzzle.resumption();
+    let config = &*puzzle.resumption();
     let mut failures = 0;
     for (run, total) in runs.iter().take_while(|_| !signals::received()) {
         let (folder, goal) = (study.join(run), Goal::total(*total));
         // Where the folder has gone, a run with default settings must not take its place.
         let solver = Saved::open(&folder, puzzles).and_then(|saved| saved.solver_among(solvers));
         let finished = solver.and_then(|solver| {
-            let as_it_is = Request { recipe, seed: None, from: None, solver };
-            let mut progress = RunProgress::new(puzzle.profile(), None);
-            drive(&folder, &as_it_is, goal, puzzles, &signals::received, &mut progress)
+            let as_it_is = RunSpec { config, seed: None, from: Vec::new(), solver };
+            let run = Writer::open(&folder, &as_it_is, goal, puzzles, &mut console::warn)?;
+            drive(run, None, &signals::received, &mut RunProgress::new(puzzle.profile(), None))
         });
         match finished {
             Ok(finished) => console::note(&text::state(&finished, puzzle.profile(), &folder)),

@@ -27,9 +27,10 @@ impl<'a, T> Draft<'a, T> {
     }
 
     pub(super) fn add<J: Job>(&mut self, opened: &Opened<J>, results: T) -> Result<(), Error> {
-        let (run, settings) = (opened.run(), opened.job.settings());
+        let description = opened.job.describe();
+        let (run, settings) = (opened.run(), description.settings.clone());
         if self.source.form == Form::Runs && self.source.paths.len() > 1 {
-            let inputs = opened.job.identity();
+            let inputs = description.identity();
             if let Some(difference) = self.difference(&run, &settings, &inputs) {
                 let rule = format!("the runs of {} may differ only in their seed", self.arm.label);
                 return Err(Error::unfit(opened.folder, format!("{difference}, but {rule}")));

@@ -20,7 +20,7 @@ pub(super) fn explain(path: &Path, text: &str, puzzles: Puzzles) -> Option<Error
     }
     let puzzle = puzzles.iter().find(|puzzle| {
         let curve = puzzle.profile().curve().header;
-        puzzle.other_csvs().iter().chain([&curve]).any(|columns| has_columns(text, columns))
+        puzzle.profile().other_csvs.iter().chain([&curve]).any(|columns| has_columns(text, columns))
     })?;
     let (name, command) = (puzzle.profile().name, puzzle.profile().command);
     let here = here(Saved::is_file(&parent.join("experience.bin")));

@@ -35,7 +35,8 @@ impl<'a, J: Job> Opened<'a, J> {
         is_illustrated: bool,
     ) -> Result<Self, Error> {
         let (path, mut focus, puzzle) = (saved.path(), source.focus, J::profile());
-        let Some(last) = job.completed() else {
+        let progress = job.progress();
+        let Some(last) = progress.completed else {
             return Err(Error::unfit(path, "it has no results yet; wait for it, or resume it"));
         };
         let short = |unit: &str, has: u64, wanted: u64| {
@@ -46,18 +47,18 @@ impl<'a, J: Job> Opened<'a, J> {
         match (source.form, puzzle.effort) {
             (Form::Cell(Total { effort: total @ 1.., .. }), Some(unit)) => {
                 let effort = *focus.effort.insert(focus.effort.map_or(total, |own| own.min(total)));
-                if !Total::effort(effort).is_reached(job) {
-                    return short(unit, job.effort(), effort);
+                if !Total::effort(effort).is_reached(&progress) {
+                    return short(unit, progress.cost, effort);
                 }
                 round = round.min(last);
             }
-            (Form::Cell(_), _) if job.has_ended() => round = round.min(last),
+            (Form::Cell(_), _) if progress.has_ended() => round = round.min(last),
             (Form::Cell(Total { rounds, .. }), _) => {
                 round = focus.round.unwrap_or(rounds).min(rounds);
             }
             _ => {}
         }
-        if job.has_ended() {
+        if progress.has_ended() {
             round = round.min(last);
         } else if last < round {
             return short(puzzle.rounds, last.into(), round.into());
@@ -91,7 +92,11 @@ impl<'a, J: Job> Opened<'a, J> {
             let path = self.folder.join(log.name);
             Some(format!("{} was once edited; {}.", path.display(), self.rest(log)?))
         });
-        let ending = self.job.caveat().filter(|_| self.job.has_ended() && self.round > 0);
+        let ending = self
+            .job
+            .describe()
+            .caveat
+            .filter(|_| self.job.progress().has_ended() && self.round > 0);
         let ending = ending.map(|caveat| match self.folder.display().to_string() {
             folder if folder == row => format!("“{row}”: {caveat}."),
             folder => format!("“{row}”, in its run {folder}: {caveat}."),
@@ -109,20 +114,20 @@ impl<'a, J: Job> Opened<'a, J> {
     }
 
     pub(super) fn run(&self) -> Run {
-        let inputs = self.job.input_arguments().into_iter();
-
+        let (description, progress) = (self.job.describe(), self.job.progress());
+        let inputs = description.inputs.iter().filter(|input| !input.is_default);
         let by_effort =
-            self.saved.total().filter(|total| total.effort > 0 && total.is_reached(self.job));
-        let by_effort = by_effort.filter(|_| self.job.completed() == Some(self.round));
+            self.saved.total().filter(|total| total.effort > 0 && total.is_reached(&progress));
+        let by_effort = by_effort.filter(|_| progress.completed == Some(self.round));
         Run {
             folder: self.folder.to_owned(),
             inputs: inputs
-                .map(|(flag, name)| (flag, self.folder.join(INPUTS).join(name)))
+                .map(|input| (input.flag, self.folder.join(INPUTS).join(input.name)))
                 .collect(),
             seed: self.saved.seed(),
             total: by_effort.unwrap_or(Total::rounds(self.round)),
-            source: self.saved.source().map(str::to_owned),
-            revisions: self.saved.revisions(self.job),
+            source: self.saved.sources().first().cloned(),
+            revisions: self.saved.revisions(&description),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::harness::console;
-use crate::harness::run::{Ending, Job, Observer, Total};
+use crate::harness::run::{self, Ending, Observer, Total};
 use crate::harness::study::{Event, PlannedRun};
 use crate::harness::{Error, Profile};
 
@@ -69,15 +69,15 @@ impl Observer for RunProgress {
         self.progress.suspend(|| console::warn(warning));
     }
 
-    fn progress(&mut self, job: &dyn Job, total: Option<Total>) {
+    fn progress(&mut self, job: &run::Progress, total: Option<Total>) {
         let by_time = self
             .time_limit
             .map_or(0.0, |limit| self.progress.bar.elapsed().div_duration_f64(limit));
         self.progress.show(total.map_or(0.0, |total| total.share(job)).max(by_time), || {
             let rounds = total.map(|total| total.rounds).filter(|&rounds| rounds > 0);
             let of_total = rounds.map_or_else(String::new, |rounds| format!("/{rounds}"));
-            let completed = job.completed().unwrap_or(0);
-            format!("{completed}{of_total} {}  {}", self.puzzle.rounds, job.status())
+            let completed = job.completed.unwrap_or(0);
+            format!("{completed}{of_total} {}  {}", self.puzzle.rounds, job.status)
         });
     }
 }
@@ -122,7 +122,7 @@ impl<'a> StudyProgress<'a> {
     fn count(&mut self, index: usize, ending: Result<Ending, Error>) {
         self.under_way.remove(&index);
         match ending {
-            Ok(Ending::Stopped) => {}
+            Ok(Ending::Interrupted) => {}
             Ok(Ending::AlreadyComplete) => self.skipped += 1,
             Ok(_) => self.finished += 1,
             Err(error) => {

@@ -1,12 +1,10 @@
 //! The one loop: step, tell the observer, save every few seconds, and stop for a named reason.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::goal::Target;
-use super::writer::Writer;
-use super::{Goal, Job, Request, Stop, Total};
-use crate::harness::{Error, Puzzles};
+use super::{Ending, Job, Progress, Stop, Total, Writer};
+use crate::harness::Error;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 /// A large run saves less often, so that saving takes at most about a tenth of its time.
@@ -17,24 +15,12 @@ pub(crate) trait Observer {
     fn warn(&mut self, warning: String);
 
     /// Called before the first step and after each.
-    fn progress(&mut self, _job: &dyn Job, _total: Option<Total>) {}
+    fn progress(&mut self, _progress: &Progress, _total: Option<Total>) {}
 }
 
 /// Nobody is watching.
 impl Observer for () {
     fn warn(&mut self, _: String) {}
-}
-
-/// Why the loop ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ending {
-    /// The run had reached its total before, and was not touched.
-    AlreadyComplete,
-    Complete,
-    TimeLimit,
-    /// There was no total, and nothing more to gain.
-    Spent,
-    Stopped,
 }
 
 /// A run as the loop left and saved it.
@@ -44,29 +30,27 @@ pub(crate) struct Finished {
     pub total: Option<Total>,
 }
 
-/// Starts or resumes the run in `folder`, and takes it to `goal`.
+/// Takes `run` to its total, or as far as it comes within `time_limit`.
 pub(crate) fn drive(
-    folder: &Path,
-    request: &Request,
-    goal: Goal,
-    puzzles: Puzzles,
+    mut run: Writer,
+    time_limit: Option<Duration>,
     stop: Stop,
     observer: &mut dyn Observer,
 ) -> Result<Finished, Error> {
-    let deadline = goal.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-    let mut run = Writer::open(folder, request, goal, puzzles, &mut |text| observer.warn(text))?;
+    let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let target = run.record.target;
-    if target.is_reached(&*run.job) && run.record.closed {
+    if target.is_reached(&run.job.progress()) && run.record.closed {
         return Ok(Finished { job: run.job, ending: Ending::AlreadyComplete, total: target.total });
     }
     let mut logs = run.begin(&mut |text| observer.warn(text))?;
     // The first save says that the run is open, before any row can get ahead of a checkpoint.
     let mut next_save = Instant::now();
     let ending = loop {
-        observer.progress(&*run.job, target.total);
+        let progress = run.job.progress();
+        observer.progress(&progress, target.total);
         let now = Instant::now();
         let out_of_time = deadline.is_some_and(|end| now >= end);
-        if let Some(ending) = ending(&*run.job, target, stop(), out_of_time) {
+        if let Some(ending) = ending(&progress, target, stop(), out_of_time) {
             break ending;
         }
         if now >= next_save {
@@ -75,23 +59,25 @@ pub(crate) fn drive(
         }
         run.step(&mut logs, stop)?;
     };
-    if ending != Ending::Stopped {
+    if ending != Ending::Interrupted {
         run.record.target.more = None;
     }
     run.save(&logs, true)?;
     Ok(Finished { job: run.job, ending, total: target.total })
 }
 
-fn ending(job: &dyn Job, target: Target, stopped: bool, out_of_time: bool) -> Option<Ending> {
-    if target.is_reached(job) {
+fn ending(progress: &Progress, target: Target, stopped: bool, out_of_time: bool) -> Option<Ending> {
+    if progress.has_ended() {
+        progress.ending
+    } else if target.is_reached(progress) {
         Some(Ending::Complete)
     } else if stopped {
-        Some(Ending::Stopped)
+        Some(Ending::Interrupted)
     } else if out_of_time {
         Some(Ending::TimeLimit)
     } else {
         // A job that is spent can still count rounds, but would never reach an effort.
-        let has_rounds = |total: Total| job.completed() >= Some(total.rounds);
-        (target.total.is_none_or(has_rounds) && job.is_spent()).then_some(Ending::Spent)
+        let has_rounds = |total: Total| progress.completed >= Some(total.rounds);
+        progress.ending.filter(|_| target.total.is_none_or(has_rounds))
     }
 }

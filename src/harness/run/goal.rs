@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Job;
+use super::Progress;
 use crate::harness::Profile;
 
 /// What a run is to have in all. It ends with the first round that reaches both figures. A user
@@ -12,7 +12,7 @@ use crate::harness::Profile;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Total {
     pub rounds: u32,
-    /// In the unit of [`Job::effort`].
+    /// In the unit of [`Progress::cost`].
     #[serde(default)]
     pub effort: u64,
 }
@@ -31,15 +31,16 @@ impl Total {
         Self { rounds: self.rounds.max(other.rounds), effort: self.effort.max(other.effort) }
     }
 
-    pub(crate) fn is_reached(self, job: &dyn Job) -> bool {
-        job.has_ended() || (job.completed() >= Some(self.rounds) && job.effort() >= self.effort)
+    pub(crate) fn is_reached(self, progress: &Progress) -> bool {
+        progress.has_ended()
+            || (progress.completed >= Some(self.rounds) && progress.cost >= self.effort)
     }
 
     /// How much of it is done, from 0 to 1.
-    pub(crate) fn share(self, job: &dyn Job) -> f64 {
+    pub(crate) fn share(self, progress: &Progress) -> f64 {
         let share = |done: f64, total: f64| if done < total { done / total } else { 1.0 };
-        let rounds = job.completed().map_or(0.0, |rounds| f64::from(rounds) + job.fraction());
-        share(rounds, self.rounds.into()).min(share(job.effort() as f64, self.effort as f64))
+        let rounds = progress.completed.map_or(0.0, |rounds| f64::from(rounds) + progress.fraction);
+        share(rounds, self.rounds.into()).min(share(progress.cost as f64, self.effort as f64))
     }
 
     /// Its flag and the flag's value.
@@ -73,8 +74,8 @@ impl Goal {
         Self { total: Some(total), ..Self::default() }
     }
 
-    pub(super) fn target(self, job: &dyn Job, last: Target, default_rounds: u32) -> Target {
-        let completed = job.completed().unwrap_or(0);
+    pub(super) fn target(self, progress: &Progress, last: Target, default_rounds: u32) -> Target {
+        let completed = progress.completed.unwrap_or(0);
         let total = match self {
             Self { total: Some(total), .. } => Some(total),
             // Repeating an interrupted command finishes the same run, with `--more` too.
@@ -82,7 +83,7 @@ impl Goal {
             Self { more: Some(more), .. } => Some(Total::rounds(completed.saturating_add(more))),
             Self { time_limit: Some(_), .. } => None,
             _ => {
-                let begun = completed.saturating_add((job.fraction() > 0.0).into());
+                let begun = completed.saturating_add((progress.fraction > 0.0).into());
                 Some(last.total.unwrap_or(Total::rounds(begun.max(default_rounds))))
             }
         };
@@ -91,7 +92,7 @@ impl Goal {
 }
 
 impl Target {
-    pub(super) fn is_reached(self, job: &dyn Job) -> bool {
-        self.total.map_or_else(|| job.has_ended(), |total| total.is_reached(job))
+    pub(super) fn is_reached(self, progress: &Progress) -> bool {
+        self.total.map_or_else(|| progress.has_ended(), |total| total.is_reached(progress))
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::rows::PlainRows;
 use crate::harness::Error;
@@ -17,8 +17,8 @@ pub(crate) struct LogSpec {
     pub header: &'static str,
 }
 
-/// The part of a log that a checkpoint vouches for.
-#[derive(Debug, Clone)]
+/// The part of a log that a checkpoint vouches for. Checkpoints hold this as it is.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct LogPrefix {
     pub name: String,
     pub length: u64,

@@ -1,14 +1,16 @@
 //! Reading a run, which may be in progress.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::checkpoint::{self, Stored, Version};
+use super::checkpoint::{self, Stored};
+use super::cost::Ancestry;
 use super::log::LogPrefix;
 use super::record::Record;
 use super::rows::PlainRows;
-use super::{Job, Revision, Total};
+use super::{Cost, Description, Job, Revision, Total, Version};
 use crate::harness::solver::Program;
 use crate::harness::{Error, Puzzle, Puzzles, files};
 use crate::input::quoted;
@@ -54,9 +56,25 @@ impl Saved {
         self.stored.seed()
     }
 
-    /// The run that this one started from, as its user spelt it.
-    pub(crate) fn source(&self) -> Option<&str> {
-        self.stored.record.from.as_deref()
+    /// The runs that this one started from, as its user spelt them.
+    pub(crate) fn sources(&self) -> &[String] {
+        &self.stored.record.sources
+    }
+
+    /// What those runs and their own sources had cost. [`Cost::plus`] adds this run's own cost.
+    pub(crate) fn inherited_cost(&self) -> Cost {
+        self.stored.record.ancestry.cost()
+    }
+
+    /// The ancestry of a run that starts from `sources`.
+    pub(super) fn ancestry_of(sources: &[Self]) -> Result<Ancestry, Error> {
+        let mut all = Ancestry::default();
+        for source in sources {
+            let (job, ancestry) = (source.any_job()?, &source.stored.record.ancestry);
+            let origin = [("seed", source.seed().to_string()), ("from", ancestry.identity())];
+            all.add(job.describe().digest(origin), job.progress().cost, ancestry);
+        }
+        Ok(all)
     }
 
     /// What it was last asked to reach.
@@ -65,25 +83,31 @@ impl Saved {
     }
 
     /// Of the algorithms that have worked on it. `job` is its own.
-    pub(crate) fn revisions(&self, job: &dyn Job) -> BTreeSet<Revision> {
-        match self.stored.version {
-            Version::V1 => {
-                job.revisions().into_iter().map(|now| Revision { number: 1, ..now }).collect()
-            }
-            Version::V2 => self.stored.record.revisions.clone(),
+    pub(crate) fn revisions(&self, job: &Description) -> BTreeSet<Revision> {
+        if self.stored.version > Version::V1 {
+            return self.stored.record.revisions.clone();
         }
+        job.revisions.iter().map(|now| Revision::new(&now.algorithm, 1)).collect()
+    }
+
+    pub(super) const fn record(&self) -> &Record {
+        &self.stored.record
     }
 
     /// Its record, migrated to the latest version. `job` is its own.
-    pub(super) fn into_record(self, job: &dyn Job) -> Record {
-        Record { revisions: self.revisions(job), settings: job.settings(), ..self.stored.record }
+    pub(super) fn into_record(self, job: &Description) -> Record {
+        let (revisions, settings) = (self.revisions(job), job.settings.clone());
+        Record { settings, revisions, ..self.stored.record }
+    }
+
+    /// Whether `program` has the command of its solver.
+    pub(super) fn has_solver(&self, program: &Program) -> bool {
+        self.stored.solver().is_some_and(|own| own.command() == program.command)
     }
 
     /// The one of `programs` that is its solver, if it has one. Its files must be as they were.
     pub(crate) fn solver_among(&self, programs: &[Program]) -> Result<Option<Program>, Error> {
-        let stored = self.stored.solver();
-        let is_own = |it: &&Program| stored.as_ref().is_some_and(|own| own.command() == it.command);
-        match programs.iter().filter(is_own).max_by_key(|program| program.timeout) {
+        match programs.iter().filter(|it| self.has_solver(it)).max_by_key(|it| it.timeout) {
             Some(program) if !self.stored.record.revisions.contains(&program.revision()) => {
                 Err(program.failed("has been edited since the run was made; submit again", ""))
             }
@@ -93,26 +117,26 @@ impl Saved {
 
     /// Its job, of whichever puzzle.
     pub(crate) fn any_job(&self) -> Result<Box<dyn Job>, Error> {
-        self.puzzle.open(self)
-    }
-
-    pub(crate) fn job<J: Job>(&self) -> Result<J, Error> {
         let path = self.file.clone();
-        let (found, wanted) = (self.puzzle.profile(), J::profile());
-        if found.tag != wanted.tag {
-            return Err(Error::OtherPuzzle { path, found, wanted });
-        }
-        let mut job = match J::restore(&self.stored) {
+        let job = match self.puzzle.restore(&self.stored) {
             Ok(job) => job,
             Err(cause) => return Err(Error::Damaged { path, cause }),
         };
-        self.puzzle.equip(&mut job);
         // Going on without a setting would give other results than the run was started for.
-        let known = job.settings();
+        let known = job.describe().settings;
         match self.stored.record.settings.keys().find(|&key| !known.contains_key(key)) {
             Some(key) => Err(Error::Newer { path, novelty: format!("setting {}", quoted(key)) }),
             None => Ok(job),
         }
+    }
+
+    pub(crate) fn job<J: Job>(&self) -> Result<J, Error> {
+        let (found, wanted) = (self.puzzle.profile(), J::profile());
+        if found.tag != wanted.tag {
+            return Err(Error::OtherPuzzle { path: self.file.clone(), found, wanted });
+        }
+        let job: Box<dyn Any> = self.any_job()?;
+        Ok(*job.downcast().expect("a puzzle has one type of job"))
     }
 
     /// The first log that is missing, or no longer holds what the run wrote.

@@ -1,29 +1,29 @@
 //! A run that this process may change: opening it, and committing checkpoints.
 
 use std::fs;
+use std::iter::zip;
 use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::goal::Target;
 use super::record::Record;
-use super::{Goal, Job, Lock, Logs, Request, Resumed, Saved, Stop, checkpoint, folder};
+use super::{Goal, Job, Launch, Lock, Logs, Resumed, RunSpec, Saved, Stop, checkpoint, folder};
 use crate::harness::files::{self, Warn};
 use crate::harness::{Blame, Error, Profile, Puzzles};
 
-pub(super) struct Writer {
+pub(crate) struct Writer {
     pub job: Box<dyn Job>,
-    pub record: Record,
+    pub(super) record: Record,
     puzzle: &'static Profile,
     folder: PathBuf,
     lock: Lock,
 }
 
 impl Writer {
-    /// Opens the run in `folder` if it agrees with `request`, or makes it if there is none.
-    pub(super) fn open(
+    /// Opens the run in `folder` if it agrees with `spec`, or makes it if there is none.
+    pub(crate) fn open(
         folder: &Path,
-        request: &Request,
+        spec: &RunSpec,
         goal: Goal,
         puzzles: Puzzles,
         warn: Warn,
@@ -32,84 +32,81 @@ impl Writer {
             if folder.ends_with(checkpoint::FILE) { files::parent(folder) } else { folder };
         let shown = folder.display();
         let writer = if folder::is_run(folder) {
-            Self::resume(folder, request, goal, puzzles)?
+            Self::resume(folder, spec, goal, puzzles)?
         } else {
-            let new = Self::create(folder, request, goal, puzzles)?;
+            let new = Self::create(folder, spec, goal, puzzles)?;
             if goal.more.is_some() {
                 warn(format!("there was no run at {shown} to go on with; starting one"));
             }
             new
         };
-        if let Some(caveat) = writer.job.caveat() {
+        if let Some(caveat) = writer.job.describe().caveat {
             warn(format!("{shown}: {caveat}"));
         }
         Ok(writer)
     }
 
-    fn resume(
-        folder: &Path,
-        request: &Request,
-        goal: Goal,
-        puzzles: Puzzles,
-    ) -> Result<Self, Error> {
+    fn resume(folder: &Path, spec: &RunSpec, goal: Goal, puzzles: Puzzles) -> Result<Self, Error> {
         // A folder that is not ours must not even get a lock file.
         if !checkpoint::is_experience(&folder.join(checkpoint::FILE)) {
             Saved::open(folder, puzzles)?;
         }
         let lock = Lock::take(folder)?;
         let saved = Saved::open(folder, puzzles)?;
-        let Resumed { mut job, differing_inputs: mut differences } =
-            request.recipe.resume(&saved)?;
-        let mut record = saved.into_record(&*job);
-        let is_source =
-            |from: &&PathBuf| record.from.iter().any(|kept| may_be_same(kept.as_ref(), from));
-        if let Some(from) = request.from.as_ref().filter(|from| !is_source(from)) {
-            let (run, from) = (folder.to_owned(), from.display().to_string());
-            return Err(Error::OtherSource { run, from });
+        let launch = Launch {
+            solver: spec.solver.as_ref().filter(|program| saved.has_solver(program)),
+            last: saved.record().target,
+            ..spec.launch(goal)
+        };
+        let Resumed { job, differing_inputs: mut differences } =
+            spec.config.resume(&saved, launch)?;
+        let (puzzle, description) = (spec.config.profile(), job.describe());
+        let mut record = saved.into_record(&description);
+        let are_its_sources = spec.from.len() == record.sources.len()
+            && zip(&record.sources, &spec.from).all(|(kept, it)| may_be_same(kept.as_ref(), it));
+        if !spec.from.is_empty() && !are_its_sources {
+            let from = spec.from.iter().map(|from| from.display()).join(" and ");
+            return Err(Error::OtherSource { run: folder.to_owned(), from });
         }
-        differences.extend(request.differences(&*job, record.seed));
+        differences.extend(spec.differences(&description, record.seed));
         if !differences.is_empty() {
             return Err(Error::Contradiction { run: folder.to_owned(), differences });
         }
-        let puzzle = request.recipe.profile();
-        record.target = goal.target(&*job, record.target, puzzle.default_rounds);
-        request.hand_over(&mut *job, record.target.total).map_err(|error| error.within(folder))?;
+        spec.check_solver(&description).map_err(|error| error.within(folder))?;
+        record.target = launch.target(&job.progress());
         Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock })
     }
 
-    fn create(
-        folder: &Path,
-        request: &Request,
-        goal: Goal,
-        puzzles: Puzzles,
-    ) -> Result<Self, Error> {
+    fn create(folder: &Path, spec: &RunSpec, goal: Goal, puzzles: Puzzles) -> Result<Self, Error> {
         folder::check_vacant(folder)?;
-        let (puzzle, seed) = (request.recipe.profile(), request.seed.unwrap_or(0));
-        let source = request.from.as_deref().map(|from| Saved::open(from, puzzles)).transpose()?;
-        let mut job = request.recipe.create(seed, source.as_ref()).map_err(|error| {
-            match (&request.from, &error) {
-                (Some(from), Error::Refused { blame: Blame::Inputs, .. }) => error.within(from),
+        let (puzzle, seed) = (spec.config.profile(), spec.seed.unwrap_or(0));
+        let sources: Vec<_> = spec.from.iter().map(|it| Saved::open(it, puzzles)).try_collect()?;
+        let launch = spec.launch(goal);
+        let job = spec.config.create(seed, &sources, launch).map_err(|error| {
+            match (&spec.from[..], &error) {
+                ([from], Error::Refused { blame: Blame::Inputs, .. }) => error.within(from),
                 _ => error,
             }
         })?;
-        let target = goal.target(&*job, Target::default(), puzzle.default_rounds);
-        request.hand_over(&mut *job, target.total)?;
+        let description = job.describe();
+        spec.check_solver(&description)?;
         let mut record = Record {
             tag: puzzle.tag,
             program: env!("CARGO_PKG_VERSION").to_owned(),
             seed,
-            from: request.from.as_ref().map(|from| from.display().to_string()),
-            target,
+            sources: spec.from.iter().map(|from| from.display().to_string()).collect(),
+            ancestry: Saved::ancestry_of(&sources)?,
+            target: launch.target(&job.progress()),
             logs: Vec::new(),
             closed: false,
-            settings: job.settings(),
-            revisions: job.revisions().into_iter().collect(),
+            settings: description.settings,
+            revisions: description.revisions.into_iter().collect(),
         };
         let lock = folder::create(folder, || {
             let inputs = folder.join(folder::INPUTS);
             fs::create_dir_all(&inputs).map_err(Error::io("create", &inputs))?;
-            for (name, text) in job.input_copies() {
-                files::replace(&inputs.join(name), text.as_bytes())?;
+            for input in &description.inputs {
+                files::replace(&inputs.join(input.name), (input.text)().as_bytes())?;
             }
             record.logs = Logs::create(folder, puzzle.logs)?;
             commit(folder, &*job, &record)
@@ -119,7 +116,7 @@ impl Writer {
 
     /// Readies the run for work under this program's algorithms, and opens its logs.
     pub(super) fn begin(&mut self, warn: Warn) -> Result<Logs, Error> {
-        let changed = self.record.admit(&*self.job);
+        let changed = self.record.admit(&self.job.describe().revisions);
         if !changed.is_empty() {
             let changed = changed.iter().map(|new| format!("{} {}", new.algorithm, new.number));
             warn(format!(
@@ -140,7 +137,7 @@ impl Writer {
         // A mistyped solver must not leave a run that the corrected command would contradict.
         if matches!(stepped, Err(Error::Solver(_)))
             && logs.are_empty()
-            && self.job.completed().is_none()
+            && self.job.progress().completed.is_none()
         {
             folder::abandon(&self.folder)?;
         }

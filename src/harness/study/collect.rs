@@ -100,8 +100,8 @@ struct Curve {
 fn curve(run: &Path, cell: &Cell, puzzle: &Profile, puzzles: Puzzles) -> Result<Curve, Error> {
     let saved = Saved::open(run, puzzles)?;
     let fault = |message: String| Error::unfit(run, message);
-    let job = saved.any_job()?;
-    if !cell.total.is_reached(&*job) {
+    let progress = saved.any_job()?.progress();
+    if !cell.total.is_reached(&progress) {
         return Err(fault(format!("it has not finished its {}", cell.total.as_flag(puzzle).0)));
     }
     let remedy = "restore it, or remove the run's folder to have it made anew";
@@ -126,5 +126,5 @@ fn curve(run: &Path, cell: &Cell, puzzle: &Profile, puzzles: Puzzles) -> Result<
     let last = last.map_or(u32::MAX, |&(round, _)| round);
     let counted = rows.into_iter().filter(|&(round, _)| round <= last);
     let rows = counted.map(|(_, row)| row).collect();
-    Ok(Curve { seed: saved.seed(), rows, has_failed: job.has_failed() })
+    Ok(Curve { seed: saved.seed(), rows, has_failed: progress.has_failed() })
 }

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::setting::line_at;
 use super::typography::{keyword, straighten};
-use super::{Setting, Settings};
+use super::{Setting, SettingTable};
 use crate::harness::files::{self, Text, Warn};
 use crate::harness::run::flag_value;
 use crate::harness::{Error, Puzzle, Puzzles};
@@ -25,17 +25,17 @@ pub(crate) struct Experiment {
     /// What the paths in it are relative to.
     pub(super) folder: PathBuf,
     pub(super) seeds: Vec<u64>,
-    fixed: Settings,
+    fixed: SettingTable,
     /// For each setting, the values to try.
     grid: Vec<Vec<Setting>>,
     /// Exceptions to `fixed`, with their names. Each is tried with the whole grid.
-    cases: Vec<(Option<String>, Settings)>,
+    cases: Vec<(Option<String>, SettingTable)>,
 }
 
 /// One case with one value of each setting in the grid.
 pub(super) struct Combination {
     pub label: String,
-    pub settings: Settings,
+    pub settings: SettingTable,
 }
 
 impl Experiment {
@@ -57,7 +57,7 @@ impl Experiment {
             text,
             folder: folder.to_owned(),
             seeds: vec![0],
-            fixed: Settings::default(),
+            fixed: SettingTable::default(),
             grid: Vec::new(),
             cases: Vec::new(),
         };
@@ -77,7 +77,7 @@ impl Experiment {
             let line = line_at(&text, error.span().map_or(0, |span| span.start));
             Fault::at(line, format!("not valid TOML: {}", error.message()))
         })?;
-        let headings = Settings::read(document.get_ref(), &text)?;
+        let headings = SettingTable::read(document.get_ref(), &text)?;
         let mut faults = Faults::default();
         for (heading, value) in headings.0.iter().zip(document.get_ref().values()) {
             faults.note(self.parse_part(heading, value.get_ref(), &text, puzzles));
@@ -112,9 +112,9 @@ impl Experiment {
         match heading.key.as_str() {
             "problem" => self.puzzle = puzzle(heading, puzzles)?,
             "seeds" => self.seeds = seeds(heading)?,
-            "settings" => self.fixed = Settings::read_section(heading, value, text)?,
+            "settings" => self.fixed = SettingTable::read_section(heading, value, text)?,
             "grid" => {
-                self.grid = Settings::read_section(heading, value, text)?
+                self.grid = SettingTable::read_section(heading, value, text)?
                     .0
                     .iter()
                     .map(axis)
@@ -125,7 +125,7 @@ impl Experiment {
                     .as_array()
                     .ok_or_else(|| heading.fault("start each case with [[cases]]"))?;
                 for case in cases {
-                    let mut settings = Settings::read_section(heading, case.get_ref(), text)?;
+                    let mut settings = SettingTable::read_section(heading, case.get_ref(), text)?;
                     let name: Option<String> = settings.parse("name")?;
                     settings.0.retain(|setting| setting.key != "name");
                     let name =
@@ -149,7 +149,7 @@ impl Experiment {
 
     /// Case by case; within a case, the last setting of the grid changes fastest.
     pub(super) fn combinations(&self) -> Vec<Combination> {
-        let plain = [(None, Settings::default())];
+        let plain = [(None, SettingTable::default())];
         let mut combinations = Vec::new();
         for (name, case) in if self.cases.is_empty() { &plain[..] } else { &self.cases } {
             let axes = self.grid.iter().filter(|axis| case.get(&axis[0].key).is_none());

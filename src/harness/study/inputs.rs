@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Settings;
+use super::SettingTable;
 use crate::harness::files::Warn;
 use crate::input::Fault;
 
@@ -18,7 +18,7 @@ pub(crate) trait Inputs: Clone {
 
     /// Reads or draws the inputs that `settings` name. Paths are relative to `folder`.
     fn of_cell(
-        settings: &Settings,
+        settings: &SettingTable,
         overrides: &Self::Overrides,
         folder: &Path,
         warn: Warn,

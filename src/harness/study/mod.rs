@@ -24,7 +24,7 @@ pub(crate) use inputs::Inputs;
 pub(crate) use manifest::Manifest;
 pub(crate) use plan::{Plan, PlannedRun};
 pub(crate) use pool::{Event, Workers};
-pub(crate) use setting::{Setting, Settings};
+pub(crate) use setting::{Setting, SettingTable};
 
 /// The files in a study's folder that only `run` may write.
 pub(crate) const FILES: [&str; 2] = [manifest::FILE, collect::FILE];

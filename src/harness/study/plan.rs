@@ -10,7 +10,7 @@ use super::resolver::{Resolved, Resolver};
 use super::{Experiment, Inputs, Manifest};
 use crate::harness::files::Warn;
 use crate::harness::run::{
-    Finished, Goal, Job, Observer, Recipe, Request, Saved, Stop, Total, drive,
+    Config, Finished, Goal, Observer, Progress, RunSpec, Saved, Stop, Total, Writer, drive,
 };
 use crate::harness::solver::Program;
 use crate::harness::{Error, Profile, Puzzles};
@@ -31,7 +31,7 @@ pub(crate) struct PlannedRun {
     pub seed: u64,
     pub total: Total,
     pub solver: Option<Program>,
-    recipe: Arc<dyn Recipe>,
+    config: Arc<dyn Config>,
 }
 
 impl PlannedRun {
@@ -42,47 +42,49 @@ impl PlannedRun {
         stop: Stop,
         observer: &mut dyn Observer,
     ) -> Result<Finished, Error> {
-        let request = Request {
-            recipe: &*self.recipe,
+        let spec = RunSpec {
+            config: &*self.config,
             seed: Some(self.seed),
-            from: None,
+            from: Vec::new(),
             solver: self.solver.clone(),
         };
-        drive(&study.join(&self.folder), &request, Goal::total(self.total), puzzles, stop, observer)
+        let (folder, goal) = (study.join(&self.folder), Goal::total(self.total));
+        let run = Writer::open(&folder, &spec, goal, puzzles, &mut |text| observer.warn(text))?;
+        drive(run, None, stop, observer)
     }
 
     /// Makes its folder if there is none, does no work, and says whether it is finished.
     pub(crate) fn prepare(&self, study: &Path, puzzles: Puzzles) -> Result<bool, Error> {
-        let job = match self.job(study, puzzles)? {
-            Some(job) => job,
-            None => self.drive(study, puzzles, &|| true, &mut ())?.job,
+        let progress = match self.progress(study, puzzles)? {
+            Some(progress) => progress,
+            None => self.drive(study, puzzles, &|| true, &mut ())?.job.progress(),
         };
-        Ok(self.total.is_reached(&*job) && !job.has_failed())
+        Ok(self.total.is_reached(&progress) && !progress.has_failed())
     }
 
-    /// Its state, if it has started.
-    pub(crate) fn job(
+    /// How far it has come, if it has started.
+    pub(crate) fn progress(
         &self,
         study: &Path,
         puzzles: Puzzles,
-    ) -> Result<Option<Box<dyn Job>>, Error> {
+    ) -> Result<Option<Progress>, Error> {
         match Saved::open(&study.join(&self.folder), puzzles) {
             Err(Error::NoRun(_)) => Ok(None),
-            saved => saved?.any_job().map(Some),
+            saved => Ok(Some(saved?.any_job()?.progress())),
         }
     }
 }
 
 impl Plan {
-    /// Checks the whole experiment, and reads its inputs. Nothing is written. `recipe` is called
+    /// Checks the whole experiment, and reads its inputs. Nothing is written. `config` is called
     /// for each cell.
-    pub(crate) fn new<I: Inputs, R: Recipe + 'static>(
+    pub(crate) fn new<I: Inputs, R: Config + 'static>(
         experiment: &Experiment,
         warn: Warn,
-        recipe: impl Fn(I::Overrides, I) -> R,
+        config: impl Fn(I::Overrides, I) -> R,
     ) -> Result<Self, Error> {
-        let recipe = |overrides, inputs| Arc::new(recipe(overrides, inputs)) as Arc<dyn Recipe>;
-        Resolver::new(experiment, &recipe)
+        let config = |overrides, inputs| Arc::new(config(overrides, inputs)) as Arc<dyn Config>;
+        Resolver::new(experiment, &config)
             .and_then(|resolver| Self::expand(experiment, resolver, warn))
             .map_err(|error| experiment.text.locate(&error))
     }
@@ -121,7 +123,7 @@ impl Plan {
             let Some(resolved) = faults.note(resolver.resolve(&label, &settings, warn)) else {
                 continue;
             };
-            let Resolved { recipe, solver, identity, total, settings } = resolved;
+            let Resolved { config, solver, identity, total, settings } = resolved;
             let first = *first_runs.entry(identity).or_insert_with(|| {
                 let label = Arc::<str>::from(label.as_str());
                 plan.runs.extend(experiment.seeds.iter().map(|&seed| PlannedRun {
@@ -130,7 +132,7 @@ impl Plan {
                     seed,
                     total: Total::default(),
                     solver: solver.clone(),
-                    recipe: Arc::clone(&recipe),
+                    config: Arc::clone(&config),
                 }));
                 plan.runs.len() - experiment.seeds.len()
             });

@@ -7,7 +7,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 
 use super::PlannedRun;
-use crate::harness::run::{Ending, Job, Observer, Stop, Total};
+use crate::harness::run::{Ending, Observer, Progress, Stop, Total};
 use crate::harness::{Error, Puzzles};
 
 #[derive(Debug, Clone, Copy)]
@@ -78,7 +78,7 @@ impl Observer for Reporter<'_> {
         self.send(Event::Warning(warning));
     }
 
-    fn progress(&mut self, job: &dyn Job, total: Option<Total>) {
-        self.send(Event::Progress(self.index, total.map_or(0.0, |total| total.share(job))));
+    fn progress(&mut self, progress: &Progress, total: Option<Total>) {
+        self.send(Event::Progress(self.index, total.map_or(0.0, |total| total.share(progress))));
     }
 }

@@ -1,22 +1,20 @@
-//! From the settings of a cell to the recipe of its runs, and to their name.
+//! From the settings of a cell to the config of its runs, and to their name.
 
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::Xxh3;
-
 use super::flags::Flags;
-use super::{Experiment, Inputs, Setting, Settings};
+use super::{Experiment, Inputs, Setting, SettingTable};
 use crate::harness::files::Warn;
-use crate::harness::run::{Job, Recipe, Request, Total, flag_value};
+use crate::harness::run::{Config, Goal, RunSpec, Total, flag_value};
 use crate::harness::solver::{Program, SolverFlags};
 use crate::harness::{Blame, Error, Profile};
 use crate::input::{Fault, Faults, ParseError, quoted};
 
 /// A combination of settings that a job has accepted.
 pub(super) struct Resolved {
-    pub recipe: Arc<dyn Recipe>,
+    pub config: Arc<dyn Config>,
     pub solver: Option<Program>,
     /// Equal for combinations whose runs would be the same, however they were spelt.
     pub identity: u64,
@@ -25,13 +23,13 @@ pub(super) struct Resolved {
     pub settings: toml::Table,
 }
 
-type MakeRecipe<'a, I> = &'a dyn Fn(<I as Inputs>::Overrides, I) -> Arc<dyn Recipe>;
+type MakeConfig<'a, I> = &'a dyn Fn(<I as Inputs>::Overrides, I) -> Arc<dyn Config>;
 
 pub(super) struct Resolver<'a, I: Inputs> {
     puzzle: &'static Profile,
     folder: &'a Path,
     flags: Flags,
-    recipe: MakeRecipe<'a, I>,
+    config: MakeConfig<'a, I>,
     /// By the settings that they depend on, so that cells share one copy of their problems.
     inputs: HashMap<String, I>,
 }
@@ -40,7 +38,7 @@ impl<'a, I: Inputs> Resolver<'a, I> {
     /// Checks each key and value on its own, so that a fault is reported once and with its line.
     pub(super) fn new(
         experiment: &'a Experiment,
-        recipe: MakeRecipe<'a, I>,
+        config: MakeConfig<'a, I>,
     ) -> Result<Self, ParseError> {
         let (puzzle, flags) =
             (experiment.puzzle.profile(), Flags::of::<I::Overrides>(experiment.puzzle));
@@ -62,13 +60,13 @@ impl<'a, I: Inputs> Resolver<'a, I> {
             });
         }
         faults.check()?;
-        Ok(Self { puzzle, folder: &experiment.folder, flags, recipe, inputs: HashMap::new() })
+        Ok(Self { puzzle, folder: &experiment.folder, flags, config, inputs: HashMap::new() })
     }
 
     pub(super) fn resolve(
         &mut self,
         label: &str,
-        given: &Settings,
+        given: &SettingTable,
         warn: Warn,
     ) -> Result<Resolved, Fault> {
         let refusal = |error: Error| match error {
@@ -81,27 +79,27 @@ impl<'a, I: Inputs> Resolver<'a, I> {
         };
         let overrides = self.flags.parse(&given.0)?;
         let inputs = self.inputs(given, &overrides, warn)?;
-        let recipe = (self.recipe)(overrides, inputs);
-        let mut job = recipe.create(0, None).map_err(refusal)?;
+        let config = (self.config)(overrides, inputs);
         let total = self.total(given)?;
         let solver =
             self.flags.parse::<SolverFlags>(&given.0)?.program(self.folder).map_err(refusal)?;
-        let request = Request { recipe: &*recipe, seed: None, from: None, solver };
-        request.hand_over(&mut *job, Some(total)).map_err(refusal)?;
-        let solver = request.solver;
-        let mut settings = job.settings();
-        for (key, default) in job.unstated_defaults() {
-            settings.entry(key).or_insert(default);
-        }
+        let spec = RunSpec { config: &*config, seed: None, from: Vec::new(), solver };
+        let job = config.create(0, &[], spec.launch(Goal::total(total))).map_err(refusal)?;
+        let job = job.describe();
+        spec.check_solver(&job).map_err(refusal)?;
+        let solver = spec.solver;
+        let identity =
+            job.digest(solver.iter().map(|it| ("solver's files", it.digest.to_string())));
+        let mut settings = job.all_settings();
         let (unit, amount) = total.as_flag(self.puzzle);
         settings.insert(unit.to_owned(), (amount as i64).into());
         let is_input = |setting: &&Setting| I::KEYS.contains(&setting.key.as_str());
         let inputs = given.0.iter().filter(is_input);
         settings.extend(inputs.map(|input| (input.key.clone(), flag_value(&input.value).into())));
-        Ok(Resolved { identity: identity(&*job, solver.as_ref()), recipe, solver, total, settings })
+        Ok(Resolved { config, solver, identity, total, settings })
     }
 
-    fn total(&self, given: &Settings) -> Result<Total, Fault> {
+    fn total(&self, given: &SettingTable) -> Result<Total, Fault> {
         let Profile { rounds, default_rounds, effort, .. } = *self.puzzle;
         match (given.parse(rounds)?, effort.and_then(|key| given.get(key))) {
             (Some(_), Some(effort)) => {
@@ -114,7 +112,7 @@ impl<'a, I: Inputs> Resolver<'a, I> {
 
     fn inputs(
         &mut self,
-        given: &Settings,
+        given: &SettingTable,
         overrides: &I::Overrides,
         warn: Warn,
     ) -> Result<I, Fault> {
@@ -126,21 +124,4 @@ impl<'a, I: Inputs> Resolver<'a, I> {
         }
         Ok(self.inputs[&key].clone())
     }
-}
-
-/// Run folders are named by this, so a change to it makes every stored study start afresh.
-fn identity(job: &dyn Job, solver: Option<&Program>) -> u64 {
-    let settings = job.settings();
-    let mut parts: Vec<_> =
-        settings.iter().map(|(key, value)| (key.as_str(), flag_value(value))).collect();
-    parts.extend(job.identity());
-    parts.extend(solver.map(|solver| ("solver's files", solver.digest.to_string())));
-    parts.sort();
-    let mut hasher = Xxh3::new();
-    for (name, text) in parts {
-        for bytes in [name.as_bytes(), b"\0", text.as_bytes(), b"\0"] {
-            hasher.update(bytes);
-        }
-    }
-    hasher.digest()
 }

@@ -37,13 +37,13 @@ impl Setting {
     }
 
     /// The settings inside an inline table.
-    pub(crate) fn inner(&self) -> Option<Settings> {
+    pub(crate) fn inner(&self) -> Option<SettingTable> {
         let setting = |(key, value): (&String, &Value)| Self {
             key: keyword(key),
             value: value.clone(),
             line: self.line,
         };
-        Some(Settings(self.value.as_table()?.iter().map(setting).collect()))
+        Some(SettingTable(self.value.as_table()?.iter().map(setting).collect()))
     }
 
     pub(crate) fn check_known(&self, known: &[&str]) -> Result<(), Fault> {
@@ -82,9 +82,9 @@ impl Plain for String {
 
 /// Settings with distinct keys, in the order of the file.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Settings(pub Vec<Setting>);
+pub(crate) struct SettingTable(pub Vec<Setting>);
 
-impl Settings {
+impl SettingTable {
     /// The entries of `table`, whose spans lie in `text`.
     pub(super) fn read(table: &DeTable, text: &str) -> Result<Self, Fault> {
         let mut settings = Self::default();

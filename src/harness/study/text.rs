@@ -12,10 +12,10 @@ use crate::input::printable;
 /// Each run of `plan`, and how far it has come in `folder`.
 pub(crate) fn plan_table(plan: &Plan, folder: &Path, puzzles: Puzzles) -> String {
     let rows = plan.runs.iter().map(|run| {
-        let state = match run.job(folder, puzzles) {
+        let state = match run.progress(folder, puzzles) {
             Ok(Some(job)) if job.has_failed() => "failed".to_owned(),
-            Ok(Some(job)) if run.total.is_reached(&*job) => "finished".to_owned(),
-            Ok(job) => (job.and_then(|job| job.completed()))
+            Ok(Some(job)) if run.total.is_reached(&job) => "finished".to_owned(),
+            Ok(job) => (job.and_then(|job| job.completed))
                 .map_or_else(|| "new".to_owned(), |completed| format!("at {completed}")),
             Err(_) => "unreadable".to_owned(),
         };

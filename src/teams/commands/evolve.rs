@@ -9,7 +9,7 @@ use crate::harness::Puzzles;
 use crate::harness::cli::run_flags::RunFlags;
 use crate::harness::console;
 use crate::harness::run::{Job, Total};
-use crate::teams::runs::{EvolutionJob, EvolutionOverrides, EvolutionRecipe, PROFILE, read_board};
+use crate::teams::runs::{EvolutionConfig, EvolutionJob, EvolutionOverrides, PROFILE, read_board};
 use crate::teams::views::evolution::results;
 
 /// Evolve the Pareto front of few attacks and a strong weakest team
@@ -42,12 +42,12 @@ impl Evolve {
     pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let read = |path| read_board(path, self.overrides.teams, &mut console::warn);
         let board = self.board.as_deref().map(read).transpose()?;
-        let recipe = EvolutionRecipe { overrides: self.overrides, board };
+        let config = EvolutionConfig { overrides: self.overrides, board };
         let total = self.generations.map(Total::rounds).or(self.evaluations.map(Total::effort));
-        self.run.run(&recipe, total, puzzles, |job: &EvolutionJob| {
+        self.run.run(&config, total, puzzles, |job: &EvolutionJob| {
             console::print_coloured(&results(job.evolution()))?;
             ensure!(
-                !job.has_failed(),
+                !job.progress().has_failed(),
                 "the solver failed, and its front is saved; the same command starts it again"
             );
             Ok(())

@@ -8,9 +8,9 @@ use super::rows::{
 };
 use super::{EvolutionOverrides, PROFILE};
 use crate::harness::run::{
-    Job, Logs, Revision, Stop, Stored, Total, Version, encode, settings_table,
+    Description, Ending, InputCopy, Job, Launch, Logs, Progress, Revision, Stop, Stored, Version,
+    encode, settings_table,
 };
-use crate::harness::solver::{Program, Solver};
 use crate::harness::{Error, Profile};
 use crate::teams::{Board, Evolution, Generation};
 
@@ -33,6 +33,37 @@ impl EvolutionJob {
         Self { evolution, begun: false, front_logged: false, outside: None }
     }
 
+    pub(crate) fn restore(stored: &Stored) -> Result<Self, String> {
+        // An evolution reads every version of itself, and checks itself.
+        let (mut evolution, begun, front_logged, outside): (
+            Evolution,
+            _,
+            _,
+            Option<StoredOutside>,
+        ) = match stored.version {
+            Version::V1 => {
+                stored.state().map(|(evolution, begun)| (evolution, begun, false, None))?
+            }
+            Version::V2 | Version::V3 => stored.state()?,
+        };
+        let outside = stored.solver().zip(outside).map(|(solver, it)| Outside::restore(solver, it));
+        if outside.is_some() {
+            evolution.leave_to_solver();
+        }
+        Ok(Self { evolution, begun, front_logged, outside })
+    }
+
+    /// Leaves the work to the solver of `launch`, if it has one.
+    pub(super) fn launched(mut self, launch: Launch) -> Box<dyn Job> {
+        if let Some(program) = launch.solver {
+            let total = launch.total(&self.progress());
+            self.evolution.leave_to_solver();
+            let new = || Outside::new(program.clone(), self.evolution.clone());
+            self.outside.get_or_insert_with(new).aim(program.clone(), total);
+        }
+        Box::new(self)
+    }
+
     /// The evaluations that its solver was given, if that has ended.
     pub(crate) fn ended_budget(&self) -> Option<u64> {
         self.outside.as_ref().filter(|outside| outside.has_ended()).map(|outside| outside.budget)
@@ -52,75 +83,37 @@ impl Job for EvolutionJob {
         &PROFILE
     }
 
-    fn restore(stored: &Stored) -> Result<Self, String> {
-        // An evolution reads every version of itself, and checks itself.
-        let (mut evolution, begun, front_logged, outside): (
-            Evolution,
-            _,
-            _,
-            Option<StoredOutside>,
-        ) = match stored.version {
-            Version::V1 => {
-                stored.state().map(|(evolution, begun)| (evolution, begun, false, None))?
-            }
-            Version::V2 => stored.state()?,
-        };
-        let outside = stored.solver().zip(outside).map(|(solver, it)| Outside::restore(solver, it));
-        if outside.is_some() {
-            evolution.leave_to_solver();
-        }
-        Ok(Self { evolution, begun, front_logged, outside })
-    }
-
     fn store(&self, bytes: &mut Vec<u8>) {
         let outside = self.outside.as_ref().map(Outside::stored);
         encode(&(&self.evolution, self.begun, self.front_logged, outside), bytes);
     }
 
-    fn settings(&self) -> toml::Table {
+    fn describe(&self) -> Description {
         let all = settings_table(&EvolutionOverrides::exactly(self.evolution.settings()));
-        match self.solver() {
-            Some(solver) => solver.settings(all, &["size", "teams", "pieces"]),
-            None => all,
-        }
-    }
-
-    fn unstated_defaults(&self) -> toml::Table {
-        settings_table(&EvolutionOverrides::unstated())
-    }
-
-    fn revisions(&self) -> Vec<Revision> {
         let own = self.evolution.revisions().map(|(name, number)| Revision::new(name, number));
-        self.solver().map_or_else(|| own.collect(), Solver::revisions)
-    }
-
-    fn identity(&self) -> Vec<(&'static str, String)> {
+        let (settings, revisions) = match self.outside.as_ref().map(|outside| &outside.solver) {
+            Some(it) => (it.settings(all, &["size", "teams", "pieces"]), it.revisions()),
+            None => (all, own.collect()),
+        };
+        let start = self.start().clone();
+        let board = InputCopy {
+            name: Self::BOARD_COPY,
+            flag: None,
+            // An empty board is given by its size alone.
+            is_default: start.is_empty(),
+            text: Box::new(move || format!("{start:#}")),
+        };
         let budget = self.outside.iter().map(|outside| ("budget", outside.budget.to_string()));
-        self.input_copies().into_iter().chain(budget).collect()
-    }
-
-    fn caveat(&self) -> Option<&'static str> {
-        self.has_failed().then_some("its solver failed, and it holds the front reached until then")
-    }
-
-    fn solver(&self) -> Option<&Solver> {
-        self.outside.as_ref().map(|outside| &outside.solver)
-    }
-
-    fn hand_over(&mut self, program: Program, total: Option<Total>) -> Result<(), Error> {
-        self.evolution.leave_to_solver();
-        let new = || Outside::new(program.clone(), self.evolution.clone());
-        self.outside.get_or_insert_with(new).aim(program, total);
-        Ok(())
-    }
-
-    fn input_copies(&self) -> Vec<(&'static str, String)> {
-        vec![(Self::BOARD_COPY, format!("{:#}", self.start()))]
-    }
-
-    fn input_arguments(&self) -> Vec<(Option<&'static str>, &'static str)> {
-        // An empty board is given by its size alone.
-        if self.start().is_empty() { Vec::new() } else { vec![(None, Self::BOARD_COPY)] }
+        let failure = "its solver failed, and it holds the front reached until then";
+        Description {
+            settings,
+            defaults: settings_table(&EvolutionOverrides::unstated()),
+            unused: Vec::new(),
+            revisions,
+            inputs: vec![board],
+            extra_identity: budget.collect(),
+            caveat: self.progress().has_failed().then(|| failure.to_owned()),
+        }
     }
 
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {
@@ -146,31 +139,22 @@ impl Job for EvolutionJob {
         logs.append(IMPROVEMENTS, improvements.into_iter().map(improvement_row))
     }
 
-    fn completed(&self) -> Option<u32> {
-        self.begun.then(|| self.evolution.generation().number.try_into().unwrap_or(u32::MAX))
-    }
-
-    fn effort(&self) -> u64 {
-        self.evolution.generation().evaluations
-    }
-
-    fn has_ended(&self) -> bool {
-        self.outside.as_ref().is_some_and(Outside::has_ended)
-    }
-
-    fn has_failed(&self) -> bool {
-        self.outside.as_ref().is_some_and(Outside::has_failed)
-    }
-
-    /// Its operators find nothing to work on, as `move` does on a full board.
-    fn is_spent(&self) -> bool {
-        self.completed() > Some(0) && self.effort() == 0
-    }
-
-    fn status(&self) -> String {
-        let Generation { front_size, hypervolume, weakest_at_zero, .. } =
+    fn progress(&self) -> Progress {
+        let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
             self.evolution.generation();
+        let ending = match &self.outside {
+            Some(outside) if outside.has_failed() => Some(Ending::SolverFailed),
+            Some(outside) if outside.has_ended() => Some(Ending::SolverDone),
+            // Its operators find nothing to work on, as `move` does on a full board.
+            _ => (number > 0 && evaluations == 0).then_some(Ending::Spent),
+        };
         let peace = weakest_at_zero.map_or_else(String::new, |value| format!(", {value} at peace"));
-        format!("front of {front_size}, hypervolume {hypervolume}{peace}")
+        Progress {
+            completed: self.begun.then(|| number.try_into().unwrap_or(u32::MAX)),
+            fraction: 0.0,
+            cost: evaluations,
+            status: format!("front of {front_size}, hypervolume {hypervolume}{peace}"),
+            ending,
+        }
     }
 }

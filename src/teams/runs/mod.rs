@@ -1,21 +1,21 @@
 //! Teams in the harness: board files, evolution as a job, and its rows.
 
 mod boards;
+mod config;
 mod job;
 pub(crate) mod measures;
 mod overrides;
 mod protocol;
-mod recipe;
 mod rows;
 mod study;
 
 pub(crate) use boards::{read_board, read_boards};
+pub(crate) use config::EvolutionConfig;
 pub(crate) use job::EvolutionJob;
 pub(crate) use overrides::{EvolutionOverrides, board_size, team_count};
-pub(crate) use recipe::EvolutionRecipe;
 pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
 
-use crate::harness::{Blame, Error, Profile};
+use crate::harness::{Blame, Error, Profile, packaged};
 use crate::teams;
 
 pub(crate) const PROFILE: Profile = Profile {
@@ -24,9 +24,18 @@ pub(crate) const PROFILE: Profile = Profile {
     command: "rooklab teams evolve",
     rounds: "generations",
     default_rounds: 500,
+    cost_unit: "evaluations",
     effort: Some("evaluations"),
     logs: &[GENERATIONS, IMPROVEMENTS],
     views: &job::VIEWS,
+    other_csvs: &["attacks,weakest", "operator,uses"],
+    examples: packaged![
+        "experiments" / "teams-operators.toml",
+        "experiments" / "teams-solvers.toml",
+        "experiments" / "pymoo_nsga2.py",
+        "data" / "example-board.txt"
+    ],
+    uses_threads: false,
 };
 
 impl From<teams::Error> for Error {

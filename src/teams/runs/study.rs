@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{EvolutionOverrides, read_board};
 use crate::harness::files::Warn;
-use crate::harness::study::{Inputs, Setting, Settings};
+use crate::harness::study::{Inputs, Setting, SettingTable};
 use crate::input::Fault;
 use crate::teams::Board;
 
@@ -15,7 +15,7 @@ impl Inputs for Option<Board> {
     const DEPEND_ON: &'static [&'static str] = &["teams"];
 
     fn of_cell(
-        settings: &Settings,
+        settings: &SettingTable,
         overrides: &EvolutionOverrides,
         folder: &Path,
         warn: Warn,

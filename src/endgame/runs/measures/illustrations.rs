@@ -63,7 +63,7 @@ impl Games {
         let shown = games.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
         Some(Self {
             seed: saved.seed(),
-            epoch: job.completed().unwrap_or(0),
+            epoch: job.progress().completed.unwrap_or(0),
             candidates,
             shown: shown.map(|(_, game)| game).collect(),
         })

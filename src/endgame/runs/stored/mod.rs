@@ -45,7 +45,7 @@ pub(super) fn restore(stored: &Stored) -> Result<TrainingJob, String> {
             let overrides = SearchOverrides::naming(settings.search.strategy);
             (settings, overrides, state)
         }
-        Version::V2 => {
+        Version::V2 | Version::V3 => {
             let defaults = TrainingSettings { seed: stored.seed(), ..TrainingSettings::default() };
             let overrides = stored.settings::<TrainingOverrides>()?;
             (overrides.over(defaults), overrides.search, stored.state()?)

@@ -12,7 +12,7 @@ pub(super) use self::script::Script;
 use crate::harness::compare::{Analysis, Argument, Arm, Request, Run};
 use crate::harness::console::{own_command, shell_word};
 use crate::harness::files::{self, is_standard, same_file};
-use crate::harness::run::{Saved, flag_value};
+use crate::harness::run::{Saved, flag_words};
 
 /// A script in the making.
 struct Recipe<'a> {
@@ -96,7 +96,7 @@ impl<'a> Recipe<'a> {
             words.push(shell_word(&self.script.input(file)));
         }
         for (key, value) in &arm.settings {
-            words.extend([format!("--{key}"), flag_value(value)].map(|word| shell_word(&word)));
+            words.extend(flag_words(key, value).map(|word| shell_word(&word)));
         }
         words.extend(from.map(|from| format!("--from {}", shell_word(&from))));
         let (unit, total) = run.total.as_flag(arm.puzzle);

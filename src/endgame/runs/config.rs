@@ -7,8 +7,9 @@ use super::{
     TrainingOverrides,
 };
 use crate::endgame::{self, Experience, Problem, Rules, Strategy, Training, TrainingSettings};
-use crate::harness::run::{Job, Recipe, Resumed, Saved, settings_table};
-use crate::harness::{Error, Profile};
+use crate::harness::run::{Config, Job, Launch, Resumed, Saved, settings_table};
+use crate::harness::solver::Solver;
+use crate::harness::{Blame, Error, Profile};
 
 const OTHER_KIND_OF_MODEL: &str =
     "the policy strategy and the others share no model, so this run starts a new one";
@@ -16,13 +17,13 @@ const TABLE_LEFT_BEHIND: &str =
     "its network is carried over to this board, but a table stays with its own";
 
 #[derive(Default)]
-pub(crate) struct TrainingRecipe {
+pub(crate) struct TrainingConfig {
     pub overrides: TrainingOverrides,
     pub problems: ProblemSets,
     pub components: Components,
 }
 
-impl Recipe for TrainingRecipe {
+impl Config for TrainingConfig {
     fn profile(&self) -> &'static Profile {
         &PROFILE
     }
@@ -31,8 +32,11 @@ impl Recipe for TrainingRecipe {
         settings_table(&self.overrides)
     }
 
-    fn create(&self, seed: u64, source: Option<&Saved>) -> Result<Box<dyn Job>, Error> {
-        let source: Option<TrainingJob> = source.map(Saved::job).transpose()?;
+    fn create(&self, seed: u64, sources: &[Saved], launch: Launch) -> Result<Box<dyn Job>, Error> {
+        if sources.len() > 1 {
+            return Err(Error::refused("these runs cannot be merged", Blame::Inputs));
+        }
+        let source: Option<TrainingJob> = sources.first().map(Saved::job).transpose()?;
         let train = self.problems.train.clone().unwrap_or_else(|| Problem::benchmark().into());
         let test = self.problems.test.clone().unwrap_or_default();
         let size = train.first().ok_or(endgame::Error::NothingToTrainOn)?.position.size();
@@ -42,7 +46,9 @@ impl Recipe for TrainingRecipe {
         let base =
             source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
         let outside = source.as_ref().and_then(TrainingJob::outside);
-        let outside = outside.map(|it| Outside::new(it.solver.clone(), it.state.clone(), 0));
+        let given = launch.solver.cloned().map(Solver::Given);
+        let solver = given.or_else(|| outside.map(|it| it.solver.clone()));
+        let outside = solver.map(|it| Outside::new(it, outside.and_then(|it| it.state.clone()), 0));
         let inherited = source.map(TrainingJob::into_experience);
 
         let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
@@ -50,6 +56,9 @@ impl Recipe for TrainingRecipe {
         let experience = inherited.unwrap_or_else(|| Experience::new(rules));
         let leaves_table = experience.rules() != rules && experience.table_size() > 0;
         let experience = experience.for_rules(rules)?;
+        if outside.is_some() && experience.table_size() + experience.trained_weights() > 0 {
+            return Err(Error::refused(Outside::FOREIGN_EXPERIENCE, Blame::Inputs));
+        }
 
         let starts = train.iter().map(|problem| problem.position).collect();
         let settings = self.overrides.over(TrainingSettings { seed, ..base });
@@ -81,8 +90,11 @@ impl Recipe for TrainingRecipe {
         }))
     }
 
-    fn resume(&self, saved: &Saved) -> Result<Resumed, Error> {
-        let job: TrainingJob = saved.job()?;
+    fn resume(&self, saved: &Saved, launch: Launch) -> Result<Resumed, Error> {
+        let mut job: TrainingJob = saved.job()?;
+        if let Some((outside, program)) = job.outside.as_mut().zip(launch.solver) {
+            outside.solver = Solver::Given(program.clone());
+        }
         job.algorithms.check().map_err(|error| error.within(saved.path()))?;
         let differs =
             |given: &Option<Arc<[Problem]>>, own| given.as_ref().is_some_and(|given| given != own);

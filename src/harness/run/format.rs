@@ -1,9 +1,22 @@
-//! Values as bytes. No other module knows of bincode.
+//! The versions of the stored format, and values as bytes. No other module knows of bincode.
 
 use bincode::config::{self, Config};
 use bincode::error::DecodeError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+/// A version of the format. All are read, and the latest is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::FromRepr)]
+#[repr(u32)]
+pub(crate) enum Version {
+    V1 = 1,
+    V2,
+    V3,
+}
+
+impl Version {
+    pub(crate) const LATEST: Self = Self::V3;
+}
 
 /// Appends `value` to `bytes`.
 pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
@@ -11,16 +24,18 @@ pub(crate) fn encode(value: &impl Serialize, bytes: &mut Vec<u8>) {
         .expect("stored types are plain data, and memory takes every write");
 }
 
-/// The value at the start of `bytes`, and the number of bytes that it takes.
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, usize), String> {
+/// Takes a value off the start of `bytes`.
+pub(super) fn decode<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, String> {
     // Bincode allocates what a length claims, up to a limit that has to be a constant.
     const SMALL: usize = 1 << 24;
     const LARGE: usize = 1 << 28;
-    match bytes.len() {
+    let (value, length) = match bytes.len() {
         ..SMALL => within(bytes, config::legacy().with_limit::<SMALL>()),
         SMALL..LARGE => within(bytes, config::legacy().with_limit::<LARGE>()),
         _ => within(bytes, config::legacy().with_limit::<{ u32::MAX as usize }>()),
-    }
+    }?;
+    *bytes = &bytes[length..];
+    Ok(value)
 }
 
 fn within<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<(T, usize), String> {

@@ -1,8 +1,4 @@
-//! `experience.bin`: a header, the run's record, and its job's state; see `docs/formats.md`.
-
-mod bytes;
-mod v1;
-mod v2;
+//! `experience.bin`: a header, the run's record, and its job's state; see `docs/storage.md`.
 
 use std::cmp::Ordering;
 use std::fs::File;
@@ -12,27 +8,14 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use self::bytes::decode;
-pub(crate) use self::bytes::encode;
 use super::Job;
+use super::format::{Version, decode, encode};
 use super::record::Record;
 use crate::harness::Error;
 use crate::harness::solver::Solver;
 
 pub(super) const FILE: &str = "experience.bin";
 const MAGIC: [u8; 8] = *b"ROOKLAB\0";
-
-/// A version of the format. All are read, and the latest is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::FromRepr)]
-#[repr(u32)]
-pub(crate) enum Version {
-    V1 = 1,
-    V2,
-}
-
-impl Version {
-    pub(crate) const LATEST: Self = Self::V2;
-}
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -56,13 +39,10 @@ pub(crate) struct Stored {
 impl Stored {
     pub(super) fn read(path: &Path) -> Result<Self, Error> {
         let (version, mut state) = payload(path)?;
-        let record = match version {
-            Version::V1 => decode::<v1::Record>(&state).map(|(record, end)| (record.into(), end)),
-            Version::V2 => decode::<v2::Record>(&state)
-                .and_then(|(record, end)| Ok((Record::try_from(record)?, end))),
-        };
-        let (record, end) = record.map_err(|cause| Error::Damaged { path: path.into(), cause })?;
-        state.drain(..end);
+        let mut rest = &state[..];
+        let record = Record::decode(&mut rest, version)
+            .map_err(|cause| Error::Damaged { path: path.into(), cause })?;
+        state.drain(..state.len() - rest.len());
         Ok(Self { version, record, state })
     }
 
@@ -72,8 +52,9 @@ impl Stored {
 
     /// The job's state, which `T` must take up wholly.
     pub(crate) fn state<T: DeserializeOwned>(&self) -> Result<T, String> {
-        let (state, end) = decode(&self.state)?;
-        if end == self.state.len() { Ok(state) } else { Err("it has stray bytes".into()) }
+        let mut rest = &self.state[..];
+        let state = decode(&mut rest)?;
+        if rest.is_empty() { Ok(state) } else { Err("it has stray bytes".into()) }
     }
 
     /// The command among its settings, which must be given again before it can run.
@@ -81,7 +62,7 @@ impl Stored {
         Some(Solver::Stored(self.record.settings.get(Solver::KEY)?.as_str()?.to_owned()))
     }
 
-    /// What [`Job::settings`] gave, from version 2 on.
+    /// The settings that the job described, from version 2 on.
     pub(crate) fn settings<T: DeserializeOwned>(&self) -> Result<T, String> {
         self.record.settings.clone().try_into().map_err(|error| error.message().to_owned())
     }
@@ -90,7 +71,7 @@ impl Stored {
 /// The whole file.
 pub(super) fn write(record: &Record, job: &dyn Job) -> Vec<u8> {
     let mut bytes = vec![0; Header::BYTES];
-    encode(&v2::Record::from(record.clone()), &mut bytes);
+    record.encode(&mut bytes);
     job.store(&mut bytes);
     let (room, payload) = bytes.split_at_mut(Header::BYTES);
     let (length, checksum) = (payload.len() as u64, crc32fast::hash(payload));
@@ -112,8 +93,8 @@ fn payload(path: &Path) -> Result<(Version, Vec<u8>), Error> {
     if !start.starts_with(&MAGIC) && !MAGIC.starts_with(&start) {
         return Err(Error::NotExperience(path.to_owned()));
     }
-    let (Header { version, checksum, length, .. }, _) =
-        decode(&start).map_err(|_| damaged("it is cut short"))?;
+    let Header { version, checksum, length, .. } =
+        decode(&mut &start[..]).map_err(|_| damaged("it is cut short"))?;
     let version = Version::from_repr(version).ok_or_else(|| match version {
         0 => damaged("there is no format version 0"),
         _ => Error::Newer { path: path.to_owned(), novelty: format!("format version {version}") },
