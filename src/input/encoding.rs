@@ -19,20 +19,17 @@ pub(crate) struct Decoded {
 }
 
 /// Decodes as a browser does: by the byte-order mark, or else by `chardetng`'s guess.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Fault> {
+pub(crate) fn decode(bytes: Vec<u8>) -> Result<Decoded, Fault> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes, true);
     let (text, encoding, malformed) =
         detector.guess(Some(REGION), Utf8Detection::Allow).decode(&bytes);
-    // Files can be large, so their memory is reused where it can be.
-    let text = with_line_feeds(match text {
-        Cow::Owned(text) => text.into_bytes(),
-        Cow::Borrowed(text) => {
-            let mark = bytes.len() - text.len();
-            bytes.drain(..mark);
-            bytes
-        }
-    });
+    let text = match text {
+        _ if text.contains('\r') => text.replace("\r\n", "\n").replace('\r', "\n"),
+        // Files can be large, so the usual one is not copied.
+        Cow::Borrowed(all) if all.len() == bytes.len() => String::from_utf8(bytes).expect("UTF-8"),
+        _ => text.into_owned(),
+    };
     if let Some((before, _)) = text.split_once('\0') {
         let message = "there is a NUL character on this line; remove it, \
                        or if this is not a text file, save it as plain text (UTF-8)";
@@ -52,20 +49,6 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Fault> {
 pub(crate) fn without_colours(text: &str) -> Cow<'_, str> {
     let stripped = || itertools::join(text.split('\n').map(anstream::adapter::strip_str), "\n");
     if text.contains('\x1b') { stripped().into() } else { text.into() }
-}
-
-fn with_line_feeds(mut utf8: Vec<u8>) -> String {
-    if utf8.contains(&b'\r') {
-        let mut previous = 0;
-        utf8.retain_mut(|byte| {
-            let ends_crlf = std::mem::replace(&mut previous, *byte) == b'\r' && *byte == b'\n';
-            if *byte == b'\r' {
-                *byte = b'\n';
-            }
-            !ends_crlf
-        });
-    }
-    String::from_utf8(utf8).expect("only ASCII bytes were changed")
 }
 
 #[cfg(test)]

@@ -19,6 +19,7 @@ pub(crate) enum Token {
 }
 
 impl Token {
+    #[inline]
     pub(crate) fn of(word: &str) -> Self {
         match *word.as_bytes() {
             [a, b] if a.is_ascii_alphabetic() && b.is_ascii_alphabetic() => {
@@ -77,6 +78,7 @@ pub(crate) fn starts_comment(text: &str) -> bool {
 }
 
 /// White space, with the invisible characters that pasting and joining files leave behind.
+#[inline]
 pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }

@@ -1,5 +1,7 @@
 //! The formula by which the black king heads for the centre.
 
+use itertools::Itertools;
+
 use super::{Directions, Rules, Square};
 
 /// The scripted defender's choices, for every square.
@@ -15,10 +17,13 @@ impl Script {
         let corner = Square::at(rules.size.side() - 1, rules.size.side() - 1);
         let mut script = vec![Choices([corner; Directions::SETS]); corner.index() + 1];
         for king in rules.size.squares() {
-            let on_board = Directions::on_board(king, rules.size).bits();
-            for (bits, choice) in (0..).zip(&mut script[king.index()].0) {
-                let squares = Directions::from_bits(bits & on_board).squares(king);
-                *choice = squares.min_by_key(|&square| cost(rules, square)).unwrap_or(king);
+            // Each neighbour takes over all sets that hold it, so the best one comes last.
+            let neighbours = Directions::on_board(king, rules.size).squares(king);
+            for to in neighbours.sorted_by_key(|&square| cost(rules, square)).rev() {
+                let bit = Directions::onto(king, to).bits();
+                for (set, choice) in (0..).zip(&mut script[king.index()].0) {
+                    *choice = if set & bit == 0 { *choice } else { to };
+                }
             }
         }
         Self(script.into())

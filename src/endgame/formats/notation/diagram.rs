@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
-use super::row::{Content, Legend, Row, is_rule};
-use super::setup::OWN_PIECES;
+use super::row::{Legend, Mark, Row, is_rule};
+use super::setup::{OWN_PIECES, board_of};
 use super::{Flaw, Setup, Unusable};
 use crate::endgame::{Position, Size};
 use crate::input::{Fault, Faults, Line, commonest_width, quoted};
@@ -12,6 +12,10 @@ use crate::input::{Fault, Faults, Line, commonest_width, quoted};
 const PIECES: [&str; 3] = ["WK", "WR", "BK"];
 /// More rows than this need not be read to tell what is wrong with a diagram.
 const MOST_ROWS: usize = 2 * Size::MAX.get() as usize + 1;
+const RANKS_OR_ROWS: &str = "rows that are numbered from 1 at the top are read as drawn, with a1 \
+    at the bottom left; if the numbers are ranks, add a line with the files (a b c …)";
+const REVERSED: &str =
+    "seems drawn from Black's side; label both its ranks and its files (a b c …)";
 
 impl Position {
     /// The diagram as in a problem file, each row on a line of its own.
@@ -52,7 +56,10 @@ impl Diagram<'_> {
     }
 
     fn pieces(&self) -> impl Iterator<Item = &str> {
-        self.rows.iter().flat_map(Row::pieces)
+        self.rows
+            .iter()
+            .flat_map(|row| &row.marks)
+            .filter_map(|mark| mark.piece.and(Some(mark.text)))
     }
 
     pub(crate) fn append(&mut self, other: Self) {
@@ -62,14 +69,13 @@ impl Diagram<'_> {
 
     /// What it shows, turned as its labels say.
     pub(crate) fn read(&self, warnings: &mut Faults) -> Setup {
-        let (side, line) = (side(&self.rows), self.rows[0].line);
-        let wide = |invalid| Flaw::new(format!("is {side} squares wide: {invalid}"));
-        let board =
-            Size::new(side).map_err(wide).and_then(|size| Ok((size, self.flips(side, warnings)?)));
-        let (mut setup, flips) = match board {
-            Ok((size, flips)) => (Setup::new(line, size), flips),
-            Err(flaw) => return Setup::flawed(line, flaw),
-        };
+        self.try_read(warnings).unwrap_or_else(|flaw| Setup::flawed(self.rows[0].line, flaw))
+    }
+
+    fn try_read(&self, warnings: &mut Faults) -> Result<Setup, Flaw> {
+        let side = side(&self.rows);
+        let mut setup = Setup::new(self.rows[0].line, board_of(side)?);
+        let flips = self.flips(side, warnings)?;
         let turned = |at: usize, flip: bool| if flip { side.saturating_sub(at + 1) } else { at };
         for (y, row) in self.rows.iter().take(MOST_ROWS).enumerate() {
             let flaw = |unusable, text: String| Flaw {
@@ -77,37 +83,29 @@ impl Diagram<'_> {
                 text: format!("row {} has {text}", y + 1),
                 unusable,
             };
-            for (x, &(cell, content)) in row.cells.iter().take(side).enumerate() {
-                let unexpected = || format!("{}, expected {}", quoted(cell), self.spellings());
-                match content {
-                    Content::Empty => {}
-                    Content::Unknown => setup.note(flaw(None, unexpected())),
-                    Content::Piece(piece) => {
-                        setup.add(piece, turned(x, flips[0]), turned(y, flips[1]));
-                        if !OWN_PIECES.contains(&piece) {
-                            setup.note(flaw(Some(Unusable::Material), unexpected()));
-                        }
-                    }
+            for &Mark { column, text, piece } in row.marks.iter().filter(|mark| mark.column < side)
+            {
+                if let Some(piece) = piece {
+                    setup.add(piece, turned(column, flips[0]), turned(y, flips[1]));
+                }
+                if piece.is_none_or(|piece| !OWN_PIECES.contains(&piece)) {
+                    let text = format!("{}, expected {}", quoted(text), self.spellings());
+                    setup.note(flaw(piece.and(Some(Unusable::Material)), text));
                 }
             }
-            if row.width() != side {
-                setup.note(flaw(None, format!("{} squares, expected {side}", row.width())));
+            if row.width != side {
+                setup.note(flaw(None, format!("{} squares, expected {side}", row.width)));
             }
         }
-        if self.height() != side {
-            let found = if self.height() < MOST_ROWS {
-                self.height().to_string()
-            } else {
-                "too many".into()
-            };
-            let hint = if self.height() >= 2 * side {
-                "; is a name missing between two diagrams?"
-            } else {
-                ""
-            };
-            setup.note(Flaw::new(format!("has {found} rows, expected {side}{hint}")));
-        }
-        setup
+        let hint = "is a name missing between two diagrams?";
+        let miscount = match self.height() {
+            MOST_ROWS.. => format!("has too many rows, expected {side}; {hint}"),
+            rows if rows >= 2 * side => format!("has {rows} rows, expected {side}; {hint}"),
+            rows if rows != side => format!("has {rows} rows, expected {side}"),
+            _ => return Ok(setup),
+        };
+        setup.note(Flaw::new(miscount));
+        Ok(setup)
     }
 
     fn spellings(&self) -> &'static str {
@@ -126,20 +124,12 @@ impl Diagram<'_> {
         if has_ranks && !rises && labels().any(|(y, label)| label != side - y) {
             return Err(Flaw::new("has its rows numbered out of order"));
         }
+        if rises && self.legend.is_none() {
+            warnings.push(Fault::in_file(RANKS_OR_ROWS));
+        }
         match self.legend {
-            Some(Legend { is_lettered: true, is_reversed }) if has_ranks => {
-                Ok([is_reversed, rises])
-            }
-            Some(Legend { is_reversed: true, .. }) if self.height() == side => Err(Flaw::new(
-                "seems drawn from Black's side; label both its ranks (1, 2, …) and its files (a, b, …)",
-            )),
-            None if rises => {
-                warnings.push(Fault::in_file(
-                    "rows that are numbered from 1 at the top are read as drawn, with a1 at the \
-                     bottom left; if the numbers are ranks, add a line with the files (a b c …)",
-                ));
-                Ok([false; 2])
-            }
+            Some(legend) if legend.is_lettered && has_ranks => Ok([legend.is_reversed, rises]),
+            Some(legend) if legend.is_reversed && self.height() == side => Err(Flaw::new(REVERSED)),
             _ => Ok([false; 2]),
         }
     }
@@ -147,7 +137,7 @@ impl Diagram<'_> {
 
 /// The side of the board that `rows` are meant to show.
 fn side<'r>(rows: impl IntoIterator<Item = &'r Row<'r>>) -> usize {
-    commonest_width(&rows.into_iter().take(MOST_ROWS).map(Row::width).collect::<Vec<_>>())
+    commonest_width(&rows.into_iter().take(MOST_ROWS).map(|row| row.width).collect::<Vec<_>>())
 }
 
 /// Makes diagrams of lines. Empty lines and rules may stand inside a diagram, and need not stand
@@ -166,7 +156,7 @@ impl<'a> Gatherer<'a> {
     pub(super) fn add(&mut self, line: Line<'a>) -> bool {
         if let Some(row) = Row::of(line) {
             // Diagrams with nothing between them are passed on a hundred at a time.
-            let is_full = self.block.len() == 100 * row.width();
+            let is_full = self.block.len() == 100 * row.width;
             if is_full || self.block.last().is_some_and(|last| last.line + 1 < row.line) {
                 self.end_block();
             }
@@ -191,11 +181,10 @@ impl<'a> Gatherer<'a> {
     /// A rule of spaced dashes, or a heading between such dashes, can pass for a row.
     fn end_block(&mut self) {
         let block = take(&mut self.block);
-        let with_pieces = || block.iter().filter(|row| row.pieces().next().is_some());
-        let (side, has_hyphens) = (side(with_pieces()), with_pieces().any(|row| row.hyphens() > 0));
+        let with_pieces = || block.iter().filter(|row| row.has_piece());
+        let (side, has_hyphens) = (side(with_pieces()), with_pieces().any(|row| row.hyphens > 0));
         let is_rule = |row: &Row| {
-            row.pieces().next().is_none()
-                && (row.width() != side || (row.hyphens() > 0 && !has_hyphens))
+            !row.has_piece() && (row.width != side || (row.hyphens > 0 && !has_hyphens))
         };
         let kept = block.iter().filter(|row| !is_rule(row)).count();
         let mut band = Vec::new();
@@ -213,20 +202,17 @@ impl<'a> Gatherer<'a> {
     fn add_band(&mut self, mut rows: Vec<Row<'a>>) {
         let side = side(&rows);
         // Tall cells have one line that says something.
-        let says = |row: &Row| row.label.is_some() || row.count(Content::Empty) < row.width();
-        if rows.len() < side
-            && rows.iter().all(|row| row.is_boxed)
-            && rows.iter().filter(|row| says(row)).count() < 2
-        {
+        let says = |row: &Row| row.label.is_some() || !row.marks.is_empty();
+        let is_tall = rows.len() < side && rows.iter().all(|row| row.is_boxed);
+        if is_tall && rows.iter().filter(|row| says(row)).count() < 2 {
             rows.sort_by_key(|row| !says(row));
             rows.truncate(1);
         }
         let height = if rows.len().is_multiple_of(side) { side } else { rows.len() };
         while !rows.is_empty() {
             let open_side = self::side(&self.open.rows);
-            if open_side > 0
-                && (self.open.height() + height > open_side || open_side.abs_diff(side) > 1)
-            {
+            let fits = self.open.height() + height <= open_side && open_side.abs_diff(side) < 2;
+            if open_side > 0 && !fits {
                 self.close();
             }
             self.open.rows.extend(rows.drain(..height));

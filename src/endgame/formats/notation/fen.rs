@@ -3,10 +3,13 @@
 
 use std::fmt::Write;
 
-use super::setup::{OWN_PIECES, PIECES};
-use super::{Flaw, Named, Setup, Unusable, is_separator, label, name, string};
+use super::setup::OWN_PIECES;
+use super::{Flaw, Named, Setup, Unusable, label, name, offset, string, words};
 use crate::endgame::{Position, Size};
 use crate::input::{Line, is_space, quoted, starts_comment};
+
+/// For pieces as short as ranks, `split` is much faster with a set of characters than with one.
+const SLASH: [char; 1] = ['/'];
 
 impl Position {
     /// The position in FEN, such as `k7/7R/4K3/8/8/8/8/8 w - - 0 1`.
@@ -45,16 +48,12 @@ impl<'a> Part<'a> {
 /// `line` still has its comment, since a `#` between quotes starts none.
 pub(super) fn read(line: Line) -> Option<Named> {
     let (before, board, after) = split_at_board(line)?;
-    let words = |parts: &mut dyn Iterator<Item = _>| -> Vec<&str> {
-        let words = parts.map_while(|part: Part| part.word()).take(3);
-        words.flat_map(|word| word.split(is_separator)).filter(|word| !word.is_empty()).collect()
-    };
-    let fields = words(&mut parts(after)).into_iter().take_while(|&field| field != "id");
-    let mut setup = read_fields(line.number, board, fields);
+    let fields = parts(after).map_while(|part| part.word()).take(3).flat_map(words);
+    let mut setup = read_fields(line.number, board, fields.take_while(|&field| field != "id"));
 
     let mut rest = parts(after);
     let mut before_id = rest.by_ref().take_while(|part| part.word() != Some("id"));
-    if before_id.any(|part| part.word().is_some_and(|word| word.split(',').any(is_board))) {
+    if before_id.any(|part| part.word().is_some_and(|word| word.split([',']).any(is_board))) {
         setup.note(Flaw::new("is followed by another position; put each on a line of its own"));
     }
     Some(Named { name: operand(rest).or_else(|| label(before)), setup })
@@ -63,9 +62,9 @@ pub(super) fn read(line: Line) -> Option<Named> {
 /// The first board outside a comment, with the text on either side.
 pub(super) fn split_at_board(line: Line<'_>) -> Option<(&str, &str, &str)> {
     let visible = line.text.contains('/').then(|| line.uncommented().text)?;
-    let board = visible.split(is_separator).find(|word| is_board(word))?;
-    let (before, after) = line.text.split_once(board)?;
-    Some((before, board, after))
+    let board = words(visible).find(|word| is_board(word))?;
+    let (before, rest) = line.text.split_at(offset(board, line.text));
+    Some((before, board, &rest[board.len()..]))
 }
 
 fn parts(mut text: &str) -> impl Iterator<Item = Part<'_>> {
@@ -106,26 +105,25 @@ fn operand<'a>(parts: impl Iterator<Item = Part<'a>>) -> Option<String> {
 /// Whether `word` is meant as the first field, misprints and all. A date has too few slashes, and
 /// most parts of a path or a web address are no ranks.
 fn is_board(word: &str) -> bool {
-    let is_rank = |rank: &&str| {
-        !rank.is_empty() && rank.chars().all(|c| c.is_ascii_digit() || PIECES.contains(c))
-    };
-    let ranks = word.split('/').count();
+    let is_rank =
+        |rank: &&str| !rank.is_empty() && rank.chars().all(|c| c.is_ascii_digit() || is_piece(c));
+    let ranks = word.split(SLASH).count();
     ranks >= usize::from(Size::MIN.get())
-        && 2 * word.split('/').filter(is_rank).count() >= ranks
+        && 2 * word.split(SLASH).filter(is_rank).count() >= ranks
         && word.contains(|c: char| c.is_ascii_digit())
         && (word.contains(['K', 'k']) || ranks >= usize::from(Size::STANDARD.get()))
 }
 
 /// What the `board` and the `fields` after it say. The side to move may be left out.
 fn read_fields<'a>(line: usize, board: &str, mut fields: impl Iterator<Item = &'a str>) -> Setup {
-    let ranks = board.split('/').count();
+    let ranks = board.split(SLASH).count();
     let mut setup = match Size::new(ranks) {
         Ok(size) => Setup::new(line, size),
         Err(invalid) => {
             return Setup::flawed(line, Flaw::new(format!("has {ranks} ranks: {invalid}")));
         }
     };
-    for (row, rank) in board.split('/').enumerate() {
+    for (row, rank) in board.split(SLASH).enumerate() {
         match read_rank(rank, row, &mut setup) {
             Ok(width) if width == ranks => {}
             Ok(width) => setup.note(Flaw::new(format!(
@@ -157,6 +155,10 @@ fn read_fields<'a>(line: usize, board: &str, mut fields: impl Iterator<Item = &'
     setup
 }
 
+const fn is_piece(letter: char) -> bool {
+    matches!(letter.to_ascii_lowercase(), 'k' | 'q' | 'r' | 'b' | 'n' | 'p')
+}
+
 /// Shredder-FEN and X-FEN name the rook's file. Its lower case is for black rooks, which are
 /// refused anyway, and would also match opcodes such as `ce`.
 fn is_castling(field: &str) -> bool {
@@ -169,7 +171,7 @@ fn read_rank(rank: &str, row: usize, setup: &mut Setup) -> Result<usize, char> {
     for letter in rank.chars().take(2 * usize::from(Size::MAX.get())) {
         if let Some(digit) = letter.to_digit(10) {
             empty = (empty * 10 + digit as usize).min(9999);
-        } else if PIECES.contains(letter) {
+        } else if is_piece(letter) {
             width += std::mem::take(&mut empty);
             setup.add(letter, width, row);
             width += 1;

@@ -9,7 +9,6 @@ mod setup;
 
 use itertools::{Itertools, put_back};
 
-pub(super) use diagram::Diagram;
 pub(super) use pgn::PgnGame;
 pub(super) use piece_list::is_piece_on_square;
 pub(super) use setup::{Flaw, Setup, Unusable, piece_letter};
@@ -19,7 +18,7 @@ use crate::input::{Line, is_dash, is_space, raw_lines};
 
 /// A part of a text.
 pub(super) enum Item<'a> {
-    Diagram(Diagram<'a>),
+    Diagram(diagram::Diagram<'a>),
     /// A line that holds a position.
     Position(Line<'a>, Named),
     Game(PgnGame<'a>),
@@ -75,12 +74,20 @@ pub(super) fn has_fen(line: Line) -> bool {
 }
 
 /// Whether `c` may stand between a label and a position, or between the parts of one.
+#[inline]
 fn is_separator(c: char) -> bool {
-    is_space(c)
-        || matches!(
-            c,
-            ',' | ';' | ':' | '=' | '|' | '"' | '“' | '”' | '\'' | '`' | '(' | ')' | '[' | ']'
-        )
+    let is_quote = matches!(c, '"' | '“' | '”' | '\'' | '`' | '(' | ')' | '[' | ']');
+    is_quote || matches!(c, ',' | ';' | ':' | '=' | '|' | '│' | '║') || is_space(c)
+}
+
+/// What stands between separators.
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// Where in `text` its slice `part` starts.
+fn offset(part: &str, text: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// The name in the text before a position. Words that only announce a FEN are no part of it.

@@ -3,7 +3,7 @@
 use itertools::PutBack;
 
 use super::row::Row;
-use super::{Flaw, Named, Setup, Unusable, fen, has_fen, name, string};
+use super::{Flaw, Named, Setup, Unusable, fen, has_fen, name, offset, string};
 use crate::input::{Line, is_dash, is_space};
 
 /// One game, as far as it concerns this puzzle.
@@ -114,8 +114,7 @@ pub(super) fn starts_with_tag(text: &str) -> bool {
 /// Two lines of `text` as one, if a tag starts on the first and ends on the second.
 pub(super) fn unwrapped<'a>(text: &'a str, first: Line, second: Line) -> Option<Line<'a>> {
     let is_open = first.text.starts_with('[') && !first.text.contains(']');
-    let start = |line: Line| line.text.as_ptr().addr() - text.as_ptr().addr();
-    let both = || &text[start(first)..start(second) + second.text.len()];
+    let both = || &text[offset(first.text, text)..offset(second.text, text) + second.text.len()];
     let is_wrapped = is_open && second.text.ends_with(']') && !second.text.starts_with('[');
     is_wrapped.then(|| Line { number: first.number, text: both() })
 }

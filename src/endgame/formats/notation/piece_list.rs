@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::setup::piece_letter;
-use super::{Flaw, Named, Setup, is_separator, label};
+use super::setup::{board_of, piece_letter};
+use super::{Flaw, Named, Setup, label, words};
 use crate::endgame::{Size, Square};
 use crate::input::{Line, quoted};
 
@@ -12,8 +12,7 @@ const MOST_PIECES: usize = 32;
 
 /// The list on `line`: at least three pieces, two of them kings.
 pub(super) fn read(line: Line, size: Size) -> Option<Named> {
-    let words = line.text.split(is_separator).filter(|word| !word.is_empty());
-    let mut rest = words.skip_while(|word| !is_piece_on_square(word));
+    let mut rest = words(line.text).skip_while(|word| !is_piece_on_square(word));
     let list = rest.take_while_ref(|word| is_piece_on_square(word)).take(MOST_PIECES).collect_vec();
     let kings = list.iter().filter_map(|word| piece(word)).filter(|(p, _)| "Kk".contains(*p));
     let [first_king, second_king] = kings.map(|(letter, _)| letter).collect_array()?;
@@ -48,7 +47,7 @@ fn board_size(words: &[&str], otherwise: Size) -> Result<Size, Flaw> {
         let found = quoted(&words.join(" "));
         Flaw::new(format!("is followed by {found}; only a size such as 'on 12×12' may follow"))
     })?;
-    Size::new(side).map_err(|invalid| Flaw::new(format!("is {side} squares wide: {invalid}")))
+    board_of(side)
 }
 
 /// Where letter case does not tell the kings apart, `by_order`, the last one is Black's.

@@ -4,8 +4,6 @@ use crate::endgame::rules::Placement;
 use crate::endgame::{Position, Size, Square};
 use crate::input::Fault;
 
-/// The letters of FEN.
-pub(super) const PIECES: &str = "KQRBNPkqrbnp";
 /// The white king, the rook and the black king.
 pub(super) const OWN_PIECES: [char; 3] = ['K', 'R', 'k'];
 
@@ -135,6 +133,10 @@ impl Setup {
     }
 }
 
+pub(super) fn board_of(side: usize) -> Result<Size, Flaw> {
+    Size::new(side).map_err(|invalid| Flaw::new(format!("is {side} squares wide: {invalid}")))
+}
+
 fn piece_name(piece: char) -> String {
     let colour = if piece.is_ascii_uppercase() { "white" } else { "black" };
     let kind = match piece.to_ascii_lowercase() {
@@ -150,6 +152,6 @@ fn piece_name(piece: char) -> String {
 
 /// The letter in FEN of a piece that is given by that letter, or by its figurine.
 pub(crate) fn piece_letter(symbol: char) -> Option<char> {
-    let mut pairs = PIECES.chars().zip("♔♕♖♗♘♙♚♛♜♝♞♟".chars());
+    let mut pairs = "KQRBNPkqrbnp".chars().zip("♔♕♖♗♘♙♚♛♜♝♞♟".chars());
     pairs.find(|&(letter, figurine)| symbol == letter || symbol == figurine).map(|pair| pair.0)
 }

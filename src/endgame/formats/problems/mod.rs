@@ -1,13 +1,12 @@
 //! Problems: named start positions, their files, and random sets of them.
 
-mod collector;
 mod reader;
 mod sampler;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use collector::Collector;
+pub(crate) use reader::Collector;
 pub use sampler::Sampler;
 
 use super::notation::{self, Item, in_quotes};

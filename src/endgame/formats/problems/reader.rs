@@ -1,17 +1,143 @@
-//! The structure of a problem file: titles, counts, names, and positions in any notation.
+//! Reads a problem file: its titles, counts and names, its positions in any notation, and all that
+//! is wrong with them.
 
+use std::collections::BTreeMap;
 use std::iter::Peekable;
 
-use super::Collector;
-use crate::endgame::formats::notation::{self, Diagram, Item, Named, Setup, is_piece_on_square};
-use crate::input::{Fault, Line, quoted, without_colours};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::{Problem, ProblemFile};
+use crate::endgame::Size;
+use crate::endgame::formats::notation::{self, Item, Named, Setup, Unusable};
+use crate::input::{Fault, Faults, Line, ParseError, printable, quoted, without_colours};
+
+const LONGEST_NAME: usize = 200;
 /// More lines of prose in a row than any title has: the file is of another kind.
 const LONGEST_TITLE: usize = 100;
 /// No line of a title is longer.
 const MOST_WORDS: usize = 50;
 
-struct Reader<'a, 'c> {
+/// What a reader has found so far.
+#[derive(Default)]
+pub(crate) struct Collector {
+    skips_unusable: bool,
+    problems: Vec<Problem>,
+    /// The line of each problem's name.
+    lines: Vec<usize>,
+    /// The positions met, faulty and skipped ones included.
+    met: usize,
+    unusable: BTreeMap<Unusable, usize>,
+    faults: Faults,
+    warnings: Faults,
+}
+
+impl Collector {
+    /// With `skips_unusable`, sound positions of chess that are not of this game are only counted.
+    pub(crate) fn new(skips_unusable: bool) -> Self {
+        Self { skips_unusable, ..Self::default() }
+    }
+
+    /// Adds the problems of a text. It fails only if they are too many.
+    pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Fault> {
+        let text = without_colours(text);
+        let items = notation::items(&text).peekable();
+        Reader { items, found: self, prose: Vec::new(), count: None }.read()
+    }
+
+    /// Adds the position in a cell of a table. A list of pieces is on a board of `size`.
+    pub(crate) fn add_cell(&mut self, name: &str, cell: Line, size: Size) {
+        if let Some(Named { name: own, setup }) = notation::one_line(cell, size) {
+            self.add(notation::name(name).or(own), cell.number, &setup);
+        } else {
+            self.met += 1;
+            let message = format!("{} is not a position; expected a FEN", quoted(cell.text));
+            self.faults.push(Fault::at(cell.number, message));
+        }
+    }
+
+    /// `line` is that of the name.
+    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) {
+        self.met += 1;
+        let name = name.unwrap_or_else(|| format!("P{}", self.met));
+        let position = setup.position();
+        if let Err([flaw]) = position.as_ref().map_err(Vec::as_slice)
+            && let Some(cause) = flaw.unusable
+        {
+            *self.unusable.entry(cause).or_default() += 1;
+            if self.skips_unusable {
+                return;
+            }
+        }
+        match position {
+            _ if name.chars().count() > LONGEST_NAME => {
+                let name = quoted(&name);
+                let message = format!("the name {name} has over {LONGEST_NAME} characters");
+                self.faults.push(Fault::at(line, message));
+            }
+            Ok(position) => {
+                self.problems.push(Problem { name, position });
+                self.lines.push(line);
+            }
+            Err(flaws) => {
+                for flaw in flaws {
+                    self.faults.push(flaw.of(&printable(&name), line));
+                }
+            }
+        }
+    }
+
+    /// Fails at `line` once there are more positions than a file may hold.
+    pub(crate) fn check_limit(&self, line: usize) -> Result<(), Fault> {
+        let skipped = if self.skips_unusable { self.unusable.values().sum() } else { 0 };
+        if self.met - skipped <= Problem::MOST {
+            return Ok(());
+        }
+        Err(Fault::at(line, format!("more than {} problems; split the file", Problem::MOST)))
+    }
+
+    /// How many positions are not of this game, and why, if there are any.
+    pub(crate) fn unusable(&self) -> Option<String> {
+        let total: usize = self.unusable.values().sum();
+        let mut causes = self.unusable.iter().map(|(cause, count)| format!("{count} with {cause}"));
+        (total > 0).then(|| format!("{total} of {} positions: {}", self.met, causes.join(", ")))
+    }
+
+    /// At least one problem, or the faults.
+    pub(crate) fn finish(mut self) -> Result<ProblemFile, ParseError> {
+        if self.met == 0 {
+            let expected = "a name and rows such as 'BK -- -- WR', a FEN on each line, or PGN";
+            return Err(Fault::in_file(format!("no problem found; expected {expected}")).into());
+        }
+        self.check_names();
+        let skipped = self.unusable().map(|unusable| format!("skipped {unusable}"));
+        self.faults.check()?;
+        if let (Some(skipped), []) = (&skipped, &self.problems[..]) {
+            return Err(Fault::in_file(format!("no problem is left; {skipped}")).into());
+        }
+        let mut warnings = self.warnings.into_vec();
+        warnings.extend(skipped.map(Fault::in_file));
+        Ok(ProblemFile { problems: self.problems, warnings })
+    }
+
+    fn check_names(&mut self) {
+        let mut first_lines = FxHashMap::default();
+        first_lines.reserve(self.problems.len());
+        for (Problem { name, .. }, &line) in self.problems.iter().zip(&self.lines) {
+            let first = *first_lines.entry(name).or_insert(line);
+            if first != line {
+                let message = format!("the name {} is also on line {first}", quoted(name));
+                self.warnings.push(Fault::at(line, message));
+            } else if let Some(message) = crate::input::missing_value_warning(name) {
+                self.warnings.push(Fault::at(line, message));
+            }
+        }
+    }
+}
+
+/// The state between the items of one text.
+struct Reader<'a, 'c, I: Iterator> {
+    items: Peekable<I>,
     found: &'c mut Collector,
     /// The lines of prose since the last position.
     prose: Vec<Line<'a>>,
@@ -19,44 +145,9 @@ struct Reader<'a, 'c> {
     count: Option<(Line<'a>, usize)>,
 }
 
-impl Collector {
-    /// Adds the problems of a text. It fails only if they are too many.
-    pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Fault> {
-        let mut reader = Reader { found: self, prose: Vec::new(), count: None };
-        let text = without_colours(text);
-        let mut items = notation::items(&text).peekable();
-        while let Some(item) = items.next() {
-            let line = match item {
-                Item::Diagram(first) => {
-                    let setup = reader.gather(first, &mut items);
-                    reader.diagram(setup, &mut items)
-                }
-                Item::Position(line, named) => reader.one_line(line, named, &mut items),
-                Item::Game(game) => {
-                    let Named { name, setup } = game.start();
-                    reader.add(name, setup.line, &setup)
-                }
-                Item::Prose(line) if reader.prose.len() < LONGEST_TITLE => {
-                    reader.prose.push(line);
-                    line.number
-                }
-                Item::Prose(_) => break,
-            };
-            reader.found.check_limit(line)?;
-        }
-        reader.settle_prose();
-        reader.check_count();
-        Ok(())
-    }
-}
-
 /// Whether `name`, on a line above a diagram, is read as that name.
 pub(super) fn is_heading(name: &str) -> bool {
     matches!(notation::items(name).next(), Some(Item::Prose(line)) if line.text == name)
-}
-
-fn next_diagram<'a>(items: &mut Peekable<impl Iterator<Item = Item<'a>>>) -> Option<Diagram<'a>> {
-    items.next_if_map(|item| if let Item::Diagram(next) = item { Ok(next) } else { Err(item) })
 }
 
 /// What Stockfish prints below the FEN of its diagram.
@@ -64,21 +155,52 @@ fn is_engine_remark(item: &Item) -> bool {
     matches!(item, Item::Prose(line) if matches!(line.words().next(), Some("Key:" | "Checkers:")))
 }
 
-/// The methods that take in an item return its line.
-impl<'a> Reader<'a, '_> {
+impl<'a, I: Iterator<Item = Item<'a>>> Reader<'a, '_, I> {
+    fn read(mut self) -> Result<(), Fault> {
+        loop {
+            if let Some(drawn) = self.next_diagram() {
+                self.diagram(drawn)?;
+                continue;
+            }
+            match self.items.next() {
+                Some(Item::Position(line, named)) => self.one_line(line, named)?,
+                Some(Item::Game(game)) => {
+                    let Named { name, setup } = game.start();
+                    self.add(name, setup.line, &setup)?;
+                }
+                Some(Item::Prose(line)) if self.prose.len() < LONGEST_TITLE => {
+                    self.prose.push(line);
+                }
+                _ => break,
+            }
+        }
+        self.settle_prose();
+        self.check_count();
+        Ok(())
+    }
+
+    /// In the course's format a diagram runs to the next name, so that a missing name is noticed.
+    /// Diagrams of letters often have none.
+    fn next_diagram(&mut self) -> Option<Setup> {
+        let as_diagram = |item| if let Item::Diagram(it) = item { Ok(it) } else { Err(item) };
+        let mut diagram = self.items.next_if_map(as_diagram)?;
+        while diagram.has_two_letter_piece()
+            && let Some(more) = self.items.next_if_map(as_diagram)
+        {
+            diagram.append(more);
+        }
+        Some(diagram.read(&mut self.found.warnings))
+    }
+
     /// A diagram, and the same position without a name below it, as engines print them.
-    fn diagram(
-        &mut self,
-        mut setup: Setup,
-        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
-    ) -> usize {
-        let caption = items.next_if(|item| {
+    fn diagram(&mut self, mut setup: Setup) -> Result<(), Fault> {
+        let caption = self.items.next_if(|item| {
             matches!(item, Item::Position(_, Named { name: None, setup: other })
                 if setup.has_same_pieces(other))
         });
         if let Some(Item::Position(_, caption)) = caption {
             setup.heed(caption.setup);
-            while items.next_if(is_engine_remark).is_some() {}
+            while self.items.next_if(is_engine_remark).is_some() {}
         }
         let Some(heading) = self.prose.pop() else { return self.add(None, setup.line, &setup) };
         if is_setting(heading) {
@@ -89,44 +211,24 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A position on one line, which may be the heading of its own diagram.
-    fn one_line(
-        &mut self,
-        line: Line<'a>,
-        Named { name, setup }: Named,
-        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
-    ) -> usize {
-        match next_diagram(items).map(|first| self.gather(first, items)) {
+    fn one_line(&mut self, line: Line<'a>, Named { name, setup }: Named) -> Result<(), Fault> {
+        match self.next_diagram() {
             Some(mut drawn) if drawn.has_same_pieces(&setup) => {
                 drawn.heed(setup);
                 self.add(name.or_else(|| notation::name(line.text)), line.number, &drawn)
             }
             Some(drawn) => {
-                self.add(name, line.number, &setup);
-                self.diagram(drawn, items)
+                self.add(name, line.number, &setup)?;
+                self.diagram(drawn)
             }
             None => self.add(name, line.number, &setup),
         }
     }
 
-    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) -> usize {
+    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) -> Result<(), Fault> {
         self.settle_prose();
         self.found.add(name, line, setup);
-        line
-    }
-
-    /// In the course's format a diagram runs to the next name, so that a missing name is noticed.
-    /// Diagrams of letters often have none.
-    fn gather(
-        &mut self,
-        mut diagram: Diagram<'a>,
-        items: &mut Peekable<impl Iterator<Item = Item<'a>>>,
-    ) -> Setup {
-        while diagram.has_two_letter_piece()
-            && let Some(more) = next_diagram(items)
-        {
-            diagram.append(more);
-        }
-        diagram.read(&mut self.found.warnings)
+        self.found.check_limit(line)
     }
 
     /// Accounts for the prose that is not a name: a count, and a title above it.
@@ -166,7 +268,9 @@ impl<'a> Reader<'a, '_> {
 fn objection(line: Line) -> Option<&'static str> {
     if is_setting(line) {
         Some("is a setting, and a problem file holds only positions; make it a comment with #")
-    } else if words(line.text).nth(1).is_some() && words(line.text).all(is_piece_on_square) {
+    } else if words(line.text).nth(1).is_some()
+        && words(line.text).all(notation::is_piece_on_square)
+    {
         Some("is not a whole position; expected three pieces, as in Ke6 Rh7 ka8")
     } else {
         None

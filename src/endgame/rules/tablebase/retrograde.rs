@@ -12,7 +12,7 @@ use crate::endgame::rules::{BlackOptions, Directions, Placement, Surroundings};
 use crate::endgame::{Defender, Rules, Square};
 
 /// The share of the time that it takes to list Black's replies, as measured on 26×26.
-const SHARE_OF_REPLIES: f64 = 0.3;
+const SHARE_OF_REPLIES: f64 = 0.15;
 
 /// An analysis under way.
 pub(super) trait Analysis: Send {
@@ -94,26 +94,40 @@ impl<const ROWS: usize> Retrograde<ROWS> {
     }
 
     fn list_replies(&mut self, white_king: Square, black_king: Square) {
-        let (size, index) = (self.rules.size, self.index(white_king, black_king));
-        let (kings, choices) = (&mut self.kings[index], self.script.choices(black_king));
-        size.squares().filter(|&rook| rook != white_king && rook != black_king).for_each(|rook| {
-            let surroundings = Surroundings::of(Placement { white_king, rook, black_king });
-            if !surroundings.in_check() {
-                kings.open.insert(rook);
-            }
-            match surroundings.options(size) {
-                BlackOptions::Stalemated | BlackOptions::TakesRook => {}
-                BlackOptions::Mated => kings.at_risk.insert(rook),
-                BlackOptions::Moves(safe) => {
-                    kings.at_risk.insert(rook);
-                    let mut reply = |to| kings.replies[direction(black_king, to)].insert(rook);
-                    match self.rules.defender {
-                        Defender::Scripted => reply(choices.among(safe)),
-                        Defender::Perfect => safe.squares(black_king).for_each(reply),
-                    }
+        let mut kings = Squares::NONE;
+        kings.insert(white_king);
+        kings.insert(black_king);
+        let (size, placed) = (self.rules.size, |rook| Placement { white_king, rook, black_king });
+        // Off the lines that pass by the black king, it is all the same to Black where the rook is.
+        let far = Squares::off_lines_near(black_king, size).without(kings);
+        if let Some(rook) = far.first() {
+            self.note_replies(placed(rook), |set| *set = set.union(far));
+        }
+        let near = Squares::board(size).without(kings).without(far);
+        near.for_each(|rook| self.note_replies(placed(rook), |set| set.insert(rook)));
+    }
+
+    /// Calls `add` with each set that `placement` belongs in.
+    fn note_replies(&mut self, placement: Placement, add: impl Fn(&mut Squares<ROWS>)) {
+        let Placement { white_king, black_king, .. } = placement;
+        let (index, surroundings) =
+            (self.index(white_king, black_king), Surroundings::of(placement));
+        let kings = &mut self.kings[index];
+        if !surroundings.in_check() {
+            add(&mut kings.open);
+        }
+        match surroundings.options(self.rules.size) {
+            BlackOptions::Stalemated | BlackOptions::TakesRook => {}
+            BlackOptions::Mated => add(&mut kings.at_risk),
+            BlackOptions::Moves(safe) => {
+                add(&mut kings.at_risk);
+                let mut reply = |to| add(&mut kings.replies[direction(black_king, to)]);
+                match self.rules.defender {
+                    Defender::Scripted => reply(self.script.choices(black_king).among(safe)),
+                    Defender::Perfect => safe.squares(black_king).for_each(reply),
                 }
             }
-        });
+        }
     }
 
     /// Finds the mates that take one move more than the longest so far.

@@ -2,13 +2,30 @@
 
 use std::array;
 
-use crate::endgame::Square;
+use crate::endgame::{Size, Square};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Squares<const ROWS: usize>([u32; ROWS]);
 
 impl<const ROWS: usize> Squares<ROWS> {
     pub(super) const NONE: Self = Self([0; ROWS]);
+
+    pub(super) fn board(size: Size) -> Self {
+        Self(array::from_fn(|row| if row < size.get().into() { (1 << size.get()) - 1 } else { 0 }))
+    }
+
+    /// The squares of the board that are over one row and over one column from `king`.
+    pub(super) fn off_lines_near(king: Square, size: Size) -> Self {
+        let columns = 0b111 << king.column() >> 1;
+        let near =
+            |row: usize| if row.abs_diff(king.row() as usize) > 1 { columns } else { u32::MAX };
+        Self::board(size).without(Self(array::from_fn(near)))
+    }
+
+    pub(super) fn first(self) -> Option<Square> {
+        let (row, columns) = (0..).zip(self.0).find(|&(_, columns)| columns != 0)?;
+        Some(Square::at(columns.trailing_zeros() as i32, row))
+    }
 
     pub(super) fn insert(&mut self, square: Square) {
         self.0[square.row() as usize] |= 1 << square.column();
