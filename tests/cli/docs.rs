@@ -3,9 +3,9 @@
 //! In a `sh` block each line that starts with `rooklab` must succeed. In a `console` block the lines
 //! after a command must also be in its output, where `…` stands for any lines.
 
-use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{MAIN_SEPARATOR, Path};
 
 use crate::lab::{Lab, assert_has};
 
@@ -32,20 +32,31 @@ fn commands(page: &str) -> Vec<(String, String)> {
     commands
 }
 
+/// Runs a line as a shell would, as far as the manual needs one: `|`, `>` and `#`.
+fn run(lab: &Lab, line: &str) -> String {
+    let command = line.split(" #").next().unwrap();
+    let (pipeline, file) = command.split_once(" > ").unzip();
+    let mut printed = String::new();
+    for stage in pipeline.unwrap_or(command).split(" | ") {
+        let mut input = tempfile::tempfile().unwrap();
+        input.write_all(printed.as_bytes()).and_then(|()| input.rewind()).unwrap();
+        let arguments = stage.strip_prefix("rooklab").expect("only rooklab is at hand everywhere");
+        let output = lab.command(arguments).stdin(input).output().unwrap();
+        assert!(output.status.success(), "{line}\n{}", String::from_utf8_lossy(&output.stderr));
+        printed = String::from_utf8(output.stdout).unwrap();
+    }
+    if let Some(file) = file {
+        lab.write(file.trim(), std::mem::take(&mut printed));
+    }
+    printed
+}
+
 fn follow(lab: &Lab, page: &str) {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_rooklab")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let commands = commands(&fs::read_to_string(Path::new(ROOT).join(page)).unwrap());
     assert!(!commands.is_empty());
     for (command, shown) in commands {
-        let output = Command::new("sh")
-            .args(["-c", &command])
-            .env("PATH", &path)
-            .current_dir(lab.path(""))
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "{command}\n{}", String::from_utf8_lossy(&output.stderr));
-        let printed = String::from_utf8(output.stdout).unwrap();
+        // The pages show paths as Unix prints them.
+        let printed = run(lab, &command).replace(MAIN_SEPARATOR, "/");
         shown.split("…\n").for_each(|part| assert_has(&printed, part));
     }
 }

@@ -3,7 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use crate::lab::{Lab, assert_has, signal, wait_until};
+use crate::lab::{Lab, assert_has};
+#[cfg(unix)]
+use crate::lab::{signal, wait_until};
 
 const STUDY: &str = "problem = 'endgame'\nseeds = 2\n[settings]\nbudget = 200\nepochs = 1\n";
 
@@ -101,6 +103,7 @@ fn a_folder_with_only_a_file_managers_clutter_is_empty() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupted_more_is_finished_by_repeating_it() {
     for name in ["INT", "TERM"] {
         let lab = Lab::new();

@@ -99,10 +99,18 @@ pub(crate) fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
 
-/// Sends a signal, such as `TERM`, and returns the exit code and standard error.
+/// Sends the signal `INT`, `TERM` or `KILL`, and returns the exit code and standard error.
+#[cfg(unix)]
 pub(crate) fn signal(child: Child, name: &str) -> (Option<i32>, String) {
-    let kill = format!("kill -{name} {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let signal = match name {
+        "INT" => Signal::INT,
+        "TERM" => Signal::TERM,
+        "KILL" => Signal::KILL,
+        _ => panic!("no test sends {name}"),
+    };
+    kill_process(Pid::from_child(&child), signal).unwrap();
     let output = child.wait_with_output().unwrap();
     (output.status.code(), String::from_utf8(output.stderr).unwrap())
 }

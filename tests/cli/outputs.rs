@@ -66,6 +66,7 @@ fn a_csv_replaces_no_file_of_another_kind() {
 }
 
 #[test]
+#[cfg(unix)]
 fn standard_output_by_its_path_is_added_to_and_not_replaced() {
     let lab = Lab::new();
     lab.write("log.txt", "mine\n");

@@ -1,19 +1,21 @@
 //! Signals, kills, second writers and edited logs.
 
 use std::fs;
-use std::process::Command;
 use std::time::Instant;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use crate::lab::{Lab, assert_has, signal, wait_until};
+#[cfg(unix)]
+use crate::lab::signal;
+use crate::lab::{Lab, assert_has, wait_until};
 
 fn has_rows(lab: &Lab, log: &str) -> bool {
     fs::read_to_string(lab.path(log)).is_ok_and(|text| text.lines().count() > 30)
 }
 
 #[test]
+#[cfg(unix)]
 fn a_signal_saves_and_says_how_to_continue() {
     for (name, code) in [("INT", 130), ("TERM", 143)] {
         let lab = Lab::new();
@@ -33,12 +35,13 @@ fn a_signal_saves_and_says_how_to_continue() {
 #[test]
 fn a_run_in_progress_can_be_read_but_not_written() {
     let lab = Lab::new();
-    let child = lab.start("train --epochs 1000000");
+    let mut child = lab.start("train --epochs 1000000");
     wait_until(|| has_rows(&lab, "runs/endgame/results.csv"));
     let second_writer = lab.command("train --epochs 1000000 --time-limit 1").output().unwrap();
     let readers = ["inspect runs/endgame", "solve --experience runs/endgame"]
         .map(|command| lab.command(command).output().unwrap());
-    signal(child, "KILL");
+    child.kill().unwrap();
+    child.wait().unwrap();
     assert_has(&String::from_utf8(second_writer.stderr).unwrap(), "in use by another rooklab");
     assert!(readers.iter().all(|reader| reader.status.success()));
 }
@@ -102,13 +105,14 @@ fn a_killed_study_ends_like_an_undisturbed_one() {
 }
 
 #[test]
+#[cfg(unix)]
 fn after_a_failed_write_the_last_checkpoint_resumes() {
     let lab = Lab::new();
     lab.run("train --run calm --epochs 4");
     lab.run("train --run cramped --epochs 0");
     // A limit on the size of files fails writes as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" train --run cramped --epochs 4";
-    let cramped = Command::new("sh")
+    let cramped = std::process::Command::new("sh")
         .args(["-c", script, env!("CARGO_BIN_EXE_rooklab")])
         .current_dir(lab.path(""))
         .output()

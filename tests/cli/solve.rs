@@ -1,6 +1,8 @@
 use std::fs::{self, File};
 
-use crate::lab::{Lab, assert_has, signal, wait_until};
+use crate::lab::{Lab, assert_has};
+#[cfg(unix)]
+use crate::lab::{signal, wait_until};
 
 #[test]
 fn a_game_is_diagrams_with_moves_and_ends_with_the_summary() {
@@ -116,6 +118,7 @@ fn names_cannot_become_formulas_or_steer_the_terminal() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_signal_keeps_the_finished_rows_under_another_name() {
     for name in ["INT", "TERM"] {
         let lab = Lab::new();

@@ -67,6 +67,7 @@ fn a_study_with_a_total_of_evaluations_is_compared_at_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_solver_that_ends_early_has_had_its_evaluations() {
     let lab = Lab::new();
     let ask =
