@@ -13,9 +13,10 @@ pub(crate) const COLUMNS: [&str; 7] =
 pub(crate) fn text(position: Position, judgement: Judgement, moves: &[JudgedMove]) -> String {
     let rows = (1..).zip(moves).map(|(rank, judged)| cells(rank, judged).into());
     format!(
-        "{}\n{}\n\n{}\nEstimate, table and truth count the white moves to mate, this one included.\n",
+        "{}\n{}\n{}\n\n{}\nEstimate, table and truth count the white moves to mate, this one included.\n",
         position.diagram(),
         headline(position, judgement),
+        verdict(judgement, moves),
         table(&COLUMNS, 3, rows),
     )
 }
@@ -28,6 +29,23 @@ pub(super) fn headline(position: Position, Judgement { opinion, truth }: Judgeme
     };
     let (estimate, remembered) = (opinion.estimate, remembered.unwrap_or_default());
     format!("{position}: the estimate is {estimate:.2} moves{remembered}; {truth}")
+}
+
+/// Whether the move that is ranked first is right, and if not, which would be.
+pub(super) fn verdict(judgement: Judgement, moves: &[JudgedMove]) -> String {
+    let Some(first) = moves.first() else { return String::new() };
+    let is_best =
+        |judged: &&JudgedMove| judged.truth().is_some() && judged.truth() == judgement.truth;
+    let best = moves.iter().enumerate().find(|(_, judged)| is_best(judged));
+    let remedy =
+        best.map(|(at, best)| format!(" {}, ranked {}, mates soonest.", best.name, at + 1));
+    let finding = match (first.truth(), judgement.truth) {
+        _ if is_best(&first) => return format!("The first choice, {}, is right.", first.name),
+        _ if first.estimate().is_infinite() => "is wrong: it draws".to_owned(),
+        (Some(own), Some(shortest)) => format!("is wrong: it mates in {own}, not in {shortest}"),
+        _ => "cannot be judged on this board".to_owned(),
+    };
+    format!("The first choice, {}, {finding}.{}", first.name, remedy.unwrap_or_default())
 }
 
 /// Under [`COLUMNS`].
