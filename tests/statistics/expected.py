@@ -154,10 +154,10 @@ def p_values() -> None:
         cases.append(("unpaired", a, b, stats.ttest_ind(a, b, equal_var=False).pvalue))
     for a, b in [(np.zeros(60), np.full(60, 10.0)), (np.eye(8)[0], 1 - np.eye(8)[0])]:
         cases.append(("paired", a, b, exact_p(b - a)))
-    for table in [[[1, 6], [8, 1]], [[0, 5], [6, 0]], [[4, 3], [2, 7]]]:
+    tables = [[[1, 6], [8, 1]], [[0, 5], [6, 0]], [[4, 3], [2, 7]], [[5, 0], [4, 6]]]
+    for table in [*tables, [[3, 3], [4, 4]], [[2, 4], [7, 2]]]:
         a, b = (np.repeat([10.0, 0.0], row) for row in table)
-        tails = (stats.fisher_exact(table, alternative=side).pvalue for side in ("less", "greater"))
-        cases.append(("unpaired", a, b, 2 * min(tails)))
+        cases.append(("unpaired", a, b, stats.fisher_exact(table).pvalue))
     rows: list[list[object]] = [["over", "first", "other", "p"]]
     for over, a, b, p in cases:
         rows.append([over, *(" ".join(f"{v:g}" for v in side) for side in (a, b)), f"{p:.9g}"])

@@ -1,6 +1,7 @@
 //! Exact tests, which assume nothing about the shape of the noise.
 
-use statrs::distribution::{ContinuousCDF, DiscreteCDF, Hypergeometric, Normal};
+use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::function::factorial::ln_binomial;
 
 /// With more differences than this, their sum has its normal limit.
 const MOST_FLIPPED: usize = 1000;
@@ -33,13 +34,15 @@ pub(super) fn sign_flip(differences: &[f64]) -> f64 {
     (2.0 * chances.iter().sum::<f64>()).min(1.0)
 }
 
-/// Twice the smaller tail of Fisher's exact test, for two samples of `(successes, size)`.
+/// The two-sided p-value of Fisher's exact test, for two samples of `(successes, size)`. As in
+/// SciPy and R, it is the chance of all tables with these margins that are no likelier than this.
 pub(super) fn fisher([(won, size), (other_won, other_size)]: [(u64, u64); 2]) -> f64 {
-    let tail = |successes, own| {
-        let draws = Hypergeometric::new(size + other_size, successes, size);
-        draws.expect("a part is no larger than its whole").cdf(own)
-    };
+    // R's allowance for rounding, which must not part tables that are equally likely.
+    const TOLERANCE: f64 = 1.0 + 1e-7;
     let successes = won + other_won;
-    let failures = size + other_size - successes;
-    (2.0 * tail(successes, won).min(tail(failures, size - won))).min(1.0)
+    let all = ln_binomial(size + other_size, successes);
+    let chance =
+        |own| (ln_binomial(size, own) + ln_binomial(other_size, successes - own) - all).exp();
+    let tables = successes.saturating_sub(other_size)..=successes.min(size);
+    tables.map(chance).filter(|&other| other <= TOLERANCE * chance(won)).sum::<f64>().min(1.0)
 }

@@ -112,7 +112,7 @@ fn p_values_are_those_of_scipy() {
     let data = include_str!("../../../../tests/statistics/p-values.csv");
     let cases: Vec<(String, String, String, f64)> =
         csv::Reader::from_reader(data.as_bytes()).deserialize().map(Result::unwrap).collect();
-    assert_eq!(cases.len(), 19);
+    assert_eq!(cases.len(), 22);
     for (over, first, other, expected) in cases {
         let values = [first, other]
             .map(|text| text.split(' ').map(|v| v.parse().unwrap()).collect::<Vec<_>>());
