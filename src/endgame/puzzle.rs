@@ -4,7 +4,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::runs::{Components, PROFILE, TrainingConfig, TrainingJob};
 use super::{ProblemFile, commands, views};
-use crate::harness::compare::{Comparison, Reading};
+use crate::harness::compare::{Comparison, Loader};
 use crate::harness::files::Warn;
 use crate::harness::run::{Config, Job, Stored};
 use crate::harness::study::{Experiment, Plan};
@@ -57,8 +57,8 @@ impl Puzzle for Endgame {
         commands::inspect(inspection)
     }
 
-    fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error> {
-        views::report::compare(reading)
+    fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {
+        views::report::compare(loader)
     }
 
     fn recognise(&self, text: &str) -> Option<&'static str> {

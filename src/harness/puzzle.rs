@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Arg, ArgMatches, Command};
 
 use super::Error;
-use super::compare::{Comparison, Reading};
+use super::compare::{Comparison, Loader};
 use super::files::Warn;
 use super::run::{Config, Job, LogSpec, Saved, Stored};
 use super::study::{Experiment, Plan};
@@ -83,7 +83,7 @@ pub(crate) trait Puzzle: Send + Sync {
     fn inspect(&self, inspection: Inspection) -> anyhow::Result<String>;
 
     /// Measures those of the rows of `compare` and `report` that are its own.
-    fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error>;
+    fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error>;
 
     /// What `text` is, in words that follow a file's name, if it is one of its inputs. Outputs
     /// never replace such a file.

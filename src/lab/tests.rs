@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::harness::cli::CommandLine;
 use crate::harness::cli::run_flags::RunFlags;
-use crate::harness::compare::{Comparison, Cost, Direction, Judged, Measure, Opened, Reading};
+use crate::harness::compare::{Comparison, Cost, Direction, Judged, LoadedRun, Loader, Measure};
 use crate::harness::files::Warn;
 use crate::harness::run::{
     Config, Description, Job, Launch, LogSpec, Logs, Progress, Resumed, Revision, Saved, Stop,
@@ -164,8 +164,9 @@ impl Puzzle for Climb {
         Ok(inspection.saved.any_job()?.progress().status + "\n")
     }
 
-    fn compare(&self, mut reading: Reading) -> Result<Vec<Comparison>, Error> {
-        let arms = reading.arms(|run: &Opened<Climber>| Ok(run.job.heights[run.round as usize]))?;
+    fn compare(&self, mut loader: Loader) -> Result<Vec<Comparison>, Error> {
+        let arms =
+            loader.arms(|run: &LoadedRun<Climber>| Ok(run.job.heights[run.round as usize]))?;
         let gauges = [(&HEIGHT, (|&height| height as f64) as fn(&u64) -> f64)];
         let comparisons = Comparison::over_seeds(arms, |_| "one hill".into(), &COST, &gauges);
         Ok(comparisons.into_iter().map(|(comparison, _)| comparison).collect())

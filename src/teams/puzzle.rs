@@ -4,7 +4,7 @@ use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::runs::{EvolutionConfig, EvolutionJob, PROFILE, front_csv};
 use super::{Board, commands, views};
-use crate::harness::compare::{Comparison, Reading};
+use crate::harness::compare::{Comparison, Loader};
 use crate::harness::console::table;
 use crate::harness::files::Warn;
 use crate::harness::run::{Config, Job, Stored, text};
@@ -45,8 +45,8 @@ impl Puzzle for Teams {
         Ok(format!("{facts}\n{}", views::evolution::results(job.evolution())))
     }
 
-    fn compare(&self, reading: Reading) -> Result<Vec<Comparison>, Error> {
-        views::report::compare(reading)
+    fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {
+        views::report::compare(loader)
     }
 
     fn recognise(&self, text: &str) -> Option<&'static str> {

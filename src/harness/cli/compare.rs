@@ -39,17 +39,17 @@ impl Compare {
         if self.csv.as_ref().zip(self.markdown.as_ref()).is_some_and(|(a, b)| same_file(a, b)) {
             bail!(Usage("--csv and --markdown name the same file; name two"));
         }
-        let request = self.focus.request();
+        let selection = self.focus.selection();
         let create = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
             path.as_ref()
-                .map(|path| Output::create(path, request.paths().chain(other), puzzles))
+                .map(|path| Output::create(path, selection.paths().chain(other), puzzles))
                 .transpose()
         };
         let mut table = create(&self.csv, &self.markdown)?.map(Output::for_table).transpose()?;
         let mut markdown = create(&self.markdown, &self.csv)?;
         let prints = !table.iter().chain(&markdown).any(Output::is_standard);
 
-        let analysis = Analysis::of(&request, false, puzzles, &mut console::warn)?;
+        let analysis = Analysis::of(&selection, false, puzzles, &mut console::warn)?;
         let document = document(&analysis);
         table.iter_mut().try_for_each(|out| csv::write(&analysis, out))?;
         markdown.iter_mut().try_for_each(|out| out.write_all(document.to_markdown().as_bytes()))?;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::harness::choice::choice;
-use crate::harness::compare::{Argument, Focus, Request, Set};
+use crate::harness::compare::{Argument, Focus, Selection, Set};
 
 #[derive(Args)]
 pub(crate) struct FocusFlags {
@@ -33,8 +33,8 @@ pub(crate) struct FocusFlags {
 }
 
 impl FocusFlags {
-    pub(crate) fn request(&self) -> Request {
-        Request {
+    pub(crate) fn selection(&self) -> Selection {
+        Selection {
             arguments: self.results.iter().map(|typed| Argument::parse(typed)).collect(),
             focus: Focus {
                 round: self.epoch,

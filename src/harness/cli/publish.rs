@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::harness::compare::text::document;
-use crate::harness::compare::{Analysis, Argument, Request};
+use crate::harness::compare::{Analysis, Argument, Selection};
 use crate::harness::console;
 use crate::harness::console::output::Output;
 use crate::harness::report::Report;
@@ -14,14 +14,14 @@ use crate::harness::{Error, Puzzles};
 
 /// Prints a study's comparison and writes its `report.html`. Says whether it had any results.
 pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Result<bool> {
-    let request = Request { arguments: vec![Argument::of(study)], ..Request::default() };
-    let analysis = match Analysis::of(&request, true, puzzles, &mut console::warn) {
+    let selection = Selection { arguments: vec![Argument::of(study)], ..Selection::default() };
+    let analysis = match Analysis::of(&selection, true, puzzles, &mut console::warn) {
         Err(Error::NothingToCompare(_)) => return Ok(false),
         result => result?,
     };
     console::print(document(&analysis).to_text())?;
     let out = study.join(REPORT);
     let mut page = Output::create_report(&out, [], puzzles)?;
-    page.write_all(Report::new(&analysis, &request, &out).html.as_bytes())?;
+    page.write_all(Report::new(&analysis, &selection, &out).html.as_bytes())?;
     page.finish().map(|()| true)
 }

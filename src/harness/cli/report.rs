@@ -11,7 +11,7 @@ use crate::harness::Puzzles;
 use crate::harness::cli::focus::FocusFlags;
 
 use crate::harness::cli::threads_flag;
-use crate::harness::compare::{Analysis, Request};
+use crate::harness::compare::{Analysis, Selection};
 use crate::harness::console;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
@@ -44,12 +44,12 @@ impl Report {
         if self.out.extension().is_some_and(is_other_type) {
             bail!(Usage("a report is HTML, so name a .html file after --out"));
         }
-        let request = self.focus.request();
-        let mut page = Output::create_report(&self.out, request.paths(), puzzles)?;
+        let selection = self.focus.selection();
+        let mut page = Output::create_report(&self.out, selection.paths(), puzzles)?;
 
-        let analysis = Analysis::of(&request, true, puzzles, &mut console::warn)?;
+        let analysis = Analysis::of(&selection, true, puzzles, &mut console::warn)?;
         analysis.comparisons.iter().flat_map(|each| each.warnings.clone()).for_each(console::warn);
-        let report = report::Report::new(&analysis, &request, &self.out);
+        let report = report::Report::new(&analysis, &selection, &self.out);
         page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();
         page.finish()?;
@@ -58,11 +58,11 @@ impl Report {
         }
         self.plots
             .as_ref()
-            .map_or(Ok(()), |folder| Self::save(&request, &report.pictures, folder, puzzles))
+            .map_or(Ok(()), |folder| Self::save(&selection, &report.pictures, folder, puzzles))
     }
 
     fn save(
-        request: &Request,
+        selection: &Selection,
         pictures: &[Picture],
         folder: &Path,
         puzzles: Puzzles,
@@ -71,7 +71,7 @@ impl Report {
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
         for picture in pictures {
             let mut file =
-                Output::create(&folder.join(&picture.file_name), request.paths(), puzzles)?;
+                Output::create(&folder.join(&picture.file_name), selection.paths(), puzzles)?;
             file.write_all(picture.svg.as_bytes())?;
             file.finish()?;
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::selection::Set;
 use super::statistics::Sample;
-use super::{Set, Values};
 use crate::harness::Profile;
 use crate::harness::run::{Revision, Total};
 use crate::harness::solver::Solver;
@@ -59,7 +59,7 @@ impl Arm {
         self.settings.contains_key(Solver::KEY)
     }
 
-    pub(super) fn sample(&self, Values { by_seed, by_problem }: Values) -> Sample {
+    pub(crate) fn sample(&self, by_seed: Vec<f64>, by_problem: Vec<f64>) -> Sample {
         Sample { seeds: self.seeds.clone(), by_seed, by_problem, is_untrained: self.is_untrained() }
     }
 }

@@ -2,10 +2,13 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use maud::Markup;
 
-use super::{Arm, Exhibits, Measure, MeasureTable, Ranking};
+use super::statistics::Sample;
+use super::text::document::Table;
+use super::{Arm, Measure, MeasureTable, Ranking};
 use crate::harness::Profile;
-use crate::harness::plot::{Ink, Series, Shape};
+use crate::harness::plot::{Gallery, Series, Shape, Style};
 
 /// The answer for two arms is how one differs from the other.
 const FEWEST_RANKED: usize = 3;
@@ -25,7 +28,7 @@ pub(crate) struct Comparison {
     pub ranking: Ranking,
     /// In the order of their importance.
     pub tables: Vec<MeasureTable>,
-    pub exhibits: Box<dyn Exhibits>,
+    pub figures: Box<dyn Figures>,
 }
 
 /// What a puzzle counts the cost of a run in.
@@ -38,38 +41,57 @@ pub(crate) struct Cost {
     pub description: &'static str,
 }
 
-/// An arm's values of one measure.
-pub(crate) struct Values {
-    /// Each run's mean over the problems.
-    pub by_seed: Vec<f64>,
-    /// Each problem's mean over the runs, if the puzzle has problems.
-    pub by_problem: Vec<f64>,
+/// A puzzle's own tables and pictures. `()` has none.
+pub(crate) trait Figures {
+    /// What is plainly so of the results of `other` against those of `first`, whatever a test makes
+    /// of it, in whole sentences.
+    fn remark(&self, _: &Comparison, _first: usize, _other: usize) -> Option<String> {
+        None
+    }
+
+    fn tables(&self, _: &Comparison) -> Vec<Table> {
+        Vec::new()
+    }
+
+    fn galleries(&self, _: &Comparison) -> Vec<Gallery> {
+        Vec::new()
+    }
+
+    fn appendix(&self, _: &Comparison) -> Option<Appendix> {
+        None
+    }
+}
+
+impl Figures for () {}
+
+/// HTML that follows the pictures in a report.
+pub(crate) struct Appendix {
+    /// Styles and scripts, which the page holds once however many appendices need them.
+    pub assets: Markup,
+    pub section: Markup,
 }
 
 /// A measure, and how to take it from the results of one run.
-pub(crate) type Gauge<T> = (&'static Measure, fn(&T) -> f64);
+pub(crate) type Metric<T> = (&'static Measure, fn(&T) -> f64);
 
 /// An arm that the plots show.
 pub(crate) struct Plotted<'a> {
     pub index: usize,
     pub arm: &'a Arm,
-    pub ink: Ink,
+    pub style: Style,
 }
 
 impl Comparison {
-    /// `values` has those of some arms for a measure, over the problems on which all of them have
+    /// `samples` has those of some arms for a measure, over the problems on which all of them have
     /// one. The arms are ranked by `criteria`, each only where those before it tie.
     pub(crate) fn new(
         arms: Vec<Arm>,
         rules: String,
         cost: &'static Cost,
         [measures, criteria]: [&[&'static Measure]; 2],
-        values: impl Fn(&Measure, &[usize]) -> Vec<Option<Values>>,
+        samples: impl Fn(&[Arm], &Measure, &[usize]) -> Vec<Option<Sample>>,
     ) -> Self {
-        let samples = |measure: &Measure, wanted: &[usize]| {
-            let values = wanted.iter().zip(values(measure, wanted));
-            values.map(|(&arm, values)| Some(arms[arm].sample(values?))).collect_vec()
-        };
+        let samples = |measure: &Measure, wanted: &[usize]| samples(&arms, measure, wanted);
         let mut ranking = Ranking::of(arms.len(), criteria, &samples);
         let all = (0..arms.len()).collect_vec();
         let table = |&measure: &&'static Measure| {
@@ -79,8 +101,8 @@ impl Comparison {
         if arms.len() >= FEWEST_RANKED {
             ranking.estimate(&tables, &samples);
         }
-        let (puzzle, warnings, exhibits) = (arms[0].puzzle, Vec::new(), Box::new(()));
-        Self { puzzle, arms, rules, mismatch: None, warnings, cost, ranking, tables, exhibits }
+        let (puzzle, warnings, figures) = (arms[0].puzzle, Vec::new(), Box::new(()));
+        Self { puzzle, arms, rules, mismatch: None, warnings, cost, ranking, tables, figures }
     }
 
     /// For a puzzle whose runs each give one value for each measure, in the order that ranks them.
@@ -90,20 +112,20 @@ impl Comparison {
         arms: Vec<(Arm, Vec<T>)>,
         rules: impl Fn(&T) -> String,
         cost: &'static Cost,
-        gauges: &[Gauge<T>],
+        metrics: &[Metric<T>],
     ) -> Vec<(Self, Vec<Vec<T>>)> {
         let mut groups = IndexMap::<String, (Vec<Arm>, Vec<Vec<T>>)>::new();
         for (arm, runs) in arms {
             groups.entry(rules(&runs[0])).or_default().extend([(arm, runs)]);
         }
         let first = groups.keys().next().cloned().unwrap_or_default();
-        let measures = gauges.iter().map(|&(measure, _)| measure).collect_vec();
+        let measures = metrics.iter().map(|&(measure, _)| measure).collect_vec();
         let compare = |(rules, (arms, runs)): (String, (Vec<Arm>, Vec<Vec<T>>))| {
-            let values = |measure: &Measure, wanted: &[usize]| {
-                let gauge = gauges.iter().find(|gauge| gauge.0 == measure);
+            let values = |arms: &[Arm], measure: &Measure, wanted: &[usize]| {
+                let metric = metrics.iter().find(|metric| metric.0 == measure);
                 let of = |&arm: &usize| {
-                    let by_seed = runs[arm].iter().map(gauge?.1).collect();
-                    Some(Values { by_seed, by_problem: Vec::new() })
+                    let by_seed = runs[arm].iter().map(metric?.1).collect();
+                    Some(arms[arm].sample(by_seed, Vec::new()))
                 };
                 wanted.iter().map(of).collect()
             };
@@ -114,8 +136,8 @@ impl Comparison {
     }
 
     /// Adds the puzzle's own tables and pictures.
-    pub(crate) fn with(self, exhibits: impl Exhibits + 'static) -> Self {
-        Self { exhibits: Box::new(exhibits), ..self }
+    pub(crate) fn with(self, figures: impl Figures + 'static) -> Self {
+        Self { figures: Box::new(figures), ..self }
     }
 
     /// Whether its runs solve a set of problems.
@@ -135,8 +157,9 @@ impl Comparison {
 
     /// The baseline and the best of the others, as many as one plot can tell apart.
     pub(crate) fn plotted(&self) -> Vec<Plotted<'_>> {
-        let shown = [0].into_iter().chain(self.ranking.order()).unique().take(Ink::ARMS).sorted();
-        let plotted = |(ink, index)| Plotted { index, arm: &self.arms[index], ink: Ink::Arm(ink) };
+        let shown = [0].into_iter().chain(self.ranking.order()).unique().take(Style::ARMS).sorted();
+        let plotted =
+            |(style, index)| Plotted { index, arm: &self.arms[index], style: Style::Arm(style) };
         shown.enumerate().map(plotted).collect()
     }
 
@@ -150,6 +173,6 @@ impl Comparison {
 
 impl Plotted<'_> {
     pub(crate) fn series(&self, shape: Shape) -> Series {
-        Series { label: self.arm.label.clone(), ink: self.ink, shape }
+        Series { label: self.arm.label.clone(), style: self.style, shape }
     }
 }

@@ -1,12 +1,17 @@
-//! From the paths that a user names to the runs and files behind them.
+//! From the paths and names that a user gives to the rows that are to be read.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Argument, Focus, Request, labels};
+use itertools::Itertools;
+
+use super::selection::{Argument, Focus, Selection};
 use crate::harness::run::{Saved, Total};
 use crate::harness::study::Manifest;
-use crate::harness::{Error, Puzzle, Puzzles};
+use crate::harness::{Blame, Error, Puzzle, Puzzles};
+use crate::input::{quoted, suggestion};
+
+const MOST_LISTED: usize = 12;
 
 /// An arm that is yet to be read.
 #[derive(Clone)]
@@ -34,20 +39,20 @@ pub(super) struct Sources {
     pub rows: Vec<Source>,
     /// By their folders.
     pub studies: Vec<(PathBuf, Manifest)>,
-    /// Those that had to be opened to tell their puzzle.
+    /// Those that had to be loaded to tell their puzzle.
     pub checkpoints: HashMap<PathBuf, Saved>,
 }
 
 impl Sources {
     /// A run or cell that stands alone gets its round 0 to be compared with.
-    pub(super) fn of(request: &Request, puzzles: Puzzles) -> Result<Self, Error> {
-        let (mut all, focus) = (Self::default(), request.focus);
-        for Argument { name, paths } in &request.arguments {
+    pub(super) fn of(selection: &Selection, puzzles: Puzzles) -> Result<Self, Error> {
+        let (mut all, focus) = (Self::default(), selection.focus);
+        for Argument { name, paths } in &selection.arguments {
             if let [folder] = &paths[..]
                 && Manifest::is_in(folder)
             {
                 let prefix =
-                    if request.arguments.len() > 1 { format!("{name}: ") } else { String::new() };
+                    if selection.arguments.len() > 1 { format!("{name}: ") } else { String::new() };
                 all.add_study(folder, &prefix, focus, puzzles)?;
                 continue;
             }
@@ -68,7 +73,7 @@ impl Sources {
                 focus,
             });
         }
-        all.rows = labels::choose(all.rows, request)?;
+        all.rows = choose(all.rows, selection)?;
         if let [alone] = &all.rows[..]
             && alone.form != Form::Csvs
         {
@@ -126,7 +131,94 @@ impl Sources {
 }
 
 impl Source {
-    pub(super) const fn is_cell(&self) -> bool {
+    const fn is_cell(&self) -> bool {
         matches!(self.form, Form::Cell(_))
     }
+}
+
+/// The rows that `selection` asks for, with its baseline first, under short and distinct labels.
+fn choose(mut sources: Vec<Source>, selection: &Selection) -> Result<Vec<Source>, Error> {
+    let mut taken = HashSet::new();
+    for (number, source) in (1..).zip(&mut sources) {
+        while !taken.insert(source.label.clone()) {
+            source.label = format!("{} ({number})", source.label);
+        }
+    }
+    let only: Vec<_> =
+        selection.only.iter().map(|name| find(&sources, "--only", name)).try_collect()?;
+    let is_kept = |index: &usize| only.is_empty() || only.iter().any(|found| found.contains(index));
+    let baseline = selection.baseline.as_ref().map(|name| {
+        let found = find(&sources, "--baseline", name)?;
+        let kept = found.iter().copied().filter(is_kept).exactly_one().ok();
+        kept.or(found.iter().copied().exactly_one().ok()).ok_or_else(|| {
+            let rows = listing(found.iter().map(|&index| &sources[index]));
+            refusal(format!("--baseline {} fits several rows; name one of {rows}", quoted(name)))
+        })
+    });
+    let kept = (0..sources.len()).filter(is_kept).collect_vec();
+    // A row that is left alone keeps the first to be set against.
+    let baseline = baseline.transpose()?.or((kept.len() == 1).then_some(0));
+    let order = baseline.into_iter().chain(kept);
+    let mut chosen = order.unique().map(|index| sources[index].clone()).collect_vec();
+    shorten(&mut chosen);
+    Ok(chosen)
+}
+
+/// The row called `name`, or else the cells that have all the settings in it.
+fn find(sources: &[Source], flag: &str, name: &str) -> Result<Vec<usize>, Error> {
+    let is_called =
+        |source: &Source| [name, name.trim_end_matches(['/', '\\'])].contains(&&*source.label);
+    if let Some(index) = sources.iter().position(is_called) {
+        return Ok(vec![index]);
+    }
+    let has_all = |source: &Source| {
+        let own = parts(&source.label);
+        source.is_cell() && parts(name).iter().all(|part| own.contains(part))
+    };
+    let found = sources.iter().positions(has_all).collect_vec();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let remedy = match suggestion(name, sources.iter().map(|source| source.label.as_str())) {
+        Some(near) => format!("did you mean '{near}'?"),
+        None => format!("the rows are {}", listing(sources.iter())),
+    };
+    Err(refusal(format!("{flag}: there is no row {}; {remedy}", quoted(name))))
+}
+
+/// Drops from the labels of cells the settings that all of them have.
+fn shorten(sources: &mut [Source]) {
+    let cells = sources.iter().filter(|source| source.is_cell());
+    let counts = cells.clone().flat_map(|cell| parts(&cell.label)).counts();
+    let cells = cells.count();
+    let short = |source: &Source| {
+        let differs = |part: &String| !part.contains('=') || counts.get(part) != Some(&cells);
+        let short = parts(&source.label).into_iter().filter(differs).join(" ");
+        if source.is_cell() && cells > 1 && !short.is_empty() {
+            short
+        } else {
+            source.label.clone()
+        }
+    };
+    let labels = sources.iter().map(short).collect_vec();
+    if labels.iter().all_unique() {
+        sources.iter_mut().zip(labels).for_each(|(source, label)| source.label = label);
+    }
+}
+
+/// The name of a case, and each `key=value`. Both names and values may hold spaces.
+fn parts(label: &str) -> Vec<String> {
+    let join = |part: String, word: String| {
+        if word.contains('=') { Err((part, word)) } else { Ok(format!("{part} {word}")) }
+    };
+    label.split(' ').map(str::to_owned).coalesce(join).collect()
+}
+
+fn listing<'a>(sources: impl ExactSizeIterator<Item = &'a Source>) -> String {
+    let more = if sources.len() > MOST_LISTED { ", …" } else { "" };
+    sources.take(MOST_LISTED).map(|source| format!("'{}'", source.label)).join(", ") + more
+}
+
+fn refusal(message: String) -> Error {
+    Error::refused(message, Blame::Settings)
 }

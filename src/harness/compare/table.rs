@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::statistics::{Figure, Sample, Test, Verdict, correct};
+use super::statistics::{Sample, Summary, Test, Verdict, correct};
 use super::{Measure, Ranking};
 
 pub(crate) struct MeasureTable {
@@ -12,12 +12,12 @@ pub(crate) struct MeasureTable {
     /// The arm that the others are set against: the first that has a value.
     pub baseline: usize,
     /// One for each arm that has a value.
-    pub entries: Vec<Option<Entry>>,
+    pub standings: Vec<Option<Standing>>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
-    pub figure: Figure,
+pub(crate) struct Standing {
+    pub summary: Summary,
     /// From 1. Equal values share one.
     pub rank: usize,
     /// Against the best in this measure, corrected for the number of comparisons.
@@ -36,39 +36,45 @@ impl MeasureTable {
         let &(best, leader, _) = present.iter().min_by(|a, b| measure.order(a.2, b.2))?;
         let baseline = samples.iter().position(Option::is_some)?;
 
-        let mut entries = vec![None; samples.len()];
+        let mut standings = vec![None; samples.len()];
         for &(arm, sample, mean) in &present {
-            let figure =
-                Figure::of(measure, sample, samples[baseline].as_ref().filter(|_| arm != baseline));
+            let summary = Summary::of(
+                measure,
+                sample,
+                samples[baseline].as_ref().filter(|_| arm != baseline),
+            );
             let ahead = present.iter().filter(|other| measure.order(other.2, mean).is_lt());
-            entries[arm] = Some(Entry { figure, rank: ahead.count() + 1, against_best: None });
+            standings[arm] =
+                Some(Standing { summary, rank: ahead.count() + 1, against_best: None });
         }
         let rivals = || present.iter().filter(|&&(arm, ..)| arm != best);
         let mut tests = rivals().map(|(_, own, _)| Test::of(measure, leader, own)).collect_vec();
         correct(&mut tests);
         for (&(arm, ..), test) in rivals().zip(tests) {
             // Between the baseline and the best there is a verdict already, which this must not outdo.
-            let known = entries[arm.max(best)].filter(|_| arm.min(best) == baseline);
-            let known = known.and_then(|entry| Some(entry.figure.contrast?.verdict));
+            let known = standings[arm.max(best)].filter(|_| arm.min(best) == baseline);
+            let known = known.and_then(|entry| Some(entry.summary.contrast?.verdict));
             let verdict =
                 known.filter(|&known| known == Verdict::WithinNoise).unwrap_or(test.verdict());
-            entries[arm] = entries[arm].map(|entry| Entry { against_best: Some(verdict), ..entry });
+            standings[arm] =
+                standings[arm].map(|entry| Standing { against_best: Some(verdict), ..entry });
         }
         let problems = Some(leader.by_problem.len()).filter(|&problems| problems > 0);
-        Some(Self { measure, problems, baseline, entries })
+        Some(Self { measure, problems, baseline, standings })
     }
 
-    pub(crate) fn figure(&self, arm: usize) -> Option<Figure> {
-        Some(self.entries[arm]?.figure)
+    pub(crate) fn summary(&self, arm: usize) -> Option<Summary> {
+        Some(self.standings[arm]?.summary)
     }
 
     pub(crate) fn has_contrasts(&self) -> bool {
-        self.entries.iter().flatten().count() > 1
+        self.standings.iter().flatten().count() > 1
     }
 
     /// Whether changes from the baseline are shown as ratios. There is none to zero.
     pub(crate) fn shows_ratios(&self) -> bool {
-        let mut contrasts = self.entries.iter().flatten().filter_map(|entry| entry.figure.contrast);
+        let mut contrasts =
+            self.standings.iter().flatten().filter_map(|entry| entry.summary.contrast);
         self.measure.is_judged_by_ratio() && contrasts.all(|contrast| contrast.ratio.is_some())
     }
 }

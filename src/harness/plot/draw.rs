@@ -26,7 +26,7 @@ const FRAME: RGBColor = RGBColor(0x8a, 0x94, 0x9e);
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// A series in the legend.
-struct Entry<'a> {
+struct Key<'a> {
     series: &'a Series,
     /// Its whole label, as labels may differ anywhere.
     lines: Vec<String>,
@@ -34,7 +34,7 @@ struct Entry<'a> {
     y: i32,
 }
 
-impl Entry<'_> {
+impl Key<'_> {
     /// The height of its last line.
     fn bottom(&self) -> i32 {
         self.y + (self.lines.len() as i32 - 1) * LEGEND_LINE
@@ -61,7 +61,7 @@ impl Plot {
         svg.into_string()
     }
 
-    fn draw(&self, page: &Area, legend: &[Entry]) -> Drawn {
+    fn draw(&self, page: &Area, legend: &[Key]) -> Drawn {
         page.fill(&WHITE)?;
         let title = font(16, FontStyle::Bold).pos(Pos::new(HPos::Left, VPos::Center));
         page.draw_text(&printable(&self.title), &title, (12 * PIXEL, 20 * PIXEL))?;
@@ -87,14 +87,14 @@ impl Plot {
             .y_desc(description(&self.y))
             .draw()?;
         self.series.iter().try_for_each(|series| marks::draw(&chart, series))?;
-        legend.iter().try_for_each(|entry| draw_entry(&bottom, entry))?;
+        legend.iter().try_for_each(|key| draw_key(&bottom, key))?;
         page.present()
     }
 
     /// A series for each label, with its place. They flow in rows like words.
-    fn legend(&self) -> Vec<Entry<'_>> {
+    fn legend(&self) -> Vec<Key<'_>> {
         const START: i32 = 16;
-        let mut entries = Vec::<Entry>::new();
+        let mut keys = Vec::<Key>::new();
         let (mut x, mut y) = (START, LEGEND_ROW);
         let labelled = self.series.iter().filter(|series| !series.label.is_empty());
         for series in labelled.unique_by(|series| &series.label) {
@@ -102,28 +102,28 @@ impl Plot {
             let lines =
                 textwrap::wrap(&text, LONGEST_LABEL).into_iter().map(String::from).collect();
             let width = SAMPLE + 18 + text.chars().count() as i32 * CHARACTER;
-            if let Some(last) = entries.last().filter(|_| x + width > WIDTH) {
+            if let Some(last) = keys.last().filter(|_| x + width > WIDTH) {
                 (x, y) = (START, last.bottom() + LEGEND_ROW);
             }
-            entries.push(Entry { series, lines, x, y });
+            keys.push(Key { series, lines, x, y });
             x += width;
         }
-        entries
+        keys
     }
 }
 
-fn draw_entry(area: &Area, &Entry { series, ref lines, x, y }: &Entry) -> Drawn {
+fn draw_key(area: &Area, &Key { series, ref lines, x, y }: &Key) -> Drawn {
     let at = |along: i32| ((x + along) * PIXEL, y * PIXEL);
-    let (line, stroke) = ([at(0), at(SAMPLE)], marks::stroke(series.ink));
+    let (line, stroke) = ([at(0), at(SAMPLE)], marks::stroke(series.style));
     match series.shape {
         Shape::Curve(_) | Shape::Steps { .. } | Shape::Interval { .. } => {
             area.draw(&PathElement::new(line, stroke))?;
         }
-        Shape::Level(_) | Shape::Diagonal => area.draw(&marks::dashed(line, series.ink))?,
-        Shape::Dots(_) => area.draw(&marks::dot(at(SAMPLE / 2), series.ink))?,
+        Shape::Level(_) | Shape::Diagonal => area.draw(&marks::dashed(line, series.style))?,
+        Shape::Dots(_) => area.draw(&marks::dot(at(SAMPLE / 2), series.style))?,
         Shape::Bars { .. } => {}
     }
-    let corners = series.ink.marker(4 * PIXEL);
+    let corners = series.style.marker(4 * PIXEL);
     if !corners.is_empty() && !matches!(series.shape, Shape::Dots(_)) {
         area.draw(&(EmptyElement::at(at(SAMPLE / 2)) + Polygon::new(corners, stroke.filled())))?;
     }

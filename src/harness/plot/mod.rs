@@ -2,14 +2,12 @@
 
 mod axis;
 mod draw;
-mod gallery;
-mod ink;
 mod marks;
+mod style;
 
 use axis::MOST_TICKS;
 pub(crate) use axis::{Axis, Scale};
-pub(crate) use gallery::{Gallery, Picture};
-pub(crate) use ink::Ink;
+pub(crate) use style::Style;
 
 pub(crate) type Point = (f64, f64);
 
@@ -23,7 +21,7 @@ pub(crate) struct Plot {
 /// Series with the same label share a line of the legend. One with an empty label has none.
 pub(crate) struct Series {
     pub label: String,
-    pub ink: Ink,
+    pub style: Style,
     pub shape: Shape,
 }
 
@@ -114,5 +112,31 @@ impl Plot {
         // Names take room from the other axis.
         let across = if matches!(self.y.scale, Scale::Names(_)) { 5 } else { MOST_TICKS };
         (self.x.scale.fit(&xs, across), self.y.scale.fit(&ys, MOST_TICKS))
+    }
+}
+
+/// Pictures under a heading.
+pub(crate) struct Gallery {
+    pub heading: &'static str,
+    pub introduction: String,
+    pub pictures: Vec<Picture>,
+}
+
+/// A plot or a board.
+pub(crate) struct Picture {
+    /// Distinct within a report, and free of users' text.
+    pub file_name: String,
+    pub svg: String,
+    pub caption: String,
+}
+
+impl Picture {
+    /// There is none of a plot without data.
+    pub(crate) fn of(name: &str, plot: &Plot, caption: impl Into<String>) -> Option<Self> {
+        plot.has_data().then(|| Self::new(name, plot.to_svg(), caption))
+    }
+
+    pub(crate) fn new(name: &str, svg: String, caption: impl Into<String>) -> Self {
+        Self { file_name: format!("{name}.svg"), svg, caption: caption.into() }
     }
 }

@@ -9,7 +9,7 @@ mod summary;
 
 use std::path::Path;
 
-use crate::harness::compare::{Analysis, Appendix, Comparison, Request};
+use crate::harness::compare::{Analysis, Appendix, Comparison, Selection};
 use crate::harness::plot::{Gallery, Picture};
 
 pub(crate) struct Report {
@@ -26,8 +26,8 @@ struct Chapter<'a> {
 }
 
 impl Report {
-    /// The report that `rooklab report` writes to `out` for `request`.
-    pub(crate) fn new(analysis: &Analysis, request: &Request, out: &Path) -> Self {
+    /// The report that `rooklab report` writes to `out` for `selection`.
+    pub(crate) fn new(analysis: &Analysis, selection: &Selection, out: &Path) -> Self {
         let mut chapters: Vec<_> = analysis.comparisons.iter().map(chapter).collect();
         for (number, chapter) in (1..).zip(&mut chapters).skip(1) {
             let pictures = chapter.galleries.iter_mut().flat_map(|gallery| &mut gallery.pictures);
@@ -35,7 +35,7 @@ impl Report {
                 picture.file_name.insert_str(0, &format!("{number}-"));
             }
         }
-        let script = recipe::script(analysis, request, out);
+        let script = recipe::script(analysis, selection, out);
         let html = page::page(analysis, &chapters, &script).into_string();
         let pictures = |Chapter { ranking, galleries, .. }| {
             ranking
@@ -47,8 +47,8 @@ impl Report {
 }
 
 fn chapter(comparison: &Comparison) -> Chapter<'_> {
-    let mut galleries = comparison.exhibits.galleries(comparison);
+    let mut galleries = comparison.figures.galleries(comparison);
     galleries.retain(|gallery| !gallery.pictures.is_empty());
     let ranking = comparison.is_ranked().then(|| ranking::picture(comparison)).flatten();
-    Chapter { comparison, ranking, galleries, appendix: comparison.exhibits.appendix(comparison) }
+    Chapter { comparison, ranking, galleries, appendix: comparison.figures.appendix(comparison) }
 }

@@ -44,7 +44,7 @@ fn overview(comparison: &Comparison) -> Markup {
     let plotted = comparison.plotted();
     let colour = |arm: usize| {
         let own = plotted.iter().find(|own| own.index == arm)?;
-        Some(format!("--ink: {}", own.ink.css()))
+        Some(format!("--ink: {}", own.style.css()))
     };
     let unit = comparison.cost.unit;
     html! {
@@ -110,7 +110,7 @@ fn figure(comparison: &Comparison, table: &MeasureTable, arm: usize) -> Markup {
     } else {
         measure.name.to_owned()
     };
-    let Some(figure) = table.figure(arm) else {
+    let Some(figure) = table.summary(arm) else {
         return html! { td data-name=(name) { b { (MISSING) } } };
     };
     let interval = wording::interval(figure.estimate, |end| wording::value(measure, end));

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::arm_results::ArmResults;
+use super::join::Group;
 use super::results::Score;
 use crate::endgame::{Rules, Tablebase};
 use crate::harness::compare::text::wording::{called, some_of};
@@ -12,27 +12,24 @@ use crate::harness::numbers::{counted, grouped};
 /// Of an arm's false claims, so many kinds are named, each with so many of its problems.
 const MOST_NAMED: usize = 10;
 
-/// Gives every score the shortest mate that any side knows, and turns each claim that cannot be
-/// true into a failure. `shared` has each side's indices. Returns a warning for each such side.
-pub(super) fn check(
-    sides: &mut [ArmResults],
-    shared: &[Vec<usize>],
-    notes: &mut Vec<String>,
-) -> Vec<String> {
-    let shortest = shortest(sides, shared);
+/// Gives every score the shortest mate that any arm knows, and turns each claim that cannot be
+/// true into a failure. Returns a warning for each arm with such claims.
+pub(super) fn check(group: &mut Group, notes: &mut Vec<String>) -> Vec<String> {
+    let shortest = shortest(group);
     let unknown = shortest.iter().filter(|moves| moves.is_none()).count() as u64;
-    if unknown > 0 && sides.iter().any(|side| side.arm.runs.is_empty()) {
+    if unknown > 0 && group.arms.iter().any(|arm| arm.runs.is_empty()) {
         let problems = counted(unknown, "problems");
         notes.push(format!(
             "The shortest mate is unknown for {problems}, so the moves in a CSV are taken on trust."
         ));
     }
     let mut warnings = Vec::new();
-    for (side, indices) in sides.iter_mut().zip(shared) {
+    for (arm, runs) in group.arms.iter().zip(&mut group.runs) {
         let (mut false_claims, mut misstated) = (IndexMap::<String, Vec<usize>>::new(), Vec::new());
-        for run in &mut side.scores {
-            for (&index, &shortest) in indices.iter().zip(&shortest) {
-                let score = &mut run[index];
+        for run in &mut *runs {
+            for (index, (score, &shortest)) in
+                run.results.scores.iter_mut().zip(&shortest).enumerate()
+            {
                 misstated.extend(
                     score.optimal_moves.filter(|&own| Some(own) != shortest).map(|_| index),
                 );
@@ -44,11 +41,13 @@ pub(super) fn check(
             }
         }
         let named = |indices: &[usize]| {
-            let names =
-                indices.iter().unique().map(|&index| side.results.problems[index].name.to_string());
+            let names = indices
+                .iter()
+                .unique()
+                .map(|&index| runs[0].results.problems[index].name.to_string());
             some_of(&names.collect_vec(), MOST_NAMED)
         };
-        let arm = called(&side.arm);
+        let arm = called(arm);
         if !misstated.is_empty() {
             notes.push(format!("{arm} misstates the shortest mate of {}.", named(&misstated)));
         }
@@ -66,26 +65,22 @@ pub(super) fn check(
     warnings
 }
 
-/// For each shared problem: that of the tablebase, or else the least that a side states.
-fn shortest(sides: &[ArmResults], shared: &[Vec<usize>]) -> Vec<Option<u32>> {
+/// For each problem: that of the tablebase, or else the least that a run states.
+fn shortest(group: &Group) -> Vec<Option<u32>> {
+    let all = || group.runs.iter().flatten().map(|run| &run.results);
     // Runs have their figures from the tablebase, which takes seconds on a large board.
-    let has_csv = sides.iter().any(|side| side.arm.runs.is_empty());
-    let defender = sides.iter().find_map(|side| side.results.defender);
-    let origin = sides.iter().find_map(|side| side.results.origin);
+    let has_csv = group.arms.iter().any(|arm| arm.runs.is_empty());
+    let (defender, origin) = (all().find_map(|own| own.defender), all().find_map(|own| own.origin));
     let of = |problem: usize| {
-        let own = || sides.iter().zip(shared).map(|(side, indices)| (side, indices[problem]));
         let exact = || {
-            let mut sized = own().filter(|(side, _)| has_csv && !side.results.sizes.is_empty());
-            let position = sized.find_map(|(side, index)| side.results.problems[index].position)?;
+            let mut sized = all().filter(|own| has_csv && !own.sizes.is_empty());
+            let position = sized.find_map(|own| own.problems[problem].position)?;
             let rules = Rules::new(position.size()).with_defender(defender?).with_origin(origin?);
             Tablebase::shared(rules)?.mate_in(position)
         };
-        let stated = own().flat_map(|(side, index)| {
-            side.scores.iter().filter_map(move |run| run[index].optimal_moves)
-        });
-        exact().or_else(|| stated.min())
+        exact().or_else(|| all().filter_map(|own| own.scores[problem].optimal_moves).min())
     };
-    (0..shared[0].len()).map(of).collect()
+    (0..group.problems.len()).map(of).collect()
 }
 
 fn impossibility(score: &Score) -> Option<String> {

@@ -58,9 +58,9 @@ pub(super) const EFFORT: Measure = Measure {
 };
 
 /// What a measure takes from a score, if that has it.
-pub(super) type Reading = fn(Score) -> Option<f64>;
+pub(super) type Metric = fn(Score) -> Option<f64>;
 
-pub(super) const MEASURES: [(&Measure, Reading); 6] = [
+pub(super) const MEASURES: [(&Measure, Metric); 6] = [
     (&MATED, |score| Some(score.moves.is_some().into())),
     (&OPTIMAL, |score| Some((score.moves == Some(score.optimal_moves?)).into())),
     (&EXTRA_MOVES, |score| Some(f64::from(score.moves?) - f64::from(score.optimal_moves?))),

@@ -1,28 +1,23 @@
 //! The scores of a comparison's arms on the problems that they share, and the measures of those.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::Illustrations;
-use super::arm_results::ArmResults;
-use super::definitions::{COST, EXTRA_MOVES, GENERATED, MATED, MEASURES, MOVES, Reading};
-use super::results::Score;
-use crate::endgame::runs::EpochSummary;
-use crate::harness::compare::statistics::mean;
+use super::definitions::{COST, EXTRA_MOVES, GENERATED, MATED, MEASURES, MOVES, Metric};
+use super::results::{Identity, Score};
+use super::run::RunResults;
+use crate::harness::compare::statistics::{Sample, mean};
 use crate::harness::compare::text::wording::{called, some_of};
-use crate::harness::compare::{Arm, Comparison, Measure, Values};
+use crate::harness::compare::{Arm, Comparison};
 use crate::harness::numbers::{counted, grouped};
 
 pub(crate) struct Evidence {
-    /// The shared problems, as the first arm calls them.
-    pub names: Vec<Box<str>>,
-    /// By arm, run and problem.
-    pub scores: Vec<Vec<Vec<Score>>>,
-    /// By arm and run. A CSV has none.
-    pub curves: Vec<Vec<Vec<EpochSummary>>>,
-    /// By arm. They are empty unless a report is to be made.
-    pub illustrations: Vec<Illustrations>,
+    /// As the first arm calls them.
+    pub(super) problems: Rc<Vec<Identity>>,
+    /// By arm and seed. The scores of each are in the order of `problems`.
+    pub runs: Vec<Vec<RunResults>>,
 }
 
 /// One problem's results with one arm and with another.
@@ -43,20 +38,9 @@ pub(crate) struct MeanScore {
 }
 
 impl Evidence {
-    /// `shared` has, for each side, the indices of the problems that count.
-    pub(super) fn of(sides: Vec<ArmResults>, shared: &[Vec<usize>]) -> (Vec<Arm>, Self) {
-        let name = |&index: &usize| sides[0].results.problems[index].name.clone();
-        let names = shared[0].iter().map(name).collect();
-        let (mut arms, mut scores, mut curves) = (Vec::new(), Vec::new(), Vec::new());
-        let mut illustrations = Vec::new();
-        for (side, indices) in sides.into_iter().zip(shared) {
-            let pick = |run: &Vec<Score>| indices.iter().map(|&index| run[index]).collect();
-            scores.push(side.scores.iter().map(pick).collect());
-            curves.push(side.curves);
-            illustrations.push(side.illustrations);
-            arms.push(side.arm);
-        }
-        (arms, Self { names, scores, curves, illustrations })
+    /// Those of each seed of an arm.
+    pub(crate) fn scores(&self, arm: usize) -> impl Iterator<Item = &[Score]> + Clone {
+        self.runs[arm].iter().map(|run| &run.results.scores[..])
     }
 
     /// Where a row lacks the shortest mates, its moves are shown as they are too.
@@ -69,24 +53,24 @@ impl Evidence {
         let measures = MEASURES.into_iter().map(|(measure, _)| measure);
         let measures =
             measures.filter(|&measure| lacks_shortest || *measure != MOVES).collect_vec();
-        let knows_shortest = self.scores[0][0].iter().all(|score| score.optimal_moves.is_some());
+        let knows_shortest =
+            self.runs[0][0].results.scores.iter().all(|score| score.optimal_moves.is_some());
         let criteria = [&MATED, if knows_shortest { &EXTRA_MOVES } else { &MOVES }, &GENERATED];
-        Comparison::new(arms, rules, &COST, [&measures, &criteria], |measure: &Measure, arms| {
+        Comparison::new(arms, rules, &COST, [&measures, &criteria], |arms, measure, wanted| {
             let found = MEASURES.into_iter().find(|(own, _)| *own == measure);
-            self.values(found.expect("one of the endgame's measures").1, arms)
+            self.samples(found.expect("one of the endgame's measures").1, arms, wanted)
         })
     }
 
     /// The problems for which every run of `arms` has a value. An arm that would leave no problem
     /// is left out itself, so that one which mates nothing takes no measure from the rest. The
     /// others come back in the order that they narrow the problems, each with the number it leaves.
-    fn shared(&self, reading: Reading, arms: &[usize]) -> (Vec<usize>, Vec<(usize, usize)>) {
-        let covers = |arm: usize, problem: usize| {
-            self.scores[arm].iter().all(|run| reading(run[problem]).is_some())
-        };
-        let (mut problems, mut included) = ((0..self.names.len()).collect_vec(), Vec::new());
+    fn shared(&self, metric: Metric, arms: &[usize]) -> (Vec<usize>, Vec<(usize, usize)>) {
+        let covers =
+            |arm: usize, problem: usize| self.scores(arm).all(|run| metric(run[problem]).is_some());
+        let (mut problems, mut included) = ((0..self.problems.len()).collect_vec(), Vec::new());
         let coverage =
-            |&&arm: &&usize| Reverse((0..self.names.len()).filter(|&p| covers(arm, p)).count());
+            |&&arm: &&usize| Reverse((0..self.problems.len()).filter(|&p| covers(arm, p)).count());
         for &arm in arms.iter().sorted_by_cached_key(coverage) {
             if problems.iter().any(|&problem| covers(arm, problem)) {
                 problems.retain(|&problem| covers(arm, problem));
@@ -113,24 +97,22 @@ impl Evidence {
         ))
     }
 
-    fn values(&self, reading: Reading, arms: &[usize]) -> Vec<Option<Values>> {
-        let (problems, included) = self.shared(reading, arms);
-        let values = |runs: &Vec<Vec<Score>>| {
-            let of_run = |run: &Vec<Score>| mean(problems.iter().filter_map(|&p| reading(run[p])));
-            let of_problem = |&p: &usize| mean(runs.iter().filter_map(|run| reading(run[p])));
-            Values {
-                by_seed: runs.iter().map(of_run).collect(),
-                by_problem: problems.iter().map(of_problem).collect(),
-            }
+    fn samples(&self, metric: Metric, arms: &[Arm], wanted: &[usize]) -> Vec<Option<Sample>> {
+        let (problems, included) = self.shared(metric, wanted);
+        let sample = |arm: usize| {
+            let of_run = |run: &[Score]| mean(problems.iter().filter_map(|&p| metric(run[p])));
+            let of_problem = |&p: &usize| mean(self.scores(arm).filter_map(|run| metric(run[p])));
+            let by_seed = self.scores(arm).map(of_run).collect();
+            arms[arm].sample(by_seed, problems.iter().map(of_problem).collect())
         };
         let is_included = |arm: usize| included.iter().any(|own| own.0 == arm);
-        arms.iter().map(|arm| is_included(*arm).then(|| values(&self.scores[*arm]))).collect()
+        wanted.iter().map(|&arm| is_included(arm).then(|| sample(arm))).collect()
     }
 
     /// Every problem, with the arm `first` and with `arm`.
     pub(crate) fn changes(&self, first: usize, arm: usize) -> impl Iterator<Item = Change<'_>> {
-        self.names.iter().enumerate().map(move |(problem, name)| {
-            let [before, after] = [first, arm].map(|at| MeanScore::of(&self.scores[at], problem));
+        self.problems.iter().enumerate().map(move |(problem, Identity { name, .. })| {
+            let [before, after] = [first, arm].map(|at| MeanScore::of(&self.runs[at], problem));
             Change { problem: name, before, after }
         })
     }
@@ -149,16 +131,9 @@ impl Evidence {
     }
 }
 
-impl Score {
-    /// What it is charged, or failing that what it generated.
-    pub(crate) fn effort(self) -> Option<u32> {
-        self.charged.or(self.generated)
-    }
-}
-
 impl MeanScore {
-    fn of(runs: &[Vec<Score>], problem: usize) -> Self {
-        let scores = || runs.iter().map(|run| run[problem]);
+    fn of(runs: &[RunResults], problem: usize) -> Self {
+        let scores = || runs.iter().map(|run| run.results.scores[problem]);
         let mated = mean(scores().map(|score| score.moves.is_some().into()));
         Self {
             mated,

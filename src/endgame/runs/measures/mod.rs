@@ -1,16 +1,14 @@
-//! Comparing in the endgame: each arm's results, matched problem by problem.
+//! Comparing in the endgame: one table of scores by arm, seed and problem, and its measures.
 
-mod arm_results;
 mod claims;
+mod compare;
 mod definitions;
 mod evidence;
-mod grouping;
-mod illustrations;
-mod matching;
+mod join;
 mod results;
-mod run_results;
+mod run;
 
+pub(crate) use compare::compare;
 pub(crate) use evidence::{Evidence, MeanScore};
-pub(crate) use grouping::compare;
-pub(crate) use illustrations::{Games, Illustrations};
 pub(crate) use results::Score;
+pub(crate) use run::{Games, RunResults};

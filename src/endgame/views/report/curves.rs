@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::endgame::runs::measures::{Evidence, Score};
-use crate::endgame::runs::{EpochSummary, Set, Tally};
+use crate::endgame::runs::measures::{Evidence, RunResults, Score};
+use crate::endgame::runs::{Set, Tally};
 use crate::harness::compare::{Comparison, Plotted};
-use crate::harness::plot::{Axis, Gallery, Ink, Picture, Plot, Scale, Series, Shape, Spread};
+use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Series, Shape, Spread, Style};
 
 /// A longer learning curve is thinned to about this many epochs.
 const MOST_EPOCHS: usize = 200;
@@ -51,9 +51,9 @@ const CURVES: [Curve; 3] = [
 pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
     let plotted = comparison.plotted();
     let has_failures = plotted.iter().any(|own| {
-        let mut rows = evidence.curves[own.index].iter().flatten();
+        let mut rows = evidence.runs[own.index].iter().flat_map(|run| &run.curve);
         rows.any(|row| row.tally.solved < row.tally.problems)
-            || evidence.scores[own.index].iter().flatten().any(|score| score.moves.is_none())
+            || evidence.scores(own.index).flatten().any(|score| score.moves.is_none())
     });
     // Without a failure, the share mated is a flat line.
     let curves = CURVES.iter().filter(|curve| has_failures || !matches!(curve.scale, Scale::Share));
@@ -79,20 +79,21 @@ impl Curve {
         let is_compared =
             plotted.iter().any(|own| !own.arm.runs.is_empty() && own.arm.set == Some(set));
         let series = |own: &Plotted| {
-            let mut spreads = self.spreads(set, &evidence.curves[own.index]);
+            let mut spreads = self.spreads(set, &evidence.runs[own.index]);
             if own.arm.runs.is_empty() && is_compared {
                 let values =
-                    evidence.scores[own.index].iter().filter_map(|run| (self.reading)(&tally(run)));
+                    evidence.scores(own.index).filter_map(|run| (self.reading)(&tally(run)));
                 spreads.extend(Spread::of(0.0, values));
             }
             (!spreads.is_empty()).then(|| own.series(Shape::progress(spreads)))
         };
-        let shortest = plotted.iter().flat_map(|own| &evidence.illustrations[own.index].shortest);
+        let shortest =
+            plotted.iter().flat_map(|own| &evidence.runs[own.index]).flat_map(|run| &run.shortest);
         let optima =
             shortest.filter(|(own, _)| *own == set).map(|&(_, moves)| (self.optimum)(moves));
         let optima = optima.unique_by(|optimum| optimum.to_bits()).map(|optimum| Series {
             label: "optimum".to_owned(),
-            ink: Ink::Guide,
+            style: Style::Guide,
             shape: Shape::Level(optimum),
         });
         let problems = if set == Set::Train { "Training" } else { "Test" };
@@ -104,15 +105,15 @@ impl Curve {
         }
     }
 
-    fn spreads(&self, set: Set, runs: &[Vec<EpochSummary>]) -> Vec<Spread> {
-        let rows = runs.first().into_iter().flatten().enumerate();
+    fn spreads(&self, set: Set, runs: &[RunResults]) -> Vec<Spread> {
+        let rows = runs[0].curve.iter().enumerate();
         let rows: Vec<_> = rows.filter(|(_, row)| row.set == set).collect();
         let stride = rows.len().div_ceil(MOST_EPOCHS);
         // Most is learnt in the first epochs, so those all stay.
         let is_kept = |at: usize| at < 20 || at.is_multiple_of(stride) || at + 1 == rows.len();
         let kept = rows.iter().enumerate().filter(|&(at, _)| is_kept(at));
         kept.filter_map(|(_, &(index, row))| {
-            let values = runs.iter().filter_map(|run| (self.reading)(&run.get(index)?.tally));
+            let values = runs.iter().filter_map(|run| (self.reading)(&run.curve.get(index)?.tally));
             Spread::of(row.epoch.into(), values)
         })
         .collect()

@@ -10,15 +10,15 @@ use crate::endgame::runs::measures::{self, Evidence};
 use crate::endgame::views::html::replay;
 use crate::harness::Error;
 use crate::harness::compare::text::document::Table;
-use crate::harness::compare::{Appendix, Comparison, Exhibits, Reading};
+use crate::harness::compare::{Appendix, Comparison, Figures, Loader};
 use crate::harness::plot::Gallery;
 
-pub(crate) fn compare(reading: Reading) -> Result<Vec<Comparison>, Error> {
-    let compared = measures::compare(reading)?.into_iter();
+pub(crate) fn compare(loader: Loader) -> Result<Vec<Comparison>, Error> {
+    let compared = measures::compare(loader)?.into_iter();
     Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
 }
 
-impl Exhibits for Evidence {
+impl Figures for Evidence {
     fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
         moves::remark(comparison, self, [first, other])
     }
@@ -33,7 +33,8 @@ impl Exhibits for Evidence {
 
     /// The games of the best arm that can play.
     fn appendix(&self, comparison: &Comparison) -> Option<Appendix> {
-        let played = |arm: usize| Some((arm, self.illustrations[arm].games.as_ref()?));
+        let played =
+            |arm: usize| Some((arm, self.runs[arm].iter().find_map(|run| run.games.as_ref())?));
         let (arm, games) = comparison.ranking.order().find_map(played)?;
         Some(Appendix { assets: replay::assets(), section: games::section(comparison, arm, games) })
     }

@@ -11,9 +11,10 @@ pub(super) fn remark(
     evidence: &Evidence,
     [first, other]: [usize; 2],
 ) -> Option<String> {
-    let ([before], [after]) = (&evidence.scores[first][..], &evidence.scores[other][..]) else {
+    let ([before], [after]) = (&evidence.runs[first][..], &evidence.runs[other][..]) else {
         return None;
     };
+    let (before, after) = (&before.results.scores, &after.results.scores);
     let pairs =
         || before.iter().zip(after).filter_map(|(before, after)| before.moves.zip(after.moves));
     let longer = pairs().filter(|(before, after)| after > before).count();

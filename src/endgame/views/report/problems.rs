@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::endgame::runs::measures::{Evidence, Score};
 use crate::harness::compare::text::wording::called;
 use crate::harness::compare::{Arm, Comparison, Plotted};
-use crate::harness::plot::{Axis, Gallery, Ink, Picture, Plot, Scale, Series, Shape, Spread};
+use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Series, Shape, Spread, Style};
 
 /// The points of a distribution's line.
 const STEPS: u32 = 96;
@@ -26,12 +26,12 @@ pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
 
 /// An answer key has none.
 fn has_counts(evidence: &Evidence, arm: usize) -> bool {
-    evidence.scores[arm].iter().flatten().any(|score| score.generated.is_some())
+    evidence.scores(arm).flatten().any(|score| score.generated.is_some())
 }
 
 /// The run-length distribution: the share of the searches that ended in mate within each count.
 fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
-    let scores = |own: &Plotted| evidence.scores[own.index].iter().flatten();
+    let scores = |own: &Plotted| evidence.scores(own.index).flatten();
     let largest =
         f64::from(plotted.iter().flat_map(scores).filter_map(|score| score.effort()).max()?);
     let counts =
@@ -44,8 +44,8 @@ fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
             let is_mated =
                 |score: &&Score| score.moves.and(score.generated).is_some_and(|own| own <= count);
             let share =
-                |run: &Vec<Score>| run.iter().filter(is_mated).count() as f64 / run.len() as f64;
-            Spread::of(count.into(), evidence.scores[own.index].iter().map(share))
+                |run: &[Score]| run.iter().filter(is_mated).count() as f64 / run.len() as f64;
+            Spread::of(count.into(), evidence.scores(own.index).map(share))
         };
         let known = counts.clone().map(|count| count.min(limit)).dedup();
         own.series(Shape::Curve(known.filter_map(spread).collect_vec()))
@@ -83,10 +83,10 @@ fn scatter(
         series: vec![
             Series {
                 label: "a problem".to_owned(),
-                ink: own.ink,
+                style: own.style,
                 shape: Shape::Dots(points.collect()),
             },
-            Series { label: "no change".to_owned(), ink: Ink::Guide, shape: Shape::Diagonal },
+            Series { label: "no change".to_owned(), style: Style::Guide, shape: Shape::Diagonal },
         ],
     };
     let caption = format!(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::statistics::{Estimate, Figure, Sample, Test, Verdict, correct};
+use super::statistics::{Estimate, Sample, Summary, Test, Verdict, correct};
 use super::{Measure, MeasureTable};
 
 /// The samples of some arms for a measure, over the problems on which all of them have a value.
@@ -95,8 +95,8 @@ impl Ranking {
                 let table = tables.iter().find(|table| table.measure == measure);
                 let table =
                     table.filter(|table| table.problems.unwrap_or(0) == sample.by_problem.len());
-                let known = table.and_then(|table| table.figure(place.arm));
-                Some(known.unwrap_or_else(|| Figure::of(measure, &sample, None)).estimate)
+                let known = table.and_then(|table| table.summary(place.arm));
+                Some(known.unwrap_or_else(|| Summary::of(measure, &sample, None)).estimate)
             };
             place.estimates = self.criteria.iter().map(estimate).collect();
         }

@@ -6,7 +6,7 @@ use super::{Basis, Estimate, FEWEST_SEEDS, Interval, Sample, Test, Verdict, is_c
 use crate::harness::compare::Measure;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Figure {
+pub(crate) struct Summary {
     pub estimate: Estimate,
     pub basis: Basis,
     /// The number of its seeds or problems, as the basis has it.
@@ -23,7 +23,7 @@ pub(crate) struct Contrast {
     pub verdict: Verdict,
 }
 
-impl Figure {
+impl Summary {
     /// The figure of `sample`, contrasted with `first` if that is given.
     pub(crate) fn of(measure: &Measure, sample: &Sample, first: Option<&Sample>) -> Self {
         let basis = sample.basis_with(first.unwrap_or(sample));

@@ -35,7 +35,7 @@ pub(super) fn sign_flip(differences: &[f64]) -> f64 {
 }
 
 /// The two-sided p-value of Fisher's exact test, for two samples of `(successes, size)`. As in
-/// SciPy and R, it is the chance of all tables with these margins that are no likelier than this.
+/// R, it is the chance of all tables with these margins that are no likelier than this.
 pub(super) fn fisher([(won, size), (other_won, other_size)]: [(u64, u64); 2]) -> f64 {
     // R's allowance for rounding, which must not part tables that are equally likely.
     const TOLERANCE: f64 = 1.0 + 1e-7;

@@ -9,7 +9,7 @@ mod significance;
 mod tests;
 
 pub(crate) use bootstrap::{Estimate, Interval};
-pub(crate) use contrast::{Contrast, Figure};
+pub(crate) use contrast::{Contrast, Summary};
 pub(crate) use sample::{Basis, Sample};
 pub(crate) use significance::{FEWEST_SEEDS, Test, Verdict, correct};
 

@@ -27,7 +27,7 @@ fn one_run(by_problem: &[f64]) -> Sample {
 
 /// The verdict on `other`, where more is better.
 fn verdict(first: &Sample, other: &Sample) -> Verdict {
-    Figure::of(&POINTS, other, Some(first)).contrast.unwrap().verdict
+    Summary::of(&POINTS, other, Some(first)).contrast.unwrap().verdict
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn intervals_over_seeds_are_those_of_scipy() {
             seeds(&text.split(' ').map(|v| v.parse().unwrap()).collect::<Vec<_>>().repeat(repeats))
         });
         assert_eq!(first.pairs_with(&other, Basis::Seeds), paired);
-        let figure = Figure::of(&AREA, &other, Some(&first));
+        let figure = Summary::of(&AREA, &other, Some(&first));
         let Contrast { difference, ratio, .. } = figure.contrast.unwrap();
         for (found, [value, low, high]) in
             [figure.estimate, difference, ratio.unwrap()].into_iter().zip(expected)

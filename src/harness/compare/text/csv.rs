@@ -16,9 +16,9 @@ pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
     for comparison in &analysis.comparisons {
         for table in &comparison.tables {
             let baseline = guard(&comparison.arms[table.baseline].label);
-            for (arm, entry) in comparison.arms.iter().zip(&table.entries) {
+            for (arm, entry) in comparison.arms.iter().zip(&table.standings) {
                 let Some(entry) = entry else { continue };
-                let (figure, seeds) = (entry.figure, arm.seed_count());
+                let (figure, seeds) = (entry.summary, arm.seed_count());
                 let contrast = figure.contrast;
                 let verdict = contrast.map(|contrast| contrast.verdict.to_string());
                 let mismatch = comparison.mismatch.as_ref().map(|_| "not-comparable".to_owned());

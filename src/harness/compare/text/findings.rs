@@ -95,7 +95,7 @@ pub(super) fn ranking(comparison: &Comparison) -> String {
         _ => format!("{} leads in {}, which may be chance.", name(gap.arm), figures(gap)),
     }));
     if rivals[0].against_best != Some(Verdict::Worse) {
-        sentences.extend(comparison.exhibits.remark(comparison, rivals[0].arm, ranking.best()));
+        sentences.extend(comparison.figures.remark(comparison, rivals[0].arm, ranking.best()));
     }
     sentences.join(" ")
 }
@@ -105,7 +105,7 @@ fn duel(comparison: &Comparison) -> String {
     let [first, own] = [0, 1].map(|index| called(&comparison.arms[index]));
     let with = |verdict| {
         let describe = |table: &MeasureTable| {
-            let (first, own) = table.figure(0).zip(table.figure(1))?;
+            let (first, own) = table.summary(0).zip(table.summary(1))?;
             // Where there is no verdict, the figures are all that a reader has.
             (own.contrast?.verdict == verdict).then(|| match verdict {
                 Verdict::WithinNoise => table.measure.name.to_owned(),
@@ -126,7 +126,7 @@ fn duel(comparison: &Comparison) -> String {
     ];
     let reserve = |(verdict, words)| Some(format!("{words} {}.", with(verdict)?));
     let reservations = reservations.into_iter().filter_map(reserve).collect_vec();
-    let remark = comparison.exhibits.remark(comparison, 0, 1);
+    let remark = comparison.figures.remark(comparison, 0, 1);
     let lead = match (with(Verdict::Better), with(Verdict::Worse)) {
         (Some(better), Some(worse)) => {
             Some(format!("{own} is better than {first} in {better}, but worse in {worse}."))

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::findings::mismatch;
 use super::wording::{called, listed};
-use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Figure, Verdict};
+use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Summary, Verdict};
 use crate::harness::compare::{Analysis, Arm, Comparison};
 
 pub(crate) fn notes(analysis: &Analysis) -> Vec<String> {
@@ -12,7 +12,7 @@ pub(crate) fn notes(analysis: &Analysis) -> Vec<String> {
     for comparison @ Comparison { arms, tables, .. } in &analysis.comparisons {
         for (table, index) in tables.iter().cartesian_product(1..arms.len()) {
             let sides = [&arms[table.baseline], &arms[index]];
-            notes.extend(table.figure(index).and_then(|own| caveat(sides, &own)));
+            notes.extend(table.summary(index).and_then(|own| caveat(sides, &own)));
         }
         notes.extend((0..arms.len()).filter_map(|index| absences(comparison, index)));
         notes.extend(stand_ins(comparison));
@@ -33,7 +33,7 @@ pub(crate) fn warnings(analysis: &Analysis) -> Vec<String> {
 }
 
 fn absences(comparison: &Comparison, arm: usize) -> Option<String> {
-    let lacking = comparison.tables.iter().filter(|table| table.entries[arm].is_none());
+    let lacking = comparison.tables.iter().filter(|table| table.standings[arm].is_none());
     let lacking = lacking.map(|table| table.measure.name.to_owned()).collect_vec();
     (!lacking.is_empty()).then(|| {
         let arm = called(&comparison.arms[arm]);
@@ -57,7 +57,7 @@ pub(crate) fn stand_ins(comparison: &Comparison) -> Vec<String> {
     groups.into_iter().sorted().map(sentence).collect()
 }
 
-fn caveat(sides: [&Arm; 2], figure: &Figure) -> Option<String> {
+fn caveat(sides: [&Arm; 2], figure: &Summary) -> Option<String> {
     let verdict = figure.contrast?.verdict;
     let is_one_training = |side: &&Arm| side.seed_count() < 2 && !side.is_untrained();
     match (verdict, figure.basis) {

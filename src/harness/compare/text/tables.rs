@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::document::Table;
 use super::wording::{self, amount, called};
 
-use crate::harness::compare::statistics::Figure;
+use crate::harness::compare::statistics::Summary;
 use crate::harness::compare::{Arm, Comparison, MeasureTable, Place};
 use crate::harness::numbers::{MISSING, counted, or_missing};
 
@@ -20,7 +20,7 @@ pub(crate) fn of(comparison: &Comparison) -> Vec<Table> {
     let mut tables = Vec::from_iter(comparison.is_ranked().then(|| ranking(comparison)));
     tables.push(arms(comparison));
     tables.extend(comparison.tables.iter().map(|each| table(&comparison.arms, each)));
-    tables.extend(comparison.exhibits.tables(comparison));
+    tables.extend(comparison.figures.tables(comparison));
     tables
 }
 
@@ -81,9 +81,9 @@ fn table(arms: &[Arm], table: &MeasureTable) -> Table {
     }
     let row = |(index, arm): (usize, &Arm)| {
         let mut row = vec![arm.label.clone()];
-        match table.figure(index) {
+        match table.summary(index) {
             None => row.push(MISSING.to_owned()),
-            Some(Figure { estimate, basis, units, contrast }) => {
+            Some(Summary { estimate, basis, units, contrast }) => {
                 row.extend([
                     wording::value(measure, estimate.value),
                     wording::interval(estimate, |end| wording::value(measure, end)),

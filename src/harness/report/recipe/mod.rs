@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf, absolute};
 use itertools::Itertools;
 
 pub(super) use self::script::Script;
-use crate::harness::compare::{Analysis, Argument, Arm, Request, Run};
+use crate::harness::compare::{Analysis, Argument, Arm, Run, Selection};
 use crate::harness::console::{own_command, shell_word};
 use crate::harness::files::{self, is_standard, same_file};
 use crate::harness::run::{Saved, flag_words};
@@ -22,11 +22,11 @@ struct Recipe<'a> {
     made: HashMap<PathBuf, PathBuf>,
 }
 
-pub(super) fn script(analysis: &Analysis, request: &Request, out: &Path) -> Script {
+pub(super) fn script(analysis: &Analysis, selection: &Selection, out: &Path) -> Script {
     let mut recipe = Recipe { analysis, script: Script::default(), made: HashMap::new() };
 
     let mut words = vec![own_command("rooklab report")];
-    for Argument { name, paths } in &request.arguments {
+    for Argument { name, paths } in &selection.arguments {
         let paths = paths
             .iter()
             .filter_map(|path| recipe.make(path))
@@ -37,7 +37,7 @@ pub(super) fn script(analysis: &Analysis, request: &Request, out: &Path) -> Scri
             paths => words.push(shell_word(&format!("{name}={paths}"))),
         }
     }
-    let Request { focus, baseline, only, .. } = request;
+    let Selection { focus, baseline, only, .. } = selection;
     words.extend(baseline.iter().map(|name| format!("--baseline {}", shell_word(name))));
     words.extend(only.iter().map(|name| format!("--only {}", shell_word(name))));
     words.extend(focus.round.map(|round| format!("--epoch {round}")));

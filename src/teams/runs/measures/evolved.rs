@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::history::{self, Replay, Snapshot, grid};
 use crate::harness::Error;
-use crate::harness::compare::Opened;
+use crate::harness::compare::LoadedRun;
 
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
 use crate::teams::{Board, Generation, Operator, OperatorRecord, Score, Settings, Value};
@@ -39,7 +39,7 @@ pub(crate) struct Latest {
 }
 
 impl Evolved {
-    pub(super) fn read(run: &Opened<EvolutionJob>) -> Result<Self, Error> {
+    pub(super) fn read(run: &LoadedRun<EvolutionJob>) -> Result<Self, Error> {
         let evolution = run.job.evolution();
         let (settings, now) = (evolution.settings().clone(), evolution.generation());
         let generations = generations(run, now)?;
@@ -93,7 +93,10 @@ impl Evolved {
 }
 
 /// The generations that are known, of which the last is the one that counts.
-fn generations(run: &Opened<EvolutionJob>, now: Generation) -> Result<Vec<(u32, Snapshot)>, Error> {
+fn generations(
+    run: &LoadedRun<EvolutionJob>,
+    now: Generation,
+) -> Result<Vec<(u32, Snapshot)>, Error> {
     let mut rows = history::generations(run)?;
     if rows.last().is_none_or(|&(last, _)| last < run.round) {
         if now.number != u64::from(run.round) {

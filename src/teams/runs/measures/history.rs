@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::slice;
 
 use crate::harness::Error;
-use crate::harness::compare::Opened;
+use crate::harness::compare::LoadedRun;
 use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::compare::statistics::is_close;
 use crate::harness::run::LogSpec;
@@ -37,7 +37,7 @@ pub(crate) fn grid() -> impl Iterator<Item = u64> {
 }
 
 /// The rows of `generations.csv` up to the round that counts, each with its number.
-pub(super) fn generations(run: &Opened<EvolutionJob>) -> Result<Vec<(u32, Snapshot)>, Error> {
+pub(super) fn generations(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u32, Snapshot)>, Error> {
     let mut rows = rows(run, GENERATIONS, &GENERATION, |row| {
         let snapshot = Snapshot {
             evaluations: needed(row, "evaluations")? as u64,
@@ -52,7 +52,7 @@ pub(super) fn generations(run: &Opened<EvolutionJob>) -> Result<Vec<(u32, Snapsh
 }
 
 /// The rows of `improvements.csv`: each score that joined the front, after so many evaluations.
-pub(super) fn improvements(run: &Opened<EvolutionJob>) -> Result<Vec<(u64, Score)>, Error> {
+pub(super) fn improvements(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u64, Score)>, Error> {
     let mut rows = rows(run, IMPROVEMENTS, &IMPROVEMENT, |row| {
         let weakest = Value::from_quarters((4.0 * needed(row, "weakest")?).round() as u32);
         Ok((
@@ -66,7 +66,7 @@ pub(super) fn improvements(run: &Opened<EvolutionJob>) -> Result<Vec<(u64, Score
 
 /// A log that is missing has none.
 fn rows<T>(
-    run: &Opened<EvolutionJob>,
+    run: &LoadedRun<EvolutionJob>,
     log: LogSpec,
     layout: &'static Layout,
     read: impl Fn(&Row) -> Result<T, Fault>,

@@ -12,7 +12,7 @@ pub(crate) use self::history::{Snapshot, grid};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::text::wording::{called, some_of};
-use crate::harness::compare::{Arm, Comparison, Cost, Direction, Judged, Measure, Reading};
+use crate::harness::compare::{Arm, Comparison, Cost, Direction, Judged, Loader, Measure};
 use crate::harness::numbers::counted;
 use crate::teams::Settings;
 
@@ -45,19 +45,19 @@ pub(crate) const WEAKEST_AT_ZERO: Measure = Measure {
 pub(crate) struct Evidence(pub Vec<Vec<Evolved>>);
 
 /// Reads the arms, and sorts them into comparisons.
-pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)>, Error> {
-    let mut arms = reading.arms(Evolved::read)?;
+pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>, Error> {
+    let mut arms = loader.arms(Evolved::read)?;
     for (arm, runs) in &mut arms {
         arm.cost = Some(mean(runs.iter().map(|run| run.end.evaluations as f64)));
         arm.round = runs.iter().map(|run| run.generation).max();
         if runs.iter().any(|run| run.is_short) && arm.round > Some(0) {
-            reading
+            loader
                 .notes
                 .push(format!("A run of {} ends before the limit on evaluations.", arm.label));
         }
         if runs.iter().any(|run| run.end.weakest_at_zero.is_none()) {
             let label = &arm.label;
-            reading.notes.push(format!(
+            loader.notes.push(format!(
                 "A run of {label} has no board without attacks, and scores 0 there."
             ));
         }
@@ -73,7 +73,7 @@ pub(crate) fn compare(mut reading: Reading) -> Result<Vec<(Comparison, Evidence)
     );
     let finish = |(mut comparison, runs): (Comparison, Vec<Vec<Evolved>>)| {
         let (arms, start) = (&comparison.arms, |arm: usize| &runs[arm][0].settings.start);
-        reading.notes.extend((1..arms.len()).filter(|&arm| start(arm) != start(0)).map(|arm| {
+        loader.notes.extend((1..arms.len()).filter(|&arm| start(arm) != start(0)).map(|arm| {
             format!("{} starts from another board than {}.", arms[arm].label, arms[0].label)
         }));
         let warnings = [unequal_effort, unspent, coarse].map(|warning| warning(arms, &runs));

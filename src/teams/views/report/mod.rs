@@ -7,16 +7,16 @@ mod progress;
 
 use crate::harness::Error;
 use crate::harness::compare::text::wording::called;
-use crate::harness::compare::{Comparison, Exhibits, Reading};
+use crate::harness::compare::{Comparison, Figures, Loader};
 use crate::harness::plot::Gallery;
 use crate::teams::runs::measures::{self, Evidence, Evolved, dominates};
 
-pub(crate) fn compare(reading: Reading) -> Result<Vec<Comparison>, Error> {
-    let compared = measures::compare(reading)?.into_iter();
+pub(crate) fn compare(loader: Loader) -> Result<Vec<Comparison>, Error> {
+    let compared = measures::compare(loader)?.into_iter();
     Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
 }
 
-impl Exhibits for Evidence {
+impl Figures for Evidence {
     /// With one run a side, whether one front dominates the other.
     fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
         [[first, other], [other, first]].into_iter().find_map(|sides| {

@@ -8,8 +8,11 @@ use strum::VariantNames;
 
 use crate::endgame::runs::Set;
 use crate::endgame::{Defender, Origin, Position, Problem, Size, Square};
+use crate::harness::Error;
 use crate::harness::cells::unguard;
+use crate::harness::compare::Focus;
 use crate::harness::compare::sheet::{self, Layout, Row};
+use crate::harness::files::Text;
 use crate::input::{Fault, is_space};
 
 const LAYOUT: Layout = Layout {
@@ -65,9 +68,10 @@ pub(super) type Part = (Option<u32>, Option<Set>);
 
 /// The rows of one part and seed.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Results {
+pub(crate) struct Results {
+    pub(super) part: Part,
     /// Runs with the same problems share them.
-    pub problems: Rc<Vec<Identity>>,
+    pub(super) problems: Rc<Vec<Identity>>,
     pub scores: Vec<Score>,
     pub defender: Option<Defender>,
     pub origin: Option<Origin>,
@@ -92,7 +96,36 @@ pub(super) fn parts(source: impl BufRead) -> Result<BTreeSet<Part>, Vec<Fault>> 
     Ok(parts)
 }
 
+/// The part of a CSV that counts. Where it has just one epoch or set, that counts whatever the focus.
+fn choose(parts: &BTreeSet<Part>, focus: Focus) -> Result<Part, String> {
+    let sets: BTreeSet<_> = parts.iter().map(|&(_, set)| set).collect();
+    let epochs: BTreeSet<_> = parts.iter().map(|&(epoch, _)| epoch).collect();
+    let set = focus.set.filter(|_| sets.len() > 1).or(sets.last().copied().flatten());
+    let epoch = focus.round.filter(|_| epochs.len() > 1);
+    let fits = |part: &&Part| part.1 == set && (epoch.is_none() || part.0 == epoch);
+    parts.iter().rfind(fits).copied().ok_or_else(|| match epoch {
+        Some(epoch) => format!("it has no rows for epoch {epoch}"),
+        None => "it has a header but no rows".to_owned(),
+    })
+}
+
+impl Score {
+    /// What it is charged, or failing that what it generated.
+    pub(crate) fn effort(self) -> Option<u32> {
+        self.charged.or(self.generated)
+    }
+}
+
 impl Results {
+    /// One for each seed in the file.
+    pub(super) fn of_csv(text: &Text, focus: Focus) -> Result<BTreeMap<Option<u64>, Self>, Error> {
+        let located = |faults| Error::Faults { file: text.name.clone(), faults };
+        let parts = parts(text.content.as_bytes()).map_err(located)?;
+        let part =
+            choose(&parts, focus).map_err(|cause| Error::unfit(text.name.as_ref(), cause))?;
+        Self::read(text.content.as_bytes(), part).map_err(located)
+    }
+
     /// The rows of a part, by their seed if the file has a column for that.
     pub(super) fn read(
         source: impl BufRead,
@@ -111,9 +144,30 @@ impl Results {
             {
                 return Err(row.fault("some rows have a seed and some not; fill them in".into()));
             }
-            seeds.entry(seed).or_default().add(row)
+            seeds.entry(seed).or_insert_with(|| Self { part: wanted, ..Self::default() }).add(row)
         })?;
         Ok(seeds)
+    }
+
+    pub(super) fn has_positions(&self) -> bool {
+        self.problems.iter().all(|problem| problem.position.is_some())
+    }
+
+    /// Whether the two are known to have played by other rules.
+    pub(super) fn clashes_with(&self, other: &Self) -> bool {
+        let have_sizes = !self.sizes.is_empty() && !other.sizes.is_empty();
+        self.defender.zip(other.defender).is_some_and(|(a, b)| a != b)
+            || self.origin.zip(other.origin).is_some_and(|(a, b)| a != b)
+            || (have_sizes && self.sizes.is_disjoint(&other.sizes))
+    }
+
+    /// Its rules in words.
+    pub(super) fn rules(&self) -> String {
+        let sizes = self.sizes.iter().map(ToString::to_string);
+        let defender = self.defender.map(|defender| format!("{defender} defender"));
+        let origin = self.origin.map(|origin| format!("origin {origin}"));
+        let known: Vec<_> = sizes.chain(defender).chain(origin).collect();
+        if known.is_empty() { "unknown rules".to_owned() } else { known.join(", ") }
     }
 
     fn add(&mut self, row: &Row) -> Result<(), Fault> {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use plotters::style::RGBColor;
 
 /// Okabe and Ito's palette for all kinds of colour vision, without its yellow, which is too faint.
-const COLOURS: [RGBColor; Ink::ARMS] = [
+const COLOURS: [RGBColor; Style::ARMS] = [
     RGBColor(0x00, 0x72, 0xb2),
     RGBColor(0xd5, 0x5e, 0x00),
     RGBColor(0x00, 0x9e, 0x73),
@@ -15,18 +15,18 @@ const COLOURS: [RGBColor; Ink::ARMS] = [
     RGBColor(0x00, 0x00, 0x00),
 ];
 /// Regular polygons, each by its corners and by how far it is turned, in steps between corners.
-const MARKERS: [(u32, f64); Ink::ARMS] =
+const MARKERS: [(u32, f64); Style::ARMS] =
     [(10, 0.0), (4, 0.5), (3, 0.0), (4, 0.0), (3, 0.5), (5, 0.0), (3, 0.25)];
 
 #[derive(Clone, Copy)]
-pub(crate) enum Ink {
+pub(crate) enum Style {
     /// By its index, which is below [`Self::ARMS`].
     Arm(usize),
     /// For a line that the data is measured by.
     Guide,
 }
 
-impl Ink {
+impl Style {
     /// The arms that one plot can tell apart.
     pub(crate) const ARMS: usize = 7;
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Focus;
+use serde::{Deserialize, Serialize};
 
 #[derive(Default)]
-pub(crate) struct Request {
+pub(crate) struct Selection {
     pub arguments: Vec<Argument>,
     pub focus: Focus,
     /// The row that the others are set against, if not the first.
@@ -22,7 +22,26 @@ pub(crate) struct Argument {
     pub paths: Vec<PathBuf>,
 }
 
-impl Request {
+/// By default they are those of the last round, on the test set if any.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Focus {
+    pub round: Option<u32>,
+    pub set: Option<Set>,
+    /// The most work that counts, in a puzzle that has a unit for it.
+    pub effort: Option<u64>,
+}
+
+/// Problems that are learnt from, or only measured on. It is stored in checkpoints.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub(crate) enum Set {
+    Train,
+    Test,
+}
+
+impl Selection {
     pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.arguments.iter().flat_map(|argument| &argument.paths)
     }

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::arm::Run;
+use super::selection::Focus;
 use super::source::{Form, Source};
 use super::text::wording::listed;
-use super::{Focus, Run};
 use crate::harness::numbers::grouped;
 use crate::harness::run::{INPUTS, Job, LogSpec, Saved, Total};
 use crate::harness::{Error, files};
 
 /// A run that has reached `round`.
-pub(crate) struct Opened<'a, J> {
+pub(crate) struct LoadedRun<'a, J> {
     pub folder: &'a Path,
     pub saved: &'a Saved,
     pub job: &'a J,
@@ -27,7 +28,7 @@ pub(crate) struct Opened<'a, J> {
     pub is_illustrated: bool,
 }
 
-impl<'a, J: Job> Opened<'a, J> {
+impl<'a, J: Job> LoadedRun<'a, J> {
     pub(super) fn new(
         saved: &'a Saved,
         job: &'a J,

@@ -1,0 +1,111 @@
+//! All that a comparison takes from one run: its scores, its curve, and games to show.
+
+use super::results::{self, Results};
+use crate::endgame::Tablebase;
+use crate::endgame::runs::{Attempt, EpochSummary, RESULTS, Set, TrainingJob};
+use crate::harness::Error;
+use crate::harness::compare::LoadedRun;
+use crate::harness::compare::statistics::mean;
+use crate::harness::run::Job;
+use crate::input::Fault;
+
+/// The games are chosen from this many problems at most, so that playing them takes a moment.
+const MOST_CANDIDATES: usize = 30;
+
+/// One seed of an arm. That of a CSV has only its results.
+#[derive(Default)]
+pub(crate) struct RunResults {
+    pub results: Results,
+    /// Its rows of `epochs.csv` up to the epoch that counts.
+    pub curve: Vec<EpochSummary>,
+    /// Says which rows its log has lost.
+    pub(super) note: Option<String>,
+    /// For a report: the mean length of the shortest mates, for each set of problems.
+    pub shortest: Vec<(Set, f64)>,
+    /// For a report. They are played while the run is open, so that no run stays in memory.
+    pub games: Option<Games>,
+}
+
+/// Problems solved without experience, and with that of one run.
+pub(crate) struct Games {
+    pub seed: u64,
+    /// A run keeps only its latest experience, which may be later than the epoch that is compared.
+    pub epoch: u32,
+    pub candidates: usize,
+    /// Before any training and after: the largest saving in positions, the median and the smallest.
+    pub shown: Vec<(Attempt, Option<Attempt>)>,
+}
+
+impl RunResults {
+    pub(super) fn read(run: &LoadedRun<TrainingJob>) -> Result<Self, Error> {
+        let has_test = !run.job.problems(Set::Test).is_empty();
+        let set = run.focus.set.unwrap_or(if has_test { Set::Test } else { Set::Train });
+        if set == Set::Test && !has_test {
+            return Err(Error::unfit(run.folder, "it has no test set; leave out --set test"));
+        }
+        let path = run.folder.join(RESULTS.name).display().to_string();
+        let located = |faults: Vec<Fault>| Error::Faults { file: path.clone(), faults };
+        let gap = || run.gap(RESULTS, &format!("{set} rows for epoch {}", run.round));
+        let read = |epoch| -> Result<_, Error> {
+            let log = run.log(RESULTS)?.ok_or_else(gap)?;
+            Ok(Results::read(log, (Some(epoch), Some(set))).map_err(located)?.into_values().next())
+        };
+        let (mut epoch, mut results) = (run.round, read(run.round)?);
+        if results.is_none() && run.is_round_free {
+            let parts = results::parts(run.log(RESULTS)?.ok_or_else(gap)?).map_err(located)?;
+            let epochs = parts.iter().filter(|part| part.1 == Some(set)).filter_map(|part| part.0);
+            epoch = epochs.filter(|&epoch| epoch < run.round).max().ok_or_else(gap)?;
+            results = read(epoch)?;
+        }
+        let results = results.ok_or_else(gap)?;
+
+        let (rows, problems) = (results.scores.len(), run.job.problems(set).len());
+        let note = if epoch < run.round {
+            Some(format!(
+                "{path} has no {set} rows for epoch {}, so epoch {epoch} counts.",
+                run.round
+            ))
+        } else {
+            (rows != problems)
+                .then(|| format!("{path} has {rows} {set} rows for epoch {epoch}, not {problems}."))
+        };
+        let curve = run.job.curve().iter().filter(|row| row.epoch <= epoch).copied().collect();
+        let sets = [Set::Train, Set::Test].into_iter().filter(|_| run.is_illustrated);
+        let shortest = sets.filter_map(|set| shortest(run.job, set)).collect();
+        let games = run.is_illustrated.then(|| Games::of(run, set)).flatten();
+        Ok(Self { results, curve, note, shortest, games })
+    }
+}
+
+fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {
+    let tablebase = Tablebase::shared(job.training().game().rules())?;
+    let mates = job.problems(set).iter().filter_map(|problem| tablebase.mate_in(problem.position));
+    Some((set, mean(mates.map(f64::from)))).filter(|(_, moves)| moves.is_finite())
+}
+
+impl Games {
+    /// There are none if this program lacks what the run plays with.
+    fn of(LoadedRun { job, saved, round, .. }: &LoadedRun<TrainingJob>, set: Set) -> Option<Self> {
+        let trained = job.benchmark().ok()?;
+        let problems = job.problems(set);
+        let candidates = problems.len().min(MOST_CANDIDATES).min(trained.batch_size());
+        let before = trained.untrained().attempt(&problems[..candidates], &|| false)?;
+        let after = (*round > 0).then(|| trained.attempt(&problems[..candidates], &|| false));
+        let mut after = after.flatten().into_iter().flatten();
+
+        let mut games: Vec<_> = before.into_iter().map(|before| (before, after.next())).collect();
+        let saving = |(before, after): &(Attempt, Option<Attempt>)| {
+            let left = after.as_ref().map_or(1, |after| after.solution.generated);
+            f64::from(before.solution.generated) / f64::from(left)
+        };
+        games.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
+        let is_shown = |rank: usize| [0, candidates / 2, candidates - 1].contains(&rank);
+        let shown = games.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
+        Some(Self {
+            seed: saved.seed(),
+            epoch: job.progress().completed.unwrap_or(0),
+            candidates,
+            shown: shown.map(|(_, game)| game).collect(),
+        })
+    }
+}
