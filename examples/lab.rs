@@ -1,8 +1,9 @@
-//! The whole `rooklab` command line, with a heuristic and a strategy of one's own.
+//! The whole `rooklab` command line, with a heuristic, a strategy and an operator of one's own.
 //!
 //! ```sh
 //! cargo run --release --example lab -- train --heuristic edge-and-kings
 //! cargo run --release --example lab -- solve --strategy ida-star --summary
+//! cargo run --release --example lab -- teams evolve --size 8 --algorithm nsga2 --weights swap=2
 //! ```
 
 use std::process::ExitCode;
@@ -11,6 +12,7 @@ use rooklab::Lab;
 use rooklab::endgame::{
     Halt, Heuristic, NodeId, Position, Search, SearchSettings, SearchStrategy, Tried,
 };
+use rooklab::teams::{Board, Breeding, Variation};
 
 /// The rule of thumb for beginners: drive the king to an edge, and bring your own king near.
 struct EdgeAndKings;
@@ -87,6 +89,31 @@ fn descend(search: &mut Search, node: NodeId, played: u32, bound: f32) -> Result
     Ok(Descent::CutOffAt(least))
 }
 
+/// Swap mutation for teams: two different pieces change places. Every team keeps its value, so only
+/// the attacks change.
+struct Swap;
+
+impl Variation for Swap {
+    fn name(&self) -> &'static str {
+        "swap"
+    }
+
+    fn revision(&self) -> u32 {
+        1
+    }
+
+    fn vary(&self, mut board: Board, breeding: &mut Breeding) -> Option<Board> {
+        let mut pieces: Vec<_> = board.pieces().collect();
+        let (here, first) = pieces[breeding.random_index(pieces.len())?];
+        // A swap of two equal pieces would waste an evaluation on the parent.
+        pieces.retain(|&(_, piece)| piece != first);
+        let (there, second) = pieces[breeding.random_index(pieces.len())?];
+        board.place(here, second).ok()?;
+        board.place(there, first).ok()?;
+        Some(board)
+    }
+}
+
 fn main() -> ExitCode {
-    Lab::new().heuristic(EdgeAndKings).strategy(IdaStar).main()
+    Lab::new().heuristic(EdgeAndKings).strategy(IdaStar).operator(Swap).main()
 }

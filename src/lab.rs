@@ -9,7 +9,7 @@ use crate::endgame::{Endgame, Experience, Heuristic, SearchStrategy};
 use crate::harness::cli::CommandLine;
 use crate::harness::run::Saved;
 use crate::harness::{LoadError, Puzzle, Puzzles};
-use crate::teams::Teams;
+use crate::teams::{Teams, Variation};
 
 const ABOUT: &str =
     "Learning experiments on two chess puzzles: the king and rook endgame, and peaceful teams";
@@ -46,6 +46,7 @@ Examples:
 #[derive(Default)]
 pub struct Lab {
     endgame: Endgame,
+    teams: Teams,
 }
 
 impl Lab {
@@ -75,6 +76,16 @@ impl Lab {
         self
     }
 
+    /// Adds an operator of teams, for `--operators`, `--weights` and experiment files.
+    ///
+    /// # Panics
+    /// If its name is taken, or is not made of small letters, digits and hyphens.
+    #[must_use]
+    pub fn operator(mut self, variation: impl Variation + 'static) -> Self {
+        self.teams.add_operator(Box::leak(Box::new(variation)));
+        self
+    }
+
     /// Runs the command that the process was started with.
     #[must_use]
     pub fn main(self) -> ExitCode {
@@ -86,7 +97,7 @@ impl Lab {
     }
 
     fn puzzles(self) -> Vec<Box<dyn Puzzle>> {
-        vec![Box::new(self.endgame), Box::new(Teams)]
+        vec![Box::new(self.endgame), Box::new(self.teams)]
     }
 }
 

@@ -9,6 +9,8 @@ use clap::error::ErrorKind;
 use clap::{Arg, Command};
 use strum::VariantNames;
 
+use crate::input::is_plain_name;
+
 /// Accepts whatever `T` parses, and lists its names in help, errors and completions.
 #[derive(Clone)]
 pub(crate) struct Choice<T>(PhantomData<T>);
@@ -66,6 +68,15 @@ impl TypedValueParser for Names {
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         Some(Box::new(self.names.iter().map(PossibleValue::new)))
     }
+}
+
+/// Panics unless `name` suits a component that a user adds.
+pub(crate) fn check_name(name: &str, taken: &Names) {
+    assert!(
+        is_plain_name(name),
+        "{name:?} cannot name a component; use small letters, digits and hyphens, as in \"ida-star\""
+    );
+    assert!(taken.find(name).is_none(), "the name {name:?} is taken; give the component another");
 }
 
 /// clap's own error, which lists `names` and suggests the nearest.

@@ -6,7 +6,9 @@ mod tokens;
 
 pub(crate) use encoding::{decode, without_colours};
 pub use fault::{Fault, ParseError};
-pub(crate) use fault::{Faults, missing_value_warning, printable, quoted, suggestion};
+pub(crate) use fault::{
+    Faults, is_plain_name, missing_value_warning, printable, quoted, suggestion,
+};
 pub(crate) use tokens::{
     Line, Token, commonest_width, is_dash, is_space, lines, raw_lines, starts_comment,
 };

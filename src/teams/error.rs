@@ -1,16 +1,18 @@
 //! What the rules do not allow.
 
-use super::{Algorithm, Board, Kind, Operator, Settings, Square, Team};
+use super::board::{SIZES, TEAMS};
+use super::optimisers::POPULATIONS;
+use super::{Algorithm, Kind, Operator, Square, Team};
 
 /// A request that the rules of the puzzle, or its limits, do not allow.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// No board has this size.
-    #[error("a board has {} to {} squares a side, not {}", Board::SIZES.start(), Board::SIZES.end(), .0)]
+    #[error("a board has {} to {} squares a side, not {}", SIZES.start(), SIZES.end(), .0)]
     Size(usize),
     /// No game has this many teams.
-    #[error("a game has {} to {} teams, not {}", Board::TEAMS.start(), Board::TEAMS.end(), .0)]
+    #[error("a game has {} to {} teams, not {}", TEAMS.start(), TEAMS.end(), .0)]
     Teams(usize),
     /// The board has no such square.
     #[error("{square} is off the board: x and y go from 1 to {size}")]
@@ -77,7 +79,7 @@ pub enum Error {
         algorithm: Algorithm,
     },
     /// No population has this size.
-    #[error("a population has {} to {} boards, not {}", Settings::POPULATIONS.start(), Settings::POPULATIONS.end(), .0)]
+    #[error("a population has {} to {} boards, not {}", POPULATIONS.start(), POPULATIONS.end(), .0)]
     Population(usize),
     /// Weights that cannot be used, and why.
     #[error("{0}")]

@@ -14,7 +14,7 @@ mod views;
 pub use board::{Attack, Board, Kind, Operation, Piece, Score, Square, Team, Value};
 pub use error::Error;
 pub use optimisers::{
-    Algorithm, Evolution, Generation, Improvement, Level, NodeCount, Operator, OperatorRecord,
-    Reached, Settings, Tree, Weights,
+    Algorithm, Breeding, Evolution, Generation, Improvement, Level, NodeCount, Operator,
+    OperatorRecord, Reached, Settings, Tree, Variation, Weights,
 };
 pub(crate) use puzzle::Teams;

@@ -1,9 +1,10 @@
 //! Teams as one of a lab's puzzles.
 
-use clap::{ArgMatches, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Command, FromArgMatches};
 
-use super::runs::{EvolutionConfig, EvolutionJob, PROFILE, front_csv};
-use super::{Board, commands, views};
+use super::optimisers::Variations;
+use super::runs::{EvolutionConfig, EvolutionJob, PROFILE, complete, front_csv, register};
+use super::{Board, Variation, commands, views};
 use crate::harness::compare::{Comparison, Loader};
 use crate::harness::console::table;
 use crate::harness::files::Warn;
@@ -11,7 +12,16 @@ use crate::harness::run::{Config, Job, Stored, text};
 use crate::harness::study::{Experiment, Plan};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 
-pub(crate) struct Teams;
+#[derive(Default)]
+pub(crate) struct Teams {
+    variations: Variations,
+}
+
+impl Teams {
+    pub(crate) fn add_operator(&mut self, variation: &'static dyn Variation) {
+        register(variation, &mut self.variations);
+    }
+}
 
 impl Puzzle for Teams {
     fn profile(&self) -> &'static Profile {
@@ -19,15 +29,21 @@ impl Puzzle for Teams {
     }
 
     fn commands(&self) -> Vec<Command> {
-        commands_of::<commands::Group>()
+        let evolve = |command: Command| command.mut_args(|flag| self.complete(flag));
+        let teams = |command: Command| command.mut_subcommand("evolve", evolve);
+        commands_of::<commands::Group>().into_iter().map(teams).collect()
+    }
+
+    fn complete(&self, flag: Arg) -> Arg {
+        complete(flag, &self.variations)
     }
 
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
-        commands::Group::from_arg_matches(matches)?.run(puzzles)
+        commands::Group::from_arg_matches(matches)?.run(&self.variations, puzzles)
     }
 
     fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String> {
-        Ok(Box::new(EvolutionJob::restore(stored)?))
+        Ok(Box::new(EvolutionJob::restore(stored, &self.variations)?))
     }
 
     fn resumption(&self) -> Box<dyn Config> {
@@ -35,7 +51,11 @@ impl Puzzle for Teams {
     }
 
     fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
-        Plan::new(experiment, warn, |overrides, board| EvolutionConfig { overrides, board })
+        Plan::new(experiment, warn, |overrides, board| EvolutionConfig {
+            overrides,
+            board,
+            variations: self.variations.clone(),
+        })
     }
 
     fn inspect(&self, Inspection { saved, csv, .. }: Inspection) -> anyhow::Result<String> {

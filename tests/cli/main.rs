@@ -30,6 +30,7 @@ mod solvers;
 mod study;
 mod teams;
 mod teams_evolve;
+mod teams_operators;
 mod teams_pinned;
 mod teams_search;
 #[cfg(unix)]

@@ -114,7 +114,7 @@ fn weights_fix_the_shares_of_either_algorithm() {
 fn a_search_that_cannot_be_is_refused_with_its_cause() {
     let lab = Lab::new();
     for (flags, cause) in [
-        ("--population 50", "only nsga2 has a population"),
+        ("--param rate=1", "takes no parameters"),
         ("--algorithm nsga2 --population 1", "2..=10000"),
         ("--algorithm nsga2 --operators place,pacify", "cannot use the operator pacify"),
         ("--weights delete", "write them as delete=2"),
@@ -128,6 +128,54 @@ fn a_search_that_cannot_be_is_refused_with_its_cause() {
         assert_has(&lab.exits(2, &format!("teams evolve {flags}")).1, cause);
     }
     assert!(!lab.path("runs").exists());
+}
+
+#[test]
+fn a_population_without_nsga2_gets_a_warning_and_changes_nothing() {
+    let lab = Lab::new();
+    let warning = lab.exits(0, "teams evolve --population 50 --generations 0").1;
+    assert_has(&warning, "--population has no effect here: only nsga2 has a population");
+    assert!(!lab.run("inspect runs/teams").contains("--population"));
+}
+
+#[test]
+fn several_sources_give_the_undominated_union_and_the_sum_of_their_costs() {
+    let lab = Lab::new();
+    let sources = ["a", "b", "c"];
+    for (seed, run) in sources.iter().enumerate() {
+        let search = "--size 6 --algorithm nsga2 --evaluations 500";
+        lab.run(&format!("teams evolve {search} --seed {seed} --run {run}"));
+    }
+    let bytes = || sources.map(|run| std::fs::read(lab.path(run).join("experience.bin")).unwrap());
+    let before = bytes();
+    lab.run("teams evolve --from a --from b --from c --generations 0 --run all");
+
+    let front = |run: &str| -> Vec<_> {
+        let point = |row: &Row| (number(row, "attacks"), number(row, "weakest"));
+        lab.rows(&format!("{run}/front.csv")).iter().map(point).collect()
+    };
+    let points = sources.map(front).concat();
+    let mut best = points.clone();
+    best.retain(|&b| points.iter().all(|&a| a == b || a.0 > b.0 || a.1 < b.1));
+    best.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    best.dedup();
+    assert_eq!(front("all"), best);
+    assert!(sources.iter().all(|run| front(run) != best));
+    assert_eq!(bytes(), before);
+    assert_has(&lab.run("inspect all"), "1,500 evaluations");
+}
+
+#[test]
+fn a_source_that_does_not_fit_is_named_with_the_cause() {
+    let lab = Lab::new();
+    let search = "--algorithm nsga2 --generations 1";
+    lab.run(&format!("teams evolve {search} --size 4 --teams 2 --pieces rook --run rooks"));
+    lab.run(&format!("teams evolve {search} --size 5 --teams 2 --pieces queen --run queens"));
+    lab.run(&format!("teams evolve {search} --size 4 --teams 3 --pieces rook --run three"));
+    let merge = |flags| format!("teams evolve --from rooks {flags} --generations 0");
+    assert_has(&lab.fails(&merge("--from three")), "three: this run is for 4×4 with 3 teams");
+    assert_has(&lab.fails(&merge("--from queens")), "queens: this run's front has a queen");
+    lab.run(&merge("--from queens --pieces rook,queen"));
 }
 
 #[test]

@@ -83,6 +83,52 @@ fn an_interrupted_solver_starts_again_and_ends_as_an_undisturbed_one() {
 }
 
 #[test]
+fn a_run_keeps_what_it_has_reached_until_another_attempt_catches_up() {
+    let lab = asking(&[&vec![PEACEFUL; 1500]], "");
+    lab.run(&format!("{EVOLVE} --evaluations 1500"));
+    let results =
+        || ["front", "generations", "improvements"].map(|it| lab.rows(&format!("run/{it}.csv")));
+    let finished = results();
+    let attempt = |boards: &[&str], last| {
+        lab.write("solver.sh", asking(&[boards], last).read("solver.sh"));
+        format!("{EVOLVE} --more 10")
+    };
+
+    // It is interrupted with a worse front, and then with as good a front but fewer evaluations.
+    for boards in [vec![MANUAL; 2000], vec![PEACEFUL]] {
+        let running = lab.start(&attempt(&boards, "touch hanging; sleep 600"));
+        wait_until(|| std::fs::remove_file(lab.path("hanging")).is_ok());
+        assert_eq!(signal(running, "INT").0, Some(130));
+        assert_eq!(results(), finished);
+    }
+    assert_has(&lab.fails(&attempt(&[MANUAL], "echo out of memory >&2; exit 1")), "out of memory");
+    assert_eq!(results(), finished);
+    assert_has(&lab.exits(0, &attempt(&[MANUAL], "")).1, "the run keeps the earlier one");
+    assert_eq!(results(), finished);
+
+    lab.run(&attempt(&vec![PEACEFUL; 2500], "").replace("--more 10", "--generations 20"));
+    assert_eq!(lab.rows("run/generations.csv").pop().unwrap()["evaluations"], "2500");
+}
+
+#[test]
+fn parameters_reach_the_solver_and_belong_to_its_run() {
+    let lab = asking(&[&[PEACEFUL]], "");
+    let params = r#""params":{"mode":"fast","rate":0.5}}"#;
+    lab.run(&format!("{EVOLVE} --param rate=0.5 --param mode=fast --evaluations 1"));
+    assert_has(&lab.read("heard"), params);
+    lab.run(&format!("{EVOLVE} --evaluations 2"));
+    assert_has(
+        &lab.read("heard"),
+        &format!(r#""evaluations":2,"board":". . ./. . ./. . .",{params}"#),
+    );
+    assert_has(&lab.fails(&format!("{EVOLVE} --param rate=1")), "--param rate=0.5, not 1");
+
+    lab.run("teams evolve --from run --solver 'sh solver.sh' --param rate=2 --run heir");
+    assert_has(&lab.read("heard"), r#""params":{"mode":"fast","rate":2}}"#);
+    lab.run("teams evolve --from run --generations 0 --run ours");
+}
+
+#[test]
 fn a_solver_stands_in_a_study_beside_ours() {
     let lab = asking(&[&[PEACEFUL; 10]], "");
     let study = "problem = 'teams'\nseeds = 2\n[settings]\nsize = 3\nteams = 2\nevaluations = 100\n\

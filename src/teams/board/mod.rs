@@ -4,35 +4,20 @@ mod attacks;
 mod front;
 mod operation;
 mod piece;
-mod random;
-mod value;
 
-use std::fmt;
 use std::ops::RangeInclusive;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::{IndexedRandom, SliceRandom};
 use strum::VariantArray;
 
 pub use self::attacks::{Attack, Score};
 pub(crate) use self::front::Front;
 pub use self::operation::Operation;
-pub use self::piece::{Kind, Piece, Team};
-pub use self::value::Value;
+pub use self::piece::{Kind, Piece, Square, Team, Value};
+pub(crate) use self::piece::{SIZES, TEAMS};
 use super::Error;
-
-/// A square, counted from 1 at the top left. Squares are ordered as one reads them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Square {
-    /// The row, from the top.
-    pub y: u8,
-    /// The column, from the left.
-    pub x: u8,
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {})", self.x, self.y)
-    }
-}
 
 /// A square board, the number of teams that play on it, and their pieces.
 ///
@@ -59,9 +44,9 @@ pub struct Board {
 
 impl Board {
     /// The sizes that a board may have.
-    pub const SIZES: RangeInclusive<usize> = 2..=64;
+    pub const SIZES: RangeInclusive<usize> = SIZES;
     /// The numbers of teams that may play.
-    pub const TEAMS: RangeInclusive<usize> = 2..=Team::VARIANTS.len();
+    pub const TEAMS: RangeInclusive<usize> = TEAMS;
 
     /// A board of `size` × `size` empty squares, for the first `teams` teams.
     ///
@@ -76,6 +61,35 @@ impl Board {
             return Err(Error::Teams(teams));
         }
         Ok(Self { size: size as u8, teams: teams as u8, cells: vec![None; size * size].into() })
+    }
+
+    /// A board with `pieces` random pieces on random squares, of which every team has at least one.
+    ///
+    /// ```
+    /// use rooklab::teams::Board;
+    ///
+    /// let board = Board::random(8, 5, 12, 1)?;
+    /// assert_eq!(board.pieces().count(), 12);
+    /// assert!(board.weakest_value().points() >= 1.0);
+    /// # Ok::<(), rooklab::teams::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`Board::empty`], and if there are fewer pieces than teams or more than squares.
+    pub fn random(size: usize, teams: usize, pieces: usize, seed: u64) -> Result<Self, Error> {
+        let mut board = Self::empty(size, teams)?;
+        if !(teams..=board.cells.len()).contains(&pieces) {
+            return Err(Error::PieceCount { pieces, size, teams });
+        }
+        let (random, teams) = (&mut Xoshiro256PlusPlus::seed_from_u64(seed), board.teams());
+        for (at, cell) in board.cells[..pieces].iter_mut().enumerate() {
+            let team = teams.get(at).or_else(|| teams.choose(random));
+            *cell =
+                team.zip(Kind::VARIANTS.choose(random)).map(|(&team, &kind)| Piece { team, kind });
+        }
+        board.cells.shuffle(random);
+        Ok(board)
     }
 
     /// The same pieces in a game of `teams` teams.
@@ -128,7 +142,7 @@ impl Board {
     /// The board value: the sum over all pieces.
     #[must_use]
     pub fn value(&self) -> Value {
-        self.cells.iter().flatten().map(|piece| piece.kind.value()).sum()
+        self.kinds().map(Kind::value).sum()
     }
 
     /// The sum over one team's pieces.
@@ -150,6 +164,11 @@ impl Board {
             quarters[piece.team as usize] += piece.kind.value().quarters();
         }
         quarters
+    }
+
+    /// The kind of each piece.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.cells.iter().flatten().map(|piece| piece.kind)
     }
 
     pub(crate) fn is_empty(&self) -> bool {

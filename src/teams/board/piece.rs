@@ -1,11 +1,29 @@
-//! Teams, kinds of piece, and how each kind attacks.
+//! What a board is made of: squares, teams, kinds of piece and their values.
 
 use std::fmt;
+use std::iter::Sum;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::Value;
+pub(crate) const SIZES: RangeInclusive<usize> = 2..=64;
+pub(crate) const TEAMS: RangeInclusive<usize> = 2..=Team::VARIANTS.len();
+
+/// A square, counted from 1 at the top left. Squares are ordered as one reads them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square {
+    /// The row, from the top.
+    pub y: u8,
+    /// The column, from the left.
+    pub x: u8,
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
 
 /// One of the armies. A game of fewer than five teams has the first of them, in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -126,5 +144,37 @@ impl Piece {
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.team.letter(), self.kind.letter())
+    }
+}
+
+/// The worth of some pieces. It is kept in quarter points, so sums and comparisons are exact.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+
+impl Value {
+    pub(crate) const fn from_quarters(quarters: u32) -> Self {
+        Self(quarters)
+    }
+
+    pub(crate) const fn quarters(self) -> u32 {
+        self.0
+    }
+
+    /// The value in points, of which a pawn has one.
+    #[must_use]
+    pub fn points(self) -> f64 {
+        f64::from(self.0) / 4.0
+    }
+}
+
+impl Sum for Value {
+    fn sum<I: Iterator<Item = Self>>(values: I) -> Self {
+        Self(values.map(Self::quarters).sum())
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.points().fmt(f)
     }
 }

@@ -9,6 +9,7 @@ use crate::harness::Puzzles;
 use crate::harness::cli::run_flags::RunFlags;
 use crate::harness::console;
 use crate::harness::run::{Job, Total};
+use crate::teams::optimisers::Variations;
 use crate::teams::runs::{EvolutionConfig, EvolutionJob, EvolutionOverrides, PROFILE, read_board};
 use crate::teams::views::evolution::results;
 
@@ -39,10 +40,11 @@ pub(crate) struct Evolve {
 }
 
 impl Evolve {
-    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(super) fn run(self, variations: &Variations, puzzles: Puzzles) -> anyhow::Result<()> {
         let read = |path| read_board(path, self.overrides.teams, &mut console::warn);
         let board = self.board.as_deref().map(read).transpose()?;
-        let config = EvolutionConfig { overrides: self.overrides, board };
+        let config =
+            EvolutionConfig { overrides: self.overrides, board, variations: variations.clone() };
         let total = self.generations.map(Total::rounds).or(self.evaluations.map(Total::effort));
         self.run.run(&config, total, puzzles, |job: &EvolutionJob| {
             console::print_coloured(&results(job.evolution()))?;

@@ -10,6 +10,7 @@ mod tree;
 use clap::Subcommand;
 
 use crate::harness::Puzzles;
+use crate::teams::optimisers::Variations;
 
 #[derive(Subcommand)]
 pub(super) enum Group {
@@ -35,14 +36,14 @@ pub(super) enum Command {
 }
 
 impl Group {
-    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(super) fn run(self, variations: &Variations, puzzles: Puzzles) -> anyhow::Result<()> {
         let Self::Teams(command) = self;
         match command {
             Command::Score(command) => command.run(puzzles),
             Command::Random(command) => command.run(),
             Command::Apply(command) => command.run(),
             Command::Tree(command) => command.run(puzzles),
-            Command::Evolve(command) => command.run(puzzles),
+            Command::Evolve(command) => command.run(variations, puzzles),
         }
     }
 }

@@ -1,34 +1,16 @@
 //! What an evolution may do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
 use strum::VariantArray;
 
-use super::{Operator, Weights};
+use super::{Algorithm, AnyOperator, Operator, POPULATIONS, Variations};
+use crate::input::quoted;
 use crate::teams::{Board, Error, Kind};
-
-/// How an evolution searches.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[derive(Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Algorithm {
-    /// Multi-start simulated annealing with a Pareto archive, from which the other operators breed.
-    #[default]
-    Anneal,
-    /// NSGA-II, with the operators that make a child in one move.
-    #[strum(to_string = "nsga2", serialize = "nsga-ii")]
-    Nsga2,
-}
-
-impl Algorithm {
-    const fn can_use(self, operator: Operator) -> bool {
-        matches!(self, Self::Anneal) || !operator.anneals()
-    }
-}
 
 /// All that decides the course of an [`Evolution`](super::Evolution).
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,12 +30,14 @@ pub struct Settings {
     pub population: usize,
     /// Weights that fix the operators' shares. With none, [`Algorithm::Anneal`] adapts them.
     pub weights: Weights,
+    /// The names of the user's variations that work beside `operators`.
+    pub(crate) custom: BTreeSet<&'static str>,
 }
 
 impl Settings {
     /// The sizes that a population may have.
-    pub const POPULATIONS: RangeInclusive<usize> = 2..=10_000;
-    pub(crate) const DEFAULT_POPULATION: usize = 100;
+    pub const POPULATIONS: RangeInclusive<usize> = POPULATIONS;
+    const DEFAULT_POPULATION: usize = 100;
 
     /// Every kind of piece, the [default operators](Operator::DEFAULT), and seed 0.
     #[must_use]
@@ -66,6 +50,7 @@ impl Settings {
             algorithm: Algorithm::default(),
             population: Self::DEFAULT_POPULATION,
             weights: Weights::default(),
+            custom: BTreeSet::new(),
         }
     }
 
@@ -82,9 +67,23 @@ impl Settings {
         self.algorithm == Algorithm::Anneal && self.weights.is_empty()
     }
 
+    /// Its own operators and the user's.
+    pub(crate) fn all_operators(&self) -> impl Iterator<Item = AnyOperator> + Clone {
+        let custom = self.custom.iter().copied().map(AnyOperator::Custom);
+        self.operators.iter().copied().map(AnyOperator::BuiltIn).chain(custom)
+    }
+
+    /// Replaces all its operators, and drops the weights of those that go.
+    pub(crate) fn set_operators(&mut self, operators: &[AnyOperator]) {
+        self.operators = operators.iter().filter_map(|operator| operator.built_in()).collect();
+        let custom = operators.iter().filter(|operator| operator.built_in().is_none());
+        self.custom = custom.map(|operator| operator.name()).collect();
+        self.weights.0.retain(|operator, _| operators.contains(operator));
+    }
+
     /// The operators that have a share.
-    fn active_operators(&self) -> impl Iterator<Item = Operator> {
-        self.operators.iter().copied().filter(|&operator| self.weights.of(operator) > 0.0)
+    fn active_operators(&self) -> impl Iterator<Item = AnyOperator> {
+        self.all_operators().filter(|&operator| self.weights.of_any(operator) > 0.0)
     }
 
     fn check_search(&self) -> Result<(), Error> {
@@ -94,9 +93,10 @@ impl Settings {
         if let Some(&operator) = self.operators.iter().find(|&&it| !self.algorithm.can_use(it)) {
             return Err(Error::NotForAlgorithm { operator, algorithm: self.algorithm });
         }
-        if let Some(unused) = self.weights.0.keys().find(|it| !self.operators.contains(it)) {
+        if let Some(unused) = self.weights.0.keys().find(|it| !self.all_operators().contains(it)) {
             return Err(Error::Weight(format!(
-                "{unused} has a weight, but is not among the operators in use"
+                "{unused} has a weight, but is not among the operators in use; add it to them, or \
+                 leave its weight out"
             )));
         }
         if !Self::POPULATIONS.contains(&self.population) {
@@ -120,23 +120,113 @@ impl Settings {
         boards: impl Iterator<Item = &'a Board>,
     ) -> Result<(), Error> {
         self.check_search()?;
-        let mut has_pieces =
-            self.active_operators().any(|operator| operator.definition().places_pieces);
+        let mut has_pieces = self.active_operators().any(AnyOperator::places_pieces);
         for board in boards.chain([&self.start]) {
-            if !board.is_same_game(&self.start) {
-                return Err(Error::OtherGame { size: board.size(), teams: board.teams().len() });
-            }
-            let mut kinds = board.cells.iter().flatten().map(|piece| piece.kind);
-            if let Some(kind) = kinds.find(|kind| !self.pieces.contains(kind)) {
-                return Err(Error::KindNotAllowed(kind));
-            }
+            self.check_board(board)?;
             has_pieces |= !board.is_empty();
         }
         if has_pieces { Ok(()) } else { Err(Error::NothingPlaces) }
     }
 
-    /// The kinds allowed, from the cheapest to the dearest.
-    pub(crate) fn kinds(&self) -> Vec<Kind> {
-        self.pieces.iter().copied().collect()
+    /// Checks that `board` belongs to its game.
+    pub(crate) fn check_board(&self, board: &Board) -> Result<(), Error> {
+        if !board.is_same_game(&self.start) {
+            return Err(Error::OtherGame { size: board.size(), teams: board.teams().len() });
+        }
+        let excluded = board.kinds().find(|kind| !self.pieces.contains(kind));
+        excluded.map_or(Ok(()), |kind| Err(Error::KindNotAllowed(kind)))
+    }
+}
+
+/// Weights for some operators, in place of their [own](Operator::weight).
+///
+/// It is written `delete=2,place=0.5`. An operator's share is its weight over the sum of all.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Weights(pub(crate) BTreeMap<AnyOperator, f64>);
+
+// No weight is NaN.
+impl Eq for Weights {}
+
+impl Weights {
+    /// The greatest weight.
+    pub const MOST: f64 = 1e6;
+
+    /// The given weights.
+    ///
+    /// # Errors
+    ///
+    /// If an operator comes twice, or a weight is not from 0 to [`Weights::MOST`].
+    pub fn new(weights: impl IntoIterator<Item = (Operator, f64)>) -> Result<Self, Error> {
+        Self::checked(weights.into_iter().map(|(operator, weight)| (operator.into(), weight)))
+    }
+
+    /// As [`Weights::new`], for a user's operators too.
+    pub(crate) fn checked(
+        weights: impl IntoIterator<Item = (AnyOperator, f64)>,
+    ) -> Result<Self, Error> {
+        let mut checked = BTreeMap::new();
+        for (operator, weight) in weights {
+            if !(0.0..=Self::MOST).contains(&weight) {
+                return Err(Error::Weight(format!(
+                    "{operator} has the weight {weight}; expected a number from 0 to {}",
+                    Self::MOST
+                )));
+            }
+            if checked.insert(operator, weight.abs()).is_some() {
+                return Err(Error::Weight(format!("{operator} has two weights; keep one")));
+            }
+        }
+        Ok(Self(checked))
+    }
+
+    /// The weight given for `operator`, or else its own.
+    #[must_use]
+    pub fn of(&self, operator: Operator) -> f64 {
+        self.of_any(operator.into())
+    }
+
+    pub(super) fn of_any(&self, operator: AnyOperator) -> f64 {
+        self.0.get(&operator).copied().unwrap_or(operator.built_in().map_or(1.0, Operator::weight))
+    }
+
+    /// Reads the weights of some of the `known` operators.
+    pub(crate) fn read(text: &str, known: &[AnyOperator]) -> Result<Self, Error> {
+        let pair = |pair: &str| {
+            let spelt = pair
+                .split_once(['=', ':'])
+                .and_then(|(name, weight)| Some((name.trim(), weight.trim().parse().ok()?)));
+            let (name, weight) = spelt.ok_or_else(|| {
+                format!("{} is not a weight; write them as delete=2,place=0.5", quoted(pair))
+            })?;
+            let operator = known.iter().find(|known| known.name().eq_ignore_ascii_case(name));
+            let operator = operator.ok_or_else(|| {
+                let names = known.iter().format(", ");
+                format!("{} is not an operator; choose from {names}", quoted(name))
+            })?;
+            Ok((*operator, weight))
+        };
+        let pairs = text.split(',').filter(|pair| !pair.trim().is_empty()).map(pair);
+        Self::checked(pairs.collect::<Result<Vec<_>, String>>().map_err(Error::Weight)?)
+    }
+
+    /// Whether no weight is given.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pairs = self.0.iter().map(|(operator, weight)| format!("{operator}={weight}"));
+        pairs.format(",").fmt(f)
+    }
+}
+
+impl FromStr for Weights {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::read(text, &Variations::default().operators())
     }
 }

@@ -1,9 +1,19 @@
-//! An evolution as a user asks for it.
+//! An evolution as a user asks for it, by flags or in an experiment file.
+
+use std::path::Path;
+
+use itertools::Itertools;
 
 use super::overrides::explain;
-use super::{EvolutionJob, EvolutionOverrides, PROFILE};
-use crate::harness::run::{Config, Job, Launch, Resumed, Saved, settings_table};
+use super::{EvolutionJob, EvolutionOverrides, PROFILE, read_board};
+use crate::Params;
+use crate::harness::files::Warn;
+use crate::harness::run::{Config, Job, Launch, ParamFlags, Resumed, Saved, settings_table};
+use crate::harness::solver::{Program, Solver};
+use crate::harness::study::{Inputs, Setting, SettingTable};
 use crate::harness::{Blame, Error, Profile};
+use crate::input::Fault;
+use crate::teams::optimisers::Variations;
 use crate::teams::{Board, Evolution};
 
 #[derive(Default)]
@@ -11,6 +21,7 @@ pub(crate) struct EvolutionConfig {
     pub overrides: EvolutionOverrides,
     /// The board to start from.
     pub board: Option<Board>,
+    pub variations: Variations,
 }
 
 impl Config for EvolutionConfig {
@@ -23,25 +34,72 @@ impl Config for EvolutionConfig {
     }
 
     fn create(&self, seed: u64, sources: &[Saved], launch: Launch) -> Result<Box<dyn Job>, Error> {
-        if sources.len() > 1 {
-            return Err(Error::refused("these runs cannot be merged", Blame::Inputs));
-        }
-        let source: Option<EvolutionJob> = sources.first().map(Saved::job).transpose()?;
-        let source = source.as_ref().map(EvolutionJob::evolution);
-        let base = source.map(Evolution::settings);
+        let jobs: Vec<EvolutionJob> = sources.iter().map(Saved::job).try_collect()?;
+        let earlier = jobs.iter().map(EvolutionJob::evolution).collect_vec();
+        let base = earlier.first().map(|first| first.settings());
         let settings = self.overrides.resolve(self.board.as_ref(), base, seed)?;
-        let evolution = match source {
-            Some(source) => Evolution::scaled_from(source, settings)?,
-            None => Evolution::new(settings).map_err(explain)?,
-        };
-        Ok(EvolutionJob::new(evolution).launched(launch))
+        for (source, evolution) in sources.iter().zip(&earlier) {
+            check_source(evolution, &settings).map_err(|error| error.within(source.path()))?;
+        }
+        let evolution = Evolution::merged(&earlier, settings).map_err(explain)?;
+        let params = self.overrides.params.over(&inherited_params(jobs.first(), launch.solver));
+        let solver = launch.solver.cloned().map(Solver::Given);
+        EvolutionJob::new(evolution, solver, params, &self.variations, (false, false, None))?
+            .launched(launch)
     }
 
     fn resume(&self, saved: &Saved, launch: Launch) -> Result<Resumed, Error> {
         let job: EvolutionJob = saved.job()?;
         // The number of teams is a setting, and need not be repeated with the file.
-        let other = self.board.iter().filter(|board| !board.rows().eq(job.start().rows()));
+        let start = &job.evolution().settings().start;
+        let other = self.board.iter().filter(|board| board.cells != start.cells);
         let differing_inputs = other.map(|_| "another board".to_owned()).collect();
-        Ok(Resumed { job: job.launched(launch), differing_inputs })
+        Ok(Resumed { job: job.launched(launch)?, differing_inputs })
+    }
+}
+
+/// Fails unless the front of `source` can be carried into the game of `settings`.
+fn check_source(source: &Evolution, settings: &crate::teams::Settings) -> Result<(), Error> {
+    let (old, teams) = (&source.settings().start, settings.start.teams().len());
+    let (size, old_teams) = (old.size(), old.teams().len());
+    let mut kinds = source.front().flat_map(|(_, board)| board.kinds());
+    let cause = if old_teams != teams {
+        format!(
+            "this run is for {size}×{size} with {old_teams} teams, and the new one has {teams}; \
+             start from runs that have as many teams"
+        )
+    } else if let Some(kind) = kinds.find(|kind| !settings.pieces.contains(kind)) {
+        format!("this run's front has a {kind}, which the new one excludes; add it to --pieces")
+    } else {
+        return Ok(());
+    };
+    Err(Error::refused(cause, Blame::Inputs))
+}
+
+/// Parameters are passed on only to the solver that they were meant for.
+fn inherited_params(source: Option<&EvolutionJob>, solver: Option<&Program>) -> Params {
+    let command = solver.map(|program| program.command.as_str());
+    let source = source.map(Job::describe).filter(|source| source.solver() == command);
+    let flags: Option<ParamFlags> = source.and_then(|source| source.settings.try_into().ok());
+    flags.unwrap_or_default().over(&Params::default())
+}
+
+impl Inputs for Option<Board> {
+    type Overrides = EvolutionOverrides;
+
+    const KEYS: &'static [&'static str] = &["board"];
+    const DEPEND_ON: &'static [&'static str] = &["teams"];
+
+    fn of_cell(
+        settings: &SettingTable,
+        overrides: &EvolutionOverrides,
+        folder: &Path,
+        warn: Warn,
+    ) -> Result<Self, Fault> {
+        let read = |setting: &Setting| {
+            let file = folder.join(setting.parse::<String>()?);
+            read_board(&file, overrides.teams, warn).map_err(|error| setting.fault(error))
+        };
+        settings.get("board").map(read).transpose()
     }
 }

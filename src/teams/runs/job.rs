@@ -1,80 +1,76 @@
-//! Evolution as the loop drives it. A step is a generation.
+//! An evolution as the loop drives it.
 
-use std::time::Instant;
-
-use super::protocol::{Outside, StoredOutside};
-use super::rows::{
-    GENERATIONS, IMPROVEMENTS, front_csv, generation_row, improvement_row, log_start, operators_csv,
-};
+use super::optimiser::{BuiltIn, Optimiser};
+use super::outside::{Outside, StoredOutside};
+use super::rows::{front_csv, operators_csv};
 use super::{EvolutionOverrides, PROFILE};
+use crate::Params;
 use crate::harness::run::{
-    Description, Ending, InputCopy, Job, Launch, Logs, Progress, Revision, Stop, Stored, Version,
-    encode, settings_table,
+    Description, InputCopy, Job, Launch, Logs, ParamFlags, Progress, Stop, Stored, Version, encode,
+    settings_table,
 };
+use crate::harness::solver::Solver;
 use crate::harness::{Error, Profile};
-use crate::teams::{Board, Evolution, Generation};
+use crate::teams::optimisers::Variations;
+use crate::teams::{Evolution, Generation};
 
 /// The files that each checkpoint writes anew.
 pub(super) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
 
 pub(crate) struct EvolutionJob {
     evolution: Evolution,
-    /// Generation 0 has its row.
-    begun: bool,
-    /// `improvements.csv` has the front that it starts from. Version 1 had no such file.
-    front_logged: bool,
-    outside: Option<Outside>,
+    optimiser: Box<dyn Optimiser>,
 }
 
-impl EvolutionJob {
-    const BOARD_COPY: &str = "board.txt";
+/// What follows the evolution in a checkpoint: whether generation 0 is logged, whether the front
+/// that it starts from is, and the state of an outside solver.
+pub(super) type StoredOptimiser = (bool, bool, Option<StoredOutside>);
 
-    pub(super) const fn new(evolution: Evolution) -> Self {
-        Self { evolution, begun: false, front_logged: false, outside: None }
+impl EvolutionJob {
+    /// The one place where the optimiser is chosen.
+    pub(super) fn new(
+        mut evolution: Evolution,
+        solver: Option<Solver>,
+        params: Params,
+        variations: &Variations,
+        (begun, front_logged, outside): StoredOptimiser,
+    ) -> Result<Self, Error> {
+        let optimiser: Box<dyn Optimiser> = if let Some(solver) = solver {
+            evolution.leave_to_solver();
+            Box::new(Outside::new(solver, params, &evolution, outside))
+        } else {
+            params.check_names(&[])?;
+            Box::new(BuiltIn { variations: variations.clone(), begun, front_logged })
+        };
+        Ok(Self { evolution, optimiser })
     }
 
-    pub(crate) fn restore(stored: &Stored) -> Result<Self, String> {
+    pub(crate) fn restore(stored: &Stored, variations: &Variations) -> Result<Self, String> {
         // An evolution reads every version of itself, and checks itself.
-        let (mut evolution, begun, front_logged, outside): (
-            Evolution,
-            _,
-            _,
-            Option<StoredOutside>,
-        ) = match stored.version {
-            Version::V1 => {
-                stored.state().map(|(evolution, begun)| (evolution, begun, false, None))?
-            }
+        let (evolution, optimiser) = match stored.version {
+            Version::V1 => stored.state().map(|(it, begun)| (it, (begun, false, None)))?,
             Version::V2 | Version::V3 => stored.state()?,
         };
-        let outside = stored.solver().zip(outside).map(|(solver, it)| Outside::restore(solver, it));
-        if outside.is_some() {
-            evolution.leave_to_solver();
-        }
-        Ok(Self { evolution, begun, front_logged, outside })
+        let solver = stored.solver();
+        // Parameters without a solver are left for the harness to refuse, as a newer version's.
+        let params: ParamFlags =
+            if solver.is_some() { stored.settings()? } else { ParamFlags::default() };
+        Self::new(evolution, solver, params.over(&Params::default()), variations, optimiser)
+            .map_err(|error| error.to_string())
     }
 
-    /// Leaves the work to the solver of `launch`, if it has one.
-    pub(super) fn launched(mut self, launch: Launch) -> Box<dyn Job> {
-        if let Some(program) = launch.solver {
-            let total = launch.total(&self.progress());
-            self.evolution.leave_to_solver();
-            let new = || Outside::new(program.clone(), self.evolution.clone());
-            self.outside.get_or_insert_with(new).aim(program.clone(), total);
-        }
-        Box::new(self)
+    pub(super) fn launched(mut self, launch: Launch) -> Result<Box<dyn Job>, Error> {
+        self.optimiser.launch(&self.evolution, launch)?;
+        Ok(Box::new(self))
     }
 
     /// The evaluations that its solver was given, if that has ended.
     pub(crate) fn ended_budget(&self) -> Option<u64> {
-        self.outside.as_ref().filter(|outside| outside.has_ended()).map(|outside| outside.budget)
+        self.optimiser.ended_budget()
     }
 
     pub(crate) const fn evolution(&self) -> &Evolution {
         &self.evolution
-    }
-
-    pub(super) fn start(&self) -> &Board {
-        &self.evolution.settings().start
     }
 }
 
@@ -84,35 +80,43 @@ impl Job for EvolutionJob {
     }
 
     fn store(&self, bytes: &mut Vec<u8>) {
-        let outside = self.outside.as_ref().map(Outside::stored);
-        encode(&(&self.evolution, self.begun, self.front_logged, outside), bytes);
+        encode(&(&self.evolution, self.optimiser.has_begun(&self.evolution)), bytes);
+        self.optimiser.store(bytes);
+    }
+
+    fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        self.optimiser.step(&mut self.evolution, logs, stop)
     }
 
     fn describe(&self) -> Description {
-        let all = settings_table(&EvolutionOverrides::exactly(self.evolution.settings()));
-        let own = self.evolution.revisions().map(|(name, number)| Revision::new(name, number));
-        let (settings, revisions) = match self.outside.as_ref().map(|outside| &outside.solver) {
-            Some(it) => (it.settings(all, &["size", "teams", "pieces"]), it.revisions()),
-            None => (all, own.collect()),
-        };
-        let start = self.start().clone();
+        let start = self.evolution.settings().start.clone();
         let board = InputCopy {
-            name: Self::BOARD_COPY,
+            name: "board.txt",
             flag: None,
             // An empty board is given by its size alone.
             is_default: start.is_empty(),
             text: Box::new(move || format!("{start:#}")),
         };
-        let budget = self.outside.iter().map(|outside| ("budget", outside.budget.to_string()));
-        let failure = "its solver failed, and it holds the front reached until then";
         Description {
-            settings,
             defaults: settings_table(&EvolutionOverrides::unstated()),
-            unused: Vec::new(),
-            revisions,
             inputs: vec![board],
-            extra_identity: budget.collect(),
-            caveat: self.progress().has_failed().then(|| failure.to_owned()),
+            ..self.optimiser.describe(&self.evolution)
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        let Self { evolution, optimiser } = self;
+        let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
+            evolution.generation();
+        let peace = weakest_at_zero.map_or_else(String::new, |value| format!(", {value} at peace"));
+        Progress {
+            completed: optimiser
+                .has_begun(evolution)
+                .then(|| number.try_into().unwrap_or(u32::MAX)),
+            cost: evaluations,
+            status: format!("front of {front_size}, hypervolume {hypervolume}{peace}"),
+            ending: optimiser.ending(evolution),
+            ..Progress::default()
         }
     }
 
@@ -121,40 +125,5 @@ impl Job for EvolutionJob {
         let mut views = vec![(front, front_csv(evolution)), (operators, operators_csv(evolution))];
         views.extend(evolution.best_peaceful().map(|board| (best, format!("{board:#}").into())));
         views
-    }
-
-    fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
-        if let Some(outside) = &mut self.outside {
-            outside.step(&mut self.evolution, logs, stop)?;
-            self.begun |= outside.has_ended() || self.evolution.generation().evaluations > 0;
-            return Ok(());
-        }
-        if !self.front_logged {
-            log_start(&self.evolution, logs)?;
-        }
-        let started = Instant::now();
-        let improvements = if self.begun { self.evolution.advance() } else { Vec::new() };
-        (self.begun, self.front_logged) = (true, true);
-        logs.append(GENERATIONS, [generation_row(self.evolution.generation(), started.elapsed())])?;
-        logs.append(IMPROVEMENTS, improvements.into_iter().map(improvement_row))
-    }
-
-    fn progress(&self) -> Progress {
-        let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
-            self.evolution.generation();
-        let ending = match &self.outside {
-            Some(outside) if outside.has_failed() => Some(Ending::SolverFailed),
-            Some(outside) if outside.has_ended() => Some(Ending::SolverDone),
-            // Its operators find nothing to work on, as `move` does on a full board.
-            _ => (number > 0 && evaluations == 0).then_some(Ending::Spent),
-        };
-        let peace = weakest_at_zero.map_or_else(String::new, |value| format!(", {value} at peace"));
-        Progress {
-            completed: self.begun.then(|| number.try_into().unwrap_or(u32::MAX)),
-            fraction: 0.0,
-            cost: evaluations,
-            status: format!("front of {front_size}, hypervolume {hypervolume}{peace}"),
-            ending,
-        }
     }
 }

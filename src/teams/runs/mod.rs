@@ -4,15 +4,16 @@ mod boards;
 mod config;
 mod job;
 pub(crate) mod measures;
+mod optimiser;
+mod outside;
 mod overrides;
 mod protocol;
 mod rows;
-mod study;
 
 pub(crate) use boards::{read_board, read_boards};
 pub(crate) use config::EvolutionConfig;
 pub(crate) use job::EvolutionJob;
-pub(crate) use overrides::{EvolutionOverrides, board_size, team_count};
+pub(crate) use overrides::{EvolutionOverrides, board_size, complete, register, team_count};
 pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
 
 use crate::harness::{Blame, Error, Profile, packaged};

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use clap::Args;
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{RangedU64ValueParser, TypedValueParser};
+use clap::{Arg, Args};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use crate::harness::choice::choice;
+use crate::harness::choice::{Names, check_name, choice};
+use crate::harness::run::ParamFlags;
 use crate::harness::{Blame, Error};
-use crate::teams::{self, Algorithm, Board, Kind, Operator, Settings, Weights};
+use crate::teams::optimisers::{AnyOperator, Variations};
+use crate::teams::{self, Algorithm, Board, Kind, Operator, Settings, Variation, Weights};
 
 #[derive(Debug, Clone, Default, Args, Serialize)]
 #[command(next_help_heading = "Game")]
@@ -28,16 +30,19 @@ pub(crate) struct EvolutionOverrides {
     /// anneal is multi-start simulated annealing with a Pareto archive; nsga2 is NSGA-II [default: anneal]
     #[arg(long, help_heading = "Search", value_name = "NAME", value_parser = choice::<Algorithm>())]
     algorithm: Option<Algorithm>,
-    /// The operators to use, with commas between [default: all that the algorithm can use]
-    #[arg(long, help_heading = "Search", value_name = "NAMES", value_delimiter = ',', value_parser = choice::<Operator>())]
+    /// The operators to use, with commas between [default: all built-in ones that the algorithm can use]
+    #[arg(long, help_heading = "Search", value_name = "NAMES", value_delimiter = ',', value_parser = operator(&Variations::default()))]
     #[serde(serialize_with = "as_set")]
-    operators: Option<Vec<Operator>>,
+    operators: Option<Vec<AnyOperator>>,
     /// The boards in nsga2's population, and its children in each generation [default: 100]
     #[arg(long, help_heading = "Search", value_name = "N", value_parser = within(Settings::POPULATIONS))]
     population: Option<usize>,
     #[arg(long, help_heading = "Search", value_name = "NAME=WEIGHT,...", help = weights_help())]
     #[serde(serialize_with = "as_text")]
     weights: Option<Weights>,
+    #[command(flatten, next_help_heading = "Search")]
+    #[serde(flatten)]
+    pub params: ParamFlags,
 }
 
 impl EvolutionOverrides {
@@ -54,14 +59,8 @@ impl EvolutionOverrides {
         if let Some(pieces) = &self.pieces {
             settings.pieces = pieces.iter().copied().collect();
         }
-        settings = self.resolve_search(settings)?;
+        settings = self.resolve_search(settings);
         let teams = self.teams.unwrap_or(board.unwrap_or(&settings.start).teams().len());
-        if let Some(Settings { start, .. }) = base.filter(|base| base.start.teams().len() != teams)
-        {
-            let error = teams::Error::OtherGame { size: start.size(), teams: start.teams().len() };
-            let cause = format!("{error}; the size may change, but not the number of teams");
-            return Err(Error::refused(cause, Blame::Inputs));
-        }
         settings.start = match (board, self.size) {
             (Some(_), Some(_)) => {
                 let cause = "a size stands for an empty board; give a board or a size, not both";
@@ -74,35 +73,41 @@ impl EvolutionOverrides {
     }
 
     /// What `settings` says of the search holds only as long as the algorithm stays.
-    fn resolve_search(&self, mut settings: Settings) -> Result<Settings, Error> {
+    fn resolve_search(&self, mut settings: Settings) -> Settings {
         if let Some(algorithm) = self.algorithm.filter(|&it| it != settings.algorithm) {
             settings = settings.with_algorithm(algorithm);
         }
-        if let Some(operators) = &self.operators {
-            settings.operators = operators.iter().copied().collect();
-            settings.weights.retain(|operator| operators.contains(&operator));
+        // A user's operator is not among the defaults, so a weight for it asks for it too.
+        let weighted = self.weights.iter().flat_map(|weights| weights.0.keys().copied());
+        let weighted = weighted.filter(|operator| operator.built_in().is_none());
+        let implied = || settings.all_operators().chain(weighted).collect();
+        settings.set_operators(&self.operators.clone().unwrap_or_else(implied));
+        if settings.algorithm == Algorithm::Nsga2 {
+            settings.population = self.population.unwrap_or(settings.population);
         }
-        if self.population.is_some() && settings.algorithm != Algorithm::Nsga2 {
-            let cause = "only nsga2 has a population; choose that algorithm, or give no population";
-            return Err(Error::refused(cause, Blame::Setting("population")));
-        }
-        settings.population = self.population.unwrap_or(settings.population);
         settings.weights = self.weights.clone().unwrap_or(settings.weights);
-        Ok(settings)
+        settings
+    }
+
+    /// The settings that would have no effect on a run with `settings`, each with the reason.
+    pub(super) fn unused(settings: &Settings) -> Vec<(&'static str, &'static str)> {
+        let population = ("population", "only nsga2 has a population");
+        (settings.algorithm != Algorithm::Nsga2).then_some(population).into_iter().collect()
     }
 
     /// The overrides that leave nothing open, but for the [unstated](Self::unstated) defaults. A size
     /// stands for an empty start, so only that has one.
     pub(super) fn exactly(settings: &Settings) -> Self {
-        let Settings { start, pieces, operators, algorithm, population, weights, .. } = settings;
+        let Settings { start, pieces, algorithm, population, weights, .. } = settings;
         Self {
             size: start.is_empty().then_some(start.size()),
             teams: Some(start.teams().len()),
             pieces: Some(pieces.iter().copied().collect()),
             algorithm: Some(*algorithm).filter(|&it| it != Algorithm::default()),
-            operators: Some(operators.iter().copied().collect()),
+            operators: Some(settings.all_operators().collect()),
             population: (*algorithm == Algorithm::Nsga2).then_some(*population),
             weights: Some(weights.clone()),
+            params: ParamFlags::default(),
         }
     }
 
@@ -110,6 +115,37 @@ impl EvolutionOverrides {
     pub(super) fn unstated() -> Self {
         Self { algorithm: Some(Algorithm::default()), ..Self::default() }
     }
+}
+
+/// Adds a user's variation to those that flags can name.
+pub(crate) fn register(variation: &'static dyn Variation, variations: &mut Variations) {
+    // `improvements.csv` gives these names to the boards that no operator made.
+    let mut taken = operator_names(variations);
+    taken.names.extend(["start", "solver"]);
+    check_name(variation.name(), &taken);
+    variations.0.push(variation);
+}
+
+/// Lets `--operators` and `--weights` name a user's variations.
+pub(crate) fn complete(flag: Arg, variations: &Variations) -> Arg {
+    let known = variations.operators();
+    match flag.get_long() {
+        Some("operators") => flag.value_parser(operator(variations)),
+        Some("weights") => flag.value_parser(move |text: &str| Weights::read(text, &known)),
+        _ => flag,
+    }
+}
+
+fn operator(variations: &Variations) -> impl TypedValueParser<Value = AnyOperator> + use<> {
+    let known = variations.operators();
+    operator_names(variations).map(move |name| {
+        *known.iter().find(|operator| operator.name() == name).expect("the name is one of theirs")
+    })
+}
+
+fn operator_names(variations: &Variations) -> Names {
+    let names = variations.operators().into_iter().map(AnyOperator::name).collect();
+    Names { names, alias: |_| None }
 }
 
 fn weights_help() -> String {

@@ -21,23 +21,32 @@ pub(crate) const IMPROVEMENTS: LogSpec =
 pub(super) fn log_start(evolution: &Evolution, logs: &mut Logs) -> Result<(), Error> {
     let evaluations = evolution.generation().evaluations;
     let given = |(score, _)| Improvement { evaluations, score, operator: "start" };
-    logs.append(IMPROVEMENTS, evolution.front().map(given).map(improvement_row))
+    log_improvements(evolution.front().map(given), logs)
 }
 
-/// A row of [`IMPROVEMENTS`].
-pub(super) fn improvement_row(
-    Improvement { evaluations, score, operator }: Improvement,
-) -> impl Serialize {
-    (evaluations, score.attacks, score.weakest.to_string(), operator)
+pub(super) fn log_improvements(
+    improvements: impl IntoIterator<Item = Improvement>,
+    logs: &mut Logs,
+) -> Result<(), Error> {
+    let row = |Improvement { evaluations, score, operator }| {
+        (evaluations, score.attacks, score.weakest.to_string(), operator)
+    };
+    logs.append(IMPROVEMENTS, improvements.into_iter().map(row))
 }
 
-/// A row of [`GENERATIONS`].
-pub(super) fn generation_row(generation: Generation, time: Duration) -> impl Serialize {
-    let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
-        generation;
-    let weakest_at_zero = weakest_at_zero.map(|value| value.to_string());
-    let time_ms = rounded(time.as_secs_f64() * 1000.0);
-    (number, evaluations, front_size, hypervolume.to_string(), weakest_at_zero, time_ms)
+/// Logs each generation with the time that it took.
+pub(super) fn log_generations(
+    generations: impl IntoIterator<Item = (Generation, Duration)>,
+    logs: &mut Logs,
+) -> Result<(), Error> {
+    let row = |(generation, time): (_, Duration)| {
+        let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
+            generation;
+        let weakest_at_zero = weakest_at_zero.map(|value| value.to_string());
+        let time_ms = rounded(time.as_secs_f64() * 1000.0);
+        (number, evaluations, front_size, hypervolume.to_string(), weakest_at_zero, time_ms)
+    };
+    logs.append(GENERATIONS, generations.into_iter().map(row))
 }
 
 pub(crate) fn front_csv(evolution: &Evolution) -> Vec<u8> {
@@ -49,7 +58,7 @@ pub(crate) fn front_csv(evolution: &Evolution) -> Vec<u8> {
 
 pub(super) fn operators_csv(evolution: &Evolution) -> Vec<u8> {
     let rows = evolution
-        .operators()
+        .records()
         .map(|(operator, record)| (operator, record.uses, record.evaluations, record.improvements));
     csv("operator,uses,evaluations,improvements", rows)
 }

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::board::{diagram, score};
 use crate::harness::console::table::table;
 use crate::harness::numbers::{counted, grouped};
-use crate::teams::{Board, Evolution, Operator, OperatorRecord, Score};
+use crate::teams::optimisers::AnyOperator;
+use crate::teams::{Board, Evolution, OperatorRecord, Score};
 
 /// A longer front is thinned to about this many rows; `front.csv` has them all.
 const MOST_ROWS: usize = 40;
@@ -16,12 +17,12 @@ pub(crate) fn results(evolution: &Evolution) -> String {
         || "No board without an attack has been found.\n".to_owned(),
         |board| format!("Best peaceful board: {}\n{}", score(board.score()), diagram(board)),
     );
-    let operators = evolution.operators().next().map(|_| operators(evolution));
+    let operators = evolution.records().next().map(|_| operators(evolution));
     operators.into_iter().chain([front(evolution), totals(evolution), best]).join("\n")
 }
 
 fn operators(evolution: &Evolution) -> String {
-    let row = |(operator, record): (Operator, OperatorRecord)| {
+    let row = |(operator, record): (AnyOperator, OperatorRecord)| {
         vec![
             operator.to_string(),
             grouped(record.uses),
@@ -32,7 +33,7 @@ fn operators(evolution: &Evolution) -> String {
     table(
         &["operator", "uses", "evaluations", "improved the front"],
         1,
-        evolution.operators().map(row),
+        evolution.records().map(row),
     )
 }
 

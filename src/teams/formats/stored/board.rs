@@ -1,4 +1,4 @@
-//! A board as serde stores it, in every version of the format. What is loaded is checked.
+//! A board as serde stores it, in every version of the format.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,10 +1,11 @@
-//! The outermost fields, and reading them with or without the one that version 1 lacks.
+//! The stored fields of settings and evolutions. Their names and their order are the format.
 //!
-//! A format such as bincode stores neither the names of fields nor their number, so something in
-//! the fields of version 1 has to say that another follows. That is the starting board: from version
-//! 2 on, its cells are followed by the version's number. Version 1 refuses such a board, and so never
-//! misreads what is newer.
+//! Each version keeps the fields of the last and adds one. A format such as bincode stores neither
+//! the names of fields nor their number, so the fields of version 1 have to say how many follow.
+//! The starting board does: from version 2 on, the version's number follows its cells. An older
+//! reader refuses such a board, and so never misreads what is newer.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::marker::PhantomData;
@@ -14,9 +15,10 @@ use serde::de::{DeserializeOwned, Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::board::StoredBoard;
-use super::{v1, v2};
 use crate::teams::optimisers::Random;
-use crate::teams::{Kind, Operator};
+use crate::teams::optimisers::annealing::Annealing;
+use crate::teams::optimisers::search::Standing;
+use crate::teams::{Algorithm, Board, Kind, Operator};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Settings {
@@ -25,33 +27,73 @@ pub(super) struct Settings {
     pub operators: BTreeSet<Operator>,
     pub seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub v2: Option<v2::Settings>,
+    pub v2: Option<SettingsV2>,
+    /// The user's operators, each with its weight if it was given one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub v3: Option<Vec<(String, Option<f64>)>>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct State {
+pub(super) struct SettingsV2 {
+    pub algorithm: Algorithm,
+    pub population: usize,
+    pub weights: BTreeMap<Operator, f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct State<'a> {
     #[serde(deserialize_with = "read")]
     pub settings: Settings,
     pub generation: u64,
     pub random: Random,
-    pub population: v1::Population,
-    pub experience: v1::Experience,
-    pub walks: BTreeMap<Operator, v1::Walk>,
+    pub population: Population,
+    pub experience: Experience,
+    pub walks: BTreeMap<Operator, Annealing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub v2: Option<v2::State>,
+    pub v2: Option<StateV2<'a>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub v3: Option<StateV3>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Population {
+    pub front: Vec<Board>,
+    /// The niches.
+    pub brood: BTreeMap<usize, Board>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Experience(pub BTreeMap<Operator, Standing>);
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct StateV2<'a> {
+    /// Those that the operators had when it began.
+    pub revisions: BTreeMap<Operator, u32>,
+    pub whole_evaluations: u64,
+    pub incremental_evaluations: u64,
+    /// NSGA-II's, which may be too large to copy.
+    pub population: Vec<Cow<'a, Board>>,
+    /// The boards from a run of another size, each after the attacks that suit it.
+    pub scaled: Vec<(usize, Board)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StateV3 {
+    /// For each of the user's operators.
+    pub standings: Vec<Standing>,
 }
 
 /// A struct whose derived `Deserialize` serves only the formats that name their fields.
 pub(super) trait Frame: DeserializeOwned {
-    const NAME: &str;
-    const FIELDS: &[&str];
+    const NAME: &'static str;
+    const FIELDS: &'static [&'static str];
 
     fn from_sequence<'de, A: SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error>;
 }
 
 impl Frame for Settings {
-    const NAME: &str = "Settings";
-    const FIELDS: &[&str] = &["start", "pieces", "operators", "seed", "v2"];
+    const NAME: &'static str = "Settings";
+    const FIELDS: &'static [&'static str] = &["start", "pieces", "operators", "seed", "v2", "v3"];
 
     fn from_sequence<'de, A: SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error> {
         let start: StoredBoard = next(fields)?;
@@ -59,16 +101,17 @@ impl Frame for Settings {
             pieces: next(fields)?,
             operators: next(fields)?,
             seed: next(fields)?,
-            v2: if start.version().is_some() { next(fields)? } else { None },
+            v2: if start.version() >= Some(2) { next(fields)? } else { None },
+            v3: if start.version() >= Some(3) { next(fields)? } else { None },
             start,
         })
     }
 }
 
-impl Frame for State {
-    const NAME: &str = "State";
-    const FIELDS: &[&str] =
-        &["settings", "generation", "random", "population", "experience", "walks", "v2"];
+impl Frame for State<'_> {
+    const NAME: &'static str = "State";
+    const FIELDS: &'static [&'static str] =
+        &["settings", "generation", "random", "population", "experience", "walks", "v2", "v3"];
 
     fn from_sequence<'de, A: SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error> {
         #[derive(Deserialize)]
@@ -83,6 +126,7 @@ impl Frame for State {
             experience: next(fields)?,
             walks: next(fields)?,
             v2: if settings.v2.is_some() { next(fields)? } else { None },
+            v3: if settings.v3.is_some() { next(fields)? } else { None },
             settings,
         })
     }

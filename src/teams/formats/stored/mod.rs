@@ -1,50 +1,173 @@
-//! Settings and evolutions as serde stores them: one module for each version of the format.
-//!
-//! A later version keeps the fields of version 1 and adds one; `frame` has the fields, and tells
-//! whether that one follows. A released module never changes. What is loaded is checked, or
-//! computed afresh.
+//! Settings and evolutions as serde stores them. What is loaded is checked, or computed afresh.
 
 mod board;
 mod frame;
-mod v1;
-mod v2;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use rand::RngExt;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::teams::optimisers::State;
-use crate::teams::{Evolution, Settings};
+use self::board::StoredBoard;
+use self::frame::{Experience, SettingsV2, State, StateV2, StateV3};
+use crate::input::is_plain_name;
+use crate::teams::optimisers::AnyOperator;
+use crate::teams::optimisers::annealing::{MultiStart, Niches, Scaled};
+use crate::teams::optimisers::evolution::Memory;
+use crate::teams::optimisers::nsga2::Population;
+use crate::teams::optimisers::scorer::{Count, Scorer};
+use crate::teams::optimisers::search::{OperatorSelection, Search};
+use crate::teams::{Algorithm, Evolution, Operator, Settings, Weights};
+
+const DAMAGED: &str = "the settings are damaged, or from a newer version of rooklab";
 
 impl Serialize for Settings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        frame::Settings::from(self).serialize(serializer)
+        store_settings(self).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Settings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        frame::read::<frame::Settings, _>(deserializer)?.try_into().map_err(D::Error::custom)
+        load_settings(frame::read(deserializer)?).map_err(D::Error::custom)
     }
 }
 
 impl Serialize for Evolution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        frame::State::from(&self.state).serialize(serializer)
+        store(self).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Evolution {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored: frame::State = frame::read(deserializer)?;
-        let state = State::try_from(stored).map_err(D::Error::custom)?;
-        state.check().map_err(D::Error::custom)?;
-        // No seed gives a generator of all zeros. It would stay so, and hang an annealing.
-        if state.random.clone().random::<u128>() == 0 {
-            return Err(D::Error::custom("the random generator is stuck at zero"));
-        }
-        Ok(Self { state, has_operators: true })
+        load(frame::read(deserializer)?).map_err(D::Error::custom)
     }
+}
+
+/// Version 3 is written only where it has something to add.
+fn store_settings(settings: &Settings) -> frame::Settings {
+    let Settings { start, pieces, operators, seed, algorithm, population, weights, custom } =
+        settings.clone();
+    let weighted = |&name| (String::from(name), weights.0.get(&AnyOperator::Custom(name)).copied());
+    let v3 = (!custom.is_empty()).then(|| custom.iter().map(weighted).collect());
+    frame::Settings {
+        start: StoredBoard::from(&start).with_version(if v3.is_some() { 3 } else { 2 }),
+        pieces,
+        operators,
+        seed,
+        v2: Some(SettingsV2 { algorithm, population, weights: built_in(&weights.0) }),
+        v3,
+    }
+}
+
+fn load_settings(stored: frame::Settings) -> Result<Settings, String> {
+    let frame::Settings { start, pieces, operators, seed, v2, v3 } = stored;
+    match (start.version(), &v2, &v3) {
+        (None, None, None) | (Some(2), Some(_), None) | (Some(3), Some(_), Some(_)) => {}
+        _ => return Err(DAMAGED.into()),
+    }
+    let start = start.without_version().try_into()?;
+    let mut settings = Settings { pieces, operators, seed, ..Settings::new(start) };
+    let mut weights = Vec::new();
+    if let Some(v2) = v2 {
+        (settings.algorithm, settings.population) = (v2.algorithm, v2.population);
+        weights.extend(v2.weights.into_iter().map(|(operator, weight)| (operator.into(), weight)));
+    }
+    for (name, weight) in v3.into_iter().flatten() {
+        if !is_plain_name(&name) {
+            return Err(DAMAGED.into());
+        }
+        // These few bytes are never freed, so that an operator is as cheap to pass on as ours.
+        let name = &*name.leak();
+        settings.custom.insert(name);
+        weights.extend(weight.map(|weight| (AnyOperator::Custom(name), weight)));
+    }
+    settings.weights = Weights::checked(weights).map_err(|error| error.to_string())?;
+    Ok(settings)
+}
+
+fn store(evolution: &Evolution) -> State<'_> {
+    let Search { settings, random, scorer, selection } = &evolution.search;
+    let (MultiStart { niches, annealings, scaled }, population) = match &evolution.memory {
+        Memory::Annealing(own) => (own.clone(), Vec::new()),
+        Memory::Nsga2(own) => (MultiStart::default(), own.boards().map(Cow::Borrowed).collect()),
+        Memory::Outside => Default::default(),
+    };
+    let standings =
+        settings.custom.iter().map(|name| selection.standing(AnyOperator::Custom(name)));
+    let settings = store_settings(settings);
+    State {
+        generation: evolution.generation,
+        random: random.clone(),
+        population: frame::Population {
+            front: scorer.boards().cloned().collect(),
+            brood: niches.0,
+        },
+        experience: Experience(built_in(&selection.0)),
+        walks: annealings,
+        v2: Some(StateV2 {
+            revisions: evolution.revisions.clone(),
+            whole_evaluations: scorer.count().whole,
+            incremental_evaluations: scorer.count().incremental,
+            population,
+            scaled: scaled.into_iter().map(|scaled| (scaled.attacks, scaled.board)).collect(),
+        }),
+        v3: settings.v3.is_some().then(|| StateV3 { standings: standings.collect() }),
+        settings,
+    }
+}
+
+fn load(stored: State) -> Result<Evolution, String> {
+    let State { generation, random, population, experience, walks, .. } = stored;
+    let settings = load_settings(stored.settings)?;
+    // No seed gives a generator of all zeros. It would stay so, and hang an annealing.
+    if random.clone().random::<u128>() == 0 {
+        return Err("the random generator is stuck at zero".into());
+    }
+    let v2 = stored.v2.unwrap_or_else(|| as_in_version_1(&settings, &experience));
+    let memory = match settings.algorithm {
+        Algorithm::Anneal => Memory::Annealing(MultiStart {
+            niches: Niches(population.brood),
+            annealings: walks,
+            scaled: v2
+                .scaled
+                .into_iter()
+                .map(|(attacks, board)| Scaled { attacks, board })
+                .collect(),
+        }),
+        Algorithm::Nsga2 => {
+            Memory::Nsga2(Population::new(v2.population.into_iter().map(Cow::into_owned)))
+        }
+    };
+    let ours = experience.0.into_iter().map(|(operator, standing)| (operator.into(), standing));
+    let custom = settings.custom.iter().map(|name| AnyOperator::Custom(name));
+    let custom = custom.zip(stored.v3.into_iter().flat_map(|v3| v3.standings));
+    let selection = OperatorSelection(ours.chain(custom).collect());
+    let count = Count { whole: v2.whole_evaluations, incremental: v2.incremental_evaluations };
+    let search =
+        Search { scorer: Scorer::new(population.front, count), settings, random, selection };
+    let evolution = Evolution { search, memory, generation, revisions: v2.revisions };
+    evolution.check().map_err(|error| error.to_string())?;
+    Ok(evolution)
+}
+
+/// Each use of an operator scored one whole board, and all else was incremental.
+fn as_in_version_1(settings: &Settings, experience: &Experience) -> StateV2<'static> {
+    let records = || experience.0.values().map(|standing| standing.record);
+    let incremental = records().map(|record| record.evaluations.saturating_sub(record.uses));
+    StateV2 {
+        revisions: settings.operators.iter().map(|&operator| (operator, 1)).collect(),
+        whole_evaluations: records().map(|record| record.uses).fold(0, u64::saturating_add),
+        incremental_evaluations: incremental.fold(0, u64::saturating_add),
+        ..StateV2::default()
+    }
+}
+
+fn built_in<T: Copy>(all: &BTreeMap<AnyOperator, T>) -> BTreeMap<Operator, T> {
+    all.iter().filter_map(|(operator, &value)| Some((operator.built_in()?, value))).collect()
 }
 
 #[cfg(test)]

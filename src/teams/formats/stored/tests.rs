@@ -1,7 +1,7 @@
 //! What version 1 of the library stored must open whole. The fixtures are never made anew.
 
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json, to_value};
+use serde_json::{Value, json};
 
 use super::*;
 use crate::teams::{Algorithm, Board, Kind};
@@ -34,24 +34,20 @@ fn a_released_evolution_opens_with_all_that_it_held() {
     let generation = evolution.generation();
     assert_eq!((generation.evaluations, generation.incremental), (84_409, 79_300));
 
-    let (stored, State { random, selection, multi_start, .. }) =
-        (serde_json::from_str::<Value>(JSON).unwrap(), &evolution.state);
+    let stored: Value = serde_json::from_str(JSON).unwrap();
+    let Search { random, selection, .. } = &evolution.search;
+    let Memory::Annealing(multi_start) = &evolution.memory else { panic!("it anneals") };
     assert_eq!(json!(random), stored["random"]);
     assert_eq!(json!(multi_start.niches.0), stored["population"]["brood"]);
     let front: Vec<_> = evolution.front().map(|(_, board)| board).collect();
     assert_eq!(json!(front), stored["population"]["front"]);
     for (operator, record) in evolution.operators() {
-        let entry = json!({ "record": record, "merit": selection.0[&operator].credit });
+        let entry = json!({ "record": record, "merit": selection.0[&operator.into()].credit });
         assert_eq!(entry, stored["experience"][operator.name()]);
     }
     assert_eq!(multi_start.annealings.len(), 2);
-    for (operator, annealing) in &multi_start.annealings {
-        let walk = &stored["walks"][operator.name()];
-        assert_eq!(to_value(&annealing.board).unwrap(), walk["board"]);
-        assert_eq!(annealing.done, walk["done"]);
-        assert_eq!(annealing.phase.steps, walk["leg"]["steps"]);
-        assert_eq!(annealing.phase.scalarisation.penalty, walk["leg"]["aim"]["penalty"]);
-    }
+    let walks = serde_json::to_string(&multi_start.annealings).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&walks).unwrap(), stored["walks"]);
 }
 
 #[test]
@@ -84,4 +80,19 @@ fn all_that_version_2_adds_is_stored() {
     let mut evolution = Evolution::new(settings).unwrap();
     evolution.step();
     round_trip(&evolution);
+}
+
+#[test]
+fn a_users_operators_are_stored_with_their_weights_and_records() {
+    let mut settings = Settings::new(Board::example());
+    let operators = [Operator::Move.into(), AnyOperator::Custom("a"), AnyOperator::Custom("b")];
+    settings.set_operators(&operators);
+    settings.weights = Weights::read("b=2.5,move=0.001", &operators).unwrap();
+    let mut evolution = Evolution::new(settings).unwrap();
+    evolution.step();
+    evolution.search.selection.0.get_mut(&operators[2]).unwrap().record.uses = 7;
+    round_trip(&evolution);
+
+    let forged = json!(evolution).to_string().replace("\"a\"", "\"=1+1\"");
+    assert!(serde_json::from_str::<Evolution>(&forged).is_err());
 }

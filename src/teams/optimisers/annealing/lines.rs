@@ -3,8 +3,9 @@
 //! With queens alone nothing can shield a piece, so every row, column and diagonal may as well have
 //! a team, and a square whose four lines agree holds a queen. Every such board is peaceful.
 
-use super::candidates::Dice;
-use super::{Counted, Neighbourhood, Random, Tally};
+use super::neighbourhood::{Dice, Neighbourhood, Tally};
+use crate::teams::optimisers::Random;
+use crate::teams::optimisers::scorer::Counted;
 use crate::teams::{Board, Kind, Piece, Score};
 
 const QUEEN: i32 = Kind::Queen.value().quarters() as i32;

@@ -1,153 +1,167 @@
-//! Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), with incremental scoring.
+//! The default algorithm: multi-start simulated annealing with a Pareto archive, beside which the
+//! variations breed from that archive.
 
-mod candidates;
-mod exposure;
-mod fitness;
+mod anneal;
+mod cooling;
 mod lines;
 mod nearest;
-mod occupant;
+mod neighbourhood;
+mod pacify;
 mod pieces;
 mod planner;
 mod territory;
 mod view;
 
+use std::collections::BTreeMap;
+
 use rand::RngExt;
-use rand_distr::Exp1;
+use rand::seq::IndexedRandom;
 
-use self::fitness::Fitness;
-pub(crate) use self::fitness::{Scalarisation, Tally};
-use self::lines::Lines;
-use self::pieces::Pieces;
-pub(crate) use self::planner::Planner;
-use self::territory::Territory;
-use super::Random;
-use super::gateway::{Counted, Gateway};
-use crate::teams::{Board, Kind, Score};
+pub(crate) use self::cooling::Annealing;
+use self::planner::Planner;
+pub(crate) use self::planner::{Scaled, scale};
+use super::search::Search;
+use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
+use crate::teams::{Board, Kind, Value};
 
-/// A board that knows what a small change would do to its score, without a look at the whole.
-pub(crate) trait Neighbourhood {
-    type Change: Copy;
+/// The work of one generation, in units.
+const EFFORT: f64 = 50_000.0;
+/// Copying and scoring a whole board costs about one unit for this many squares.
+const SQUARES_PER_UNIT: u64 = 8;
+/// A unit pays for this many of the cheapest steps of annealing.
+const STEPS_PER_UNIT: u64 = 3;
 
-    fn tally(&self) -> Tally;
-    /// Prepares to propose changes, and says for how many steps that holds.
-    fn refresh(&mut self) -> u64 {
-        u64::MAX
-    }
-    fn propose(&self, random: &mut Random) -> Self::Change;
-    /// The tally after `change`.
-    fn evaluate(&self, change: Self::Change, _: Counted) -> Tally;
-    fn commit(&mut self, change: Self::Change, tally: Tally);
-    /// The score of [`Neighbourhood::board`], if the tally tells it.
-    fn score(&self) -> Option<Score>;
-    fn board(&self) -> Board;
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct MultiStart {
+    pub niches: Niches,
+    /// Those under way. One may last many generations, or a generation hold many.
+    pub annealings: BTreeMap<Operator, Annealing>,
+    pub scaled: Vec<Scaled>,
 }
 
-/// Which [`Neighbourhood`] a phase searches.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Space {
-    Pieces,
-    Territory,
-    Lines,
-}
-
-impl Space {
-    /// The time that a step takes, beside a step in another space.
-    pub(crate) const fn cost(self) -> u64 {
-        match self {
-            Self::Pieces | Self::Lines => 1,
-            Self::Territory => 2,
-        }
-    }
-}
-
-/// One linear cooling.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Phase {
-    pub space: Space,
-    pub scalarisation: Scalarisation,
-    /// The first and the last, in quarter points.
-    pub temperatures: [f32; 2],
-    pub steps: u32,
-}
-
-/// A board on its way through one phase or two. It can pause after any step.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Annealing {
-    pub board: Board,
-    pub phase: Phase,
-    /// The steps taken in this phase.
-    pub done: u32,
-    pub next: Option<Phase>,
-}
-
-/// What the steps of an annealing work with.
-pub(crate) struct Context<'a> {
-    pub kinds: &'a [Kind],
-    pub operator: &'static str,
-    pub gateway: &'a mut Gateway,
-    pub random: &'a mut Random,
-}
-
-impl Annealing {
-    pub(crate) const fn new(board: Board, phase: Phase, next: Option<Phase>) -> Self {
-        Self { board, phase, done: 0, next }
+impl MultiStart {
+    pub(crate) fn boards(&self) -> impl Iterator<Item = &Board> {
+        let annealed = self.annealings.values().map(|annealing| &annealing.board);
+        let scaled = self.scaled.iter().map(|scaled| &scaled.board);
+        self.niches.0.values().chain(annealed).chain(scaled)
     }
 
-    /// The steps left in this phase.
-    pub(crate) fn remaining(&self) -> u64 {
-        self.phase.steps.saturating_sub(self.done).into()
-    }
-
-    /// The annealing, in its next phase if this one is over, unless it has none.
-    pub(crate) fn onward(self) -> Option<Self> {
-        if self.remaining() > 0 {
-            return Some(self);
-        }
-        Some(Self::new(self.board, self.next?, None))
-    }
-
-    /// Takes `steps` of the remaining steps.
-    pub(crate) fn advance(&mut self, steps: u64, context: Context) {
-        let (board, price) = (&self.board, self.phase.scalarisation.penalty);
-        match self.phase.space {
-            Space::Pieces => self.anneal(Pieces::new(board, context.kinds), steps, context),
-            Space::Territory => {
-                self.anneal(Territory::new(board, context.kinds, price), steps, context);
-            }
-            Space::Lines => self.anneal(Lines::new(board), steps, context),
-        }
-    }
-
-    fn anneal(&mut self, mut around: impl Neighbourhood, mut steps: u64, context: Context) {
-        let Context { operator, gateway, random, .. } = context;
-        if self.done == 0 {
-            gateway.count_start();
-        }
-        gateway.keep(&around, operator);
-        let fitness = Fitness::new(self.phase.scalarisation, self.board.teams().len());
-        let [first, last] = self.phase.temperatures.map(f64::from);
-        let cooling = (last - first) / f64::from(self.phase.steps);
-        let mut temperature = first + cooling * f64::from(self.done);
-        let mut current = fitness.of(&around.tally());
-        self.done += steps as u32;
-        while steps > 0 {
-            let batch = around.refresh().min(steps);
-            steps -= batch;
-            for _ in 0..batch {
-                temperature += cooling;
-                // The Metropolis criterion, as a threshold that is drawn first.
-                let threshold = current - temperature * random.sample::<f64, _>(Exp1);
-                let change = around.propose(random);
-                let tally = gateway.evaluate(&around, change);
-                let proposed = fitness.of(&tally);
-                if proposed >= threshold {
-                    around.commit(change, tally);
-                    current = proposed;
-                    gateway.keep(&around, operator);
+    pub(super) fn advance(
+        &mut self,
+        search: &mut Search,
+        variations: &Variations,
+    ) -> Result<(), IllegalChild> {
+        let mut breeders = Vec::new();
+        for (operator, share) in search.selection.shares(&search.settings) {
+            match operator.built_in().filter(|operator| operator.anneals()) {
+                Some(annealer) => {
+                    let effort = (share * EFFORT) as u64;
+                    let (uses, outcome) = search.record(|it| self.anneal(annealer, effort, it));
+                    search.selection.learn(operator, OperatorRecord { uses, ..outcome }, effort);
                 }
+                None => breeders.push((operator, share)),
             }
         }
-        self.board = around.board();
+        self.breed(&breeders, search, variations)
+    }
+
+    /// Returns the number of annealings begun.
+    fn anneal(&mut self, operator: Operator, effort: u64, search: &mut Search) -> u64 {
+        let plan = if operator == Operator::Pacify { pacify::plan } else { anneal::plan };
+        let record = search.selection.record(operator.into());
+        let (mut begun, mut spent, mut left) = (0, record.evaluations, effort * STEPS_PER_UNIT);
+        while left > 0 {
+            let mut annealing = self.annealings.remove(&operator).unwrap_or_else(|| {
+                let earlier = record.uses.saturating_add(begun);
+                begun += 1;
+                plan(&mut Planner {
+                    settings: &search.settings,
+                    front: search.scorer.front(),
+                    scaled: &self.scaled,
+                    begun: earlier,
+                    spent,
+                    random: &mut search.random,
+                })
+            });
+            let cost = annealing.phase.space.cost();
+            let steps = annealing.remaining().min(left.div_ceil(cost));
+            annealing.advance(steps, operator.name(), search);
+            (left, spent) = (left.saturating_sub(steps * cost), spent.saturating_add(steps));
+            self.annealings.extend(annealing.onward().map(|annealing| (operator, annealing)));
+        }
+        begun
+    }
+
+    /// The operators take turns at random, so that each builds on the others' children.
+    fn breed(
+        &mut self,
+        breeders: &[(AnyOperator, f64)],
+        search: &mut Search,
+        variations: &Variations,
+    ) -> Result<(), IllegalChild> {
+        let cost = 1 + search.settings.start.cells.len() as u64 / SQUARES_PER_UNIT;
+        let effort = EFFORT * breeders.iter().map(|(_, share)| share).sum::<f64>();
+        let mut outcomes = vec![OperatorRecord::default(); breeders.len()];
+        let (places, kinds): (Vec<_>, _) = ((0..breeders.len()).collect(), search.kinds());
+        for _ in 0..(effort as u64).div_ceil(cost) {
+            let Ok(&at) = places.choose_weighted(&mut search.random, |&at| breeders[at].1) else {
+                break;
+            };
+            let (made, outcome) =
+                search.record(|search| self.make_child(breeders[at].0, &kinds, search, variations));
+            outcomes[at].add(OperatorRecord { uses: made?.into(), ..outcome });
+        }
+        for (&(operator, _), outcome) in breeders.iter().zip(outcomes) {
+            search.selection.learn(operator, outcome, outcome.evaluations * cost);
+        }
+        Ok(())
+    }
+
+    /// Half of the parents come from the front, and half from the niches. Says whether there was a child.
+    fn make_child(
+        &mut self,
+        operator: AnyOperator,
+        kinds: &[Kind],
+        Search { settings, random, scorer, .. }: &mut Search,
+        variations: &Variations,
+    ) -> Result<bool, IllegalChild> {
+        let (start, points) = (&settings.start, scorer.front().points());
+        let elite = |random: &mut Random| points.choose(random).map_or(start, |(_, board)| board);
+        let from_front = random.random();
+        let parent = if from_front { elite(random) } else { self.niches.choose(start, random) };
+        let breeding = &mut Breeding { kinds, mate: &elite, random };
+        let Some(child) = variations.child(operator, parent, breeding)? else { return Ok(false) };
+        scorer.score(&child, operator.name());
+        if !from_front {
+            self.niches.admit(child);
+        }
+        Ok(true)
+    }
+}
+
+const NICHES: usize = 32;
+
+/// Descendants of the start that roam free of selection: one for each number of pieces, modulo
+/// [`NICHES`].
+///
+/// A deletion cannot be undone, and the front may have made the wrong one. So the latest descendant
+/// with each number of pieces lives on, out of reach of the front's children, which would crowd it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Niches(pub BTreeMap<usize, Board>);
+
+impl Niches {
+    /// The start is one of the choices, and is never replaced.
+    fn choose<'a>(&'a self, start: &'a Board, random: &mut Random) -> &'a Board {
+        self.0.values().nth(random.random_range(0..=self.0.len())).unwrap_or(start)
+    }
+
+    /// A board that lacks a team is worth nothing, and does not replace one that has them all.
+    fn admit(&mut self, child: Board) {
+        let niche = child.occupied().count() % NICHES;
+        let lacks_a_team = |board: &Board| board.weakest_value() == Value::default();
+        if !lacks_a_team(&child) || self.0.get(&niche).is_none_or(lacks_a_team) {
+            self.0.insert(niche, child);
+        }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Which piece each square sees in each direction.
+//! Which piece each square sees in each direction, and so where a change can gain.
 
 use std::array;
 
-use super::occupant::{NOBODY, Occupant};
-use super::view::{Directions, LINES, STEPS, View, opposite};
+use super::neighbourhood::Dice;
+use super::view::{Directions, LINES, NOBODY, Occupant, STEPS, View, opposite};
 use crate::teams::Board;
 
 /// The pieces of a board, and the view from every square. Looking is one read; the rare change of a
@@ -83,5 +83,43 @@ impl NearestPieces {
         for (direction, &leap) in neighbours.iter().enumerate().skip(LINES) {
             self.views[usize::from(leap)].show(opposite(direction), square as u16, occupant, true);
         }
+    }
+}
+
+/// A list serves for this many steps for each of its squares.
+const STEPS_PER_SQUARE: u64 = 4;
+
+/// A candidate list: the squares on which a change can gain.
+///
+/// On a large board most squares hold the dearest piece, deep in its own territory, and are left out.
+#[derive(Debug, Default)]
+pub(super) struct Candidates(Vec<u16>);
+
+impl Candidates {
+    /// Lists the squares that `can_gain`, or all if none can. Returns the steps that this serves for.
+    pub(super) fn refresh(&mut self, squares: usize, can_gain: impl Fn(usize) -> bool) -> u64 {
+        self.0.clear();
+        self.0.extend((0..squares as u16).filter(|&square| can_gain(square.into())));
+        if self.0.is_empty() {
+            self.0.extend(0..squares as u16);
+        }
+        STEPS_PER_SQUARE * self.0.len() as u64
+    }
+
+    /// A square and a team, or [`NOBODY`], to try there: most often a team in its sight.
+    #[inline]
+    pub(super) fn suggest(
+        &self,
+        nearest: &NearestPieces,
+        teams: usize,
+        dice: &mut Dice,
+    ) -> (usize, u8) {
+        let square = usize::from(self.0[dice.roll(self.0.len())]);
+        let in_sight = nearest.at(nearest.view(square).seen[dice.roll(8)].into()).team;
+        let any = dice.roll(teams) as u8;
+        (
+            square,
+            [in_sight, in_sight, in_sight, in_sight, in_sight, any, NOBODY, NOBODY][dice.roll(8)],
+        )
     }
 }

@@ -1,9 +1,10 @@
 //! The neighbourhood of all boards: a change puts any piece, or none, on one square.
 
-use super::candidates::{Candidates, Dice};
-use super::nearest::NearestPieces;
-use super::occupant::{NOBODY, Occupant};
-use super::{Counted, Neighbourhood, Random, Tally};
+use super::nearest::{Candidates, NearestPieces};
+use super::neighbourhood::{Dice, Neighbourhood, Tally};
+use super::view::{NOBODY, Occupant};
+use crate::teams::optimisers::Random;
+use crate::teams::optimisers::scorer::Counted;
 use crate::teams::{Board, Kind, Score};
 
 pub(super) struct Pieces<'a> {

@@ -7,9 +7,8 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use super::Random;
 use crate::teams::board::Front;
-use crate::teams::optimisers::transfer::Scaled;
+use crate::teams::optimisers::Random;
 use crate::teams::{Board, Kind, Piece, Settings};
 
 /// A phase is no longer than this part of all that its operator has spent, so results come early.
@@ -19,7 +18,7 @@ const FEWEST_SWEEPS: f32 = 10.0;
 const BORDER: usize = 3;
 const FRESH_BOARD_IS_EMPTY: f64 = 0.2;
 
-pub(crate) struct Planner<'a> {
+pub(super) struct Planner<'a> {
     pub settings: &'a Settings,
     pub front: &'a Front<Board>,
     /// The boards inherited from a run of another size.
@@ -32,19 +31,19 @@ pub(crate) struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    pub(crate) fn chance(&mut self, chance: f64) -> bool {
+    pub(super) fn chance(&mut self, chance: f64) -> bool {
         self.random.random_bool(chance)
     }
 
     /// The strongest board of the front with at most `attacks`, or else the most peaceful.
-    pub(crate) fn archived_board(&self, attacks: usize) -> Board {
+    pub(super) fn archived_board(&self, attacks: usize) -> Board {
         let points = self.front.points();
         let within = points.iter().rfind(|(score, _)| score.attacks <= attacks).or(points.first());
         within.map_or(&self.settings.start, |(_, board)| board).clone()
     }
 
     /// An empty board, or a Voronoi diagram: each square belongs to the team with the nearest capital.
-    pub(crate) fn fresh_board(&mut self) -> Board {
+    pub(super) fn fresh_board(&mut self) -> Board {
         let game = &self.settings.start;
         if self.chance(FRESH_BOARD_IS_EMPTY) {
             return game.cleared();
@@ -65,14 +64,14 @@ impl Planner<'_> {
     }
 
     /// A number of steps; a sweep is one for each square that is likely to be a candidate.
-    pub(crate) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
+    pub(super) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
         let game = &self.settings.start;
         let sweep = game.cells.len().min(BORDER * game.teams().len() * game.size());
         self.steps(range, sweep)
     }
 
     /// A number of steps, in sweeps of `sweep` steps.
-    pub(crate) fn steps(&mut self, range: RangeInclusive<f32>, sweep: usize) -> u32 {
+    pub(super) fn steps(&mut self, range: RangeInclusive<f32>, sweep: usize) -> u32 {
         // Inherited boards are early results already.
         let longest = if self.scaled.is_empty() { self.spent / LONGEST_PART } else { u64::MAX };
         let sweep = sweep as f32;
@@ -80,22 +79,22 @@ impl Planner<'_> {
     }
 
     /// As [`Planner::worth`], in whole quarter points.
-    pub(crate) fn quarters(&mut self, range: RangeInclusive<f32>) -> u16 {
+    pub(super) fn quarters(&mut self, range: RangeInclusive<f32>) -> u16 {
         self.worth(range).ceil() as u16
     }
 
     /// A random [part](Planner::part) of the dearest piece's value.
-    pub(crate) fn worth(&mut self, range: RangeInclusive<f32>) -> f32 {
+    pub(super) fn worth(&mut self, range: RangeInclusive<f32>) -> f32 {
         self.part(1.0) * self.draw(range)
     }
 
     /// As [`Planner::worth`], for each square of the board's side.
-    pub(crate) fn per_side(&mut self, range: RangeInclusive<f32>) -> f32 {
+    pub(super) fn per_side(&mut self, range: RangeInclusive<f32>) -> f32 {
         self.worth(range) * self.settings.start.size() as f32
     }
 
     /// A part of the dearest piece's value, in quarter points.
-    pub(crate) fn part(&self, part: f32) -> f32 {
+    pub(super) fn part(&self, part: f32) -> f32 {
         part * self.dearest().value().quarters() as f32
     }
 
@@ -106,5 +105,49 @@ impl Planner<'_> {
     /// Uniform on a logarithmic scale.
     fn draw(&mut self, range: RangeInclusive<f32>) -> f32 {
         range.start() * libm::powf(range.end() / range.start(), self.random.random())
+    }
+}
+
+/// About this many boards are carried to another size. Neighbours on a front are much alike.
+const SCALED_BOARDS: usize = 16;
+
+/// A board of another size's front, resampled by nearest neighbour.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Scaled {
+    /// The attacks that suit it: borders, and so attacks, grow with the side.
+    pub attacks: usize,
+    pub board: Board,
+}
+
+/// Boards from all along `front`, both ends included, at the size of `game`.
+pub(crate) fn scale(front: &Front<Board>, game: &Board) -> Vec<Scaled> {
+    let points = front.points();
+    let count = points.len().min(SCALED_BOARDS);
+    let scaled = |at: usize| {
+        let (score, board) = &points[at * (points.len() - 1) / (count - 1).max(1)];
+        let (old, new) = (board.size(), game.size());
+        let nearest = |line: usize| (2 * line + 1) * old / (2 * new);
+        Scaled {
+            attacks: score.attacks * new / old,
+            board: game
+                .filled(|square| board.cells[nearest(square / new) * old + nearest(square % new)]),
+        }
+    };
+    (0..count).map(scaled).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_square_becomes_a_block_and_a_block_a_square() {
+        let small = Board::read("RQ --/-- GN", Some(2)).unwrap();
+        let large = Board::read("RQ RQ . ./RQ RQ . ./. . GN GN/. . GN GN", Some(2)).unwrap();
+        for (from, to) in [(&small, &large), (&large, &small)] {
+            let mut front = Front::new();
+            front.offer(from.score(), || from.clone());
+            assert_eq!(scale(&front, &to.cleared())[0].board, *to);
+        }
     }
 }

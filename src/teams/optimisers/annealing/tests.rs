@@ -4,20 +4,24 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use strum::VariantArray;
 
-use super::*;
-use crate::teams::Piece;
-use crate::teams::optimisers::gateway::Count;
+use super::lines::Lines;
+use super::neighbourhood::Neighbourhood;
+use super::pieces::Pieces;
+use super::territory::Territory;
+use crate::teams::optimisers::Random;
+use crate::teams::optimisers::scorer::{Count, Scorer};
 use crate::teams::testing::{boards, naive_score};
+use crate::teams::{Kind, Piece};
 
 /// Commits a hundred random changes, or with `peaceful` only those that add no attack, and checks
 /// every score claimed on the way. Returns how many it checked.
 fn wander(neighbourhood: &mut impl Neighbourhood, peaceful: bool, seed: u64) -> usize {
     let random = &mut Random::seed_from_u64(seed);
-    let (mut gateway, mut checked) = (Gateway::new([], Count::default()), 0);
+    let (mut scorer, mut checked) = (Scorer::new([], Count::default()), 0);
     for _ in 0..100 {
         neighbourhood.refresh();
         let change = neighbourhood.propose(random);
-        let tally = gateway.evaluate(neighbourhood, change);
+        let tally = neighbourhood.evaluate(change, scorer.count_incremental());
         if !peaceful || tally.attacks <= neighbourhood.tally().attacks {
             neighbourhood.commit(change, tally);
         }

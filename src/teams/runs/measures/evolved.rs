@@ -6,8 +6,9 @@ use super::history::{self, Replay, Snapshot, grid};
 use crate::harness::Error;
 use crate::harness::compare::LoadedRun;
 
+use crate::teams::optimisers::AnyOperator;
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
-use crate::teams::{Board, Generation, Operator, OperatorRecord, Score, Settings, Value};
+use crate::teams::{Board, Generation, OperatorRecord, Score, Settings, Value};
 
 pub(crate) struct Evolved {
     pub(super) settings: Settings,
@@ -33,7 +34,7 @@ pub(crate) struct Latest {
     /// Whether that is later than the end that counts.
     pub is_later: bool,
     pub front: Vec<Score>,
-    pub operators: Vec<(Operator, OperatorRecord)>,
+    pub operators: Vec<(AnyOperator, OperatorRecord)>,
     /// The two ends of its front: the fewest attacks, and the strongest weakest team.
     pub boards: Vec<Board>,
 }
@@ -73,7 +74,7 @@ impl Evolved {
         let latest = Latest {
             is_later: now.evaluations > end.evaluations,
             front: evolution.front().map(|(score, _)| score).collect_vec(),
-            operators: evolution.operators().collect(),
+            operators: evolution.records().collect(),
             boards: boards.next().into_iter().chain(boards.last()).cloned().collect(),
         };
         front = front.or_else(|| (!latest.is_later).then(|| latest.front.clone()));

@@ -1,10 +1,37 @@
-//! Adaptive operator selection: how the operators share the effort.
+//! What the built-in optimisers work with, and how their operators share the effort.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Operator, Settings};
+use super::scorer::Scorer;
+use super::{AnyOperator, Random, Settings};
+use crate::teams::Kind;
+
+/// The part of an evolution that is the same whichever optimiser works on it.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Search {
+    pub settings: Settings,
+    pub random: Random,
+    pub scorer: Scorer,
+    pub selection: OperatorSelection,
+}
+
+impl Search {
+    /// The kinds allowed, from the cheapest to the dearest.
+    pub(super) fn kinds(&self) -> Vec<Kind> {
+        self.settings.pieces.iter().copied().collect()
+    }
+
+    /// Does `work`, and tells what the scorer saw of it. The caller fills in the uses.
+    pub(super) fn record<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, OperatorRecord) {
+        let (evaluations, additions) = (self.scorer.count().total(), self.scorer.additions());
+        let result = work(self);
+        let evaluations = self.scorer.count().total() - evaluations;
+        let improvements = self.scorer.additions() - additions;
+        (result, OperatorRecord { uses: 0, evaluations, improvements })
+    }
+}
 
 /// What an operator has cost and achieved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,37 +62,40 @@ const CREDIT_SCALE: u64 = 1_000_000;
 /// A weight of 1 claims as much as this much credit.
 const CREDIT_PER_WEIGHT: f64 = 2.0;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Entry {
+/// This is stored, under the names of version 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename = "Entry")]
+pub(crate) struct Standing {
     pub record: OperatorRecord,
+    #[serde(rename = "merit")]
     pub credit: u32,
 }
 
-/// The record and the recent credit of every operator.
+/// Adaptive operator selection: the record and the recent credit of every operator.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct OperatorSelection(pub BTreeMap<Operator, Entry>);
+pub(crate) struct OperatorSelection(pub BTreeMap<AnyOperator, Standing>);
 
 impl OperatorSelection {
     /// The credits without the records, which belong to the run that earned them.
     pub(crate) fn bequeathed(&self) -> Self {
-        let credit = |(&operator, entry): (_, &Entry)| {
-            (operator, Entry { credit: entry.credit, ..Entry::default() })
+        let credit = |(&operator, standing): (_, &Standing)| {
+            (operator, Standing { credit: standing.credit, ..Standing::default() })
         };
         Self(self.0.iter().map(credit).collect())
     }
 
-    pub(crate) fn record(&self, operator: Operator) -> OperatorRecord {
-        self.entry(operator).record
+    pub(crate) fn record(&self, operator: AnyOperator) -> OperatorRecord {
+        self.standing(operator).record
     }
 
     /// Adds to the record of `operator`, and leaves its credit as it is.
-    pub(crate) fn note(&mut self, operator: Operator, outcome: OperatorRecord) {
+    pub(crate) fn note(&mut self, operator: AnyOperator, outcome: OperatorRecord) {
         self.0.entry(operator).or_default().record.add(outcome);
     }
 
     /// Notes what `operator` achieved in one generation, for `effort`.
-    pub(crate) fn learn(&mut self, operator: Operator, outcome: OperatorRecord, effort: u64) {
-        let Entry { record, credit } = self.0.entry(operator).or_default();
+    pub(crate) fn learn(&mut self, operator: AnyOperator, outcome: OperatorRecord, effort: u64) {
+        let Standing { record, credit } = self.0.entry(operator).or_default();
         record.add(outcome);
         let rate = outcome.improvements * CREDIT_SCALE / effort.max(1);
         *credit = (*credit - credit.div_ceil(MEMORY)).saturating_add(rate as u32);
@@ -74,20 +104,20 @@ impl OperatorSelection {
     /// Each operator's part of the next generation's effort. The parts sum to 1.
     ///
     /// This is probability matching, unless the settings fix the shares.
-    pub(crate) fn shares(&self, settings: &Settings) -> Vec<(Operator, f64)> {
-        let Settings { operators, weights, .. } = settings;
-        let credit = |operator| if settings.adapts() { self.entry(operator).credit } else { 0 };
-        let prior = |operator| CREDIT_PER_WEIGHT * weights.of(operator);
+    pub(crate) fn shares(&self, settings: &Settings) -> Vec<(AnyOperator, f64)> {
+        let operators = settings.all_operators();
+        let credit = |operator| if settings.adapts() { self.standing(operator).credit } else { 0 };
+        let prior = |operator| CREDIT_PER_WEIGHT * settings.weights.of_any(operator);
         let claim = |operator| prior(operator) + f64::from(credit(operator));
-        let priors: f64 = operators.iter().copied().map(prior).sum();
-        let claims: f64 = operators.iter().copied().map(claim).sum();
+        let priors: f64 = operators.clone().map(prior).sum();
+        let claims: f64 = operators.clone().map(claim).sum();
         let share = |operator| {
             (1.0 - EARNED) * prior(operator) / priors + EARNED * claim(operator) / claims
         };
-        operators.iter().map(|&operator| (operator, share(operator))).collect()
+        operators.map(|operator| (operator, share(operator))).collect()
     }
 
-    fn entry(&self, operator: Operator) -> Entry {
+    pub(crate) fn standing(&self, operator: AnyOperator) -> Standing {
         self.0.get(&operator).copied().unwrap_or_default()
     }
 }
@@ -95,6 +125,7 @@ impl OperatorSelection {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::teams::Operator;
 
     #[test]
     fn success_earns_effort_until_it_is_forgotten() {
@@ -105,13 +136,13 @@ mod tests {
         assert!((delete_share(&selection) - 0.5).abs() < 1e-9);
 
         let success = OperatorRecord { uses: 100, evaluations: 100, improvements: 5 };
-        selection.learn(Operator::Delete, success, 1000);
+        selection.learn(Operator::Delete.into(), success, 1000);
         assert!(delete_share(&selection) > 0.66);
 
         for _ in 0..100 {
-            selection.learn(Operator::Delete, OperatorRecord::default(), 1000);
+            selection.learn(Operator::Delete.into(), OperatorRecord::default(), 1000);
         }
         assert!((delete_share(&selection) - 0.5).abs() < 1e-9);
-        assert_eq!(selection.record(Operator::Delete), success);
+        assert_eq!(selection.record(Operator::Delete.into()), success);
     }
 }

@@ -2,7 +2,6 @@
 
 use std::mem;
 
-use super::annealing::{Neighbourhood, Tally};
 use crate::teams::board::Front;
 use crate::teams::{Board, Score};
 
@@ -33,18 +32,18 @@ impl Count {
     }
 }
 
-/// Proof that an evaluation is counted. Only the gateway can make one.
-pub(crate) struct Counted(());
+/// Proof that an evaluation is counted. Only the scorer can make one.
+pub(super) struct Counted(());
 
 /// The counter and the Pareto archive of one search.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Gateway {
+pub(crate) struct Scorer {
     front: Front<Board>,
     count: Count,
     improvements: Vec<Improvement>,
 }
 
-impl Gateway {
+impl Scorer {
     /// The boards that a search is given, or has paid for before, cost nothing.
     pub(crate) fn new(boards: impl IntoIterator<Item = Board>, count: Count) -> Self {
         let mut front = Front::new();
@@ -67,9 +66,9 @@ impl Gateway {
         self.count
     }
 
-    /// The additions to the front since they were last taken.
-    pub(crate) fn improvements(&self) -> &[Improvement] {
-        &self.improvements
+    /// The number of additions to the front since they were last taken.
+    pub(super) const fn additions(&self) -> u64 {
+        self.improvements.len() as u64
     }
 
     pub(crate) fn take_improvements(&mut self) -> Vec<Improvement> {
@@ -78,43 +77,59 @@ impl Gateway {
 
     /// Scores a whole board, for one evaluation, and keeps it if no board of the front is better.
     pub(crate) fn score(&mut self, board: &Board, operator: &'static str) -> Score {
-        self.count.whole = self.count.whole.saturating_add(1);
         let score = board.score();
-        self.offer(score, operator, || board.clone());
+        self.admit(board, score, operator);
+        score
+    }
+
+    /// As [`Scorer::score`] for each board, and whether it improved the front. If `stop` cuts this
+    /// short, none is counted or kept.
+    pub(super) fn score_all<'a>(
+        &mut self,
+        boards: impl Iterator<Item = (&'a Board, &'static str)> + Clone,
+        stop: &dyn Fn() -> bool,
+    ) -> Option<Vec<(Score, bool)>> {
+        let scores = boards.clone().map(|(board, _)| (!stop()).then(|| board.score()));
+        let scores: Vec<_> = scores.collect::<Option<_>>()?;
+        let admit = |((board, operator), score)| (score, self.admit(board, score, operator));
+        Some(boards.zip(scores).map(admit).collect())
+    }
+
+    fn admit(&mut self, board: &Board, score: Score, operator: &'static str) -> bool {
+        self.count_whole();
+        let is_better = self.offer(score, operator, || board.clone());
         // An equal takes the place of its elder, so that the front drifts across plateaus.
         if let Some(elder) = self.front.get_mut(score) {
             elder.clone_from(board);
         }
-        score
+        is_better
     }
 
-    /// Counts the first board of a phase of annealing, which its neighbourhood scores as a whole.
-    pub(crate) const fn count_start(&mut self) {
+    /// Counts a board that is scored as a whole, as the first of each phase of annealing is.
+    pub(super) const fn count_whole(&mut self) {
         self.count.whole = self.count.whole.saturating_add(1);
     }
 
-    /// The tally after `change`, for one evaluation.
+    /// Counts a board that is about to be scored from the change to another.
     #[inline]
-    pub(crate) fn evaluate<N: Neighbourhood>(&mut self, around: &N, change: N::Change) -> Tally {
+    pub(super) const fn count_incremental(&mut self) -> Counted {
         self.count.incremental = self.count.incremental.saturating_add(1);
-        around.evaluate(change, Counted(()))
+        Counted(())
     }
 
-    /// Keeps a neighbourhood's current board, which has been counted, if it improves the front.
+    /// Keeps a board that has been counted, if it improves the front, and says whether it did.
     #[inline]
-    pub(crate) fn keep(&mut self, around: &impl Neighbourhood, operator: &'static str) {
-        if let Some(score) = around.score() {
-            self.offer(score, operator, || around.board());
+    pub(super) fn offer(
+        &mut self,
+        score: Score,
+        operator: &'static str,
+        board: impl FnOnce() -> Board,
+    ) -> bool {
+        let is_better = self.front.offer(score, board);
+        if is_better {
+            let evaluations = self.count.total();
+            self.improvements.push(Improvement { evaluations, score, operator });
         }
-    }
-
-    fn offer(&mut self, score: Score, operator: &'static str, board: impl FnOnce() -> Board) {
-        if self.front.offer(score, board) {
-            self.improvements.push(Improvement {
-                evaluations: self.count.total(),
-                score,
-                operator,
-            });
-        }
+        is_better
     }
 }

@@ -1,21 +1,12 @@
-//! Simulated annealing for the peaceful end of the front.
+//! The operator `pacify`: runs for the peaceful end of the front.
 //!
 //! Peaceful boards are rugged ground, so its runs are long and hot, and most start afresh.
 
 use rand::RngExt;
 
-use super::{Definition, Method};
-use crate::teams::optimisers::annealing::{Annealing, Phase, Planner, Scalarisation, Space};
+use super::cooling::{Annealing, Phase, Scalarisation, Space};
+use super::planner::Planner;
 use crate::teams::{Board, Kind, Piece};
-
-pub(super) const DEFINITION: Definition = Definition {
-    name: "pacify",
-    revision: 2,
-    description: "simulated annealing towards the strongest board with no attack",
-    weight: 28.0,
-    places_pieces: true,
-    method: Method::Annealing(plan),
-};
 
 /// The chance of a start from the front.
 const FROM_FRONT: f64 = 0.25;
@@ -25,7 +16,7 @@ const FROM_LATTICE: f64 = 0.1;
 /// Larger boards want more heat, up to this size; beyond it their territories would melt.
 const HOTTEST_SIZE: usize = 24;
 
-fn plan(planner: &mut Planner) -> Annealing {
+pub(super) fn plan(planner: &mut Planner) -> Annealing {
     if planner.settings.pieces.iter().eq(&[Kind::Queen]) {
         on_lines(planner)
     } else {

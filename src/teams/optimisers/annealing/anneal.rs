@@ -1,21 +1,12 @@
-//! Simulated annealing under an ε-constraint on the attacks, drawn anew for each run.
+//! The operator `anneal`: runs under an ε-constraint on the attacks, drawn anew for each.
 //!
 //! Most runs are short and start from a neighbour on the front, so that a good layout spreads along it.
 
 use rand::RngExt;
 
-use super::{Definition, Method};
+use super::cooling::{Annealing, Phase, Scalarisation, Space};
+use super::planner::Planner;
 use crate::teams::Board;
-use crate::teams::optimisers::annealing::{Annealing, Phase, Planner, Scalarisation, Space};
-
-pub(super) const DEFINITION: Definition = Definition {
-    name: "anneal",
-    revision: 2,
-    description: "simulated annealing towards the strongest board with a random allowance of attacks",
-    weight: 32.0,
-    places_pieces: true,
-    method: Method::Annealing(plan),
-};
 
 /// The chance of a fresh board, which may find another layout.
 const FRESH: f64 = 0.1;
@@ -26,7 +17,7 @@ const REDRAFT: f64 = 0.6;
 /// The chance of an allowance that favours few attacks, where the front is steep and slow to fill.
 const FEW_ATTACKS: f64 = 0.6;
 
-fn plan(planner: &mut Planner) -> Annealing {
+pub(super) fn plan(planner: &mut Planner) -> Annealing {
     if let Some(scaled) = planner.scaled.get(planner.begun as usize) {
         return drafted(scaled.board.clone(), scaled.attacks.max(1), planner);
     }

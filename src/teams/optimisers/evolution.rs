@@ -1,0 +1,259 @@
+//! An evolution: how it begins, advances and reports.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rand::SeedableRng;
+
+use super::annealing::{MultiStart, scale};
+use super::nsga2::{self, Population};
+use super::scorer::{Count, Scorer};
+use super::search::{OperatorSelection, Search};
+use super::{
+    Algorithm, AnyOperator, IllegalChild, Improvement, Operator, OperatorRecord, Random, Settings,
+    Variations,
+};
+use crate::teams::{Board, Error, Score, Value};
+
+/// A search for the Pareto front of few attacks and a strong weakest team.
+///
+/// A generation of the default [`Algorithm`] is a fixed amount of work, about the same for every size
+/// of board. The same [`Settings`] give the same generations, also when the evolution is stored with
+/// serde and loaded in between.
+///
+/// ```
+/// use rooklab::teams::{Board, Evolution, Settings};
+///
+/// let mut evolution = Evolution::new(Settings::new(Board::empty(5, 5)?))?;
+/// for _ in 0..5 {
+///     evolution.step();
+/// }
+/// let board = evolution.best_peaceful().unwrap();
+/// assert_eq!((board.attack_count(), board.weakest_value().points()), (0, 10.0));
+/// # Ok::<(), rooklab::teams::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Evolution {
+    pub(crate) search: Search,
+    pub(crate) memory: Memory,
+    pub(crate) generation: u64,
+    /// The revision that each operator had when the evolution began.
+    pub(crate) revisions: BTreeMap<Operator, u32>,
+}
+
+/// What its optimiser remembers between generations.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Memory {
+    Annealing(MultiStart),
+    Nsga2(Population),
+    /// The solver's process has its own, and brings its boards to [`Evolution::score`].
+    Outside,
+}
+
+/// Where an [`Evolution`] stands.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Generation {
+    /// The generations done; 0 is the start.
+    pub number: u64,
+    /// The boards that the operators have scored so far.
+    pub evaluations: u64,
+    /// Those of the evaluations that worked from the change to a board already scored.
+    pub incremental: u64,
+    /// The number of points on the front.
+    pub front_size: usize,
+    /// The area that the front dominates, in attacks × points. See [`Settings::reference_attacks`].
+    pub hypervolume: f64,
+    /// The weakest team of the best board without an attack, if there is one yet.
+    pub weakest_at_zero: Option<Value>,
+}
+
+impl Evolution {
+    /// An evolution whose front holds just the starting board.
+    ///
+    /// # Errors
+    ///
+    /// If the settings allow no piece or no operator, if the start holds a kind of piece that they
+    /// exclude, if it is empty and no operator places pieces, or if the operators, weights or
+    /// population do not suit the algorithm.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        Self::merged(&[], settings)
+    }
+
+    /// A new evolution that inherits the front of `earlier`, and its operators' credits.
+    ///
+    /// # Errors
+    ///
+    /// As [`Evolution::new`], and if the inherited boards do not belong to the game of `settings`.
+    pub fn descended_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
+        settings.check(earlier.search.scorer.boards())?;
+        Self::merged(&[earlier], settings)
+    }
+
+    /// As [`Evolution::descended_from`], but the board may be of another size. Boards from all along
+    /// the front of `earlier` are then scaled, and annealing starts from them.
+    ///
+    /// # Errors
+    ///
+    /// As [`Evolution::new`], and if the inherited boards have other teams or pieces than `settings`.
+    pub fn scaled_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
+        Self::merged(&[earlier], settings)
+    }
+
+    /// As [`Evolution::scaled_from`], with the fronts of all `sources` and the credits of the first.
+    pub(crate) fn merged(sources: &[&Self], settings: Settings) -> Result<Self, Error> {
+        let (mut given, mut scaled) = (Vec::new(), Vec::new());
+        for Self { search: source, .. } in sources {
+            let (old, new) = (&source.settings.start, &settings.start);
+            if old.size() == new.size() || old.teams() != new.teams() {
+                given.extend(source.scorer.boards().cloned());
+            } else {
+                scaled.extend(scale(source.scorer.front(), new));
+            }
+        }
+        given.extend(scaled.iter().map(|scaled| scaled.board.clone()));
+        settings.check(given.iter())?;
+        given.push(settings.start.clone());
+
+        let memory = match settings.algorithm {
+            Algorithm::Anneal => Memory::Annealing(MultiStart { scaled, ..Default::default() }),
+            Algorithm::Nsga2 => {
+                Memory::Nsga2(Population::new(given.iter().filter(|it| !it.is_empty()).cloned()))
+            }
+        };
+        let credits = |first: &&Self| first.search.selection.bequeathed();
+        Ok(Self {
+            memory,
+            generation: 0,
+            revisions: settings.operators.iter().map(|&it| (it, it.revision())).collect(),
+            search: Search {
+                random: Random::seed_from_u64(settings.seed),
+                scorer: Scorer::new(given, Count::default()),
+                selection: sources.first().map_or_else(OperatorSelection::default, credits),
+                settings,
+            },
+        })
+    }
+
+    /// Checks that a loaded evolution can go on.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let Search { settings, scorer, .. } = &self.search;
+        match &self.memory {
+            Memory::Annealing(own) => settings.check(scorer.boards().chain(own.boards())),
+            Memory::Nsga2(own) => settings.check(scorer.boards().chain(own.boards())),
+            Memory::Outside => settings.check(scorer.boards()),
+        }
+    }
+
+    /// Advances one generation.
+    pub fn step(&mut self) -> Generation {
+        self.advance();
+        self.generation()
+    }
+
+    /// Advances one generation, and lists its additions to the front in their order.
+    pub fn advance(&mut self) -> Vec<Improvement> {
+        // Only a user's variation can fail, and there is none.
+        let _ = self.advance_with(&Variations::default(), &|| false);
+        self.take_improvements()
+    }
+
+    /// Advances one generation and says so, or leaves no trace if `stop` cuts it short.
+    pub(crate) fn advance_with(
+        &mut self,
+        variations: &Variations,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<bool, IllegalChild> {
+        let search = &mut self.search;
+        let is_whole = match &mut self.memory {
+            // Its generations are short on every board.
+            Memory::Annealing(own) => own.advance(search, variations).map(|()| true)?,
+            Memory::Nsga2(own) => own.advance(search, variations, stop)?,
+            Memory::Outside => true,
+        };
+        self.generation = self.generation.saturating_add(is_whole.into());
+        Ok(is_whole)
+    }
+
+    /// It has no operators from now on.
+    pub(crate) fn leave_to_solver(&mut self) {
+        self.memory = Memory::Outside;
+    }
+
+    /// Scores and counts an outside solver's board, which must belong to the game.
+    pub(crate) fn score(&mut self, board: &Board) -> Score {
+        self.search.scorer.score(board, "solver")
+    }
+
+    /// The additions to the front since they were last taken.
+    pub(crate) fn take_improvements(&mut self) -> Vec<Improvement> {
+        self.search.scorer.take_improvements()
+    }
+
+    /// The statistics of the latest generation.
+    #[must_use]
+    pub fn generation(&self) -> Generation {
+        let (front, count) = (self.search.scorer.front(), self.search.scorer.count());
+        Generation {
+            number: self.generation,
+            evaluations: count.total(),
+            incremental: count.incremental,
+            front_size: front.points().len(),
+            hypervolume: front.hypervolume(self.settings().reference_attacks()),
+            weakest_at_zero: self.best_peaceful().map(Board::weakest_value),
+        }
+    }
+
+    /// The name and revision of each algorithm and operator that makes its generations.
+    pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u32)> {
+        let Settings { algorithm, operators, .. } = self.settings();
+        let nsga2 = (*algorithm == Algorithm::Nsga2).then_some(("nsga2", nsga2::REVISION));
+        operators.iter().map(|operator| (operator.name(), operator.revision())).chain(nsga2)
+    }
+
+    /// What to tell its user, if it was stored before an operator of its own was revised.
+    ///
+    /// Such an evolution keeps all that it has found, and goes on with the operators as they are now.
+    #[must_use]
+    pub fn revision_note(&self) -> Option<String> {
+        let revised = self.revisions.iter().filter(|&(operator, &old)| operator.revision() != old);
+        let changes = revised
+            .map(|(operator, old)| {
+                format!("{operator} from revision {old} to {}", operator.revision())
+            })
+            .join(", ");
+        (!changes.is_empty()).then(|| {
+            format!("this evolution goes on with other operators than it began with: {changes}")
+        })
+    }
+
+    /// The settings that it began with.
+    #[must_use]
+    pub fn settings(&self) -> &Settings {
+        &self.search.settings
+    }
+
+    /// The best boards found, one for each score that no other dominates, by number of attacks.
+    #[must_use]
+    pub fn front(&self) -> impl ExactSizeIterator<Item = (Score, &Board)> {
+        self.search.scorer.front().points().iter().map(|(score, board)| (*score, board))
+    }
+
+    /// Of the boards found without an attack, the one with the strongest weakest team.
+    #[must_use]
+    pub fn best_peaceful(&self) -> Option<&Board> {
+        self.front().next().filter(|(score, _)| score.attacks == 0).map(|(_, board)| board)
+    }
+
+    /// What each operator in use has cost and achieved.
+    pub fn operators(&self) -> impl Iterator<Item = (Operator, OperatorRecord)> {
+        self.records().filter_map(|(operator, record)| Some((operator.built_in()?, record)))
+    }
+
+    /// As [`Evolution::operators`], with the user's own.
+    pub(crate) fn records(&self) -> impl Iterator<Item = (AnyOperator, OperatorRecord)> {
+        let has_operators = !matches!(self.memory, Memory::Outside);
+        let operators = self.settings().all_operators().filter(move |_| has_operators);
+        operators.map(|operator| (operator, self.search.selection.record(operator)))
+    }
+}

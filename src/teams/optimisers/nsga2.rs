@@ -1,0 +1,211 @@
+//! NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002) over the variations.
+//!
+//! A generation makes as many children as the population has places, each by one operator. Parents
+//! win a binary tournament by dominance and then crowding distance, as in pymoo, and the best of
+//! parents and children survive.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::search::Search;
+use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
+use crate::teams::{Board, Kind, Piece, Score};
+
+/// It goes up with every change that gives other boards for the same seed.
+pub(crate) const REVISION: u32 = 1;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Population(Vec<(Score, Board)>);
+
+impl Population {
+    /// The boards that a search is given, or has paid for before, cost nothing.
+    pub(crate) fn new(boards: impl IntoIterator<Item = Board>) -> Self {
+        Self(boards.into_iter().map(|board| (board.score(), board)).collect())
+    }
+
+    pub(crate) fn boards(&self) -> impl Iterator<Item = &Board> {
+        self.0.iter().map(|(_, board)| board)
+    }
+
+    /// Makes a generation and says so, or leaves no trace if `stop` cuts it short.
+    pub(super) fn advance(
+        &mut self,
+        search: &mut Search,
+        variations: &Variations,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<bool, IllegalChild> {
+        let (places, mut random) = (search.settings.population, search.random.clone());
+        let children = self.children(search, variations, &mut random);
+        let children: Vec<_> = children.take(places).take_while(|_| !stop()).try_collect()?;
+        let boards = children.iter().map(|(operator, child)| (child, operator.name()));
+        let is_whole = children.len() == places;
+        let Some(scores) = is_whole.then(|| search.scorer.score_all(boards, stop)).flatten() else {
+            return Ok(false);
+        };
+        search.random = random;
+        let scored = children.into_iter().zip(scores).map(|((operator, child), (score, added))| {
+            let outcome = OperatorRecord { uses: 1, evaluations: 1, improvements: added.into() };
+            search.selection.note(operator, outcome);
+            (score, child)
+        });
+        // Children go first and win ties, so that the population drifts across plateaus.
+        self.0.splice(..0, scored);
+        self.keep_best(places);
+        Ok(true)
+    }
+
+    /// Children without end, each after the operator that made it. An operator that finds nothing
+    /// to work on gives a copy of the parent.
+    fn children(
+        &self,
+        search: &Search,
+        variations: &Variations,
+        random: &mut Random,
+    ) -> impl Iterator<Item = Result<(AnyOperator, Board), IllegalChild>> {
+        let (ranks, kinds) = (self.crowded_ranks(), search.kinds());
+        let shares = search.selection.shares(&search.settings);
+        std::iter::repeat_with(move || {
+            if self.0.is_empty() {
+                let board = random_board(&search.settings.start, &kinds, random);
+                return Ok((Operator::Place.into(), board));
+            }
+            let &(operator, _) =
+                shares.choose_weighted(random, |&(_, share)| share).expect("shares sum to 1");
+            let tournament = |random: &mut Random| self.tournament(&ranks, random);
+            let parent = tournament(random);
+            let breeding = &mut Breeding { kinds: &kinds, mate: &tournament, random };
+            let child = variations.child(operator, parent, breeding)?;
+            Ok((operator, child.unwrap_or_else(|| parent.clone())))
+        })
+    }
+
+    fn tournament(&self, ranks: &[CrowdedRank], random: &mut Random) -> &Board {
+        let [a, b] = [(); 2].map(|()| random.random_range(0..self.0.len()));
+        let beats = |one: usize, other: usize| self.0[one].0.dominates(self.0[other].0);
+        let b_wins = beats(b, a) || (!beats(a, b) && ranks[b].is_less_crowded_than(ranks[a]));
+        &self.0[if b_wins { b } else { a }].1
+    }
+
+    fn crowded_ranks(&self) -> Vec<CrowdedRank> {
+        crowded_ranks(&self.0.iter().map(|&(score, _)| score).collect_vec())
+    }
+
+    fn keep_best(&mut self, places: usize) {
+        let ranked = self.crowded_ranks().into_iter().zip(self.0.drain(..));
+        self.0 = ranked
+            .sorted_by_key(|&(crowded, _)| crowded)
+            .take(places)
+            .map(|(_, member)| member)
+            .collect();
+    }
+}
+
+/// A member of the first population, when there is no board to start from. It may be of any density.
+fn random_board(game: &Board, kinds: &[Kind], random: &mut Random) -> Board {
+    let (density, teams) = (random.random(), game.teams());
+    game.filled(|_| {
+        let piece = Piece { team: *teams.choose(random)?, kind: *kinds.choose(random)? };
+        random.random_bool(density).then_some(piece)
+    })
+}
+
+/// NSGA-II's crowded comparison: the lesser is the better.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CrowdedRank {
+    /// 0 if no score dominates it, 1 if only those of rank 0 do, and so on.
+    rank: usize,
+    /// Its crowding distance, times both ranges of its front so as to be a whole number.
+    distance: Reverse<u64>,
+}
+
+impl CrowdedRank {
+    fn is_less_crowded_than(self, other: Self) -> bool {
+        self.distance < other.distance
+    }
+}
+
+/// The crowded rank of each score among all.
+fn crowded_ranks(scores: &[Score]) -> Vec<CrowdedRank> {
+    let mut ranks = vec![CrowdedRank { rank: 0, distance: Reverse(0) }; scores.len()];
+    for (rank, front) in fronts(scores).into_iter().enumerate() {
+        let gaps = |low: usize, high: usize| {
+            let (low, high) = (scores[front[low]], scores[front[high]]);
+            (
+                (high.attacks - low.attacks) as u64,
+                u64::from(high.weakest.quarters() - low.weakest.quarters()),
+            )
+        };
+        let last = front.len() - 1;
+        let (attack_range, value_range) = gaps(0, last);
+        for (place, &member) in front.iter().enumerate() {
+            let distance = if place == 0 || place == last {
+                u64::MAX
+            } else {
+                let (attacks, value) = gaps(place - 1, place + 1);
+                attacks * value_range + value * attack_range
+            };
+            ranks[member] = CrowdedRank { rank, distance: Reverse(distance) };
+        }
+    }
+    ranks
+}
+
+/// The indices of each front, by attacks. In that order only a front's last member can dominate the
+/// next score, so a binary search finds its front (Jensen, 2003).
+fn fronts(scores: &[Score]) -> Vec<Vec<usize>> {
+    let mut fronts: Vec<Vec<usize>> = Vec::new();
+    for at in
+        (0..scores.len()).sorted_by_key(|&at| (scores[at].attacks, Reverse(scores[at].weakest)))
+    {
+        let rank =
+            fronts.partition_point(|front| scores[front[front.len() - 1]].dominates(scores[at]));
+        match fronts.get_mut(rank) {
+            Some(front) => front.push(at),
+            None => fronts.push(vec![at]),
+        }
+    }
+    fronts
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::teams::Value;
+
+    fn scores(points: &[(usize, u32)]) -> Vec<Score> {
+        points
+            .iter()
+            .map(|&(attacks, quarters)| Score { attacks, weakest: Value::from_quarters(quarters) })
+            .collect()
+    }
+
+    #[test]
+    fn the_ends_of_a_front_are_best_and_then_the_least_crowded() {
+        // The distances are 2/10 + 60/100, 4/10 + 20/100 and 8/10 + 40/100.
+        let ranks =
+            crowded_ranks(&scores(&[(2, 60), (0, 0), (5, 70), (3, 10), (1, 50), (10, 100)]));
+        let best_first = (0..6).sorted_by_key(|&at| ranks[at]).collect_vec();
+        assert_eq!(best_first, [1, 5, 2, 4, 0, 3]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(64))]
+
+        #[test]
+        fn a_rank_is_one_more_than_the_worst_that_dominates(
+            points in prop::collection::vec((0..8_usize, 0..8_u32), 0..40),
+        ) {
+            let scores = scores(&points);
+            let ranked = scores.iter().zip(crowded_ranks(&scores)).collect_vec();
+            for &(&score, crowded) in &ranked {
+                let above = ranked.iter().filter(|(other, _)| other.dominates(score));
+                prop_assert_eq!(crowded.rank, above.map(|(_, other)| other.rank + 1).max().unwrap_or(0));
+            }
+        }
+    }
+}
