@@ -93,7 +93,7 @@ impl Lab {
             .version(env!("CARGO_PKG_VERSION"))
             .about(ABOUT)
             .after_help(EXAMPLES);
-        CommandLine::new(program, self.puzzles().leak()).main(std::env::args_os())
+        CommandLine::new(program, Box::leak(Box::new(self.puzzles()))).main(std::env::args_os())
     }
 
     fn puzzles(self) -> Vec<Box<dyn Puzzle>> {

@@ -62,7 +62,8 @@ impl Puzzle for Endgame {
     }
 
     fn recognise(&self, text: &str) -> Option<&'static str> {
-        (ProblemFile::resembles(text) && !views::hard_copy::is_one(text))
-            .then_some("is a problem file")
+        let games = views::hard_copy::GAMES;
+        let problems = || ProblemFile::resembles(text).then_some("a problem file");
+        (games.is_one)(text).then_some(games.name).or_else(problems)
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Profile;
-use super::console::shell_word;
+use super::console::{own_command, shell_path, shell_word};
 use crate::ParamError;
 use crate::input::Fault;
 
@@ -32,16 +32,9 @@ pub(crate) enum Error {
     Newer { path: PathBuf, novelty: String },
     #[error("{} holds a run of `{}`, not of `{}`", path.display(), found.command, wanted.command)]
     OtherPuzzle { path: PathBuf, found: &'static Profile, wanted: &'static Profile },
-    #[error(
-        "{run} was started with {differences}\n\
-         to resume it, leave that out or give it as it was; otherwise name a new --run and its files, \
-         with --from {run} to keep the experience if the rules stay the same",
-        run = run.display(),
-        differences = differences.join("; "),
-    )]
-    Contradiction { run: PathBuf, differences: Vec<String> },
-    #[error("{} exists already and did not start from {from}; name a new --run", run.display())]
-    OtherSource { run: PathBuf, from: String },
+    /// A command asks for other settings than its run has.
+    #[error("{0}")]
+    Contradiction(String),
     #[error("no run has results to compare yet\n{}", .0.join("\n"))]
     NothingToCompare(Vec<String>),
     /// A log has lost rows that a comparison needs.
@@ -96,6 +89,22 @@ impl Error {
 
     pub(crate) fn refused(cause: impl Display, blame: Blame) -> Self {
         Self::Refused { cause: cause.to_string(), blame }
+    }
+
+    /// Each of the `differences` follows "was started with".
+    pub(crate) fn contradiction(run: &Path, puzzle: &Profile, differences: &[String]) -> Self {
+        let name = run.file_name().unwrap_or("run".as_ref()).display();
+        let numbered = |number| run.with_file_name(format!("{name}-{number}"));
+        let new = (2..u32::MAX).map(numbered).find(|new| !new.exists()).unwrap_or_default();
+        let ([old, new], command) = ([run, &new].map(shell_path), own_command(puzzle.command));
+        Self::Contradiction(format!(
+            "the run in {} was started with {}\n\
+             to continue that run as it is, type: {command} --run {old}\n\
+             to start a new run, repeat your command with --run {new}\n\
+             to let the new run keep what the old one has learnt, add --from {old}",
+            run.display(),
+            differences.join("; "),
+        ))
     }
 
     pub(crate) fn within(self, path: &Path) -> Self {

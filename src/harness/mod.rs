@@ -9,7 +9,7 @@ mod error;
 pub(crate) mod files;
 pub(crate) mod numbers;
 pub(crate) mod plot;
-mod protection;
+mod profile;
 mod puzzle;
 pub(crate) mod report;
 pub(crate) mod run;
@@ -18,5 +18,5 @@ pub(crate) mod study;
 
 pub use error::LoadError;
 pub(crate) use error::{Blame, Error};
-pub(crate) use protection::{is_study_report, may_take_table, protection};
-pub(crate) use puzzle::{Inspection, Profile, Puzzle, Puzzles, commands_of, packaged};
+pub(crate) use profile::{LogSpec, Profile, packaged};
+pub(crate) use puzzle::{Inspection, Puzzle, Puzzles, commands_of, puzzle_of};

@@ -4,49 +4,29 @@ use std::io::Write;
 
 use clap::{Arg, ArgMatches, Command};
 
-use super::Error;
 use super::compare::{Comparison, Loader};
 use super::files::Warn;
-use super::run::{Config, Job, LogSpec, Saved, Stored};
+use super::run::{Config, Job, Registry, Saved, Stored};
 use super::study::{Experiment, Plan};
+use super::{Error, Profile};
 
 /// The puzzles of this program, in the order of `--help`. A bare CSV holds results of the first.
-pub(crate) type Puzzles = &'static [Box<dyn Puzzle>];
+pub(crate) type Puzzles = &'static Vec<Box<dyn Puzzle>>;
 
-/// A puzzle's names, on the command line and on the disk.
-#[derive(Debug)]
-pub(crate) struct Profile {
-    /// In experiment files and in the default run folder.
-    pub name: &'static str,
-    /// Marks its checkpoints, so it must never change.
-    pub tag: u32,
-    /// The command that makes a run.
-    pub command: &'static str,
-    /// What its rounds are called, in flags and experiment files too.
-    pub rounds: &'static str,
-    /// The total when none is given.
-    pub default_rounds: u32,
-    /// What its cost is counted in.
-    pub cost_unit: &'static str,
-    /// The same, if a cost can be the total too: a flag, and a column of the curve.
-    pub effort: Option<&'static str>,
-    /// The CSV files that grow as it runs. The first is the curve, which `study.csv` gathers.
-    pub logs: &'static [LogSpec],
-    /// The names of [`Job::views`].
-    pub views: &'static [&'static str],
-    /// For each CSV that it writes but cannot compare, besides its curve, some columns that tell
-    /// it from others. A user who names one is told what to give instead.
-    pub other_csvs: &'static [&'static str],
-    /// The names and contents of the files that `examples` writes.
-    pub examples: &'static [(&'static str, &'static str)],
-    /// Whether `--threads` speeds up a run.
-    pub uses_threads: bool,
+impl Registry for Vec<Box<dyn Puzzle>> {
+    fn profiles(&self) -> Vec<&'static Profile> {
+        self.iter().map(|puzzle| puzzle.profile()).collect()
+    }
+
+    fn restore(&'static self, puzzle: &Profile, stored: &Stored) -> Result<Box<dyn Job>, String> {
+        puzzle_of(self, puzzle).restore(stored)
+    }
 }
 
-impl Profile {
-    pub(crate) const fn curve(&self) -> LogSpec {
-        self.logs[0]
-    }
+/// The puzzle that has this `profile`.
+pub(crate) fn puzzle_of(puzzles: Puzzles, profile: &Profile) -> &'static dyn Puzzle {
+    let found = puzzles.iter().find(|puzzle| puzzle.profile().tag == profile.tag);
+    &**found.expect("profiles come from these puzzles")
 }
 
 /// One puzzle, with any components that a user has added to it.
@@ -85,8 +65,8 @@ pub(crate) trait Puzzle: Send + Sync {
     /// Measures those of the rows of `compare` and `report` that are its own.
     fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error>;
 
-    /// What `text` is, in words that follow a file's name, if it is one of its inputs. Outputs
-    /// never replace such a file.
+    /// The kind of file, such as "a board file", if `text` is one of its own. Of a large file,
+    /// `text` is the start and the end.
     fn recognise(&self, _text: &str) -> Option<&'static str> {
         None
     }
@@ -106,11 +86,3 @@ pub(crate) struct Inspection<'a> {
 pub(crate) fn commands_of<S: clap::Subcommand>() -> Vec<Command> {
     S::augment_subcommands(Command::new("")).get_subcommands().cloned().collect()
 }
-
-/// Files of the package, for [`Profile::examples`].
-macro_rules! packaged {
-    ($($folder:literal / $name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name)))),*]
-    };
-}
-pub(crate) use packaged;

@@ -177,7 +177,7 @@ impl Puzzle for Climb {
 fn a_third_puzzle_runs_resumes_and_is_studied_compared_and_reported() {
     let mut puzzles = super::Lab::new().puzzles();
     puzzles.push(Box::new(Climb));
-    let puzzles: Puzzles = puzzles.leak();
+    let puzzles: Puzzles = Box::leak(Box::new(puzzles));
     let folder = tempfile::tempdir().unwrap();
     let rooklab = |line: &str| {
         let words = line.split(' ').map(|word| match word.strip_prefix('@') {

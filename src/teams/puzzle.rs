@@ -70,6 +70,6 @@ impl Puzzle for Teams {
     }
 
     fn recognise(&self, text: &str) -> Option<&'static str> {
-        Board::resembles(text).then_some("is a board file")
+        Board::resembles(text).then_some("a board file")
     }
 }

@@ -42,9 +42,7 @@ fn an_experiment_file_and_the_report_of_its_study_are_kept() {
     for file in ["a.toml", "typo.toml"] {
         assert_has(&lab.fails(&format!("compare runs/a --csv {file}")), "is an experiment file");
     }
-    for command in ["compare runs/a --csv", "solve --out"] {
-        assert_has(&lab.fails(&format!("{command} runs/a/report.html")), "report of a study");
-    }
+    assert_has(&lab.fails("compare runs/a --csv runs/a/report.html"), "is an HTML page");
     lab.run("report runs/a --out runs/a/report.html");
 }
 
@@ -54,9 +52,8 @@ fn a_csv_replaces_no_file_of_another_kind() {
     lab.run("solve --problem TR01 --out alice.txt");
     lab.run("solve --problem TR02 --out bob.txt");
     lab.write("solver.py", "import heapq, sys\n");
-    for command in ["check --csv alice.txt bob.txt", "solve --trace solver.py"] {
-        assert_has(&lab.fails(command), "is not a CSV file");
-    }
+    assert_has(&lab.fails("check --csv alice.txt bob.txt"), "is a record of games");
+    assert_has(&lab.fails("solve --trace solver.py"), "is not a CSV file");
     assert_has(&lab.read("alice.txt"), "TR01");
     lab.write("rows.txt", "");
     for command in ["check bob.txt", "teams score"] {
@@ -143,4 +140,73 @@ fn a_closed_pipe_ends_quietly_and_costs_no_file() {
         assert!(!String::from_utf8(output.stderr).unwrap().contains("error"));
     }
     assert_eq!(lab.rows("rows.csv").len(), 2000);
+}
+
+#[test]
+fn a_flag_that_is_typed_as_a_switch_costs_no_file() {
+    let lab = Lab::new();
+    lab.run("solve --csv a.csv");
+    lab.run("solve --strategy greedy --csv b.csv");
+    lab.write("main.rs", "fn main() {}\n");
+    lab.write("data.bin", [0, 159, 146, 150]);
+    for file in ["a.csv", "main.rs", "data.bin"] {
+        let before = fs::read(lab.path(file)).unwrap();
+        for command in ["compare --markdown", "compare --csv", "teams score --out"] {
+            let refused = lab.command(&format!("{command} {file} b.csv")).output().unwrap();
+            assert!(!refused.status.success(), "{command} {file}");
+        }
+        assert_eq!(fs::read(lab.path(file)).unwrap(), before);
+    }
+    assert_has(&lab.fails("compare --markdown a.csv b.csv"), "a.csv is not a Markdown file");
+}
+
+#[test]
+fn a_command_replaces_what_it_wrote_whatever_its_name_and_size() {
+    let lab = Lab::new();
+    lab.write("many.txt", lab.run("problems --size 5 --count 1500"));
+    lab.run("train --size 5 --random 200 --epochs 1 --run run");
+    let commands = [
+        "solve many.txt --summary --csv rows --out games.txt --trace trace",
+        "solve --summary --out games.pgn",
+        "compare run --markdown table.csv --csv table.md",
+        "report run --out page --plots plots",
+        "inspect run --csv positions.txt",
+        "teams score --out board.svg",
+    ];
+    for command in commands.repeat(2) {
+        lab.run(command);
+    }
+    assert_has(&lab.fails("solve --out many.txt"), "is a problem file");
+}
+
+#[test]
+fn a_view_that_cannot_be_replaced_costs_no_checkpoint() {
+    let lab = Lab::new();
+    let evolve = "teams evolve --size 3 --run run --generations";
+    lab.run(&format!("{evolve} 0"));
+    // A rename fails on a folder, as it does on Windows for a file that a spreadsheet holds open.
+    fs::remove_file(lab.path("run/front.csv")).unwrap();
+    fs::create_dir(lab.path("run/front.csv")).unwrap();
+    let messages = lab.exits(0, &format!("{evolve} 1")).1;
+    assert_eq!(messages.matches("cannot write").count(), 1, "{messages}");
+    assert_has(&messages, "Saved 1 generation");
+    fs::remove_dir(lab.path("run/front.csv")).unwrap();
+    lab.run(&format!("{evolve} 1"));
+    assert_eq!(lab.read("run/front.csv"), lab.run("inspect run --csv -"));
+    assert_eq!(lab.rows("run/generations.csv").len(), 2);
+}
+
+#[test]
+fn printed_commands_work_for_a_folder_that_looks_like_a_flag() {
+    let lab = Lab::new();
+    let printed = |messages: String, before: &str| {
+        messages.split_once(before).unwrap().1.lines().next().unwrap().to_owned()
+    };
+    let messages = lab.exits(0, "train --budget 50 --epochs 0 --run=-x").1;
+    lab.run(&printed(messages, "To continue: rooklab"));
+    let messages = lab.fails("train --budget 60 --run=-x");
+    assert_has(&messages, "--budget 50, not 60");
+    assert_has(&messages, "--run ./-x-2");
+    lab.run(&printed(messages, "type: rooklab"));
+    assert_eq!(lab.rows("-x/epochs.csv").len(), 11);
 }

@@ -94,7 +94,7 @@ fn a_new_run_starts_from_the_experience_and_settings_of_another() {
     assert_has(&lab.read("second/run.toml"), r#"defender = "perfect""#);
 
     lab.run("train --run second --from first --epochs 2");
-    assert_has(&lab.fails("train --run first --from second"), "did not start from second");
+    assert_has(&lab.fails("train --run first --from second"), "was started with no --from");
     assert_has(&lab.fails("train --run third --from first --defender scripted"), "other rules");
     assert!(!lab.path("third").exists());
 }

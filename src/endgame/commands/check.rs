@@ -8,7 +8,7 @@ use clap::Args;
 use crate::endgame::runs::{ProblemReader, RulesOverrides};
 use crate::endgame::views::marking::{ClassTable, MarkedFile};
 use crate::endgame::{Marking, Problem, Referee, Rules};
-use crate::harness::console::{self, output::Output};
+use crate::harness::console::{self, FileKind, output::Output};
 use crate::harness::files::{Text, is_standard};
 use crate::harness::{Error, Puzzles};
 
@@ -47,7 +47,7 @@ impl Check {
         };
         let inputs = self.games.iter().chain(&self.problems);
         let output =
-            self.csv.as_ref().map(|path| Output::create(path, inputs, puzzles)?.for_table());
+            self.csv.as_ref().map(|path| Output::create(path, FileKind::CSV, inputs, puzzles));
         let mut csv = output.transpose()?.map(csv::Writer::from_writer);
         let prints = !self.csv.as_deref().is_some_and(is_standard);
 

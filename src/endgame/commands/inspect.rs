@@ -11,6 +11,7 @@ use crate::endgame::runs::{Analysis, TrainingJob};
 use crate::endgame::views::svg::analysis::Picture;
 use crate::endgame::views::{curve, experience, ranking};
 use crate::endgame::{ProblemFile, Rules};
+use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::{self, table};
 use crate::harness::files::{Text, is_standard};
@@ -63,7 +64,7 @@ fn analyse(
         .and_then(|()| job.benchmark_on(rules.size))
         .map_err(|error| error.within(saved.path()))?;
     let run = saved.path().to_owned();
-    let out = out.map(|path| Output::create(&path, [&run], puzzles)).transpose()?;
+    let out = out.map(|path| Output::create(&path, FileKind::SVG, [&run], puzzles)).transpose()?;
 
     let analysis = Analysis::new(&benchmark, rules.size);
     let (judgement, moves) = (analysis.judge(position), &analysis.ranked_moves(position));

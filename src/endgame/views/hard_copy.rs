@@ -12,6 +12,7 @@ use super::svg::sheet::Sheet;
 use super::text::{GameText, players};
 use crate::endgame::runs::Attempt;
 use crate::endgame::{Problem, Size};
+use crate::harness::console::FileKind;
 use crate::harness::numbers::grouped;
 use crate::input::quoted;
 
@@ -41,6 +42,14 @@ pub(crate) enum Unfit {
 }
 
 impl Format {
+    pub(crate) const fn kind(self) -> FileKind {
+        match self {
+            Self::Text | Self::Pgn => GAMES,
+            Self::Svg => FileKind::SVG,
+            Self::Html => FileKind::HTML,
+        }
+    }
+
     /// Whether the games of `problems` would make a document that other programs can open.
     pub(crate) fn check(self, problems: &[Problem]) -> Result<(), Unfit> {
         let count = problems.len() as u64;
@@ -61,10 +70,14 @@ impl Format {
     }
 }
 
-/// Whether `text` is such a document. Its games have starts, but it is nobody's problem file.
-pub(crate) fn is_one(text: &str) -> bool {
-    text.contains(pgn::SIGNATURE) || text.lines().rev().take(5).any(summary::is_totals)
-}
+/// Games as text or PGN. They have starts, but are nobody's problem file.
+pub(crate) const GAMES: FileKind = FileKind {
+    name: "a record of games",
+    extensions: &["txt", "pgn"],
+    is_one: |text| {
+        text.contains(pgn::SIGNATURE) || text.lines().rev().take(5).any(summary::is_totals)
+    },
+};
 
 /// A document in the making. Only SVG keeps its games in memory.
 pub(crate) struct HardCopy<W> {

@@ -11,9 +11,17 @@ use crate::harness::cli::focus::FocusFlags;
 use crate::harness::compare::Analysis;
 use crate::harness::compare::text::{csv, document, notes};
 use crate::harness::console;
+use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
 use crate::harness::files::same_file;
+
+/// It is a kind of its own, because any other CSV may be an input that was typed after `--csv`.
+const COMPARISON: FileKind = FileKind {
+    name: "a table that `compare --csv` wrote",
+    extensions: &[],
+    is_one: |text| text.starts_with("run,set,round,"),
+};
 
 /// Say which of some runs is best, and how sure that is
 #[derive(Args)]
@@ -40,13 +48,13 @@ impl Compare {
             bail!(Usage("--csv and --markdown name the same file; name two"));
         }
         let selection = self.focus.selection();
-        let create = |path: &Option<PathBuf>, other: &Option<PathBuf>| {
+        let create = |path: &Option<PathBuf>, kind, other: &Option<PathBuf>| {
             path.as_ref()
-                .map(|path| Output::create(path, selection.paths().chain(other), puzzles))
+                .map(|path| Output::create(path, kind, selection.paths().chain(other), puzzles))
                 .transpose()
         };
-        let mut table = create(&self.csv, &self.markdown)?.map(Output::for_table).transpose()?;
-        let mut markdown = create(&self.markdown, &self.csv)?;
+        let mut table = create(&self.csv, COMPARISON, &self.markdown)?;
+        let mut markdown = create(&self.markdown, FileKind::MARKDOWN, &self.csv)?;
         let prints = !table.iter().chain(&markdown).any(Output::is_standard);
 
         let analysis = Analysis::of(&selection, false, puzzles, &mut console::warn)?;

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::{ArgMatches, Args};
 
-use crate::harness::console::{self, output::Output};
+use crate::harness::console::{self, FileKind, output::Output};
 use crate::harness::run::Saved;
-use crate::harness::{Inspection, Puzzles};
+use crate::harness::{Inspection, Puzzles, puzzle_of};
 
 /// Show what a run holds
 #[derive(Args)]
@@ -27,7 +27,7 @@ pub(crate) struct Inspect {
 impl Inspect {
     pub(crate) fn run(self, flags: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
         let saved = Saved::open(&self.run, puzzles)?;
-        let own = saved.puzzle().profile();
+        let own = saved.profile();
         for other in puzzles.iter().filter(|puzzle| puzzle.profile().tag != own.tag) {
             let mut given = other.inspect_flags().into_iter();
             if let Some(flag) = given.find(|flag| flags.contains_id(flag.get_id().as_str())) {
@@ -39,11 +39,11 @@ impl Inspect {
         let mut csv = self
             .csv
             .as_ref()
-            .map(|path| Output::create(path, [&self.run], puzzles)?.for_table())
+            .map(|path| Output::create(path, FileKind::CSV, [&self.run], puzzles))
             .transpose()?;
         let rows = csv.as_mut().map(|csv| csv as &mut dyn Write);
         let inspection = Inspection { saved: &saved, csv: rows, flags, puzzles };
-        let text = saved.puzzle().inspect(inspection)?;
+        let text = puzzle_of(puzzles, own).inspect(inspection)?;
         if !csv.as_ref().is_some_and(Output::is_standard) {
             console::print_coloured(&text)?;
         }

@@ -13,6 +13,7 @@ use crate::harness::cli::focus::FocusFlags;
 use crate::harness::cli::threads_flag;
 use crate::harness::compare::{Analysis, Selection};
 use crate::harness::console;
+use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
 use crate::harness::numbers::counted;
@@ -45,7 +46,7 @@ impl Report {
             bail!(Usage("a report is HTML, so name a .html file after --out"));
         }
         let selection = self.focus.selection();
-        let mut page = Output::create_report(&self.out, selection.paths(), puzzles)?;
+        let mut page = Output::create(&self.out, FileKind::HTML, selection.paths(), puzzles)?;
 
         let analysis = Analysis::of(&selection, true, puzzles, &mut console::warn)?;
         analysis.comparisons.iter().flat_map(|each| each.warnings.clone()).for_each(console::warn);
@@ -70,8 +71,12 @@ impl Report {
         let shown = folder.display();
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
         for picture in pictures {
-            let mut file =
-                Output::create(&folder.join(&picture.file_name), selection.paths(), puzzles)?;
+            let mut file = Output::create(
+                &folder.join(&picture.file_name),
+                FileKind::SVG,
+                selection.paths(),
+                puzzles,
+            )?;
             file.write_all(picture.svg.as_bytes())?;
             file.finish()?;
         }

@@ -14,7 +14,7 @@ use crate::harness::cli::conclude::conclude;
 use crate::harness::cli::threads_flag;
 use crate::harness::console;
 use crate::harness::console::progress::StudyProgress;
-use crate::harness::console::shell_word;
+use crate::harness::console::shell_path;
 use crate::harness::console::signals;
 use crate::harness::numbers::counted;
 use crate::harness::study::text::{plan_table, submitted};
@@ -63,7 +63,7 @@ impl RunStudy {
             slurm::check_available()?;
         }
         let command =
-            format!("rooklab run {} --out {}", shell_word(&self.experiment), shell_word(&folder));
+            format!("rooklab run {} --out {}", shell_path(&self.experiment), shell_path(&folder));
         let manifest = plan.manifest(experiment, name.display().to_string(), command);
         let claim = Claim::take(&folder)?;
         if self.slurm

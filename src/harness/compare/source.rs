@@ -126,7 +126,7 @@ impl Sources {
         if !self.checkpoints.contains_key(path) {
             self.checkpoints.insert(path.to_owned(), Saved::open(path, puzzles)?);
         }
-        Ok((self.checkpoints[path].puzzle(), Form::Runs))
+        Ok((crate::harness::puzzle_of(puzzles, self.checkpoints[path].profile()), Form::Runs))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Standard output for results, and standard error for everything else.
 
+mod file_kind;
 pub(crate) mod output;
 pub(crate) mod progress;
 mod shell;
@@ -14,7 +15,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 
-pub(crate) use self::shell::{own_command, shell_word};
+pub(crate) use self::file_kind::FileKind;
+pub(crate) use self::shell::{own_command, shell_path, shell_word};
 use crate::input::printable;
 
 static CLOSED: AtomicBool = AtomicBool::new(false);

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use tempfile::NamedTempFile;
 
-use crate::harness::console::Stdout;
+use crate::harness::Puzzles;
+use crate::harness::console::{FileKind, Stdout};
 use crate::harness::files::{self, is_standard, same_file};
-use crate::harness::{Puzzles, is_study_report, may_take_table, protection};
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
@@ -23,18 +23,7 @@ impl Output {
     /// `others` are the command's inputs and other outputs, which this must not replace.
     pub(crate) fn create<'a>(
         path: &Path,
-        others: impl IntoIterator<Item = &'a PathBuf>,
-        puzzles: Puzzles,
-    ) -> anyhow::Result<Self> {
-        if is_study_report(&path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
-            bail!("{} is the report of a study; name another file to write", path.display());
-        }
-        Self::create_report(path, others, puzzles)
-    }
-
-    /// As [`Self::create`], for a report, which may replace that of a study.
-    pub(crate) fn create_report<'a>(
-        path: &Path,
+        kind: FileKind,
         others: impl IntoIterator<Item = &'a PathBuf>,
         puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
@@ -54,18 +43,12 @@ impl Output {
             if path.is_file() && !is_stream(path) { path.canonicalize()? } else { path.to_owned() };
         if !is_stream(path) && others.into_iter().any(is_other) {
             bail!("{shown} is used by this command already; name another file to write");
-        } else if let Some(what) = protection(&target, puzzles) {
-            bail!("{shown} {what}; name another file to write");
+        } else if !is_stream(path)
+            && let Err(cause) = kind.check_replaceable(&target, puzzles)
+        {
+            bail!("{shown} {cause}, so it is not replaced; name another file to write");
         }
         Self::open(target).with_context(|| format!("cannot write {shown}"))
-    }
-
-    /// For a CSV, which replaces only another: `--csv *.txt` would otherwise cost the first file.
-    pub(crate) fn for_table(self) -> anyhow::Result<Self> {
-        if self.draft.is_some() && !may_take_table(&self.path) {
-            bail!("{} is not a CSV file; name another file to write", self.path.display());
-        }
-        Ok(self)
     }
 
     fn open(path: PathBuf) -> io::Result<Self> {
@@ -102,7 +85,13 @@ impl Output {
         drop(writer);
         let persist = |draft: NamedTempFile| -> io::Result<()> {
             files::sync(draft.as_file())?;
-            draft.into_temp_path().persist(&path)?;
+            if let Err(failure) = draft.into_temp_path().persist(&path) {
+                // On Windows, a spreadsheet that holds the old file open prevents that.
+                let aside = files::free_name(&path, "new");
+                failure.path.persist(&aside)?;
+                let (cause, aside) = (failure.error, aside.display());
+                return Err(io::Error::other(format!("{cause}; the result is in {aside} instead")));
+            }
             files::sync_folder(files::parent(&path));
             Ok(())
         };

@@ -2,11 +2,17 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A word of a command that is printed for the user to run.
 pub(crate) fn shell_word(word: &(impl AsRef<OsStr> + ?Sized)) -> String {
     Shell::of_user().quote(&word.as_ref().to_string_lossy())
+}
+
+/// As [`shell_word`], for a path, which must not look like a flag.
+pub(crate) fn shell_path(path: &Path) -> String {
+    let is_like_a_flag = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    shell_word(&Path::new(if is_like_a_flag { "." } else { "" }).join(path))
 }
 
 /// A `rooklab` command as this program's user types it. Only a user's own lab has its components.

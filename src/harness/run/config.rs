@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use serde::Serialize;
-
 use super::goal::Target;
-use super::{Description, Goal, Job, PARAM_PREFIX, Progress, Saved, Total};
+use super::{Description, Goal, Job, PARAM_PREFIX, Progress, Saved, Total, flag_value, flag_words};
 use crate::harness::solver::{Program, Solver};
 use crate::harness::{Error, Profile};
 
@@ -99,30 +96,5 @@ impl RunSpec<'_> {
             differences.push(format!("--seed {seed}, not {asked}"));
         }
         differences
-    }
-}
-
-/// A setting as the two words that give it on the command line, not yet quoted.
-pub(crate) fn flag_words(key: &str, value: &toml::Value) -> [String; 2] {
-    match key.strip_prefix(PARAM_PREFIX) {
-        Some(name) => ["--param".to_owned(), format!("{name}={}", flag_value(value))],
-        None => [format!("--{key}"), flag_value(value)],
-    }
-}
-
-/// The settings that a struct of overrides gives, by their keys.
-pub(crate) fn settings_table(overrides: &impl Serialize) -> toml::Table {
-    toml::Table::try_from(overrides).expect("overrides are structs of plain values")
-}
-
-/// A setting as it is typed after its flag.
-pub(crate) fn flag_value(value: &toml::Value) -> String {
-    match value {
-        toml::Value::String(text) => text.clone(),
-        toml::Value::Array(values) => values.iter().map(flag_value).join(","),
-        toml::Value::Table(table) => {
-            table.iter().map(|(key, value)| format!("{key}:{}", flag_value(value))).join(",")
-        }
-        other => other.to_string(),
     }
 }

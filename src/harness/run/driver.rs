@@ -54,15 +54,15 @@ pub(crate) fn drive(
             break ending;
         }
         if now >= next_save {
-            run.save(&logs, false)?;
+            run.save(&logs, false, &mut |text| observer.warn(text))?;
             next_save = Instant::now() + SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
         }
-        run.step(&mut logs, stop)?;
+        run.step(&mut logs, stop, &mut |text| observer.warn(text))?;
     };
     if ending != Ending::Interrupted {
         run.record.target.more = None;
     }
-    run.save(&logs, true)?;
+    run.save(&logs, true, &mut |text| observer.warn(text))?;
     Ok(Finished { job: run.job, ending, total: target.total })
 }
 

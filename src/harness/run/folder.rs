@@ -13,6 +13,22 @@ const UNFINISHED: &str = ".unfinished";
 const CLUTTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".directory"];
 pub(crate) const DESCRIPTION: &str = "run.toml";
 pub(crate) const INPUTS: &str = "inputs";
+/// Holds the error with which a solver ended the last attempt at the run.
+const ERROR: &str = "error.txt";
+
+/// Why the last attempt at the run in `folder` broke off, if its solver was at fault.
+#[allow(dead_code)]
+pub(crate) fn last_error(folder: &Path) -> Option<String> {
+    fs::read_to_string(folder.join(ERROR)).ok()
+}
+
+/// Sets what [`last_error`] answers. The error itself matters more than a failure to note it.
+pub(super) fn note_error(folder: &Path, error: Option<&Error>) {
+    let _ = match error {
+        Some(error) => fs::write(folder.join(ERROR), format!("{error}\n")),
+        None => fs::remove_file(folder.join(ERROR)),
+    };
+}
 
 pub(crate) fn is_run(folder: &Path) -> bool {
     folder.join(checkpoint::FILE).exists()

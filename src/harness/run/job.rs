@@ -5,8 +5,7 @@ use std::any::Any;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Logs, flag_value};
-use crate::harness::solver::Solver;
+use super::{Logs, SOLVER, flag_value};
 use crate::harness::{Error, Profile};
 
 /// Says whether to stop as soon as possible.
@@ -61,7 +60,7 @@ pub(crate) struct Description {
 impl Description {
     /// The command of the outside solver that does its work, if one does.
     pub(crate) fn solver(&self) -> Option<&str> {
-        self.settings.get(Solver::KEY)?.as_str()
+        self.settings.get(SOLVER)?.as_str()
     }
 
     /// Its settings, with the defaults of those that are left out.

@@ -1,24 +1,17 @@
 //! CSV files that only grow, and that a checkpoint marks so that resuming can cut them back.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::rows::PlainRows;
-use crate::harness::Error;
 use crate::harness::files::{self, Warn};
-
-/// A log's file name and header. Each of its rows starts with the number of a round.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct LogSpec {
-    pub name: &'static str,
-    pub header: &'static str,
-}
+use crate::harness::{Error, LogSpec};
 
 /// The part of a log that a checkpoint vouches for. Checkpoints hold this as it is.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct LogPrefix {
     pub name: String,
     pub length: u64,
@@ -39,9 +32,29 @@ impl LogPrefix {
         self.length += bytes.len() as u64;
     }
 
+    /// How the file at `path` compares with it.
+    pub(super) fn check(&self, path: &Path) -> io::Result<LogState> {
+        Ok(if self.starts(open(path)?)? {
+            LogState::Exact
+        } else if self.starts(PlainRows::open(path)?)? {
+            LogState::OtherLineEnds
+        } else {
+            LogState::Edited
+        })
+    }
+
+    /// The rows that it vouches for in a file of that `state`, or all rows of an edited one.
+    pub(super) fn read(&self, path: &Path, state: LogState) -> io::Result<Box<dyn BufRead>> {
+        Ok(match state {
+            LogState::Exact => Box::new(open(path)?.take(self.length)),
+            LogState::OtherLineEnds => Box::new(PlainRows::open(path)?.take(self.length)),
+            LogState::Edited => Box::new(PlainRows::open(path)?),
+        })
+    }
+
     /// Whether `rows` start with these bytes. It reads no further than those.
-    pub(super) fn starts(&self, rows: impl BufRead) -> io::Result<bool> {
-        let mut found = Self { name: String::new(), length: 0, checksum: 0 };
+    fn starts(&self, rows: impl BufRead) -> io::Result<bool> {
+        let mut found = Self::default();
         let mut reader = rows.take(self.length);
         while let bytes @ [_, ..] = reader.fill_buf()? {
             found.extend(bytes);
@@ -50,6 +63,15 @@ impl LogPrefix {
         }
         Ok((found.length, found.checksum) == (self.length, self.checksum))
     }
+}
+
+/// Whether a file still starts with the rows that a run wrote.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum LogState {
+    Exact,
+    /// It does but for what git or a spreadsheet has made of its line ends.
+    OtherLineEnds,
+    Edited,
 }
 
 /// The open logs of a run.
@@ -156,6 +178,10 @@ impl Logs {
     }
 }
 
+fn open(path: &Path) -> io::Result<BufReader<File>> {
+    File::open(path).map(|file| BufReader::with_capacity(1 << 16, file))
+}
+
 fn cut(mut file: &File, length: u64) -> io::Result<()> {
     file.set_len(length)?;
     file.seek(SeekFrom::End(0)).map(drop)
@@ -170,16 +196,15 @@ fn start(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {
 /// put in it is set aside.
 fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<bool, Error> {
     let (shown, unreadable) = (path.display(), Error::io("check", path));
-    let mut rows = match PlainRows::open(path) {
+    let state = match prefix.check(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             warn(format!("{shown} is missing; a new one takes the rows from here on"));
             return Ok(false);
         }
-        opened => opened.map_err(&unreadable)?,
+        checked => checked.map_err(&unreadable)?,
     };
     let aside = || files::free_name(path, "edited");
-    if !prefix.starts(&mut rows).map_err(&unreadable)? {
-        drop(rows);
+    if state == LogState::Edited {
         let aside = aside();
         fs::rename(path, &aside).map_err(unreadable)?;
         let aside = aside.display();
@@ -188,17 +213,71 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<boo
         ));
         return Ok(false);
     }
+    if state == LogState::OtherLineEnds {
+        let plain = |out: &mut dyn Write| io::copy(&mut PlainRows::open(path)?, out).map(drop);
+        files::replace_with(path, plain)?;
+    }
+    let mut rest = open(path).map_err(&unreadable)?;
+    rest.seek(SeekFrom::Start(prefix.length)).map_err(&unreadable)?;
+    let rest: Vec<_> = rest.split(b'\n').collect::<Result<_, _>>().map_err(&unreadable)?;
     // Our rows start with a digit; a power cut can leave zeros.
-    let is_ours = |line: &[u8]| line.is_empty() || !closed && matches!(line[0], b'0'..=b'9' | 0);
-    let rest: Vec<_> = rows.split(b'\n').collect::<Result<_, _>>().map_err(&unreadable)?;
-    if !rest.iter().all(|line| is_ours(line)) {
+    let is_ours = |line: &[u8]| !closed && matches!(line[0], b'0'..=b'9' | 0);
+    if !rest.iter().all(|line| line.trim_ascii().is_empty() || is_ours(line)) {
         let aside = aside();
         fs::copy(path, &aside).map_err(&unreadable)?;
         warn(format!("{shown} was added to; that version is now {}", aside.display()));
     }
-    if !prefix.starts(BufReader::new(File::open(path).map_err(&unreadable)?)).map_err(unreadable)? {
-        let plain = |out: &mut dyn Write| io::copy(&mut PlainRows::open(path)?, out).map(drop);
-        files::replace_with(path, plain)?;
-    }
     Ok(true)
+}
+
+/// Reads a file with each line ending in LF, and without a byte-order mark. No cell of a log holds
+/// a CR, so this is all of the file that counts.
+struct PlainRows<R = BufReader<File>> {
+    file: R,
+    line: VecDeque<u8>,
+}
+
+impl PlainRows {
+    fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self { file: open(path)?, line: VecDeque::new() })
+    }
+}
+
+impl<R: BufRead> BufRead for PlainRows<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.line.is_empty() {
+            let mut raw = Vec::new();
+            if self.file.read_until(b'\n', &mut raw)? > 0 {
+                let line = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&raw);
+                let end = line.iter().rposition(|byte| !b"\r\n".contains(byte));
+                let line = line[..end.map_or(0, |last| last + 1)].iter().chain(b"\n");
+                self.line.extend(line.map(|&byte| if byte == b'\r' { b'\n' } else { byte }));
+            }
+        }
+        self.line.fill_buf()
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.line.consume(bytes);
+    }
+}
+
+impl<R: BufRead> Read for PlainRows<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.fill_buf()?;
+        self.line.read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_line_ends_read_alike() {
+        for saved in ["a,b\n1,2\n", "a,b\r\n1,2\r\n", "a,b\r1,2\r", "\u{feff}a,b\r\r\n1,2"] {
+            let rows = PlainRows { file: saved.as_bytes(), line: VecDeque::new() };
+            assert_eq!(io::read_to_string(rows).unwrap(), "a,b\n1,2\n");
+        }
+    }
 }

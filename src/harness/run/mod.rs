@@ -8,27 +8,29 @@ mod folder;
 mod format;
 mod goal;
 mod job;
-mod lease;
 mod lock;
 mod log;
-mod param_flags;
 mod record;
-mod rows;
 mod saved;
+mod settings;
 pub(crate) mod text;
 mod writer;
 
+pub(crate) use super::LogSpec;
 pub(crate) use checkpoint::Stored;
-pub(crate) use config::{Config, Launch, Resumed, RunSpec, flag_value, flag_words, settings_table};
+pub(crate) use config::{Config, Launch, Resumed, RunSpec};
 pub(crate) use cost::Cost;
 pub(crate) use driver::{Finished, Observer, drive};
-pub(crate) use folder::{DESCRIPTION, INPUTS, is_empty_but_for, is_run};
+#[allow(unused_imports)]
+pub(crate) use folder::{DESCRIPTION, INPUTS, is_empty_but_for, is_run, last_error};
 pub(crate) use format::{Version, encode};
 pub(crate) use goal::{Goal, Total};
 pub(crate) use job::{Description, Ending, InputCopy, Job, Progress, Revision, Stop};
 pub(crate) use lock::Lock;
-pub(crate) use log::{LogSpec, Logs};
+pub(crate) use log::Logs;
+pub(crate) use saved::{Registry, Saved};
 #[allow(unused_imports)]
-pub(crate) use param_flags::{PARAM_PREFIX, ParamFlags};
-pub(crate) use saved::Saved;
+pub(crate) use settings::{
+    PARAM_PREFIX, ParamFlags, SOLVER, flag_value, flag_words, param_text, settings_table,
+};
 pub(crate) use writer::Writer;

@@ -2,41 +2,53 @@
 
 use std::any::Any;
 use std::collections::BTreeSet;
-use std::io::Read;
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::checkpoint::{self, Stored};
 use super::cost::Ancestry;
-use super::log::LogPrefix;
+use super::log::{LogPrefix, LogState};
 use super::record::Record;
-use super::rows::PlainRows;
 use super::{Cost, Description, Job, Revision, Total, Version};
 use crate::harness::solver::Program;
-use crate::harness::{Error, Puzzle, Puzzles, files};
+use crate::harness::{Error, Profile, files};
 use crate::input::quoted;
+
+/// What it takes to open the runs of every puzzle in this program.
+pub(crate) trait Registry: Sync {
+    fn profiles(&self) -> Vec<&'static Profile>;
+
+    /// The job that a checkpoint of `puzzle` holds, or why there can be none such.
+    fn restore(&'static self, puzzle: &Profile, stored: &Stored) -> Result<Box<dyn Job>, String>;
+}
 
 /// A run's last checkpoint, verified but not yet unpacked.
 pub(crate) struct Saved {
     /// The folder or the file, as it was named.
     path: PathBuf,
     file: PathBuf,
-    puzzle: &'static dyn Puzzle,
+    puzzles: &'static dyn Registry,
+    profile: &'static Profile,
     stored: Stored,
+    /// Of each log in the record, once it has been asked for.
+    log_states: Vec<OnceLock<LogState>>,
 }
 
 impl Saved {
     /// `run` is a run folder or an experience file.
-    pub(crate) fn open(run: &Path, puzzles: Puzzles) -> Result<Self, Error> {
+    pub(crate) fn open(run: &Path, puzzles: &'static dyn Registry) -> Result<Self, Error> {
         let file = if run.is_dir() { run.join(checkpoint::FILE) } else { run.to_owned() };
         if file.try_exists().is_ok_and(|exists| !exists) {
             return Err(Error::NoRun(run.to_owned()));
         }
         let stored = Stored::read(&file)?;
         let tag = stored.record.tag;
-        match puzzles.iter().find(|puzzle| puzzle.profile().tag == tag) {
-            Some(puzzle) => Ok(Self { path: run.to_owned(), file, puzzle: &**puzzle, stored }),
-            None => Err(Error::Newer { path: file, novelty: format!("puzzle number {tag}") }),
-        }
+        let Some(profile) = puzzles.profiles().into_iter().find(|puzzle| puzzle.tag == tag) else {
+            return Err(Error::Newer { path: file, novelty: format!("puzzle number {tag}") });
+        };
+        let log_states = vec![OnceLock::new(); stored.record.logs.len()];
+        Ok(Self { path: run.to_owned(), file, puzzles, profile, stored, log_states })
     }
 
     /// Whether `path` is an experience file, sound or not.
@@ -48,8 +60,8 @@ impl Saved {
         &self.path
     }
 
-    pub(crate) const fn puzzle(&self) -> &'static dyn Puzzle {
-        self.puzzle
+    pub(crate) const fn profile(&self) -> &'static Profile {
+        self.profile
     }
 
     pub(crate) const fn seed(&self) -> u64 {
@@ -118,7 +130,7 @@ impl Saved {
     /// Its job, of whichever puzzle.
     pub(crate) fn any_job(&self) -> Result<Box<dyn Job>, Error> {
         let path = self.file.clone();
-        let job = match self.puzzle.restore(&self.stored) {
+        let job = match self.puzzles.restore(self.profile, &self.stored) {
             Ok(job) => job,
             Err(cause) => return Err(Error::Damaged { path, cause }),
         };
@@ -131,7 +143,7 @@ impl Saved {
     }
 
     pub(crate) fn job<J: Job>(&self) -> Result<J, Error> {
-        let (found, wanted) = (self.puzzle.profile(), J::profile());
+        let (found, wanted) = (self.profile, J::profile());
         if found.tag != wanted.tag {
             return Err(Error::OtherPuzzle { path: self.file.clone(), found, wanted });
         }
@@ -147,19 +159,20 @@ impl Saved {
 
     /// Whether the log called `name` holds what the run wrote.
     pub(crate) fn is_intact(&self, name: &str) -> bool {
-        self.intact_prefix(name).is_some()
+        self.checked_log(name).is_some_and(|(_, state)| state != LogState::Edited)
     }
 
     /// A log as far as this checkpoint vouches for it, or all of it if someone has edited it.
-    pub(crate) fn log(&self, name: &str) -> Result<impl Read + use<>, Error> {
-        let path = files::parent(&self.file).join(name);
-        let length = self.intact_prefix(name).map_or(u64::MAX, |prefix| prefix.length);
-        Ok(PlainRows::open(&path).map_err(Error::io("read", &path))?.take(length))
+    pub(crate) fn log(&self, name: &str) -> Result<Box<dyn BufRead>, Error> {
+        let (path, none) = (files::parent(&self.file).join(name), LogPrefix::default());
+        let (prefix, state) = self.checked_log(name).unwrap_or((&none, LogState::Edited));
+        prefix.read(&path, state).map_err(Error::io("read", &path))
     }
 
-    fn intact_prefix(&self, name: &str) -> Option<&LogPrefix> {
-        let prefix = self.stored.record.logs.iter().find(|prefix| prefix.name == name)?;
-        let mut rows = PlainRows::open(&files::parent(&self.file).join(name)).ok()?;
-        prefix.starts(&mut rows).ok()?.then_some(prefix)
+    fn checked_log(&self, name: &str) -> Option<(&LogPrefix, LogState)> {
+        let mut logs = self.stored.record.logs.iter().zip(&self.log_states);
+        let (prefix, state) = logs.find(|(prefix, _)| prefix.name == name)?;
+        let path = files::parent(&self.file).join(name);
+        Some((prefix, *state.get_or_init(|| prefix.check(&path).unwrap_or(LogState::Edited))))
     }
 }

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use super::{Cost, Ending, Finished, Job, PARAM_PREFIX, Saved, flag_words};
+use super::{Cost, Ending, Finished, Job, PARAM_PREFIX, SOLVER, Saved, flag_words};
 use crate::harness::Profile;
-use crate::harness::console::{own_command, shell_word};
+use crate::harness::console::{own_command, shell_path, shell_word};
 use crate::harness::numbers::{counted, grouped};
-use crate::harness::solver::Solver;
 
 /// The first lines of `inspect`.
 pub(crate) fn facts(saved: &Saved, job: &dyn Job) -> Vec<(&'static str, String)> {
-    let (puzzle, completed) = (saved.puzzle().profile(), job.progress().completed.unwrap_or(0));
+    let (puzzle, completed) = (saved.profile(), job.progress().completed.unwrap_or(0));
     let progress = match saved.total() {
         Some(total) if total.rounds > completed => format!("{completed} of {}", total.rounds),
         _ => completed.to_string(),
@@ -41,7 +40,7 @@ fn cost(inherited: Cost, own: u64, unit: &str) -> String {
 pub(crate) fn flags(settings: &toml::Table) -> String {
     let flags = settings.iter().map(|(key, value)| {
         let [flag, value] = flag_words(key, value);
-        let is_free_text = key == Solver::KEY || key.starts_with(PARAM_PREFIX);
+        let is_free_text = key == SOLVER || key.starts_with(PARAM_PREFIX);
         format!("{flag} {}", if is_free_text { shell_word(&value) } else { value })
     });
     flags.collect::<Vec<_>>().join(" ")
@@ -77,7 +76,7 @@ pub(crate) fn ending(finished: &Finished, puzzle: &Profile, folder: &Path) -> St
     format!(
         "{state}\nTo continue: {} --run {} --{flag} {value}{}",
         own_command(puzzle.command),
-        shell_word(folder),
+        shell_path(folder),
         solver.unwrap_or_default()
     )
 }

@@ -1,5 +1,6 @@
 //! A run that this process may change: opening it, and committing checkpoints.
 
+use std::collections::HashSet;
 use std::fs;
 use std::iter::zip;
 use std::path::{Component, Path, PathBuf};
@@ -7,9 +8,11 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 
 use super::record::Record;
-use super::{Goal, Job, Launch, Lock, Logs, Resumed, RunSpec, Saved, Stop, checkpoint, folder};
+use super::{
+    Goal, Job, Launch, Lock, Logs, Registry, Resumed, RunSpec, Saved, Stop, checkpoint, folder,
+};
 use crate::harness::files::{self, Warn};
-use crate::harness::{Blame, Error, Profile, Puzzles};
+use crate::harness::{Blame, Error, Profile};
 
 pub(crate) struct Writer {
     pub job: Box<dyn Job>,
@@ -17,6 +20,8 @@ pub(crate) struct Writer {
     puzzle: &'static Profile,
     folder: PathBuf,
     lock: Lock,
+    /// The files for people that could not be replaced at the last try.
+    stale: HashSet<&'static str>,
 }
 
 impl Writer {
@@ -25,7 +30,7 @@ impl Writer {
         folder: &Path,
         spec: &RunSpec,
         goal: Goal,
-        puzzles: Puzzles,
+        puzzles: &'static dyn Registry,
         warn: Warn,
     ) -> Result<Self, Error> {
         let folder =
@@ -46,7 +51,12 @@ impl Writer {
         Ok(writer)
     }
 
-    fn resume(folder: &Path, spec: &RunSpec, goal: Goal, puzzles: Puzzles) -> Result<Self, Error> {
+    fn resume(
+        folder: &Path,
+        spec: &RunSpec,
+        goal: Goal,
+        puzzles: &'static dyn Registry,
+    ) -> Result<Self, Error> {
         // A folder that is not ours must not even get a lock file.
         if !checkpoint::is_experience(&folder.join(checkpoint::FILE)) {
             Saved::open(folder, puzzles)?;
@@ -65,19 +75,27 @@ impl Writer {
         let are_its_sources = spec.from.len() == record.sources.len()
             && zip(&record.sources, &spec.from).all(|(kept, it)| may_be_same(kept.as_ref(), it));
         if !spec.from.is_empty() && !are_its_sources {
-            let from = spec.from.iter().map(|from| from.display()).join(" and ");
-            return Err(Error::OtherSource { run: folder.to_owned(), from });
+            let asked = spec.from.iter().map(|from| from.display()).join(" and ");
+            differences.push(match &record.sources[..] {
+                [] => "no --from".to_owned(),
+                kept => format!("--from {}, not {asked}", kept.join(" and ")),
+            });
         }
         differences.extend(spec.differences(&description, record.seed));
         if !differences.is_empty() {
-            return Err(Error::Contradiction { run: folder.to_owned(), differences });
+            return Err(Error::contradiction(folder, puzzle, &differences));
         }
         spec.check_solver(&description).map_err(|error| error.within(folder))?;
         record.target = launch.target(&job.progress());
-        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock })
+        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock, stale: HashSet::new() })
     }
 
-    fn create(folder: &Path, spec: &RunSpec, goal: Goal, puzzles: Puzzles) -> Result<Self, Error> {
+    fn create(
+        folder: &Path,
+        spec: &RunSpec,
+        goal: Goal,
+        puzzles: &'static dyn Registry,
+    ) -> Result<Self, Error> {
         folder::check_vacant(folder)?;
         let (puzzle, seed) = (spec.config.profile(), spec.seed.unwrap_or(0));
         let sources: Vec<_> = spec.from.iter().map(|it| Saved::open(it, puzzles)).try_collect()?;
@@ -111,7 +129,7 @@ impl Writer {
             record.logs = Logs::create(folder, puzzle.logs)?;
             commit(folder, &*job, &record)
         })?;
-        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock })
+        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock, stale: HashSet::new() })
     }
 
     /// Readies the run for work under this program's algorithms, and opens its logs.
@@ -125,34 +143,51 @@ impl Writer {
                 changed.format(", ")
             ));
         }
-        let description = self.record.description(self.puzzle);
-        files::replace(&self.folder.join(folder::DESCRIPTION), description.as_bytes())?;
+        folder::note_error(&self.folder, None);
         Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed, warn)
     }
 
     /// Does one step, and writes its rows.
-    pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+    pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop, warn: Warn) -> Result<(), Error> {
         let stepped = self.job.step(logs, stop);
         self.lock.check()?;
-        // A mistyped solver must not leave a run that the corrected command would contradict.
-        if matches!(stepped, Err(Error::Solver(_)))
-            && logs.are_empty()
-            && self.job.progress().completed.is_none()
-        {
-            folder::abandon(&self.folder)?;
+        if let Err(error @ Error::Solver(_)) = &stepped {
+            folder::note_error(&self.folder, Some(error));
+            // A mistyped solver must not leave a run that the corrected command would contradict.
+            if logs.are_empty() && self.job.progress().completed.is_none() {
+                folder::abandon(&self.folder)?;
+            }
         }
         stepped?;
         let is_cleared = logs.are_cleared();
         logs.flush()?;
         // The last checkpoint vouches for rows that are gone.
-        if is_cleared { self.save(logs, false) } else { Ok(()) }
+        if is_cleared { self.save(logs, false, warn) } else { Ok(()) }
     }
 
     /// Commits the job with the rows that it has logged so far.
-    pub(super) fn save(&mut self, logs: &Logs, closed: bool) -> Result<(), Error> {
-        (self.record.logs, self.record.closed) = (logs.sync()?, closed);
+    pub(super) fn save(&mut self, logs: &Logs, closed: bool, warn: Warn) -> Result<(), Error> {
+        self.record.logs = logs.sync()?;
         self.lock.check()?;
+        self.write_views(warn);
+        // A run that stays open writes its views again when its command is repeated.
+        self.record.closed = closed && self.stale.is_empty();
         commit(&self.folder, &*self.job, &self.record)
+    }
+
+    /// Windows cannot replace a file that a spreadsheet holds open. That must cost no checkpoint.
+    fn write_views(&mut self, warn: Warn) {
+        let description = (folder::DESCRIPTION, self.record.description(self.puzzle).into_bytes());
+        for (name, bytes) in self.job.views().into_iter().chain([description]) {
+            match files::replace(&self.folder.join(name), &bytes) {
+                Ok(()) => _ = self.stale.remove(name),
+                Err(error) if self.stale.insert(name) => warn(format!(
+                    "{error}\nthe run goes on without it; if another program has the file open, \
+                     close it, and repeat the command if the run has ended by then"
+                )),
+                Err(_) => {}
+            }
+        }
     }
 }
 
@@ -168,11 +203,7 @@ fn may_be_same(kept: &Path, given: &Path) -> bool {
         || names(given).ends_with(names(kept))
 }
 
-/// The checkpoint goes last, so that the views of a finished run are never out of date.
 fn commit(folder: &Path, job: &dyn Job, record: &Record) -> Result<(), Error> {
-    for (name, bytes) in job.views() {
-        files::replace(&folder.join(name), &bytes)?;
-    }
     files::replace(&folder.join(checkpoint::FILE), &checkpoint::write(record, job))?;
     files::sync_folder(folder);
     Ok(())

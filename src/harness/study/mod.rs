@@ -28,5 +28,5 @@ pub(crate) use setting::{Setting, SettingTable};
 
 /// The files in a study's folder that only `run` may write.
 pub(crate) const FILES: [&str; 2] = [manifest::FILE, collect::FILE];
-/// In a study's folder. Only another report may replace it.
+/// The report in a study's folder.
 pub(crate) const REPORT: &str = "report.html";

@@ -9,6 +9,7 @@ use clap::Args;
 use super::source::example;
 use crate::harness::Puzzles;
 use crate::harness::console;
+use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::files::is_standard;
 use crate::teams::Board;
@@ -45,14 +46,15 @@ impl Score {
         let mut outputs = Vec::new();
         if let Some(path) = &self.csv {
             let others = self.files.iter().chain(&self.out);
-            outputs.push((Output::create(path, others, puzzles)?.for_table()?, score_csv(&boards)));
+            outputs
+                .push((Output::create(path, FileKind::CSV, others, puzzles)?, score_csv(&boards)));
         }
         if let Some(path) = &self.out {
             let [(_, board)] = &boards[..] else {
                 bail!("--out draws one board, and there are {}; give a file of one", boards.len());
             };
             let picture = board_svg(board).into_string().into();
-            outputs.push((Output::create(path, &self.files, puzzles)?, picture));
+            outputs.push((Output::create(path, FileKind::SVG, &self.files, puzzles)?, picture));
         }
         for (mut output, bytes) in outputs {
             output.write_all(&bytes)?;

@@ -8,6 +8,7 @@ use clap::{Args, value_parser};
 
 use super::source::BoardSource;
 use crate::harness::Puzzles;
+use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
@@ -42,7 +43,7 @@ impl Tree {
         let create_csv = || {
             self.csv
                 .as_ref()
-                .map(|path| Output::create(path, &self.source.board, puzzles)?.for_table())
+                .map(|path| Output::create(path, FileKind::CSV, &self.source.board, puzzles))
                 .transpose()
         };
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.

@@ -37,8 +37,8 @@ fn without_locks(lab: &Lab, arguments: &str) -> Child {
     start(lab, ("LOCK_ERRNO", ENOLCK), arguments)
 }
 
-fn endless_training(lab: &Lab) -> Child {
-    let child = without_locks(lab, "train --budget 100 --epochs 100000000 --run run");
+fn endless_training(lab: &Lab, locks: (&str, &str)) -> Child {
+    let child = start(lab, locks, "train --budget 100 --epochs 100000000 --run run");
     let log = lab.path("run/epochs.csv");
     wait_until(|| fs::read_to_string(&log).is_ok_and(|log| log.lines().count() > 2));
     child
@@ -73,7 +73,7 @@ fn a_sync_that_fails_leaves_the_old_output() {
 #[test]
 fn without_locks_a_second_writer_is_refused_even_if_it_has_them() {
     let lab = Lab::new();
-    let first = endless_training(&lab);
+    let first = endless_training(&lab, ("LOCK_ERRNO", ENOLCK));
     let second = end(without_locks(&lab, "train --more 1 --run run")).1;
     let third = end(lab.start("train --more 1 --run run")).1;
     assert_eq!(signal(first, "TERM").0, Some(143));
@@ -82,9 +82,18 @@ fn without_locks_a_second_writer_is_refused_even_if_it_has_them() {
 }
 
 #[test]
+fn where_every_lock_succeeds_a_second_writer_is_still_refused() {
+    let (lab, local_locks) = (Lab::new(), ("LOCK_ERRNO", "none"));
+    let first = endless_training(&lab, local_locks);
+    let second = end(start(&lab, local_locks, "train --more 1 --run run")).1;
+    assert_eq!(signal(first, "TERM").0, Some(143));
+    assert_has(&second, "in use by another rooklab");
+}
+
+#[test]
 fn without_locks_a_suspended_writer_loses_the_run_and_leaves_it_alone() {
     let lab = Lab::new();
-    let first = endless_training(&lab);
+    let first = endless_training(&lab, ("LOCK_ERRNO", ENOLCK));
     kill_process(Pid::from_child(&first), Signal::STOP).unwrap();
     let (success, messages) = end(without_locks(&lab, "train --more 2 --run run"));
     let logged = lab.read("run/results.csv");

@@ -13,6 +13,7 @@ use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::trace;
 use crate::harness::Puzzles;
+use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
 use crate::harness::files::is_standard;
@@ -51,8 +52,8 @@ impl Files {
         }
         let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
         taken.extend(outside.iter().flat_map(|solver| solver.program.files()));
-        let mut create = |path: &Path| {
-            let output = Output::create(path, &taken, puzzles);
+        let mut create = |path: &Path, kind| {
+            let output = Output::create(path, kind, &taken, puzzles);
             taken.push(path.to_owned());
             output
         };
@@ -62,15 +63,18 @@ impl Files {
             let fits = format.check(&selection.problems);
             fits.with_context(|| format!("cannot write {}", path.display()))?;
             let provenance = selection.provenance.clone();
-            files.copy = Some(HardCopy::begin(*format, provenance, create(path)?)?);
+            files.copy = Some(HardCopy::begin(*format, provenance, create(path, format.kind())?)?);
         }
         if let Some(path) = &flags.csv {
             let (epoch, set) = selection.epoch_and_set();
-            files.rows =
-                Some(Rows { writer: begin_csv(create(path)?, RESULTS.header)?, epoch, set });
+            files.rows = Some(Rows {
+                writer: begin_csv(create(path, FileKind::CSV)?, RESULTS.header)?,
+                epoch,
+                set,
+            });
         }
         if let Some(path) = &flags.trace {
-            files.trace = Some(begin_csv(create(path)?, trace::HEADER)?);
+            files.trace = Some(begin_csv(create(path, FileKind::CSV)?, trace::HEADER)?);
         }
         Ok(files)
     }
@@ -114,7 +118,7 @@ struct Rows {
 }
 
 fn begin_csv(out: Output, header: &str) -> anyhow::Result<csv::Writer<Output>> {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out.for_table()?);
+    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     writer.write_record(header.split(','))?;
     Ok(writer)
 }

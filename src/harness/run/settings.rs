@@ -1,14 +1,42 @@
-//! `--param`, and the form that parameters have among a run's settings.
+//! A run's settings as a table, whose keys are the flags that give them.
 
 use clap::Args;
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::Params;
 
+/// The key of an outside solver's command.
+pub(crate) const SOLVER: &str = "solver";
 /// The parameter `rate` is the setting `params.rate`. Its value is the text after `--param rate=`,
 /// because TOML lacks some of JSON's values.
 pub(crate) const PARAM_PREFIX: &str = "params.";
+
+/// A setting as the two words that give it on the command line, not yet quoted.
+pub(crate) fn flag_words(key: &str, value: &toml::Value) -> [String; 2] {
+    match key.strip_prefix(PARAM_PREFIX) {
+        Some(name) => ["--param".to_owned(), format!("{name}={}", flag_value(value))],
+        None => [format!("--{key}"), flag_value(value)],
+    }
+}
+
+/// The settings that a struct of overrides gives, by their keys.
+pub(crate) fn settings_table(overrides: &impl Serialize) -> toml::Table {
+    toml::Table::try_from(overrides).expect("overrides are structs of plain values")
+}
+
+/// A setting as it is typed after its flag.
+pub(crate) fn flag_value(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Array(values) => values.iter().map(flag_value).join(","),
+        toml::Value::Table(table) => {
+            table.iter().map(|(key, value)| format!("{key}:{}", flag_value(value))).join(",")
+        }
+        other => other.to_string(),
+    }
+}
 
 /// A part of a puzzle's overrides, with `#[command(flatten)]` and `#[serde(flatten)]`.
 #[derive(Debug, Clone, Default, Args)]
