@@ -86,6 +86,7 @@ impl RunSpec<'_> {
                     let kept = flag_words(&key, kept).join(" ");
                     differences.push(format!("{kept}, not {}", flag_value(&asked)));
                 }
+                None if job.unused.iter().any(|(unused, _)| *unused == key) => {}
                 None => differences.push(match key.strip_prefix(PARAM_PREFIX) {
                     Some(name) => format!("no --param {name}"),
                     None => format!("no --{key}"),
