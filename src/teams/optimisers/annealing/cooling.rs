@@ -2,10 +2,9 @@
 //!
 //! A run can pause after any step, so its types are stored. They keep the names of version 1 there.
 
-use rand::RngExt;
-use rand_distr::Exp1;
 use serde::{Deserialize, Serialize};
 
+use super::exponential::EXPONENTIAL;
 use super::lines::Lines;
 use super::neighbourhood::{Neighbourhood, Tally};
 use super::pieces::Pieces;
@@ -121,6 +120,7 @@ impl Annealing {
         let cooling = (last - first) / f64::from(self.phase.steps);
         let mut temperature = first + cooling * f64::from(self.done);
         let mut current = fitness.of(&around.tally());
+        let exponential = &*EXPONENTIAL;
         self.done += steps as u32;
         while steps > 0 {
             let batch = around.refresh().min(steps);
@@ -128,7 +128,7 @@ impl Annealing {
             for _ in 0..batch {
                 temperature += cooling;
                 // The Metropolis criterion, as a threshold that is drawn first.
-                let threshold = current - temperature * random.sample::<f64, _>(Exp1);
+                let threshold = current - temperature * exponential.sample(random);
                 let change = around.propose(random);
                 let tally = around.evaluate(change, scorer.count_incremental());
                 let proposed = fitness.of(&tally);

@@ -3,6 +3,7 @@
 
 mod anneal;
 mod cooling;
+mod exponential;
 mod lines;
 mod nearest;
 mod neighbourhood;
