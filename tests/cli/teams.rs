@@ -172,3 +172,25 @@ fn a_front_is_scored_in_its_own_game() {
     lab.write("front.csv", "attacks,weakest,board\n0,0,RQ ./. .\n1,1,RQ GK/. .\n");
     assert_has(&lab.fails("teams score front.csv"), "front.csv:3: row 1 has 'GK'");
 }
+
+#[test]
+fn the_boards_that_commands_print_are_read_back() {
+    let lab = Lab::new();
+    lab.write("board.txt", lab.run("teams random --size 11 --teams 3 --count 20"));
+    let scored = lab.run("teams score board.txt");
+    let coloured =
+        lab.command("teams score board.txt").env("CLICOLOR_FORCE", "1").output().unwrap();
+    assert!(coloured.stdout.contains(&0x1b));
+    for printed in [scored.as_bytes(), &coloured.stdout] {
+        lab.write("printed.txt", printed);
+        assert_eq!(lab.run("teams score printed.txt"), scored);
+    }
+
+    lab.write("tree.txt", lab.run("teams tree --depth 1"));
+    lab.run("teams score tree.txt --csv tree.csv");
+    let attacks: Vec<_> = lab.rows("tree.csv").iter().map(|row| row["attacks"].clone()).collect();
+    assert_eq!(attacks, ["14", "15"]);
+
+    lab.write("evolved.txt", lab.run("teams evolve --size 5 --teams 2 --generations 1"));
+    assert_eq!(lab.run("teams score evolved.txt"), lab.run("teams score runs/teams/best.txt"));
+}

@@ -38,11 +38,13 @@ pub(crate) fn score(Score { attacks, weakest }: Score) -> String {
     format!("{}, weakest team {weakest}", counted(attacks as u64, "attacks"))
 }
 
-/// The board with its x and y along the top and the left.
+/// The board with its x and y along the top and the left. It can be read back as a board file.
 pub(crate) fn diagram(board: &Board) -> String {
     let dim = Style::new().dimmed();
     let columns: Vec<_> = (1..=board.size()).map(|x| format!("{x:>2}")).collect();
-    let mut lines = vec![format!("{dim}   {}{dim:#}\n", columns.join(" "))];
+    let teams = Some(board.teams().len()).filter(|teams| teams != Board::TEAMS.end());
+    let mut lines: Vec<_> = teams.map(|teams| format!("teams: {teams}\n")).into_iter().collect();
+    lines.push(format!("{dim}   {}{dim:#}\n", columns.join(" ")));
     for (row, y) in board.rows().zip(1..) {
         let cell = |cell: &Option<Piece>| cell.map_or_else(|| format!("{dim}--{dim:#}"), coloured);
         lines.push(format!(

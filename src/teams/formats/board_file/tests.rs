@@ -1,3 +1,4 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use crate::teams::Board;
@@ -73,6 +74,44 @@ fn a_number_of_teams_is_never_taken_for_a_title() {
 fn a_board_with_a_misprint_still_resembles_one() {
     assert!(Board::resembles("Week 2\nRQ -- --\n-- GX --\n-- --"));
     assert!(!Board::resembles("attacks,weakest,board\n0,1,RP . ./. . ./. . GP"));
+}
+
+#[test]
+fn boards_of_any_size_and_spelling_may_follow_each_other() {
+    let text = "First\nRQ --\n-- GP\nteams: 3\n\nSecond one\nRQ . .\n. . .\n. . BN\nRP GP/BP .\n";
+    let boards = Board::read_all(text, None).unwrap();
+    let games = boards.iter().map(|board| (board.size(), board.teams().len())).collect_vec();
+    assert_eq!(games, [(2, 5), (3, 3), (2, 3)]);
+}
+
+#[test]
+fn a_fault_is_on_its_line_of_the_whole_file() {
+    let text = "RQ .\n. GP\n\n# next\nRQ .\n. . .\n. . BN\n\nRP GP/BP XX\n";
+    let error = Board::read_all(text, None).unwrap_err();
+    assert_eq!(error.faults().iter().map(|fault| fault.line).collect_vec(), [Some(5), Some(9)]);
+}
+
+#[test]
+fn labels_decide_which_way_up_a_board_is() {
+    let board: Board = "RQ GP ./. . ./. . BN".parse().unwrap();
+    for text in [
+        "  1 2 3\n1 RQ GP .\n2 . . .\n3 . . BN",
+        "0 RQ GP . 0\n1 . . . 1\n2 . . BN 2",
+        "3 . . BN\n2 . . .\n1 RQ GP .\n  1 2 3",
+        "  3 2 1\n1 . GP RQ\n2 . . .\n3 BN . .",
+        "3 RQ GP .\n2 . . .\n1 . . BN\n  a b c",
+        "  A B C\n1 . . BN\n2 . . .\n3 RQ GP .",
+        "1 BN . .\n2 . . .\n3 . GP RQ\n  c b a",
+        "\x1b[2m1\x1b[0m \x1b[31mRQ\x1b[0m GP .\n2 . . .\n3 . . BN",
+    ] {
+        assert_eq!(text.parse().as_ref(), Ok(&board), "{text}");
+        let twice = Board::read_all(&format!("{text}\n{text}"), None);
+        assert_eq!(twice, Ok(vec![board.clone(); 2]), "{text}");
+    }
+    for text in ["1 RQ . .\n3 . . .\n2 . . .", "1 RQ . .\n2 . . .\n. . ."] {
+        assert!(error(text).contains("number every row in order"));
+    }
+    assert!(error("1 RQ . .\n2 . . .\n3 ?? ?? ??").contains("need 3 rows"));
 }
 
 proptest! {

@@ -1,10 +1,71 @@
-//! The lines above a board: its title, and its number of teams.
+//! What one line of a board file can be: a row, the columns' labels, a title or a number of teams.
 
 use itertools::Itertools;
 
-use super::content;
-use crate::input::{Line, quoted, suggestion};
-use crate::teams::{Board, Error};
+use crate::input::{Line, Token, is_space, quoted, suggestion};
+use crate::teams::{Board, Error, Piece};
+
+/// A row's cells, and the number that stands before them if there is one.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub label: Option<usize>,
+    pub cells: Line<'a>,
+}
+
+impl<'a> Row<'a> {
+    /// A `/` ends a row, so a line may hold many.
+    pub(super) fn all_in(line: Line<'a>) -> impl Iterator<Item = Self> {
+        line.text.split('/').map(move |text| {
+            let (first, rest) = text.split_once(is_space).unwrap_or_default();
+            let label = first.parse().ok();
+            // The number may come again on the right.
+            let again = rest.rsplit_once(is_space).filter(|&(_, last)| last == first);
+            let text = if label.is_some() { again.map_or(rest, |(cells, _)| cells) } else { text };
+            Self { label, cells: Line { text, ..line } }
+        })
+    }
+
+    pub(super) fn width(self) -> usize {
+        self.cells.words().count()
+    }
+}
+
+/// A line that names the columns, such as `1 2 3` or `c b a`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Legend {
+    pub is_lettered: bool,
+    pub is_reversed: bool,
+}
+
+impl Legend {
+    pub(super) fn of(line: Line<'_>, size: usize) -> Option<Self> {
+        let place = |word: &str| match *word.as_bytes() {
+            [letter] if letter.is_ascii_alphabetic() => Some(letter.to_ascii_lowercase().into()),
+            _ => word.parse().ok(),
+        };
+        let places: Vec<_> = line.words().take(size + 1).map(place).collect::<Option<_>>()?;
+        let is_reversed = falls(&places).filter(|_| places.len() == size)?;
+        Some(Self { is_lettered: line.text.starts_with(char::is_alphabetic), is_reversed })
+    }
+}
+
+/// Whether `labels` count down rather than up, if they count at all.
+pub(super) fn falls(labels: &[usize]) -> Option<bool> {
+    let steps = || labels.iter().tuple_windows();
+    let is_next = |low: &usize, high: &usize| low.checked_add(1) == Some(*high);
+    let (up, down) = (steps().all(|(a, b)| is_next(a, b)), steps().all(|(a, b)| is_next(b, a)));
+    (up || down).then_some(!up)
+}
+
+pub(super) struct NotACell;
+
+pub(super) fn content(word: &str) -> Result<Option<Piece>, NotACell> {
+    match Token::of(word) {
+        Token::Empty => Ok(None),
+        Token::Letters(letters) => Piece::from_letters(letters).map(Some).ok_or(NotACell),
+        Token::Other => Err(NotACell),
+    }
+}
 
 const NUMBERS: [&str; 4] = ["two", "three", "four", "five"];
 
