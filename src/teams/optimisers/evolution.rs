@@ -39,6 +39,8 @@ pub struct Evolution {
     pub(crate) generation: u64,
     /// The revision that each operator had when the evolution began.
     pub(crate) revisions: BTreeMap<Operator, u32>,
+    /// The same for NSGA-II, if that is its algorithm.
+    pub(crate) nsga2_revision: Option<u32>,
 }
 
 /// What its optimiser remembers between generations.
@@ -126,6 +128,7 @@ impl Evolution {
             memory,
             generation: 0,
             revisions: settings.operators.iter().map(|&it| (it, it.revision())).collect(),
+            nsga2_revision: (settings.algorithm == Algorithm::Nsga2).then_some(nsga2::REVISION),
             search: Search {
                 random: Random::seed_from_u64(settings.seed),
                 scorer: Scorer::new(given, Count::default()),
@@ -206,24 +209,23 @@ impl Evolution {
 
     /// The name and revision of each algorithm and operator that makes its generations.
     pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u32)> {
-        let Settings { algorithm, operators, .. } = self.settings();
-        let nsga2 = (*algorithm == Algorithm::Nsga2).then_some(("nsga2", nsga2::REVISION));
-        operators.iter().map(|operator| (operator.name(), operator.revision())).chain(nsga2)
+        let (settings, nsga2) =
+            (self.settings(), self.nsga2_revision.map(|_| ("nsga2", nsga2::REVISION)));
+        settings.operators.iter().map(|&it| (it.name(), it.revision())).chain(nsga2)
     }
 
-    /// What to tell its user, if it was stored before an operator of its own was revised.
+    /// What to tell its user, if it was stored before its algorithm or an operator was revised.
     ///
-    /// Such an evolution keeps all that it has found, and goes on with the operators as they are now.
+    /// Such an evolution keeps all that it has found, and goes on with them as they are now.
     #[must_use]
     pub fn revision_note(&self) -> Option<String> {
-        let revised = self.revisions.iter().filter(|&(operator, &old)| operator.revision() != old);
+        let first = self.revisions.values().chain(&self.nsga2_revision);
+        let revised = self.revisions().zip(first).filter(|((_, now), first)| now != *first);
         let changes = revised
-            .map(|(operator, old)| {
-                format!("{operator} from revision {old} to {}", operator.revision())
-            })
+            .map(|((name, now), first)| format!("{name} from revision {first} to {now}"))
             .join(", ");
         (!changes.is_empty()).then(|| {
-            format!("this evolution goes on with other operators than it began with: {changes}")
+            format!("this evolution goes on with other algorithms than it began with: {changes}")
         })
     }
 

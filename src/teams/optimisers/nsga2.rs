@@ -4,7 +4,7 @@
 //! win a binary tournament by dominance and then crowding distance, as in pymoo, and the best of
 //! parents and children survive.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use itertools::Itertools;
 use rand::RngExt;
@@ -15,7 +15,7 @@ use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Rando
 use crate::teams::{Board, Kind, Piece, Score};
 
 /// It goes up with every change that gives other boards for the same seed.
-pub(crate) const REVISION: u32 = 1;
+pub(crate) const REVISION: u32 = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Population(Vec<(Score, Board)>);
@@ -85,7 +85,7 @@ impl Population {
     fn tournament(&self, ranks: &[CrowdedRank], random: &mut Random) -> &Board {
         let [a, b] = [(); 2].map(|()| random.random_range(0..self.0.len()));
         let beats = |one: usize, other: usize| self.0[one].0.dominates(self.0[other].0);
-        let b_wins = beats(b, a) || (!beats(a, b) && ranks[b].is_less_crowded_than(ranks[a]));
+        let b_wins = beats(b, a) || (!beats(a, b) && ranks[b].distance > ranks[a].distance);
         &self.0[if b_wins { b } else { a }].1
     }
 
@@ -96,7 +96,7 @@ impl Population {
     fn keep_best(&mut self, places: usize) {
         let ranked = self.crowded_ranks().into_iter().zip(self.0.drain(..));
         self.0 = ranked
-            .sorted_by_key(|&(crowded, _)| crowded)
+            .sorted_by(|(a, _), (b, _)| a.compare(b))
             .take(places)
             .map(|(_, member)| member)
             .collect();
@@ -112,42 +112,42 @@ fn random_board(game: &Board, kinds: &[Kind], random: &mut Random) -> Board {
     })
 }
 
-/// NSGA-II's crowded comparison: the lesser is the better.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default)]
 struct CrowdedRank {
     /// 0 if no score dominates it, 1 if only those of rank 0 do, and so on.
     rank: usize,
-    /// Its crowding distance, times both ranges of its front so as to be a whole number.
-    distance: Reverse<u64>,
+    /// The gaps between its two neighbours on its front, each as a part of that front's range.
+    distance: f64,
 }
 
 impl CrowdedRank {
-    fn is_less_crowded_than(self, other: Self) -> bool {
-        self.distance < other.distance
+    /// NSGA-II's crowded comparison: the lesser is the better.
+    fn compare(&self, other: &Self) -> Ordering {
+        self.rank.cmp(&other.rank).then(other.distance.total_cmp(&self.distance))
     }
 }
 
 /// The crowded rank of each score among all.
 fn crowded_ranks(scores: &[Score]) -> Vec<CrowdedRank> {
-    let mut ranks = vec![CrowdedRank { rank: 0, distance: Reverse(0) }; scores.len()];
+    let mut ranks = vec![CrowdedRank::default(); scores.len()];
     for (rank, front) in fronts(scores).into_iter().enumerate() {
         let gaps = |low: usize, high: usize| {
             let (low, high) = (scores[front[low]], scores[front[high]]);
-            (
-                (high.attacks - low.attacks) as u64,
-                u64::from(high.weakest.quarters() - low.weakest.quarters()),
-            )
+            ((high.attacks - low.attacks) as f64, high.weakest.points() - low.weakest.points())
         };
         let last = front.len() - 1;
         let (attack_range, value_range) = gaps(0, last);
         for (place, &member) in front.iter().enumerate() {
             let distance = if place == 0 || place == last {
-                u64::MAX
-            } else {
+                f64::INFINITY
+            } else if attack_range > 0.0 {
+                // One division of exact numbers keeps equal distances equal.
                 let (attacks, value) = gaps(place - 1, place + 1);
-                attacks * value_range + value * attack_range
+                (attacks * value_range + value * attack_range) / (attack_range * value_range)
+            } else {
+                0.0
             };
-            ranks[member] = CrowdedRank { rank, distance: Reverse(distance) };
+            ranks[member] = CrowdedRank { rank, distance };
         }
     }
     ranks
@@ -189,8 +189,18 @@ mod tests {
         // The distances are 2/10 + 60/100, 4/10 + 20/100 and 8/10 + 40/100.
         let ranks =
             crowded_ranks(&scores(&[(2, 60), (0, 0), (5, 70), (3, 10), (1, 50), (10, 100)]));
-        let best_first = (0..6).sorted_by_key(|&at| ranks[at]).collect_vec();
+        let best_first = (0..6).sorted_by(|&a, &b| ranks[a].compare(&ranks[b])).collect_vec();
         assert_eq!(best_first, [1, 5, 2, 4, 0, 3]);
+    }
+
+    /// pymoo gives half of each distance, as it takes the mean over the objectives.
+    #[test]
+    fn distances_are_pymoos_on_fronts_of_any_extent() {
+        let wide = [(0, 1000), (100, 2000), (110, 2100), (120, 2200), (400, 5000)];
+        let (narrow, one_point) = ([(11, 1), (12, 2), (13, 3)], [(500, 0); 3]);
+        let ranks = crowded_ranks(&scores(&[&wide[..], &narrow, &one_point].concat()));
+        let inner = [1, 2, 3, 6, 9].map(|at| (ranks[at].rank, ranks[at].distance / 2.0));
+        assert_eq!(inner, [(0, 0.275), (0, 0.05), (0, 0.725), (1, 1.0), (2, 0.0)]);
     }
 
     proptest! {

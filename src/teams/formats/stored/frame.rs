@@ -81,6 +81,8 @@ pub(super) struct StateV2<'a> {
 pub(super) struct StateV3 {
     /// For each of the user's operators.
     pub standings: Vec<Standing>,
+    /// The one that NSGA-II had when it began.
+    pub nsga2_revision: Option<u32>,
 }
 
 /// A struct whose derived `Deserialize` serves only the formats that name their fields.

@@ -52,9 +52,10 @@ fn store_settings(settings: &Settings) -> frame::Settings {
     let Settings { start, pieces, operators, seed, algorithm, population, weights, custom } =
         settings.clone();
     let weighted = |&name| (String::from(name), weights.0.get(&AnyOperator::Custom(name)).copied());
-    let v3 = (!custom.is_empty()).then(|| custom.iter().map(weighted).collect());
+    let is_v3 = !custom.is_empty() || algorithm == Algorithm::Nsga2;
+    let v3 = is_v3.then(|| custom.iter().map(weighted).collect());
     frame::Settings {
-        start: StoredBoard::from(&start).with_version(if v3.is_some() { 3 } else { 2 }),
+        start: StoredBoard::from(&start).with_version(if is_v3 { 3 } else { 2 }),
         pieces,
         operators,
         seed,
@@ -115,7 +116,10 @@ fn store(evolution: &Evolution) -> State<'_> {
             population,
             scaled: scaled.into_iter().map(|scaled| (scaled.attacks, scaled.board)).collect(),
         }),
-        v3: settings.v3.is_some().then(|| StateV3 { standings: standings.collect() }),
+        v3: settings.v3.is_some().then(|| StateV3 {
+            standings: standings.collect(),
+            nsga2_revision: evolution.nsga2_revision,
+        }),
         settings,
     }
 }
@@ -142,14 +146,18 @@ fn load(stored: State) -> Result<Evolution, String> {
             Memory::Nsga2(Population::new(v2.population.into_iter().map(Cow::into_owned)))
         }
     };
+    let StateV3 { standings, nsga2_revision } = stored.v3.unwrap_or_else(|| StateV3 {
+        standings: Vec::new(),
+        nsga2_revision: (settings.algorithm == Algorithm::Nsga2).then_some(1),
+    });
     let ours = experience.0.into_iter().map(|(operator, standing)| (operator.into(), standing));
     let custom = settings.custom.iter().map(|name| AnyOperator::Custom(name));
-    let custom = custom.zip(stored.v3.into_iter().flat_map(|v3| v3.standings));
-    let selection = OperatorSelection(ours.chain(custom).collect());
+    let selection = OperatorSelection(ours.chain(custom.zip(standings)).collect());
     let count = Count { whole: v2.whole_evaluations, incremental: v2.incremental_evaluations };
     let search =
         Search { scorer: Scorer::new(population.front, count), settings, random, selection };
-    let evolution = Evolution { search, memory, generation, revisions: v2.revisions };
+    let evolution =
+        Evolution { search, memory, generation, revisions: v2.revisions, nsga2_revision };
     evolution.check().map_err(|error| error.to_string())?;
     Ok(evolution)
 }

@@ -83,6 +83,18 @@ fn all_that_version_2_adds_is_stored() {
 }
 
 #[test]
+fn an_nsga2_of_version_2_goes_on_with_a_note() {
+    let evolution =
+        Evolution::new(Settings::new(Board::example()).with_algorithm(Algorithm::Nsga2));
+    let mut stored = json!(evolution.unwrap());
+    assert_eq!(Evolution::deserialize(&stored).unwrap().revision_note(), None);
+    (stored["v3"], stored["settings"]["v3"]) = (Value::Null, Value::Null);
+    stored["settings"]["start"]["cells"][64] = json!(2);
+    let note = round_trip(&Evolution::deserialize(&stored).unwrap()).revision_note().unwrap();
+    assert!(note.ends_with("nsga2 from revision 1 to 2"), "{note}");
+}
+
+#[test]
 fn a_users_operators_are_stored_with_their_weights_and_records() {
     let mut settings = Settings::new(Board::example());
     let operators = [Operator::Move.into(), AnyOperator::Custom("a"), AnyOperator::Custom("b")];
