@@ -9,11 +9,12 @@ GENERATIONS = 500
 GENERATIONS_BETWEEN_LOOKS = 20
 
 # Queens in each army, by the number of armies and the size. Two armies are OEIS A250000 and three
-# A328283. Five on 20x20 are from A. O'Dwyer's "Discrete Peaceful Encampments, with tables", and on
-# 25x25 from this project.
+# A328283. Five on 18x18 and 20x20 are from A. O'Dwyer's "Discrete Peaceful Encampments, with
+# tables", and on 25x25 from this project.
 BEST_KNOWN = {
     2: {size: 7 * size**2 // 48 for size in range(2, 65)} | {5: 4, 9: 12},
-    3: dict(enumerate([1, 2, 3, 4, 5, 7, 8, 10, 12, 14], start=5)) | {30: 64},
+    3: dict(enumerate([1, 2, 3, 4, 5, 7, 8, 10, 12, 14], start=5))
+    | {size: 718 * size**2 // 10_000 for size in range(15, 31)},
     5: {18: 12, 20: 16, 25: 25},
 }
 

@@ -109,7 +109,8 @@ impl Operator {
     #[must_use]
     pub const fn revision(self) -> u32 {
         match self {
-            Self::Anneal | Self::Pacify => 2,
+            Self::Anneal => 2,
+            Self::Pacify => 3,
             _ => 1,
         }
     }

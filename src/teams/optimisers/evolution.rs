@@ -127,7 +127,11 @@ impl Evolution {
         Ok(Self {
             memory,
             generation: 0,
-            revisions: settings.operators.iter().map(|&it| (it, it.revision())).collect(),
+            revisions: settings
+                .operators
+                .iter()
+                .map(|&it| (it, settings.revision_of(it)))
+                .collect(),
             nsga2_revision: (settings.algorithm == Algorithm::Nsga2).then_some(nsga2::REVISION),
             search: Search {
                 random: Random::seed_from_u64(settings.seed),
@@ -211,7 +215,7 @@ impl Evolution {
     pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u32)> {
         let (settings, nsga2) =
             (self.settings(), self.nsga2_revision.map(|_| ("nsga2", nsga2::REVISION)));
-        settings.operators.iter().map(|&it| (it.name(), it.revision())).chain(nsga2)
+        settings.operators.iter().map(|&it| (it.name(), settings.revision_of(it))).chain(nsga2)
     }
 
     /// What to tell its user, if it was stored before its algorithm or an operator was revised.

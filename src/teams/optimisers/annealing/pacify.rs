@@ -17,11 +17,7 @@ const FROM_LATTICE: f64 = 0.1;
 const HOTTEST_SIZE: usize = 24;
 
 pub(super) fn plan(planner: &mut Planner) -> Annealing {
-    if planner.settings.pieces.iter().eq(&[Kind::Queen]) {
-        on_lines(planner)
-    } else {
-        on_territories(planner)
-    }
+    if planner.settings.has_only_queens() { on_lines(planner) } else { on_territories(planner) }
 }
 
 fn on_territories(planner: &mut Planner) -> Annealing {
@@ -51,15 +47,21 @@ fn on_lines(planner: &mut Planner) -> Annealing {
     });
     // A start that has a pattern must not melt.
     let heat = if known.is_some() { 0.02..=0.06 } else { 0.05..=0.1 };
-    let softness = planner.per_side(0.2..=2.0).ceil() as u16;
-    let phase = Phase {
+    // There are about six lines for each square of the side.
+    let (sweep, last) = (6 * game.size(), planner.part(0.2));
+    let phase = |softness, first, steps| Phase {
         space: Space::Lines,
         scalarisation: Scalarisation { allowance: 0, penalty: 0, softness },
-        temperatures: [planner.per_side(heat), planner.part(0.2)],
-        // There are about six lines for each square of the side.
-        steps: planner.steps(200.0..=600.0, 6 * game.size()),
+        temperatures: [first, last],
+        steps,
     };
-    Annealing::new(known.unwrap_or_else(|| game.cleared()), phase, None)
+    // So soft a minimum is nearly the sum of the armies, which finds the layout.
+    let softness = planner.per_side(0.2..=2.0).ceil() as u16;
+    let layout = phase(softness, planner.per_side(heat), planner.steps(200.0..=600.0, sweep));
+    // A harder one then evens the armies out, just warm enough for borders to move.
+    let softness = planner.quarters(3.0..=10.0);
+    let balance = phase(softness, planner.worth(0.28..=0.4), planner.steps(300.0..=800.0, sweep));
+    Annealing::new(known.unwrap_or_else(|| game.cleared()), layout, Some(balance))
 }
 
 /// A board with about so many attacks from the front or from another size, unless a fresh one is due.
