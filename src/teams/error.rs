@@ -31,7 +31,7 @@ pub enum Error {
         teams: usize,
     },
     /// A random board with too few pieces for its teams, or too many for its squares.
-    #[error("{pieces} pieces will not do: {teams} teams need at least {teams}, and {size}×{size} holds at most {}", size * size)]
+    #[error("cannot place {pieces} pieces: {teams} teams need at least {teams}, and {size}×{size} holds at most {}", size * size)]
     PieceCount {
         /// The number asked for.
         pieces: usize,
@@ -85,7 +85,9 @@ pub enum Error {
     #[error("{0}")]
     Weight(String),
     /// An evolution that would stay on an empty board for ever.
-    #[error("the board is empty and no operator places pieces; add place, anneal or pacify")]
+    #[error(
+        "the board is empty and no operator places pieces; add place, anneal or pacify to the operators"
+    )]
     NothingPlaces,
     /// An evolution that starts with a piece which its game excludes.
     #[error("the board has a {0}, which is not among the pieces allowed")]

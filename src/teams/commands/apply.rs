@@ -7,7 +7,7 @@ use super::source::BoardSource;
 use crate::harness::console;
 use crate::teams::Operation;
 
-/// Apply crossovers and deletions by hand, and print the new board file
+/// Apply crossovers and deletions to a board, and print the result as a board file
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

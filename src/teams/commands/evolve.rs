@@ -13,8 +13,16 @@ use crate::teams::optimisers::Variations;
 use crate::teams::runs::{EvolutionConfig, EvolutionJob, EvolutionOverrides, PROFILE, read_board};
 use crate::teams::views::evolution::results;
 
-/// Evolve the Pareto front of few attacks and a strong weakest team
+const SOLVER: &str = "Let this program do the search, such as \"python3 pymoo_nsga2.py\", which \
+                      `rooklab examples` writes";
+const PARAM: &str =
+    "A parameter for --solver, such as rate=0.1; the value is JSON or text; repeatable";
+const FROM: &str = "Start a new run with the front and settings of RUN; repeat it to merge fronts";
+
+/// Search for the boards that best trade few attacks against a strong weakest team
 #[derive(Args)]
+#[command(mut_arg("solver", |flag| flag.help(SOLVER)), mut_arg("param", |flag| flag.help(PARAM)))]
+#[command(mut_arg("from", |flag| flag.help(FROM)))]
 #[command(mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
   rooklab teams evolve
@@ -27,10 +35,10 @@ pub(crate) struct Evolve {
     /// The board to start from; - is standard input [default: the example board]
     #[arg(conflicts_with = "size")]
     board: Option<PathBuf>,
-    /// The generations that the run is to have in all [default: 500]
+    /// Stop when the run has N generations in total [default: 500]
     #[arg(id = "total", long = "generations", value_name = "N")]
     generations: Option<u32>,
-    /// The evaluations that the run is to have in all; it finishes the generation that reaches them
+    /// Stop at the end of the generation in which the run has scored N boards in total
     #[arg(long, value_name = "N", conflicts_with_all = ["total", "more"])]
     evaluations: Option<u64>,
     #[command(flatten)]
@@ -50,7 +58,8 @@ impl Evolve {
             console::print_coloured(&results(job.evolution()))?;
             ensure!(
                 !job.progress().has_failed(),
-                "the solver failed, and its front is saved; the same command starts it again"
+                "the solver failed, and the front that it reached is saved; mend it, then repeat \
+                 this command to start it again"
             );
             Ok(())
         })

@@ -17,7 +17,7 @@ use crate::teams::runs::{read_boards, score_csv, team_count};
 use crate::teams::views::board::{scored, scores};
 use crate::teams::views::svg::board_svg;
 
-/// Show a board, each team's value and the attacking pairs; or a row for each of several boards
+/// Show a board's attacks and its teams' values, or compare several boards
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -26,13 +26,13 @@ Examples:
   rooklab teams score runs/teams/front.csv runs/teams/best.txt --csv scores.csv
   rooklab teams apply --op v3 | rooklab teams score - --csv -")]
 pub(crate) struct Score {
-    /// Files of one board or more, or a run's front.csv; - is standard input [default: the example board]
+    /// Files that hold one or more boards, or a run's front.csv; - is standard input [default: the example board]
     #[arg(value_name = "BOARD")]
     files: Vec<PathBuf>,
     /// The number of teams, 2 to 5 [default: that of the board, else 5]
     #[arg(long, value_name = "K", value_parser = team_count())]
     teams: Option<usize>,
-    /// Write a row for each board; - is standard output
+    /// Write the scores as CSV, a row for each board; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Draw the board and its attacks
@@ -51,7 +51,10 @@ impl Score {
         }
         if let Some(path) = &self.out {
             let [(_, board)] = &boards[..] else {
-                bail!("--out draws one board, and there are {}; give a file of one", boards.len());
+                bail!(
+                    "--out draws one board, and there are {}; name a file that holds one",
+                    boards.len()
+                );
             };
             let picture = board_svg(board).into_string().into();
             outputs.push((Output::create(path, FileKind::SVG, &self.files, puzzles)?, picture));

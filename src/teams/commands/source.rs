@@ -30,6 +30,10 @@ impl BoardSource {
 /// The board of a command that is given none.
 pub(super) fn example(teams: Option<usize>) -> anyhow::Result<Board> {
     let Some(teams) = teams else { return Ok(Board::example()) };
-    let refusal = |_| anyhow!("the example board has five teams; for {teams}, name a board file");
+    let refusal = |_| {
+        anyhow!(
+            "the example board has five teams; for {teams} teams, name a board file of your own"
+        )
+    };
     Board::example().with_teams(teams).map_err(refusal)
 }

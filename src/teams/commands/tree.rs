@@ -24,13 +24,13 @@ Examples:
 pub(crate) struct Tree {
     #[command(flatten)]
     source: BoardSource,
-    /// The last level
+    /// The number of operations to search to
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     depth: u32,
     /// Refuse a tree that could need more memory than this
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..))]
     memory: u32,
-    /// Write a row for each point of each level's front; - is standard output
+    /// Write each level's Pareto front as CSV; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 }

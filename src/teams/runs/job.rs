@@ -108,7 +108,8 @@ impl Job for EvolutionJob {
         let Self { evolution, optimiser } = self;
         let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
             evolution.generation();
-        let peace = weakest_at_zero.map_or_else(String::new, |value| format!(", {value} at peace"));
+        let peace =
+            weakest_at_zero.map(|value| format!(", {value} with no attack")).unwrap_or_default();
         Progress {
             completed: optimiser
                 .has_begun(evolution)

@@ -42,9 +42,11 @@ pub(crate) const PROFILE: Profile = Profile {
 impl From<teams::Error> for Error {
     fn from(error: teams::Error) -> Self {
         match error {
-            teams::Error::NothingPlaces | teams::Error::NothingAllowed => {
-                Self::refused(error, Blame::Settings)
-            }
+            teams::Error::NothingPlaces => Self::refused(error, Blame::Settings),
+            teams::Error::NothingAllowed => Self::refused(
+                format!("{error}; allow a piece, and give an operator a weight above 0"),
+                Blame::Settings,
+            ),
             teams::Error::NotForAlgorithm { .. } => Self::refused(
                 format!("{error}; leave it out of the operators"),
                 Blame::Setting("operators"),

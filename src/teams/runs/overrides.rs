@@ -23,18 +23,18 @@ pub(crate) struct EvolutionOverrides {
     /// The number of teams, 2 to 5 [default: that of the board, else 5]
     #[arg(long, value_name = "K", value_parser = team_count())]
     pub teams: Option<usize>,
-    /// The kinds of piece allowed, with commas between [default: all]
+    /// The kinds of piece allowed, separated by commas [default: all]
     #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = choice::<Kind>())]
     #[serde(serialize_with = "as_set")]
     pieces: Option<Vec<Kind>>,
     /// anneal is multi-start simulated annealing with a Pareto archive; nsga2 is NSGA-II [default: anneal]
     #[arg(long, help_heading = "Search", value_name = "NAME", value_parser = choice::<Algorithm>())]
     algorithm: Option<Algorithm>,
-    /// The operators to use, with commas between [default: all built-in ones that the algorithm can use]
+    /// The operators to use, separated by commas [default: all built-in ones that the algorithm can use]
     #[arg(long, help_heading = "Search", value_name = "NAMES", value_delimiter = ',', value_parser = operator(&Variations::default()))]
     #[serde(serialize_with = "as_set")]
     operators: Option<Vec<AnyOperator>>,
-    /// The boards in nsga2's population, and its children in each generation [default: 100]
+    /// The size of nsga2's population, which has as many children in each generation [default: 100]
     #[arg(long, help_heading = "Search", value_name = "N", value_parser = within(Settings::POPULATIONS))]
     population: Option<usize>,
     #[arg(long, help_heading = "Search", value_name = "NAME=WEIGHT,...", help = weights_help())]
@@ -63,7 +63,7 @@ impl EvolutionOverrides {
         let teams = self.teams.unwrap_or(board.unwrap_or(&settings.start).teams().len());
         settings.start = match (board, self.size) {
             (Some(_), Some(_)) => {
-                let cause = "a size stands for an empty board; give a board or a size, not both";
+                let cause = "a size starts from an empty board, so it cannot go with a board file; leave one of them out";
                 return Err(Error::refused(cause, Blame::Inputs));
             }
             (None, Some(size)) => Board::empty(size, teams)?,
@@ -152,7 +152,7 @@ fn weights_help() -> String {
     let heavy = Operator::DEFAULT.iter().filter(|operator| operator.anneals());
     let heavy = heavy.map(|operator| format!("{operator}={}", operator.weight())).join(",");
     format!(
-        "Fix the operators' shares, as in delete=2,place=0.5; one that is not named keeps its weight: {heavy}, the others 1"
+        "Give the operators fixed shares of the work, as in delete=2,place=0.5 [default for those not named: {heavy}, the others 1]"
     )
 }
 

@@ -15,7 +15,9 @@ const MOST_ROWS: usize = 40;
 pub(crate) fn results(evolution: &Evolution) -> String {
     let best = evolution.best_peaceful().map_or_else(
         || "No board without an attack has been found.\n".to_owned(),
-        |board| format!("Best peaceful board: {}\n{}", score(board.score()), diagram(board)),
+        |board| {
+            format!("Best board without an attack: {}\n{}", score(board.score()), diagram(board))
+        },
     );
     let operators = evolution.records().next().map(|_| operators(evolution));
     operators.into_iter().chain([front(evolution), totals(evolution), best]).join("\n")
@@ -48,7 +50,7 @@ fn front(evolution: &Evolution) -> String {
     if stride == 1 {
         table
     } else {
-        format!("{table}(one point in {stride}; front.csv has them all)\n")
+        format!("{table}(This table shows one point in {stride}; front.csv has them all.)\n")
     }
 }
 
