@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use crate::endgame::agents::AgentKind;
 use crate::endgame::runs::TrainingJob;
-use crate::endgame::{Endgame, Experience, Heuristic, SearchStrategy};
+use crate::endgame::{Agent, Endgame, Experience, Heuristic, SearchStrategy};
 use crate::harness::cli::CommandLine;
 use crate::harness::run::Saved;
 use crate::harness::{LoadError, Puzzle, Puzzles};
@@ -76,6 +77,16 @@ impl Lab {
         self
     }
 
+    /// Adds an agent, for `--strategy` and experiment files.
+    ///
+    /// # Panics
+    /// If its name is taken, or is not made of small letters, digits and hyphens.
+    #[must_use]
+    pub fn agent<A: Agent>(mut self) -> Self {
+        self.endgame.components.add_agent(AgentKind::of::<A>());
+        self
+    }
+
     /// Adds an operator of teams, for `--operators`, `--weights` and experiment files.
     ///
     /// # Panics
@@ -114,7 +125,7 @@ pub(crate) fn built_in() -> Puzzles {
 /// If there is no such run, or it is damaged, of another puzzle, or from a newer version.
 pub fn load_experience(run: impl AsRef<Path>) -> Result<Experience, LoadError> {
     let job = Saved::open(run.as_ref(), built_in()).and_then(|saved| saved.job());
-    job.map(TrainingJob::into_experience).map_err(LoadError::new)
+    job.map(|job: TrainingJob| job.to_experience()).map_err(LoadError::new)
 }
 
 #[cfg(test)]

@@ -91,6 +91,8 @@ fn imports_point_from_commands_to_views_to_runs_to_the_core() {
                 "mod.rs" | "puzzle.rs" | "commands" => &[],
                 "views" => &["commands"],
                 "runs" => &["commands", "views"],
+                // An outside solver is a process, which the harness starts.
+                _ if source.path.contains("/agents/outside") => &["commands", "views", "runs"],
                 _ => &["commands", "views", "runs", "harness", "clap", "fs", "path", "process"],
             });
         }
@@ -98,15 +100,25 @@ fn imports_point_from_commands_to_views_to_runs_to_the_core() {
 }
 
 #[test]
-fn search_and_learning_never_reach_the_tablebase() {
+fn search_and_agents_never_reach_the_tablebase() {
     // The perfect defender plays by it, graded problems are drawn by it, and results are measured
     // against it. Any other part of the core, present or future, must do without.
     let entitled = ["rules", "error.rs", "formats", "mod.rs"];
     let outside_the_core = ["runs", "views", "commands", "puzzle.rs"];
     let mut sources = Source::all_in("endgame");
     sources.retain(|it| !entitled.contains(&it.layer()) && !outside_the_core.contains(&it.layer()));
-    assert!(["search", "learning"].iter().all(|part| sources.iter().any(|it| it.layer() == *part)));
+    assert!(["search", "agents"].iter().all(|part| sources.iter().any(|it| it.layer() == *part)));
     for source in sources {
         source.assert_imports_none_of(&["Tablebase", "tablebase", "Sampler", "referee"]);
+    }
+}
+
+#[test]
+fn agents_reach_the_rules_only_through_their_environment() {
+    // The library's `Training` is no agent, and has a game just to lend to its solver.
+    let mut sources = Source::all_in("endgame/agents");
+    sources.retain(|source| !source.path.ends_with("training.rs"));
+    for source in sources {
+        source.assert_imports_none_of(&["Game", "Solver", "Surroundings"]);
     }
 }

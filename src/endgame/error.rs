@@ -55,6 +55,12 @@ pub enum Error {
         /// The value that was given.
         found: String,
     },
+    /// A parameter of an agent is unknown, or has a value that the agent cannot use.
+    #[error("{0}")]
+    Parameter(String),
+    /// An agent or an outside solver has broken down.
+    #[error("{0}")]
+    Agent(String),
 }
 
 impl Error {

@@ -112,7 +112,7 @@ fn a_model_for_another_heuristic_or_other_features_needs_training_and_the_table_
         assert_has(&summary, "52 positions generated");
         assert_has(&warning, "needs training again");
         assert_has(&lab.exits(0, "train --run run --more 1").1, "needs training again");
-        assert_eq!(lab.exits(0, "solve --experience run").1, "");
+        assert!(!lab.exits(0, "solve --experience run").1.contains("warning"));
         assert!(!load_experience(lab.path("run")).unwrap().needs_retraining(&BoxHeuristic));
     }
 }

@@ -99,7 +99,7 @@ pub(crate) fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
 
-/// Sends the signal `INT`, `TERM` or `KILL`, and returns the exit code and standard error.
+/// Sends the signal `INT`, `TERM`, `CONT` or `KILL`, and returns the exit code and standard error.
 #[cfg(unix)]
 pub(crate) fn signal(child: Child, name: &str) -> (Option<i32>, String) {
     use rustix::process::{Pid, Signal, kill_process};
@@ -107,6 +107,7 @@ pub(crate) fn signal(child: Child, name: &str) -> (Option<i32>, String) {
     let signal = match name {
         "INT" => Signal::INT,
         "TERM" => Signal::TERM,
+        "CONT" => Signal::CONT,
         "KILL" => Signal::KILL,
         _ => panic!("no test sends {name}"),
     };

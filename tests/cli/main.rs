@@ -1,5 +1,6 @@
 //! Tests that drive the real binary, each in a folder of its own.
 
+mod agents;
 mod check;
 mod compare;
 mod compare_files;

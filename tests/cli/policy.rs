@@ -22,16 +22,24 @@ fn practice_makes_unseen_problems_cheap() {
         "train --strategy policy --learner model --random 5 --test-random 40 --size 5 \
          --practice 60000 --epochs 1 --budget 100 --run run",
     );
-    let [_, before, learning, after] = &lab.rows("run/epochs.csv")[..] else { panic!() };
+    let [_, before, _, after] = &lab.rows("run/epochs.csv")[..] else { panic!() };
     assert!(number(before, "optimal") < 10.0, "{before:?}");
     assert_eq!(after["solved"], "40");
     assert!(
         number(after, "optimal") >= 32.0 && number(after, "mean_generated") < 15.0,
         "{after:?}"
     );
-    // Up to ten tries a sample at first, and each is counted.
-    assert!((500_000.0..=600_000.0).contains(&number(learning, "learning_generated")));
     assert_eq!(after["table_size"], "0");
+}
+
+/// Early samples try twice as many moves as `tries`, and no position has fewer than four.
+#[test]
+fn each_try_of_each_sample_is_counted() {
+    let lab = Lab::new();
+    lab.run(&format!("{BRIEFLY} --learner model --param tries=2 --epochs 2 --run run"));
+    let costs =
+        lab.rows("run/epochs.csv").into_iter().map(|row| number(&row, "learning_generated"));
+    assert_eq!(costs.collect::<Vec<_>>(), [0.0, 1500.0 * 4.0, 1500.0 * 4.0]);
 }
 
 #[test]

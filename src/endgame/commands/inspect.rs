@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, FromArgMatches};
 
+use crate::endgame::agents::AgentState;
 use crate::endgame::runs::{Analysis, TrainingJob};
 use crate::endgame::views::svg::analysis::Picture;
 use crate::endgame::views::{curve, experience, ranking};
-use crate::endgame::{ProblemFile, Rules};
+use crate::endgame::{Experience, ProblemFile, Rules};
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::{self, table};
@@ -44,9 +45,26 @@ pub(crate) fn inspect(inspection: Inspection) -> anyhow::Result<String> {
     if let Some(fen) = fen {
         return analyse(saved, &job, fen, out, puzzles);
     }
-    csv.map_or(Ok(()), |csv| experience::write_csv(job.training().experience(), csv))?;
+    if let Some(csv) = csv {
+        experience::write_csv(built_in(saved, &job.state(), "--csv writes the table")?, csv)?;
+    }
     let facts = table::facts(text::facts(saved, &job).into_iter().chain(experience::facts(&job)));
-    Ok(format!("{facts}\n{}", curve::curve(job.curve())))
+    Ok(format!("{facts}\n{}", curve::curve(&job)))
+}
+
+/// The experience, for a flag that `needs` a built-in agent.
+fn built_in<'a>(
+    saved: &Saved,
+    state: &'a AgentState,
+    needs: &str,
+) -> anyhow::Result<&'a Experience> {
+    state.experience().with_context(|| {
+        let run = saved.path().display();
+        format!(
+            "{needs} of a built-in agent, but {run} holds the state of another, which rooklab \
+             cannot read; its results are in results.csv and epochs.csv"
+        )
+    })
 }
 
 fn analyse(
@@ -58,15 +76,16 @@ fn analyse(
 ) -> anyhow::Result<String> {
     let problems = Text { name: "--fen".into(), content: fen }.parse::<ProblemFile>()?.problems;
     ensure!(problems.len() == 1, "--fen takes one position, not {}", problems.len());
-    let (position, known) = (problems[0].position, job.training().experience());
-    let rules = Rules { size: position.size(), ..known.rules() };
-    let benchmark = (known.check_rules(rules).map_err(Error::from))
-        .and_then(|()| job.benchmark_on(rules.size))
-        .map_err(|error| error.within(saved.path()))?;
+    let (position, state) = (problems[0].position, job.state());
+    let rules = Rules { size: position.size(), ..job.rules() };
+    let known = built_in(saved, &state, "--fen shows the estimates")?;
+    let within = |error: Error| error.within(saved.path());
+    known.check_rules(rules).map_err(|error| within(error.into()))?;
+    let contestant = job.contestant(problems.into(), true).map_err(within)?;
     let run = saved.path().to_owned();
     let out = out.map(|path| Output::create(&path, FileKind::SVG, [&run], puzzles)).transpose()?;
 
-    let analysis = Analysis::new(&benchmark, rules.size);
+    let analysis = Analysis::new(&contestant, rules.size)?;
     let (judgement, moves) = (analysis.judge(position), &analysis.ranked_moves(position));
     let prints = !out.as_ref().is_some_and(Output::is_standard);
     if let Some(mut out) = out {

@@ -1,21 +1,23 @@
 //! Which problems to solve and how, for `solve` and `watch`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::bail;
 use clap::Args;
 
+use crate::endgame::agents::{self, AgentState};
 use crate::endgame::runs::{
-    Algorithms, AnswerKey, Benchmark, Briefing, Components, Outside, ProblemReader, RulesOverrides,
-    SearchOverrides, Set, TrainingJob,
+    AgentConfig, Components, Contestant, ProblemReader, RulesOverrides, SearchOverrides, Set,
+    TrainingJob, TrainingOverrides, concerns_solvers,
 };
 use crate::endgame::views::experience::provenance;
-use crate::endgame::{Experience, Learner, Problem, ProblemFile, Rules, SearchSettings, Strategy};
-use crate::harness::console;
+use crate::endgame::{Experience, Learner, Problem, ProblemFile, Rules};
 use crate::harness::files::Text;
-use crate::harness::run::{Job, Saved, settings_table};
+use crate::harness::numbers::{counted, grouped};
+use crate::harness::run::{Description, Job, ParamFlags, Saved, settings_table};
 use crate::harness::solver::{Program, Solver};
-use crate::harness::{Error, Puzzles};
+use crate::harness::{Error, Puzzles, console};
 use crate::input::{quoted, suggestion};
 
 #[derive(Args)]
@@ -36,18 +38,24 @@ pub(crate) struct SelectionFlags {
     #[command(flatten)]
     search: SearchOverrides,
     #[command(flatten)]
+    params: ParamFlags,
+    #[command(flatten)]
     rules: RulesOverrides,
 }
 
-/// At least one problem, and all that is needed to solve them.
+/// At least one problem, and the agent that is to solve them.
 pub(crate) struct Selection {
-    pub problems: Vec<Problem>,
+    pub contestant: Contestant,
     /// Which experience is used, and what it cost to train.
     pub provenance: Option<String>,
-    run: Option<TrainingJob>,
-    rules: Rules,
-    settings: SearchSettings,
-    algorithms: Algorithms,
+    /// Those of its CSV rows: `train` if the experience was trained on every problem.
+    pub epoch_and_set: (u32, Set),
+}
+
+impl Selection {
+    pub(crate) fn problems(&self) -> &[Problem] {
+        &self.contestant.task.problems
+    }
 }
 
 impl SelectionFlags {
@@ -56,81 +64,51 @@ impl SelectionFlags {
         self.file.iter().chain(&self.experience)
     }
 
+    /// With an outside `solver` in place of the strategy, if one is given.
     pub(crate) fn resolve(
         &self,
+        solver: Option<&Program>,
         components: &Components,
         puzzles: Puzzles,
     ) -> anyhow::Result<Selection> {
-        let problems = self.problems()?;
-        let Some(path) = &self.experience else {
-            let (rules, settings) =
-                (self.rules.over(Rules::default()), self.search.over(SearchSettings::default()));
-            let algorithms = self.search.algorithms(&Algorithms::default(), components);
-            warn_of_no_network(settings, None);
-            return Ok(Selection {
-                problems,
-                provenance: None,
-                run: None,
-                rules,
-                settings,
-                algorithms,
-            });
+        let problems: Arc<[Problem]> = self.problems()?.into();
+        let overrides =
+            TrainingOverrides::of_search(self.search.clone(), self.params.clone(), self.rules);
+        let given = settings_table(&overrides);
+        if solver.is_some() {
+            Solver::check_settings(&given, concerns_solvers)?;
+        }
+        let configure = |base: AgentConfig| overrides.over(&base.with_solver(solver));
+        let selection = if let Some(path) = &self.experience {
+            let saved = Saved::open(path, puzzles)?;
+            let run: TrainingJob = saved.job()?;
+            let contestant = trained(&run, configure(run.config().clone()), problems, components);
+            let contestant = contestant.map_err(|error| error.within(path))?;
+            warn_of_misfits(path, &run, &contestant);
+            let problems = &contestant.task.problems;
+            let set =
+                if run.count_trained(problems) == problems.len() { Set::Train } else { Set::Test };
+            let epoch_and_set = (run.progress().completed.unwrap_or(0), set);
+            Selection { contestant, provenance: Some(provenance(&saved, &run)), epoch_and_set }
+        } else {
+            let (config, blank) = (configure(AgentConfig::new(0)), (AgentState::Blank, 0));
+            let contestant = Contestant::solving(components, config, problems, blank)?;
+            Selection { contestant, provenance: None, epoch_and_set: (0, Set::Test) }
         };
-        let saved = Saved::open(path, puzzles)?;
-        let run: TrainingJob = saved.job()?;
-        let experience = run.training().experience();
-        let own_size = experience.rules().size;
-        // What a state is worth on other boards is up to its solver.
-        let is_foreign = |it: &&Problem| it.position.size() != own_size && run.outside().is_none();
-        let on_other_boards = problems.iter().filter(is_foreign).count();
-        let size =
-            if on_other_boards == problems.len() { problems[0].position.size() } else { own_size };
-        let rules = self.rules.over(Rules { size, ..experience.rules() });
-        experience.check_rules(rules).map_err(|error| Error::from(error).within(path))?;
 
-        let shown = path.display();
-        let trained = run.training().settings().search;
-        let settings = self.search.over(trained);
-        let has_network = experience.network().is_some();
-        let is_policy = settings.strategy == Strategy::Policy;
-        if has_network && !is_policy {
-            console::warn(format!("{shown} has a network, which only --strategy policy uses"));
+        let agent = &selection.contestant.agent;
+        let agents::Description { unused, uses_network, .. } = agent.describe();
+        Description { unused, ..Description::default() }
+            .unused_among(&given)
+            .for_each(console::warn);
+        if uses_network && agent.save().experience().and_then(Experience::network).is_none() {
+            console::warn(
+                "the policy's network is untrained, so it tries moves blindly; \
+                 give --experience a run of `rooklab train --strategy policy`"
+                    .into(),
+            );
         }
-        warn_of_no_network(settings, Some(experience));
-        if on_other_boards > 0 && !(has_network && is_policy) {
-            console::warn(format!(
-                "{shown} knows only {own_size}; problems on other boards are solved without it"
-            ));
-        }
-        let algorithms = self.search.algorithms(run.algorithms(), components);
-        algorithms.check().map_err(|error| error.within(path))?;
-        if experience.needs_retraining(&algorithms.heuristic) {
-            console::warn(format!("{shown}: {}", TrainingJob::MODEL_OUTDATED));
-        }
-        if settings.learner != trained.learner && trained.learner != Learner::Both {
-            console::warn(format!("{shown} was trained with --learner {} only", trained.learner));
-        }
-        let provenance = Some(provenance(&saved, &run));
-        Ok(Selection { problems, provenance, run: Some(run), rules, settings, algorithms })
-    }
-
-    /// What an outside `program`, if one is given, is to play `selection` with.
-    pub(crate) fn brief(
-        &self,
-        selection: &Selection,
-        program: Option<Program>,
-    ) -> anyhow::Result<Option<Briefing>> {
-        let run = selection.run.as_ref();
-        let Some(program) = program else {
-            run.and_then(TrainingJob::solver).map(Solver::program).transpose()?;
-            return Ok(None);
-        };
-        Solver::check_settings(&settings_table(&self.search), |key| key == "budget")?;
-        let Some(run) = run else { return Ok(Some(Briefing::untrained(program))) };
-        let Some(outside) = run.outside() else {
-            bail!(Outside::FOREIGN_EXPERIENCE);
-        };
-        Ok(Some(outside.briefing(&program, run.training().settings().seed)))
+        Ok(selection)
     }
 
     fn problems(&self) -> anyhow::Result<Vec<Problem>> {
@@ -148,13 +126,53 @@ impl SelectionFlags {
     }
 }
 
-fn warn_of_no_network(settings: SearchSettings, experience: Option<&Experience>) {
-    if settings.strategy == Strategy::Policy && experience.and_then(Experience::network).is_none() {
-        console::warn(
-            "the policy's network is untrained, so it tries moves blindly; \
-             give --experience a run of `rooklab train --strategy policy`"
-                .into(),
-        );
+/// Fails unless some of what `run` has learnt holds for some of `problems`.
+fn trained(
+    run: &TrainingJob,
+    config: AgentConfig,
+    problems: Arc<[Problem]>,
+    components: &Components,
+) -> Result<Contestant, Error> {
+    let (state, epochs) = run.state_for(&config)?;
+    let sizes = || problems.iter().map(|problem| problem.position.size());
+    let size =
+        sizes().find(|&size| size == run.rules().size).unwrap_or(problems[0].position.size());
+    match state.experience() {
+        Some(experience) => experience.check_rules(Rules { size, ..config.rules })?,
+        // What another agent's state is worth on other boards is up to that agent.
+        None => Experience::new(run.rules()).check_rules(config.rules)?,
+    }
+    Contestant::solving(components, config, problems, (state, epochs))
+}
+
+/// Says where the results show less than the `run` at `path` has learnt, or flatter it.
+fn warn_of_misfits(path: &Path, run: &TrainingJob, contestant: &Contestant) {
+    let (shown, problems, state) = (path.display(), &contestant.task.problems, run.state());
+    let open = run.count_not_held_out(problems);
+    if open > 0 {
+        console::note(&format!(
+            "{shown} did not hold out {} of these {} as test problems, so it may have learnt them.",
+            grouped(open as u64),
+            counted(problems.len() as u64, "problems"),
+        ));
+    }
+    let Some(experience) = state.experience() else { return };
+    let agents::Description { caveat, uses_network, .. } = contestant.agent.describe();
+    let (has_network, own_size) = (experience.network().is_some(), run.rules().size);
+    if has_network && !uses_network {
+        console::warn(format!("{shown} has a network, which only --strategy policy uses"));
+    }
+    if problems.iter().any(|it| it.position.size() != own_size) && !(has_network && uses_network) {
+        console::warn(format!(
+            "{shown} knows only {own_size}; problems on other boards are solved without it"
+        ));
+    }
+    if let Some(caveat) = caveat {
+        console::warn(format!("{shown}: {caveat}"));
+    }
+    let [trained, used] = [run.config(), &contestant.config].map(|it| it.settings.search.learner);
+    if used != trained && trained != Learner::Both {
+        console::warn(format!("{shown} was trained with --learner {trained} only"));
     }
 }
 
@@ -177,29 +195,5 @@ fn named(problems: &[Problem], name: &str) -> anyhow::Result<Vec<Problem>> {
             quoted(name),
             quoted(&problems[0].name)
         ),
-    }
-}
-
-impl Selection {
-    pub(crate) fn benchmark(&self) -> Result<Benchmark<'_>, Error> {
-        let sizes = self.problems.iter().map(|problem| problem.position.size());
-        let experience = self.run.as_ref().map(|run| run.training().experience());
-        Benchmark::new(sizes, self.rules, self.settings, self.algorithms.clone(), experience)
-    }
-
-    /// Fails if the experience is that of an outside solver.
-    pub(crate) fn check_own(&self) -> Result<(), Error> {
-        self.run.as_ref().map_or(Ok(()), TrainingJob::check_own)
-    }
-
-    pub(crate) fn answer_key(&self) -> Result<AnswerKey, Error> {
-        Ok(AnswerKey::new(&self.problems, self.rules)?)
-    }
-
-    /// The epoch and set of its CSV rows: `train` if the experience was trained on every problem.
-    pub(crate) fn epoch_and_set(&self) -> (u32, Set) {
-        let Some(run) = &self.run else { return (0, Set::Test) };
-        let all_trained = run.count_trained(&self.problems) == self.problems.len();
-        (run.progress().completed.unwrap_or(0), if all_trained { Set::Train } else { Set::Test })
     }
 }

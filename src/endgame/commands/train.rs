@@ -63,13 +63,8 @@ impl Train {
         let config =
             TrainingConfig { overrides: self.overrides, problems, components: components.clone() };
         self.run.run(&config, self.epochs.map(Total::rounds), puzzles, |job: &TrainingJob| {
-            console::print(curve(job.curve()))?;
+            console::print(curve(job))?;
             warn_of_overlap(job);
-            if config.overrides.sets_practice() && !job.training().practises() {
-                console::warn(
-                    "--practice and --practice-sizes do nothing unless --strategy policy learns a model".into(),
-                );
-            }
             Ok(())
         })
     }

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use super::Benchmark;
-use crate::endgame::search::Opinion;
-use crate::endgame::{Move, Position, Size, Square, Step, Tablebase, Turn};
+use super::Contestant;
+use crate::endgame::search::{Evaluation, Evaluator};
+use crate::endgame::{Error, Game, Move, Position, Size, Square, Step, Tablebase, Turn};
 
 /// Judges positions on one board.
 pub(crate) struct Analysis<'a> {
-    benchmark: &'a Benchmark<'a>,
+    game: Game,
+    evaluator: Evaluator<'a>,
     tablebase: Option<Arc<Tablebase>>,
 }
 
 /// The moves to mate from one position.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Judgement {
-    pub opinion: Opinion,
+    pub evaluation: Evaluation,
     /// Unknown on boards without a tablebase.
     pub truth: Option<u32>,
 }
@@ -36,7 +37,7 @@ impl JudgedMove {
     /// The moves to mate that begin with it; infinite for a draw.
     pub(crate) fn estimate(&self) -> f32 {
         let at_the_end = if self.step == Step::Mate { 1.0 } else { f32::INFINITY };
-        self.after.map_or(at_the_end, |after| 1.0 + after.opinion.estimate)
+        self.after.map_or(at_the_end, |after| 1.0 + after.evaluation.estimate)
     }
 
     /// The shortest mate that begins with it, if there is one and it is known.
@@ -47,19 +48,20 @@ impl JudgedMove {
 }
 
 impl<'a> Analysis<'a> {
-    /// `size` must be one of the benchmark's boards.
-    pub(crate) fn new(benchmark: &'a Benchmark, size: Size) -> Self {
-        Self { benchmark, tablebase: Tablebase::shared(benchmark.solver(size).game().rules()) }
+    pub(crate) fn new(contestant: &'a Contestant, size: Size) -> Result<Self, Error> {
+        let rules = contestant.task.arena.rules_on(size);
+        let (game, evaluator) = (Game::new(rules)?, contestant.agent.evaluator(rules));
+        Ok(Self { game, evaluator, tablebase: Tablebase::shared(rules) })
     }
 
     pub(crate) fn judge(&self, position: Position) -> Judgement {
         let truth = self.tablebase.as_ref().and_then(|exact| exact.mate_in(position));
-        Judgement { opinion: self.benchmark.solver(position.size()).opinion(position), truth }
+        Judgement { evaluation: self.evaluator.evaluation(self.game.rules(), position), truth }
     }
 
     /// Gives `None` for an illegal move.
     pub(crate) fn judge_move(&self, position: Position, white: Move) -> Option<JudgedMove> {
-        let step = self.benchmark.solver(position.size()).game().play(position, white)?;
+        let step = self.game.play(position, white)?;
         let next = if let Step::Continues(next) = step { Some(next) } else { None };
         // A draw is no mate, though it has no position to go on from.
         let reply = (step != Step::Mate).then(|| next.unwrap_or(position).black_king());
@@ -71,7 +73,7 @@ impl<'a> Analysis<'a> {
     /// Every legal move: in the order of the policy's ranking, or else by estimate.
     pub(crate) fn ranked_moves(&self, position: Position) -> Vec<JudgedMove> {
         let judged = |white| self.judge_move(position, white);
-        if let Some(ranking) = self.benchmark.solver(position.size()).ranking(position) {
+        if let Some(ranking) = self.evaluator.ranking(self.game.rules(), position) {
             let ranked =
                 |(white, share)| Some(JudgedMove { probability: Some(share), ..judged(white)? });
             return ranking.into_iter().filter_map(ranked).collect();

@@ -10,7 +10,6 @@ use super::Attempt;
 use crate::endgame::{
     Error, Game, Outcome, Position, Problem, Rules, Size, Solution, Step, Tablebase, Turn,
 };
-use crate::harness::run::Stop;
 
 /// Answers problems on boards of any sizes, under one defender and origin.
 pub(crate) struct AnswerKey(BTreeMap<Size, (Game, Arc<Tablebase>)>);
@@ -30,9 +29,9 @@ impl AnswerKey {
         sizes.map(prepare).try_collect().map(Self)
     }
 
-    /// Answers some of the problems that it was made for, or gives `None` once `stop` says so.
-    pub(crate) fn answer(&self, problems: &[Problem], stop: Stop) -> Option<Vec<Attempt>> {
-        (!stop()).then(|| problems.iter().map(|problem| self.attempt(problem)).collect())
+    /// Answers the first few of `problems`, which must be among those that it was made for.
+    pub(crate) fn answer(&self, problems: &[Problem]) -> Vec<Attempt> {
+        problems.iter().take(512).map(|problem| self.attempt(problem)).collect()
     }
 
     fn attempt(&self, problem: &Problem) -> Attempt {
@@ -40,7 +39,7 @@ impl AnswerKey {
         let turns = tablebase.shortest_game(game, problem.position);
         let outcome = if turns.is_some() { Outcome::Mate } else { Outcome::Exhausted };
         let turns = turns.unwrap_or_default();
-        let solution = Solution { outcome, turns, generated: 0, error: None, tries: Vec::new() };
+        let solution = Solution::new(outcome, turns, 0);
         Attempt {
             problem: problem.clone(),
             rules: game.rules(),

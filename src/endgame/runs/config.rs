@@ -1,20 +1,20 @@
-//! A training as a user asks for it.
+//! A training as a user asks for it: new, from the experience of other runs, or resumed.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{
-    Algorithms, Components, EpochSummary, Outside, PROFILE, ProblemSets, Set, TrainingJob,
-    TrainingOverrides,
-};
-use crate::endgame::{self, Experience, Problem, Rules, Strategy, Training, TrainingSettings};
+use super::components::Components;
+use super::contestant::Contestant;
+use super::history::History;
+use super::inputs::ProblemSets;
+use super::job::TrainingJob;
+use super::overrides::{AgentConfig, TrainingOverrides};
+use super::rows::{PROFILE, Set};
+use crate::endgame::agents::{AgentState, Learnt};
+use crate::endgame::{self, Problem};
 use crate::harness::run::{Config, Job, Launch, Resumed, Saved, settings_table};
 use crate::harness::solver::Solver;
 use crate::harness::{Blame, Error, Profile};
-
-const OTHER_KIND_OF_MODEL: &str =
-    "the policy strategy and the others share no model, so this run starts a new one";
-const TABLE_LEFT_BEHIND: &str =
-    "its network is carried over to this board, but a table stays with its own";
 
 #[derive(Default)]
 pub(crate) struct TrainingConfig {
@@ -33,79 +33,175 @@ impl Config for TrainingConfig {
     }
 
     fn create(&self, seed: u64, sources: &[Saved], launch: Launch) -> Result<Box<dyn Job>, Error> {
-        if sources.len() > 1 {
-            return Err(Error::refused("these runs cannot be merged", Blame::Inputs));
-        }
-        let source: Option<TrainingJob> = sources.first().map(Saved::job).transpose()?;
         let train = self.problems.train.clone().unwrap_or_else(|| Problem::benchmark().into());
         let test = self.problems.test.clone().unwrap_or_default();
-        let size = train.first().ok_or(endgame::Error::NothingToTrainOn)?.position.size();
-        let base = source.as_ref().map(|source| source.algorithms.clone()).unwrap_or_default();
-        let algorithms = self.overrides.search.algorithms(&base, &self.components);
-        algorithms.check()?;
-        let base =
-            source.as_ref().map_or_else(TrainingSettings::default, |s| s.training.settings());
-        let outside = source.as_ref().and_then(TrainingJob::outside);
-        let given = launch.solver.cloned().map(Solver::Given);
-        let solver = given.or_else(|| outside.map(|it| it.solver.clone()));
-        let outside = solver.map(|it| Outside::new(it, outside.and_then(|it| it.state.clone()), 0));
-        let inherited = source.map(TrainingJob::into_experience);
+        let mut first: Option<TrainingJob> = sources.first().map(Saved::job).transpose()?;
+        let base = first.as_ref().map_or_else(|| AgentConfig::new(seed), |it| it.config().clone());
+        let mut config = self.overrides.over(&base.with_solver(launch.solver));
+        config.settings.seed = seed;
+        config.rules.size = train.first().ok_or(endgame::Error::NothingToTrainOn)?.position.size();
+        let task = config.task(train, &test)?;
 
-        let base_rules = inherited.as_ref().map_or_else(Rules::default, Experience::rules);
-        let rules = self.overrides.rules.over(Rules { size, ..base_rules });
-        let experience = inherited.unwrap_or_else(|| Experience::new(rules));
-        let leaves_table = experience.rules() != rules && experience.table_size() > 0;
-        let experience = experience.for_rules(rules)?;
-        if outside.is_some() && experience.table_size() + experience.trained_weights() > 0 {
-            return Err(Error::refused(Outside::FOREIGN_EXPERIENCE, Blame::Inputs));
+        let mut inheritance = Inheritance::new(&config, &test, sources.len() > 1);
+        for source in sources {
+            let job = first.take().map_or_else(|| source.job(), Ok)?;
+            inheritance.add(&job).map_err(|error| error.within(source.path()))?;
         }
-
-        let starts = train.iter().map(|problem| problem.position).collect();
-        let settings = self.overrides.over(TrainingSettings { seed, ..base });
-        let Algorithms { strategy, heuristic } = &algorithms;
-        let is_policy = settings.search.strategy == Strategy::Policy;
-        let is_other_kind =
-            experience.trained_weights() > 0 && experience.network().is_some() != is_policy;
-        let caveats = [
-            (is_other_kind && settings.search.learner.has_model(), OTHER_KIND_OF_MODEL),
-            (experience.needs_retraining(heuristic), TrainingJob::MODEL_OUTDATED),
-            (leaves_table, TABLE_LEFT_BEHIND),
-        ];
-        let caveat = caveats.into_iter().find_map(|(applies, caveat)| applies.then_some(caveat));
-
-        let mut training = Training::new(experience, heuristic.clone(), starts, settings)?
-            .holding_out(test.iter().map(|problem| problem.position));
-        training.equip(heuristic.clone(), strategy.code());
-        test.iter().try_for_each(|problem| training.game().check_board(problem.position))?;
-        let (curve, current) = (Vec::new(), EpochSummary::begin(0, Set::Train));
-        Ok(Box::new(TrainingJob {
-            training,
-            algorithms,
-            train,
-            test,
-            curve,
-            current,
-            caveat,
-            outside,
-        }))
+        let Inheritance { state, history, mut caveats, .. } = inheritance;
+        let model = state.experience().filter(|it| it.trained_weights() > 0);
+        let has_network = model.map(|experience| experience.network().is_some());
+        let agent = self.components.agent(&config, &task, state, 0)?;
+        if has_network == Some(!agent.describe().uses_network)
+            && config.settings.search.learner.has_model()
+        {
+            caveats.push(
+                "the policy and the other strategies share no model, so this run starts a new one"
+                    .into(),
+            );
+        }
+        let (contestant, components) =
+            (Contestant { config, task, agent }, self.components.clone());
+        Ok(Box::new(TrainingJob { contestant, components, test, history, unsaved: 0, caveats }))
     }
 
     fn resume(&self, saved: &Saved, launch: Launch) -> Result<Resumed, Error> {
         let mut job: TrainingJob = saved.job()?;
-        if let Some((outside, program)) = job.outside.as_mut().zip(launch.solver) {
-            outside.solver = Solver::Given(program.clone());
+        let Contestant { config, task, agent } = &mut job.contestant;
+        // A solver that is not given again stays absent, and the harness says what to do about it.
+        if config.solver.is_some() == launch.solver.is_some() {
+            config.solver = launch.solver.cloned().map(Solver::Given);
+            let own = job.components.agent(config, task, agent.save(), job.history.epochs_learnt);
+            *agent = own.map_err(|error| error.within(saved.path()))?;
         }
-        job.algorithms.check().map_err(|error| error.within(saved.path()))?;
-        let differs =
-            |given: &Option<Arc<[Problem]>>, own| given.as_ref().is_some_and(|given| given != own);
+
+        let differs = |given: &Option<Arc<[Problem]>>, set| {
+            given.as_ref().is_some_and(|given| **given != *job.problems(set))
+        };
         let mut differing_inputs = Vec::new();
-        if differs(&self.problems.train, &job.train) {
+        if differs(&self.problems.train, Set::Train) {
             differing_inputs.push("other problems".to_owned());
         }
-        if differs(&self.problems.test, &job.test) {
+        if differs(&self.problems.test, Set::Test) {
             let test = if job.test.is_empty() { "no --test" } else { "other test problems" };
             differing_inputs.push(test.to_owned());
         }
         Ok(Resumed { job: Box::new(job), differing_inputs })
+    }
+}
+
+/// What a new run takes over from the runs of `--from`, one after another.
+struct Inheritance<'a> {
+    config: &'a AgentConfig,
+    test: &'a [Problem],
+    is_merge: bool,
+    state: AgentState<'static>,
+    history: History,
+    caveats: Vec<String>,
+}
+
+impl<'a> Inheritance<'a> {
+    fn new(config: &'a AgentConfig, test: &'a [Problem], is_merge: bool) -> Self {
+        let (state, history) = (AgentState::Blank, History::new());
+        Self { config, test, is_merge, state, history, caveats: Vec::new() }
+    }
+
+    fn add(&mut self, source: &TrainingJob) -> Result<(), Error> {
+        let (state, _) = source.state_for(self.config)?;
+        let rules = self.config.rules;
+        match state.into_owned() {
+            AgentState::Learnt(learnt) => self.add_learnt(learnt.into_owned())?,
+            _ if self.is_merge => {
+                let cause =
+                    "only what the built-in agents have learnt can be merged; give one --from";
+                return Err(Error::refused(cause, Blame::Inputs));
+            }
+            // What such a state is worth on another board is up to its agent.
+            other if rules == (endgame::Rules { size: rules.size, ..source.rules() }) => {
+                self.state = other;
+            }
+            _ => Err(endgame::Error::OtherRules { experience: source.rules(), game: rules })?,
+        }
+
+        let starts = self.test.iter().map(|problem| problem.position);
+        let is_seen = |&start: &_| source.history.has_seen(start, u32::MAX);
+        self.history.note_seen(0, starts.filter(is_seen).filter(|_| source.rules() == rules));
+        if source.count_not_held_out(self.test) > 0 {
+            self.warn(
+                "the run that it starts from had other test problems, and may have learnt from these",
+            );
+        }
+        Ok(())
+    }
+
+    fn add_learnt(&mut self, mut learnt: Learnt) -> Result<(), Error> {
+        let rules = self.config.rules;
+        if learnt.experience.rules() != rules && learnt.experience.table_size() > 0 {
+            self.warn("its network is carried over to this board, but a table stays with its own");
+        } else if self.is_merge {
+            // A source played these with the help of its model, which the merged run may not get.
+            let cost = &mut self.history.current.learning_generated;
+            *cost = cost.saturating_add(learnt.keep_measured_mates());
+        }
+        let learnt = learnt.carried_to(rules)?;
+        match &mut self.state {
+            AgentState::Learnt(merged) => {
+                merged.to_mut().merge(&learnt, self.config.settings.table_limit as usize);
+            }
+            blank => *blank = AgentState::Learnt(Cow::Owned(learnt)),
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, caveat: &str) {
+        if !self.caveats.iter().any(|given| given == caveat) {
+            self.caveats.push(caveat.to_owned());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::endgame::{Experience, Heuristic, Position, Rules, Training, TrainingSettings};
+
+    struct Blind(u32);
+
+    impl Heuristic for Blind {
+        fn name(&self) -> &'static str {
+            "blind"
+        }
+
+        fn revision(&self) -> u32 {
+            self.0
+        }
+
+        fn estimate(&self, _: Position) -> f32 {
+            1.0
+        }
+    }
+
+    #[test]
+    fn a_new_revision_of_a_users_heuristic_starts_new_runs_and_a_new_model() {
+        let identity = |heuristic| {
+            let overrides = toml::from_str("heuristic = 'blind'").unwrap();
+            let mut config = TrainingConfig { overrides, ..TrainingConfig::default() };
+            config.components.add_heuristic(heuristic);
+            config.create(0, &[], Launch::default()).unwrap().describe().identity()
+        };
+        assert_eq!(identity(&Blind(1)), identity(&Blind(1)));
+        assert_ne!(identity(&Blind(1)), identity(&Blind(2)));
+
+        let (blank, start) = (Experience::new(Rules::default()), Problem::benchmark()[0].position);
+        let training = Training::new(blank, Blind(1), vec![start], TrainingSettings::default());
+        let experience = training.unwrap().into_experience();
+        assert!(experience.needs_retraining(&Blind(2)) && !experience.needs_retraining(&Blind(1)));
+    }
+
+    #[test]
+    #[should_panic = "is taken"]
+    fn a_name_is_given_once() {
+        let mut components = Components::default();
+        components.add_heuristic(&Blind(1));
+        components.add_heuristic(&Blind(2));
     }
 }

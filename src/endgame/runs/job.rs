@@ -1,120 +1,197 @@
-//! Training as the loop drives it.
+//! Training as the loop drives it: each epoch learns, and then measures each set of problems.
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Instant;
 
-use super::{
-    Algorithms, Benchmark, Components, EpochSummary, Named, Outside, PROFILE, Set,
-    TrainingOverrides, stored,
-};
-use crate::endgame::{
-    Experience, Heuristic, Problem, ProblemFile, Size, Training, TrainingSettings,
-};
+use super::components::Components;
+use super::contestant::Contestant;
+use super::history::History;
+use super::overrides::AgentConfig;
+use super::rows::{EPOCHS, EpochSummary, PROFILE, RESULTS, ResultRow, Set};
+use super::stored::Snapshot;
+use crate::endgame::agents::{self, Absent, AgentState, Learnt};
+use crate::endgame::{Experience, Position, Problem, ProblemFile, Rules};
 use crate::harness::run::{
-    Description, Ending, InputCopy, Job, Logs, Progress, Revision, Stop, Stored, settings_table,
+    Description, Ending, InputCopy, Job, Logs, Progress, Revision, Stop, Stored,
 };
-use crate::harness::solver::Solver;
 use crate::harness::{Blame, Error, Profile};
+use crate::input::quoted;
 
 pub(crate) struct TrainingJob {
-    pub(super) training: Training<Named<dyn Heuristic>>,
-    pub(super) algorithms: Algorithms,
-    pub(super) train: Arc<[Problem]>,
+    pub(super) contestant: Contestant,
+    pub(super) components: Components,
     pub(super) test: Arc<[Problem]>,
-    /// The rows of `epochs.csv` so far.
-    pub(super) curve: Vec<EpochSummary>,
-    /// The row in the making. It is measured once training has reached its epoch.
-    pub(super) current: EpochSummary,
-    /// What of the experience that it came with is of no use to it.
-    pub(super) caveat: Option<&'static str>,
-    /// The solver that learns and plays in place of `training`, which then holds just the settings.
-    pub(super) outside: Option<Outside>,
+    pub(super) history: History,
+    /// What this epoch has generated for work that the agent cannot save yet.
+    pub(super) unsaved: u64,
+    /// What the user should know of the experience that it was started from.
+    pub(super) caveats: Vec<String>,
 }
 
 impl TrainingJob {
-    const TRAIN_COPY: &str = "train.txt";
-    const TEST_COPY: &str = "test.txt";
-    pub(crate) const MODEL_OUTDATED: &str =
-        "its model was made for another heuristic and needs training again; its table is kept";
-    const STARVED: &str = "its test problems cover much of the game, and the policy never practises \
-                           on them; it will learn badly or not at all unless there are fewer";
-
+    /// A run whose agent this program lacks, or may not start, can still be looked at.
     pub(crate) fn restore(stored: &Stored, components: &Components) -> Result<Self, String> {
-        let mut job = stored::restore(stored)?;
-        job.equip(components);
-        Ok(job)
+        let Snapshot { config, train, test, history, state } = Snapshot::read(stored)?;
+        let task = config.task(train, &test).map_err(|error| error.to_string())?;
+        let agent = components.agent(&config, &task, state.borrowed(), history.epochs_learnt);
+        let agent = agent.unwrap_or_else(|cause| Box::new(Absent::new(state, &cause)));
+        Ok(Self {
+            contestant: Contestant { config, task, agent },
+            components: components.clone(),
+            test,
+            history,
+            unsaved: 0,
+            caveats: Vec::new(),
+        })
     }
 
-    pub(crate) fn solver(&self) -> Option<&Solver> {
-        self.outside().map(|outside| &outside.solver)
+    pub(crate) const fn config(&self) -> &AgentConfig {
+        &self.contestant.config
     }
 
-    /// Looks up its strategy and heuristic anew, among a user's `components` too.
-    fn equip(&mut self, components: &Components) {
-        let Algorithms { strategy, heuristic } = &self.algorithms;
-        self.algorithms = Algorithms::find(&strategy.name, &heuristic.name, components);
-        let Algorithms { strategy, heuristic } = &self.algorithms;
-        let is_outdated =
-            heuristic.code().is_some() && self.training.experience().needs_retraining(heuristic);
-        self.caveat = is_outdated.then_some(Self::MODEL_OUTDATED);
-        self.training.equip(heuristic.clone(), strategy.code());
-    }
-
-    pub(crate) const fn algorithms(&self) -> &Algorithms {
-        &self.algorithms
-    }
-
-    pub(crate) const fn training(&self) -> &Training<Named<dyn Heuristic>> {
-        &self.training
-    }
-
-    pub(crate) const fn outside(&self) -> Option<&Outside> {
-        self.outside.as_ref()
-    }
-
-    /// Fails if what it has learnt is the state of an outside solver.
-    pub(crate) fn check_own(&self) -> Result<(), Error> {
-        let cause = "the run is of an outside solver, which only `solve` and `train` can use";
-        self.outside().map_or(Ok(()), |_| Err(Error::refused(cause, Blame::Inputs)))
-    }
-
-    pub(crate) fn into_experience(self) -> Experience {
-        self.training.into_experience()
+    pub(crate) const fn rules(&self) -> Rules {
+        self.config().rules
     }
 
     pub(crate) fn problems(&self, set: Set) -> &[Problem] {
         match set {
-            Set::Train => &self.train,
+            Set::Train => &self.contestant.task.problems,
             Set::Test => &self.test,
         }
     }
 
+    pub(crate) fn curve(&self) -> &[EpochSummary] {
+        &self.history.curve
+    }
+
+    pub(crate) fn state(&self) -> AgentState<'_> {
+        self.contestant.agent.save()
+    }
+
+    /// What a built-in agent has learnt. Any other agent's is blank.
+    pub(crate) fn to_experience(&self) -> Experience {
+        self.state().into_learnt(self.rules()).experience
+    }
+
+    /// Its state, if the agent of `config` can go on from that, and the epochs behind it.
+    pub(crate) fn state_for(&self, config: &AgentConfig) -> Result<(AgentState<'_>, u32), Error> {
+        let owner = |config: &AgentConfig, is_users| match config.solver {
+            Some(_) => "an outside solver".to_owned(),
+            None if is_users => format!("the agent {}", quoted(&config.strategy)),
+            None => "a built-in strategy".to_owned(),
+        };
+        let state = self.state();
+        let own = owner(self.config(), state.learnt().is_none());
+        let other = owner(config, self.components.own_agent(config).is_some());
+        if own != other && !state.is_blank() {
+            let cause = format!("the experience is of {own}, and of no use to {other}");
+            return Err(Error::refused(cause, Blame::Inputs));
+        }
+        Ok((state, self.history.epochs_learnt))
+    }
+
+    /// Its agent as it is, or as it would be without experience, to solve other `problems`.
+    pub(crate) fn contestant(
+        &self,
+        problems: Arc<[Problem]>,
+        is_trained: bool,
+    ) -> Result<Contestant, Error> {
+        let state = if is_trained {
+            (self.state(), self.history.epochs_learnt)
+        } else {
+            (AgentState::Blank, 0)
+        };
+        Contestant::solving(&self.components, self.config().clone(), problems, state)
+    }
+
     /// How many of `problems` this run trains on, or a run that it started from did.
     pub(crate) fn count_trained(&self, problems: &[Problem]) -> usize {
-        let own: HashSet<_> = self.train.iter().map(|problem| problem.position).collect();
-        let is_trained =
-            |start| own.contains(&start) || self.training.experience().was_trained_on(start);
-        problems.iter().filter(|problem| is_trained(problem.position)).count()
+        let own: HashSet<_> = self.problems(Set::Train).iter().map(|it| it.position).collect();
+        let state = self.state();
+        let was_trained = |start| state.experience().is_some_and(|it| it.was_trained_on(start));
+        problems.iter().filter(|it| own.contains(&it.position) || was_trained(it.position)).count()
     }
 
-    pub(crate) fn curve(&self) -> &[EpochSummary] {
-        &self.curve
+    /// How many of `problems` its training was free to learn from, as they are no test problems of
+    /// its own and are on a board that it reaches.
+    pub(crate) fn count_not_held_out(&self, problems: &[Problem]) -> usize {
+        let largest = self.config().settings.largest_board(self.rules());
+        let is_open = |start: Position| {
+            start.size() <= largest && !self.contestant.task.test_starts.contains(&start)
+        };
+        let has_learnt = !self.state().is_blank();
+        problems.iter().filter(|problem| has_learnt && is_open(problem.position)).count()
     }
 
-    /// Solves as this run's rows show it.
-    pub(crate) fn benchmark(&self) -> Result<Benchmark<'_>, Error> {
-        self.benchmark_on(self.training.game().rules().size)
+    /// How many test problems training had explored by the end of `epoch`, with those that it inherited.
+    pub(crate) fn count_seen_tests(&self, epoch: u32) -> usize {
+        self.test.iter().filter(|problem| self.history.has_seen(problem.position, epoch)).count()
     }
 
-    pub(crate) fn benchmark_on(&self, size: Size) -> Result<Benchmark<'_>, Error> {
-        self.check_own().and_then(|()| self.any_benchmark(size))
+    fn learn(&mut self, stop: Stop) -> Result<(), Error> {
+        let (Contestant { task, agent, .. }, history) = (&mut self.contestant, &mut self.history);
+        let (epoch, saved) = (history.current.epoch, history.current.learning_generated);
+        let mut env =
+            task.env(epoch, saved.saturating_add(std::mem::take(&mut self.unsaved)), stop);
+        let progress = agent.learn(&mut env)?;
+        let spent = env.spent();
+        let share = |own: f64| task.epoch_cost.map_or(own, |cost| spent as f64 / cost as f64);
+        match progress {
+            agents::Progress::Interrupted => return Ok(()),
+            agents::Progress::Unsaved(own) => {
+                (history.share, self.unsaved) = (share(own), spent - saved);
+            }
+            agents::Progress::Saved(own) => {
+                (history.share, history.current.learning_generated) = (share(own), spent);
+            }
+            agents::Progress::Complete => {
+                (history.share, history.current.learning_generated) = (0.0, spent);
+                history.epochs_learnt = epoch;
+            }
+        }
+        history.note_seen(epoch, env.into_explored_tests());
+        Ok(())
     }
 
-    /// Its games and settings, whoever is to play.
-    pub(super) fn any_benchmark(&self, size: Size) -> Result<Benchmark<'_>, Error> {
-        let (experience, settings) = (self.training.experience(), self.training.settings().search);
-        let rules = experience.rules();
-        Benchmark::new([size], rules, settings, self.algorithms.clone(), Some(experience))
+    fn measure(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        let EpochSummary { epoch, set, tally, .. } = self.history.current;
+        let waiting = &self.problems(set)[tally.problems as usize..];
+        let (attempts, failure) = self.contestant.attempt(waiting, stop);
+        failure.map_or(Ok(()), Err)?;
+        if stop() {
+            return Ok(());
+        }
+        for attempt in &attempts {
+            self.history.current.tally.add(attempt);
+            if set == Set::Train {
+                self.contestant.agent.note_measured(&attempt.solution);
+            }
+        }
+        logs.append(RESULTS, attempts.iter().map(|attempt| ResultRow::new(epoch, set, attempt)))
+    }
+
+    fn finish_row(&mut self, logs: &mut Logs) -> Result<(), Error> {
+        let state = self.contestant.agent.save();
+        // What is inherited, or taken over from a measured mate, comes by no search of its own.
+        let known = state.learnt().into_iter().flat_map(|it| Learnt::known_among(it, &self.test));
+        self.history.note_seen(self.history.current.epoch, known);
+        let table_size = state.experience().map_or(0, Experience::table_size);
+        let row = self.history.finish_row(table_size as u64, !self.test.is_empty());
+        logs.append(EPOCHS, [row.row()])
+    }
+
+    fn share_of_epoch(&self) -> f64 {
+        // Learning takes most of the time, as it spends whole budgets.
+        const LEARNING: f64 = 0.9;
+        let History { current, share, .. } = self.history;
+        if self.history.is_learning() {
+            return LEARNING * share.clamp(0.0, 1.0);
+        }
+        let train = self.problems(Set::Train).len();
+        let before = if current.set == Set::Test { train } else { 0 };
+        let measured = before + current.tally.problems as usize;
+        LEARNING + (1.0 - LEARNING) * measured as f64 / (train + self.test.len()) as f64
     }
 }
 
@@ -124,60 +201,57 @@ impl Job for TrainingJob {
     }
 
     fn store(&self, bytes: &mut Vec<u8>) {
-        stored::store(self, bytes);
+        let sets = [Set::Train, Set::Test].map(|set| self.problems(set));
+        super::stored::write(self.rules(), sets, &self.history, &self.state(), bytes);
     }
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
-        self.advance(logs, stop)
+        let started = Instant::now();
+        if self.history.is_learning() { self.learn(stop) } else { self.measure(logs, stop) }?;
+        let row = &mut self.history.current;
+        row.time_us = row.time_us.saturating_add(started.elapsed().as_micros() as u64);
+        let EpochSummary { set, tally, .. } = *row;
+        if tally.problems as usize == self.problems(set).len() {
+            self.finish_row(logs)?;
+        }
+        Ok(())
     }
 
     fn describe(&self) -> Description {
-        let (rules, settings) = (self.training.game().rules(), self.training.settings());
-        let all = settings_table(&TrainingOverrides::exactly(rules, settings, &self.algorithms));
-        let learners = self.training.revisions().map(|(name, number)| Revision::new(name, number));
-        let (settings, revisions) = match self.solver() {
-            Some(it) => (it.settings(all, &["budget", "defender", "origin"]), it.revisions()),
-            None => (all, self.algorithms.revisions().chain(learners).collect()),
-        };
+        let Contestant { config, task, agent } = &self.contestant;
+        let agents::Description { revisions, unused, caveat, .. } = agent.describe();
+        let revisions = revisions.into_iter().map(|(name, number)| Revision::new(name, number));
+        let identify = |it: Revision| ("revision", format!("{} {}", it.algorithm, it.number));
         let copy = |name, flag: Option<_>, problems: &Arc<[Problem]>| {
             let is_default = flag.is_none() && **problems == Problem::benchmark();
             let problems = Arc::clone(problems);
             let text = Box::new(move || ProblemFile::from(problems.to_vec()).to_string());
             InputCopy { name, flag, is_default, text }
         };
-        let test =
-            (!self.test.is_empty()).then(|| copy(Self::TEST_COPY, Some("--test"), &self.test));
-        let caveat = self.caveat.or_else(|| self.training.is_starved().then_some(Self::STARVED));
+        let test = (!self.test.is_empty()).then(|| copy("test.txt", Some("--test"), &self.test));
+        let caveats: Vec<_> = self.caveats.iter().map(String::as_str).chain(caveat).collect();
         Description {
-            settings,
-            defaults: toml::Table::from_iter([
-                ("heuristic".to_owned(), Algorithms::DEFAULT_HEURISTIC.into()),
-                ("practice".to_owned(), TrainingSettings::default().practice.into()),
-            ]),
-            unused: Vec::new(),
-            revisions,
-            inputs: [copy(Self::TRAIN_COPY, None, &self.train)].into_iter().chain(test).collect(),
-            extra_identity: self.algorithms.identity().collect(),
-            caveat: caveat.map(str::to_owned),
+            settings: config.settings_table(),
+            defaults: AgentConfig::unstated_defaults(),
+            unused,
+            revisions: revisions.chain(self.components.heuristic_revision(config)).collect(),
+            inputs: [copy("train.txt", None, &task.problems)].into_iter().chain(test).collect(),
+            extra_identity: self.components.own_revisions(config).map(identify).collect(),
+            caveat: (!caveats.is_empty()).then(|| caveats.join("\n")),
         }
     }
 
     fn progress(&self) -> Progress {
-        let fraction = self.share_of_epoch();
-        let last_learnt = self.curve.iter().rfind(|row| row.set == Set::Train);
-        let is_spent = fraction == 0.0
-            && last_learnt.is_some_and(|row| row.epoch > 0 && row.learning_generated == 0);
-        let costs = self.curve.iter().chain([&self.current]).map(|row| row.learning_generated);
-        let status = self.curve.last().map(|EpochSummary { set, tally, .. }| {
+        let status = self.curve().last().map(|EpochSummary { set, tally, .. }| {
             let (solved, problems, mean) = (tally.solved, tally.problems, tally.mean_generated());
             format!("{set}: {solved} of {problems} mated, {mean:.1} positions each")
         });
         Progress {
-            completed: self.current.epoch.checked_sub(1),
-            fraction,
-            cost: costs.fold(0, u64::saturating_add),
+            completed: self.history.current.epoch.checked_sub(1),
+            fraction: self.share_of_epoch(),
+            cost: self.history.cost(),
             status: status.unwrap_or_default(),
-            ending: is_spent.then_some(Ending::Spent),
+            ending: self.history.is_spent().then_some(Ending::Spent),
         }
     }
 }

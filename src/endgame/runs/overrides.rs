@@ -1,15 +1,21 @@
-//! The endgame's settings as flags and experiment files give them: each one optional.
+//! The endgame's settings: each one optional, as flags and experiment files give them, and resolved.
+
+use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{StringValueParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
 
 use super::inputs::BoardSizes;
-use super::{Algorithms, Components};
+use crate::Params;
+use crate::endgame::search::Task;
+use crate::endgame::search::heuristics::BUILT_IN;
 use crate::endgame::{
-    Defender, Learner, Origin, Rules, SearchSettings, Strategy, TrainingSettings,
+    Defender, Error, Learner, Origin, Problem, Rules, SearchSettings, Strategy, TrainingSettings,
 };
 use crate::harness::choice::choice;
+use crate::harness::run::{PARAM_PREFIX, ParamFlags, settings_table};
+use crate::harness::solver::{Program, Solver};
 
 #[derive(Debug, Clone, Copy, Default, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Rules")]
@@ -26,7 +32,7 @@ pub(crate) struct RulesOverrides {
 #[command(next_help_heading = "Search")]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct SearchOverrides {
-    /// The order in which positions are expanded [default: astar]
+    /// How to search and learn [default: astar]
     #[arg(long, value_name = "NAME")]
     strategy: Option<String>,
     /// The estimate of the moves to mate, which training corrects [default: box]
@@ -51,7 +57,10 @@ pub(crate) struct SearchOverrides {
 pub(crate) struct TrainingOverrides {
     #[command(flatten)]
     #[serde(flatten)]
-    pub search: SearchOverrides,
+    search: SearchOverrides,
+    /// The positions that each epoch's learning may generate, whatever the agent
+    #[arg(long, value_name = "N")]
+    epoch_cost: Option<u64>,
     /// The most positions in the table; trained lines are always kept [default: 1000000]
     #[arg(long, value_name = "N")]
     table_limit: Option<u32>,
@@ -64,7 +73,93 @@ pub(crate) struct TrainingOverrides {
     practice_sizes: Option<BoardSizes>,
     #[command(flatten)]
     #[serde(flatten)]
+    params: ParamFlags,
+    #[command(flatten)]
+    #[serde(flatten)]
     pub rules: RulesOverrides,
+}
+
+/// All that decides which agent plays, and how: the overrides over their defaults, or over a run's.
+#[derive(Debug, Clone)]
+pub(crate) struct AgentConfig {
+    pub rules: Rules,
+    pub settings: TrainingSettings,
+    /// The name of a strategy or of a user's agent, which this program may lack.
+    pub strategy: String,
+    pub heuristic: String,
+    pub params: Params,
+    /// Plays in place of the strategy.
+    pub solver: Option<Solver>,
+}
+
+impl AgentConfig {
+    const DEFAULT_HEURISTIC: &str = BUILT_IN[0].0;
+
+    pub(crate) fn new(seed: u64) -> Self {
+        Self {
+            rules: Rules::default(),
+            settings: TrainingSettings { seed, ..TrainingSettings::default() },
+            strategy: Strategy::default().to_string(),
+            heuristic: Self::DEFAULT_HEURISTIC.to_owned(),
+            params: Params::default(),
+            solver: None,
+        }
+    }
+
+    /// With `program` as its solver, if one is given.
+    pub(crate) fn with_solver(self, program: Option<&Program>) -> Self {
+        Self { solver: program.cloned().map(Solver::Given).or(self.solver), ..self }
+    }
+
+    /// What results call the agent.
+    pub(super) fn player(&self) -> &str {
+        self.solver.as_ref().map_or(&self.strategy, Solver::command)
+    }
+
+    pub(super) fn task(&self, train: Arc<[Problem]>, test: &[Problem]) -> Result<Task, Error> {
+        self.settings.check(self.rules)?;
+        self.settings.task(self.rules, train, test)
+    }
+
+    /// Its settings by their flags, but for those of [`Self::unstated_defaults`] that have these.
+    pub(super) fn settings_table(&self) -> toml::Table {
+        let (Self { rules, settings, .. }, search) = (self, self.settings.search);
+        let all = settings_table(&TrainingOverrides {
+            search: SearchOverrides {
+                strategy: Some(self.strategy.clone()),
+                heuristic: Some(self.heuristic.clone()),
+                budget: Some(search.budget),
+                weight: Some(search.weight),
+                beam_width: Some(search.beam_width),
+                learner: Some(search.learner),
+            },
+            table_limit: Some(settings.table_limit),
+            practice: Some(settings.practice),
+            practice_sizes: settings.practice_sizes.map(BoardSizes),
+            epoch_cost: settings.epoch_cost,
+            params: ParamFlags::from(&self.params),
+            rules: RulesOverrides { defender: Some(rules.defender), origin: Some(rules.origin) },
+        });
+        let defaults = Self::unstated_defaults();
+        let is_stated = |(key, value): &(String, _)| {
+            defaults.get(key) != Some(value) && (self.solver.is_none() || concerns_solvers(key))
+        };
+        let solver = self.solver.iter().map(|it| (Solver::KEY.to_owned(), it.command().into()));
+        solver.chain(all.into_iter().filter(is_stated)).collect()
+    }
+
+    /// The first release lacked these settings, so stating them would change the IDs of its runs.
+    pub(super) fn unstated_defaults() -> toml::Table {
+        toml::Table::from_iter([
+            ("heuristic".to_owned(), Self::DEFAULT_HEURISTIC.into()),
+            ("practice".to_owned(), TrainingSettings::default().practice.into()),
+        ])
+    }
+}
+
+/// Whether the setting `key` holds for an outside solver too.
+pub(crate) fn concerns_solvers(key: &str) -> bool {
+    ["budget", "defender", "origin", "epoch-cost"].contains(&key) || key.starts_with(PARAM_PREFIX)
 }
 
 impl RulesOverrides {
@@ -74,67 +169,44 @@ impl RulesOverrides {
     }
 }
 
-impl SearchOverrides {
-    pub(super) fn naming(strategy: Strategy) -> Self {
-        Self { strategy: Some(strategy.to_string()), ..Self::default() }
-    }
-
-    pub(crate) fn algorithms(&self, base: &Algorithms, components: &Components) -> Algorithms {
-        let strategy = self.strategy.as_deref().unwrap_or(&base.strategy.name);
-        let heuristic = self.heuristic.as_deref().unwrap_or(&base.heuristic.name);
-        Algorithms::find(strategy, heuristic, components)
-    }
-
-    pub(crate) fn over(&self, base: SearchSettings) -> SearchSettings {
-        // A user's strategy takes the place of the default one.
-        let built_in = |name: &str| name.parse::<Strategy>().unwrap_or_default();
-        SearchSettings {
-            strategy: self.strategy.as_deref().map_or(base.strategy, built_in),
-            budget: self.budget.unwrap_or(base.budget),
-            weight: self.weight.unwrap_or(base.weight),
-            beam_width: self.beam_width.unwrap_or(base.beam_width),
-            learner: self.learner.unwrap_or(base.learner),
-        }
-    }
-}
-
 impl TrainingOverrides {
-    pub(super) fn over(&self, base: TrainingSettings) -> TrainingSettings {
-        TrainingSettings {
-            search: self.search.over(base.search),
-            table_limit: self.table_limit.unwrap_or(base.table_limit),
-            practice: self.practice.unwrap_or(base.practice),
-            practice_sizes: self.practice_sizes.map(|sizes| sizes.0).or(base.practice_sizes),
-            ..base
-        }
-    }
-
-    pub(crate) const fn sets_practice(&self) -> bool {
-        self.practice.is_some() || self.practice_sizes.is_some()
-    }
-
-    /// The overrides that leave nothing open.
-    pub(super) fn exactly(
-        rules: Rules,
-        settings: TrainingSettings,
-        algorithms: &Algorithms,
+    /// Those that `solve` and `watch` can give.
+    pub(crate) fn of_search(
+        search: SearchOverrides,
+        params: ParamFlags,
+        rules: RulesOverrides,
     ) -> Self {
-        let SearchSettings { budget, weight, beam_width, learner, .. } = settings.search;
-        let heuristic = &*algorithms.heuristic.name;
-        Self {
-            search: SearchOverrides {
-                strategy: Some(algorithms.strategy.name.to_string()),
-                heuristic: (heuristic != Algorithms::DEFAULT_HEURISTIC).then(|| heuristic.into()),
-                budget: Some(budget),
-                weight: Some(weight),
-                beam_width: Some(beam_width),
-                learner: Some(learner),
-            },
-            table_limit: Some(settings.table_limit),
-            practice: Some(settings.practice)
-                .filter(|&n| n != TrainingSettings::default().practice),
-            practice_sizes: settings.practice_sizes.map(BoardSizes),
-            rules: RulesOverrides { defender: Some(rules.defender), origin: Some(rules.origin) },
+        Self { search, params, rules, ..Self::default() }
+    }
+
+    pub(crate) fn over(&self, base: &AgentConfig) -> AgentConfig {
+        let (given, kept) = (&self.search, base.settings);
+        let strategy = given.strategy.as_ref().unwrap_or(&base.strategy);
+        let search = SearchSettings {
+            // A user's strategy takes the place of the default one.
+            strategy: strategy.parse().unwrap_or_default(),
+            budget: given.budget.unwrap_or(kept.search.budget),
+            weight: given.weight.unwrap_or(kept.search.weight),
+            beam_width: given.beam_width.unwrap_or(kept.search.beam_width),
+            learner: given.learner.unwrap_or(kept.search.learner),
+        };
+        let settings = TrainingSettings {
+            search,
+            table_limit: self.table_limit.unwrap_or(kept.table_limit),
+            practice: self.practice.unwrap_or(kept.practice),
+            practice_sizes: self.practice_sizes.map(|sizes| sizes.0).or(kept.practice_sizes),
+            epoch_cost: self.epoch_cost.or(kept.epoch_cost),
+            ..kept
+        };
+        // Parameters belong to the agent that they were given to.
+        let params = if *strategy == base.strategy { &base.params } else { &Params::default() };
+        AgentConfig {
+            rules: self.rules.over(base.rules),
+            settings,
+            strategy: strategy.clone(),
+            heuristic: given.heuristic.as_ref().unwrap_or(&base.heuristic).clone(),
+            params: self.params.over(params),
+            solver: base.solver.clone(),
         }
     }
 }

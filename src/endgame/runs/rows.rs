@@ -1,14 +1,40 @@
-//! The rows of `results.csv` and `epochs.csv`.
+//! The endgame's names in the harness, and the rows of its `results.csv` and `epochs.csv`.
 
 use std::borrow::Cow;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Attempt;
 use crate::endgame::{Defender, Origin, Outcome};
 use crate::harness::cells::{guard, rounded};
 pub(crate) use crate::harness::compare::Set;
 use crate::harness::run::LogSpec;
+use crate::harness::{Profile, packaged};
+
+pub(crate) const PROFILE: Profile = Profile {
+    name: "endgame",
+    tag: 0,
+    command: "rooklab train",
+    rounds: "epochs",
+    default_rounds: 10,
+    cost_unit: "positions",
+    effort: None,
+    logs: &[EPOCHS, RESULTS],
+    views: &[],
+    other_csvs: &[],
+    examples: packaged![
+        "experiments" / "quickstart.toml",
+        "experiments" / "strategies.toml",
+        "experiments" / "policy-or-astar.toml",
+        "experiments" / "transfer.toml",
+        "experiments" / "perfect-defender.toml",
+        "experiments" / "solvers.toml",
+        "experiments" / "greedy.py",
+        "experiments" / "learner.py",
+        "data" / "training.txt",
+    ],
+    uses_threads: true,
+};
 
 pub(crate) const RESULTS: LogSpec = LogSpec {
     name: "results.csv",
@@ -61,8 +87,8 @@ impl<'a> ResultRow<'a> {
     }
 }
 
-/// Sums over attempts.
-#[derive(Debug, Clone, Copy, Default)]
+/// Sums over attempts. Checkpoints hold this as it is.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub problems: u32,
     pub solved: u32,
@@ -95,8 +121,8 @@ impl Tally {
     }
 }
 
-/// One set of problems after one epoch.
-#[derive(Debug, Clone, Copy)]
+/// One set of problems after one epoch. Checkpoints hold this as it is.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct EpochSummary {
     pub epoch: u32,
     pub set: Set,

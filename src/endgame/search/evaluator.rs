@@ -1,10 +1,13 @@
 //! What heuristic, model and table together say about a position.
 
-use crate::endgame::experience::{Entry, Model, Table};
-use crate::endgame::heuristics::Batch;
-use crate::endgame::network::Network;
+use pulp::Arch;
+
+use super::experience::{Entry, Experience, Model, Table};
+use super::heuristics::{Batch, Heuristic};
+use super::network::{Network, View};
+use super::settings::Learner;
 use crate::endgame::rules::{Key, MOST_MOVES};
-use crate::endgame::{Heuristic, Position, Size};
+use crate::endgame::{Move, Position, Rules, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.
 const DOUBT: f32 = 0.3;
@@ -50,21 +53,35 @@ impl NodeValue {
 pub(crate) struct Evaluator<'a> {
     pub heuristic: &'a dyn Heuristic,
     pub model: Option<&'a Model>,
-    /// Only the policy strategy consults it, and it has no part in [`Self::evaluate`].
+    /// Only the policy strategy consults it, and it has no part in [`Self::value_all`].
     pub network: Option<&'a Network>,
     pub table: Option<&'a Table>,
 }
 
 impl<'a> Evaluator<'a> {
-    /// Without a trained network, the policy strategy goes by one of random weights.
-    pub(super) fn network(&self) -> &'a Network {
-        self.network.unwrap_or_else(|| Network::untrained())
+    /// The heuristic alone.
+    pub(crate) const fn plain(heuristic: &'a dyn Heuristic) -> Self {
+        Self { heuristic, model: None, network: None, table: None }
+    }
+
+    /// With the `parts` of `experience` that hold under `rules`.
+    pub(crate) fn with(self, experience: &'a Experience, parts: Learner, rules: Rules) -> Self {
+        if experience.check_rules(rules).is_err() {
+            return self;
+        }
+        let with_model = parts.has_model().then_some(experience);
+        Self {
+            heuristic: self.heuristic,
+            model: with_model.and_then(|experience| experience.model_for(self.heuristic)),
+            network: with_model.and_then(Experience::network).map(|trained| &trained.network),
+            table: (parts.has_table() && experience.rules() == rules).then(|| experience.table()),
+        }
     }
 
     /// Adds to `items` what `item` makes of each key and its value. It works in passes, each of
     /// which is a tight loop.
     #[inline]
-    pub(super) fn evaluate<T>(
+    pub(super) fn value_all<T>(
         &self,
         size: Size,
         keys: &[Key],
@@ -88,5 +105,49 @@ impl<'a> Evaluator<'a> {
             Some(entry) => item(key, NodeValue::known(guess, entry)),
             None => item(key, NodeValue::unknown(guess)),
         }));
+    }
+}
+
+/// What each part thinks of one position, in white moves to mate.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Evaluation {
+    pub heuristic: f32,
+    /// The network's value, or the corrected heuristic.
+    pub model: Option<f32>,
+    /// The table's mate, and its lower bound.
+    pub remembered: Option<u16>,
+    pub at_least: Option<u8>,
+    /// What the strategy goes by.
+    pub estimate: f32,
+}
+
+/// For people to look at. No search uses these.
+impl Evaluator<'_> {
+    pub(crate) fn evaluation(&self, rules: Rules, position: Position) -> Evaluation {
+        let heuristic = self.heuristic.estimate(position);
+        let corrected = self.model.map(|model| heuristic + model.correction(position));
+        let view = View::new(rules, position);
+        let value = self.network.map(|network| network.forward(Arch::new(), &view).moves_to_mate());
+        let entry = self.table.and_then(|table| table.get(position.key()));
+        let guess = corrected.unwrap_or(heuristic);
+        let combined = entry.map_or(NodeValue::unknown(guess), |it| NodeValue::known(guess, it));
+        Evaluation {
+            heuristic,
+            model: value.or(corrected),
+            remembered: entry.filter(|entry| entry.has_mate()).map(|entry| entry.mate_in),
+            at_least: entry.map(|entry| entry.at_least),
+            estimate: value.unwrap_or(combined.estimate),
+        }
+    }
+
+    /// If there is a network, each legal move with its probability, the likeliest first.
+    pub(crate) fn ranking(&self, rules: Rules, position: Position) -> Option<Vec<(Move, f32)>> {
+        let (network, arch) = (self.network?, Arch::new());
+        let mut moves =
+            network.score_moves(arch, &network.forward(arch, &View::new(rules, position)));
+        moves.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let odds = |score: f32| libm::expf(score - moves[0].score);
+        let all: f32 = moves.iter().map(|scored| odds(scored.score)).sum();
+        Some(moves.iter().map(|scored| (scored.white, odds(scored.score) / all)).collect())
     }
 }

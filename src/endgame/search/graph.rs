@@ -5,8 +5,7 @@ use std::ops;
 
 use super::evaluator::Evaluator;
 use super::index::Index;
-use super::node::Node;
-use super::{Expansion, NodeId};
+use super::node::{Expansion, Node, NodeId};
 use crate::endgame::Size;
 use crate::endgame::rules::Key;
 
@@ -26,6 +25,8 @@ pub(crate) struct Graph {
     /// In the order of expansion. Moves that were tried singly put no node here, so that nothing
     /// that needs all the moves of a position can be concluded from some of them.
     pub closed: Vec<Closed>,
+    /// The node of each move that was tried singly.
+    pub(super) sampled: Vec<NodeId>,
     /// The nodes that moves have led to, in the order of the tries.
     edges: Vec<NodeId>,
     /// Each node from which a mate was generated, and where the pieces then stand.
@@ -47,6 +48,7 @@ impl Graph {
     pub(super) fn recycle(mut self) {
         self.nodes.clear();
         self.closed.clear();
+        self.sampled.clear();
         self.edges.clear();
         self.mates.clear();
         self.ids.clear();
@@ -72,7 +74,7 @@ impl Graph {
 
         let first_new = self.nodes.len() as u32;
         let node = move |key, value| Node { key, parent, depth, expanded: false, value };
-        evaluator.evaluate(size, new_keys, &mut self.nodes, node);
+        evaluator.value_all(size, new_keys, &mut self.nodes, node);
 
         let mut shortened = 0;
         for (place, child) in children.iter().enumerate() {
@@ -108,6 +110,12 @@ impl Graph {
             Some(child)
         });
         shortened.chain((expansion.new.0..expansion.new.1).map(NodeId))
+    }
+
+    /// The positions in which moves were tried, some of them several times.
+    pub(super) fn explored(&self) -> impl Iterator<Item = Key> {
+        let nodes = self.closed.iter().map(|closed| &closed.node).chain(&self.sampled);
+        nodes.map(|&node| self[node].key)
     }
 
     /// The positions from the start to `node`, both included.

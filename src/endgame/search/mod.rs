@@ -1,27 +1,34 @@
-//! Search, counted as the rules define: one position for each white move that is applied.
+//! Search, and the experience that guides it. It is counted as the rules define: one position for
+//! each white move that is applied.
 
-mod counter;
+mod env;
 mod evaluator;
-mod gateway;
+pub(super) mod experience;
 mod graph;
+pub(super) mod heuristics;
 mod index;
+mod interface;
+pub(super) mod network;
 mod node;
-mod opinion;
 mod results;
 mod settings;
-mod solution;
 mod solver;
 mod strategies;
+mod strategy;
+mod tuple;
+
+pub use env::Env;
+pub(super) use env::{Arena, Stop, Task};
+pub(super) use evaluator::{Evaluation, Evaluator};
+pub use experience::{Experience, Knowledge};
+pub(super) use graph::Graph;
+pub use heuristics::{BoxHeuristic, Heuristic};
+pub(super) use interface::Goal;
+pub use interface::Search;
+pub use node::{Expansion, NodeId};
+pub use results::{Halt, Outcome, Solution, Tried, Turn};
+pub use settings::{Learner, SearchSettings, Strategy};
+pub use solver::Solver;
+pub use strategy::SearchStrategy;
 
 use super::rules::Key;
-pub(super) use counter::Counter;
-pub(super) use gateway::Goal;
-pub use gateway::Search;
-pub(super) use graph::Graph;
-pub use node::NodeId;
-pub(super) use opinion::Opinion;
-pub use results::{Expansion, Halt, Tried};
-pub use settings::{Learner, SearchSettings};
-pub use solution::{Outcome, Solution, Turn};
-pub use solver::Solver;
-pub use strategies::{SearchStrategy, Strategy};

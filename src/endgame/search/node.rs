@@ -1,7 +1,7 @@
-//! A position that a search has generated.
+//! The positions that a search has generated, and the handles that a strategy has on them.
 
 use super::evaluator::NodeValue;
-use crate::endgame::rules::Key;
+use crate::endgame::rules::{Key, MOST_MOVES};
 
 /// Stands for a position in the search that generated it, and means nothing in any other.
 ///
@@ -29,4 +29,29 @@ pub(crate) struct Node {
     pub depth: u16,
     pub expanded: bool,
     pub value: NodeValue,
+}
+
+/// What the moves of a position led to. [`Search::children`] and [`Search::opened`] read it.
+///
+/// [`Search::children`]: super::Search::children
+/// [`Search::opened`]: super::Search::opened
+#[derive(Debug, Clone, Copy)]
+pub struct Expansion {
+    pub(super) mates: bool,
+    /// Where its children begin and end among the graph's edges.
+    pub(super) edges: (u32, u32),
+    /// A bit for each child that was known by a longer way.
+    pub(super) shortened: u64,
+    /// Where the new children begin and end among the graph's nodes.
+    pub(super) new: (u32, u32),
+}
+
+const _: () = assert!(MOST_MOVES <= u64::BITS as usize);
+
+impl Expansion {
+    /// Whether one of the moves mates. Those after it were not tried.
+    #[must_use]
+    pub const fn mates(self) -> bool {
+        self.mates
+    }
 }

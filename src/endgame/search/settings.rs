@@ -5,11 +5,36 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use crate::endgame::{Error, Strategy};
+use crate::endgame::Error;
 
 const BUDGETS: RangeInclusive<u32> = 1..=10_000_000;
 const WEIGHTS: RangeInclusive<f64> = 0.0..=100.0;
 const BEAM_WIDTHS: RangeInclusive<u32> = 1..=1_000_000;
+
+/// The strategies that are built in.
+// Binary formats store a variant by its place, so new ones go last.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantNames, Serialize, Deserialize)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Fewest moves played first. Without experience its mates are the shortest.
+    #[strum(to_string = "breadth-first", serialize = "bfs")]
+    #[serde(alias = "bfs")]
+    BreadthFirst,
+    /// Least estimate first.
+    Greedy,
+    /// Least `moves played + weight × estimate` first.
+    #[default]
+    #[strum(to_string = "astar", serialize = "a-star", serialize = "a*")]
+    #[serde(rename = "astar", alias = "a-star", alias = "a*")]
+    AStar,
+    /// Move by move, keeping only the `beam_width` positions with the least estimates.
+    Beam,
+    /// One move at a time, as a network ranks them. It needs training, and then serves any board.
+    Policy,
+}
 
 /// The parts of the experience that training fills and searches consult.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

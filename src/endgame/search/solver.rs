@@ -1,8 +1,10 @@
-//! Finding a mate.
+//! The library's way to find a mate.
 
-use super::evaluator::Evaluator;
-use super::{Search, SearchSettings, SearchStrategy, Solution, Strategy};
-use crate::endgame::{BoxHeuristic, Error, Experience, Game, Heuristic, Position};
+use super::{
+    BoxHeuristic, Evaluator, Experience, Heuristic, Search, SearchSettings, SearchStrategy,
+    Solution,
+};
+use crate::endgame::{Error, Game, Position};
 
 /// Searches for mates in one game. It never changes the experience that it uses.
 ///
@@ -79,45 +81,12 @@ impl<'a, H: Heuristic> Solver<'a, H> {
     /// If `start` is on another board than the game.
     pub fn solve(&self, start: Position) -> Result<Solution, Error> {
         self.game.check_board(start)?;
-        Ok(self.solve_until(start, || false))
-    }
-
-    /// Gives up once `abandoned` says so, with a result that means nothing.
-    pub(crate) fn solve_until(&self, start: Position, abandoned: impl Fn() -> bool) -> Solution {
-        self.run(self.search(start).until(&abandoned))
-    }
-
-    /// A search from `start` that has not begun.
-    pub(crate) fn search(&self, start: Position) -> Search<'a> {
-        Search::new(self.game, self.evaluator(), self.settings.budget, start)
-    }
-
-    pub(crate) fn run(&self, mut search: Search) -> Solution {
-        let ended = self.strategy().search(&mut search, &self.settings);
-        search.finish(ended)
-    }
-
-    pub(crate) const fn game(&self) -> &'a Game {
-        self.game
-    }
-
-    pub(crate) fn is_policy(&self) -> bool {
-        self.strategy().name() == Strategy::Policy.algorithm().name()
-    }
-
-    pub(crate) fn strategy(&self) -> &'a dyn SearchStrategy {
-        self.strategy.unwrap_or_else(|| self.settings.strategy.algorithm())
-    }
-
-    pub(crate) fn evaluator(&self) -> Evaluator<'a> {
-        let learner = self.settings.learner;
-        let with_model = self.experience.filter(|_| learner.has_model());
-        let on_own_board = self.experience.filter(|known| known.rules() == self.game.rules());
-        Evaluator {
-            heuristic: self.heuristic,
-            model: with_model.and_then(|experience| experience.model_for(self.heuristic)),
-            network: with_model.and_then(Experience::network).map(|trained| &trained.network),
-            table: on_own_board.filter(|_| learner.has_table()).map(Experience::table),
-        }
+        let plain = Evaluator::plain(self.heuristic);
+        let guided = |known| plain.with(known, self.settings.learner, self.game.rules());
+        let evaluator = self.experience.map_or(plain, guided);
+        let mut search = Search::new(self.game, evaluator, self.settings.budget, start);
+        let strategy = self.strategy.unwrap_or_else(|| self.settings.strategy.algorithm());
+        let ended = strategy.search(&mut search, &self.settings);
+        Ok(search.finish(ended))
     }
 }

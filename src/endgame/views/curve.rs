@@ -1,7 +1,7 @@
 //! The learning curve as a table.
 
 use super::summary::totals;
-use crate::endgame::runs::{EpochSummary, Set};
+use crate::endgame::runs::{EpochSummary, Set, TrainingJob};
 use crate::harness::console::table::table;
 use crate::harness::numbers::{grouped, or_missing, percent};
 
@@ -9,9 +9,15 @@ use crate::harness::numbers::{grouped, or_missing, percent};
 const MOST_ROWS: u32 = 30;
 
 /// A table for each set of problems, with the totals of its last epoch.
-pub(crate) fn curve(rows: &[EpochSummary]) -> String {
-    let sections = [Set::Train, Set::Test].into_iter().filter_map(|set| section(set, rows));
-    sections.collect::<Vec<_>>().join("\n")
+pub(crate) fn curve(job: &TrainingJob) -> String {
+    let sections = [Set::Train, Set::Test].into_iter().filter_map(|set| section(set, job.curve()));
+    let epoch = job.curve().iter().rfind(|row| row.set == Set::Test).map(|row| row.epoch);
+    let seen =
+        epoch.map(|epoch| job.count_seen_tests(epoch)).filter(|&seen| seen > 0).map(|seen| {
+            let share = percent(seen as u32, job.problems(Set::Test).len() as u32);
+            format!("Not all are unseen: training has searched through {share} of their starts.\n")
+        });
+    sections.collect::<Vec<_>>().join("\n") + &seen.unwrap_or_default()
 }
 
 fn section(set: Set, rows: &[EpochSummary]) -> Option<String> {

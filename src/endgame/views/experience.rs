@@ -3,13 +3,33 @@
 use std::io::{self, Write};
 
 use crate::endgame::Experience;
+use crate::endgame::agents::AgentState;
 use crate::endgame::runs::{Set, TrainingJob};
-use crate::harness::numbers::{counted, grouped, percent};
+use crate::harness::numbers::{counted, grouped};
 use crate::harness::run::{Job, Saved};
 use crate::input::printable;
 
 pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
-    let experience = job.training().experience();
+    let problems = |set| counted(job.problems(set).len() as u64, "problems");
+    let mut facts =
+        vec![("board", job.rules().size.to_string()), ("train set", problems(Set::Train))];
+    if !job.problems(Set::Test).is_empty() {
+        facts.push(("test set", problems(Set::Test)));
+    }
+    let bytes = match job.state() {
+        AgentState::Learnt(learnt) => {
+            return [facts, experience_facts(&learnt.experience)].concat();
+        }
+        AgentState::Bytes(bytes) => bytes.len(),
+        AgentState::Json(json) => json.get().len(),
+        AgentState::Blank => 0,
+    };
+    let owner = if job.config().solver.is_some() { "solver's state" } else { "agent's state" };
+    facts.push((owner, counted(bytes as u64, "bytes")));
+    facts
+}
+
+fn experience_facts(experience: &Experience) -> Vec<(&'static str, String)> {
     let (mut mates, mut proved, mut trained) = (0_u64, 0_u64, 0_u64);
     for known in experience.iter() {
         mates += u64::from(known.mate_in.is_some());
@@ -18,24 +38,7 @@ pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
     }
     let [mates, proved, trained] = [mates, proved, trained].map(grouped);
     let positions = counted(experience.table_size() as u64, "positions");
-    let mut facts = vec![
-        ("board", experience.rules().size.to_string()),
-        ("train set", counted(job.problems(Set::Train).len() as u64, "problems")),
-    ];
-    if let Some(outside) = job.outside() {
-        let bytes = outside.state.as_ref().map_or(0, |state| state.get().len());
-        facts.push(("test set", counted(job.problems(Set::Test).len() as u64, "problems")));
-        facts.push(("solver's state", counted(bytes as u64, "bytes")));
-        return facts;
-    }
-    if let test @ [_, ..] = job.problems(Set::Test) {
-        let met = test.iter().filter(|problem| experience.get(problem.position).is_some()).count();
-        let share = percent(met as u32, test.len() as u32);
-        facts.push((
-            "test set",
-            format!("{}, {share} of them in the table", counted(test.len() as u64, "problems")),
-        ));
-    }
+    let mut facts = Vec::new();
     facts.push((
         "table",
         format!(

@@ -21,13 +21,14 @@ pub(crate) fn text(position: Position, judgement: Judgement, moves: &[JudgedMove
     )
 }
 
-pub(super) fn headline(position: Position, Judgement { opinion, truth }: Judgement) -> String {
-    let remembered = opinion.remembered.map(|moves| format!(", the table has a mate in {moves}"));
+pub(super) fn headline(position: Position, Judgement { evaluation, truth }: Judgement) -> String {
+    let remembered =
+        evaluation.remembered.map(|moves| format!(", the table has a mate in {moves}"));
     let truth = match truth {
         Some(moves) => format!("the shortest mate takes {moves}"),
         None => "the shortest mate is not known on this board".to_owned(),
     };
-    let (estimate, remembered) = (opinion.estimate, remembered.unwrap_or_default());
+    let (estimate, remembered) = (evaluation.estimate, remembered.unwrap_or_default());
     format!("{position}: the estimate is {estimate:.2} moves{remembered}; {truth}")
 }
 
@@ -55,7 +56,7 @@ pub(super) fn cells(rank: usize, judged: &JudgedMove) -> [String; 7] {
         end => outcome(end).replace('-', " "),
     };
     let estimate = Some(judged.estimate()).filter(|moves| moves.is_finite());
-    let remembered = judged.after.and_then(|after| after.opinion.remembered);
+    let remembered = judged.after.and_then(|after| after.evaluation.remembered);
     [
         rank.to_string(),
         judged.name.clone(),

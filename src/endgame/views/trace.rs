@@ -24,12 +24,12 @@ pub(crate) fn write_rows(
             first_rows.entry(next).or_insert(order);
             position = Some(next.to_string());
         }
-        let opinion = judged.after.map(|after| after.opinion);
+        let evaluation = judged.after.map(|after| after.evaluation);
         let estimates = (
-            opinion.map(|opinion| rounded(opinion.heuristic.into())),
-            opinion.and_then(|opinion| opinion.model).map(|moves| rounded(moves.into())),
-            opinion.and_then(|opinion| opinion.remembered),
-            opinion.and_then(|opinion| opinion.at_least),
+            evaluation.map(|evaluation| rounded(evaluation.heuristic.into())),
+            evaluation.and_then(|evaluation| evaluation.model).map(|moves| rounded(moves.into())),
+            evaluation.and_then(|evaluation| evaluation.remembered),
+            evaluation.and_then(|evaluation| evaluation.at_least),
         );
         let (problem, distance) = (guard(&attempt.problem.name), judged.truth().map(|n| n - 1));
         let outcome = outcome(judged.step);

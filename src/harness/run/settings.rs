@@ -40,14 +40,12 @@ pub(crate) fn flag_value(value: &toml::Value) -> String {
 
 /// A part of a puzzle's overrides, with `#[command(flatten)]` and `#[serde(flatten)]`.
 #[derive(Debug, Clone, Default, Args)]
-#[allow(dead_code)]
 pub(crate) struct ParamFlags {
     /// A parameter of the agent or solver, such as rate=0.1; the value is JSON or text; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     param: Vec<(String, Value)>,
 }
 
-#[allow(dead_code)]
 impl ParamFlags {
     /// The parameters of `base`, with those that are given added or replaced.
     pub(crate) fn over(&self, base: &Params) -> Params {

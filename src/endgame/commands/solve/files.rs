@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Solve;
 use crate::endgame::commands::selection::Selection;
-use crate::endgame::runs::{Analysis, Attempt, Benchmark, Briefing, RESULTS, ResultRow, Set};
+use crate::endgame::runs::{Analysis, Attempt, Contestant, RESULTS, ResultRow, Set};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::trace;
@@ -17,6 +17,7 @@ use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::usage::Usage;
 use crate::harness::files::is_standard;
+use crate::harness::solver::Program;
 
 /// The value of `--out`.
 #[derive(Clone)]
@@ -44,14 +45,14 @@ impl Files {
     pub(super) fn create(
         flags: &Solve,
         selection: &Selection,
-        outside: Option<&Briefing>,
+        solver: Option<&Program>,
         puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
         if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
             bail!(Usage("--csv, --out and --trace cannot share standard output; name a file"));
         }
         let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
-        taken.extend(outside.iter().flat_map(|solver| solver.program.files()));
+        taken.extend(solver.into_iter().flat_map(Program::files));
         let mut create = |path: &Path, kind| {
             let output = Output::create(path, kind, &taken, puzzles);
             taken.push(path.to_owned());
@@ -60,13 +61,13 @@ impl Files {
 
         let mut files = Self { rows: None, copy: None, trace: None };
         if let Some(Out { path, format }) = &flags.out {
-            let fits = format.check(&selection.problems);
+            let fits = format.check(selection.problems());
             fits.with_context(|| format!("cannot write {}", path.display()))?;
             let provenance = selection.provenance.clone();
             files.copy = Some(HardCopy::begin(*format, provenance, create(path, format.kind())?)?);
         }
         if let Some(path) = &flags.csv {
-            let (epoch, set) = selection.epoch_and_set();
+            let (epoch, set) = selection.epoch_and_set;
             files.rows = Some(Rows {
                 writer: begin_csv(create(path, FileKind::CSV)?, RESULTS.header)?,
                 epoch,
@@ -79,7 +80,7 @@ impl Files {
         Ok(files)
     }
 
-    pub(super) fn add(&mut self, attempt: &Attempt, benchmark: &Benchmark) -> anyhow::Result<()> {
+    pub(super) fn add(&mut self, attempt: &Attempt, contestant: &Contestant) -> anyhow::Result<()> {
         if let Some(Rows { writer, epoch, set }) = &mut self.rows {
             writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
         }
@@ -87,7 +88,7 @@ impl Files {
             copy.add(attempt)?;
         }
         if let Some(writer) = &mut self.trace {
-            trace::write_rows(writer, attempt, &Analysis::new(benchmark, attempt.rules.size))?;
+            trace::write_rows(writer, attempt, &Analysis::new(contestant, attempt.rules.size)?)?;
         }
         Ok(())
     }

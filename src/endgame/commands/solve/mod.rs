@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use self::files::{Files, Out};
 use super::selection::SelectionFlags;
-use crate::endgame::runs::{Briefing, Components};
+use crate::endgame::runs::{AnswerKey, Components};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
 use crate::harness::Puzzles;
@@ -33,7 +33,7 @@ Examples:
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(crate) struct Solve {
     /// Give shortest games from the tablebase, without a search (up to 16×16)
-    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver"])]
+    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver", "param"])]
     optimal: bool,
     /// Print only the summary table
     #[arg(long)]
@@ -55,31 +55,28 @@ pub(crate) struct Solve {
 
 impl Solve {
     pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
-        let selection = self.selection.resolve(components, puzzles)?;
-        let outside = self.selection.brief(&selection, self.solver.program(Path::new(""))?)?;
+        let solver = self.solver.program(Path::new(""))?;
+        let mut selection = self.selection.resolve(solver.as_ref(), components, puzzles)?;
+        selection.contestant.task.arena.is_traced = self.trace.is_some();
+        let (contestant, problems) = (&selection.contestant, selection.problems());
         signals::catch()?;
-        let mut files = Files::create(&self, &selection, outside.as_ref(), puzzles)?;
-        let mut benchmark = selection.benchmark()?;
-        benchmark.is_traced = self.trace.is_some();
-        let key = self.optimal.then(|| selection.answer_key()).transpose()?;
+        let mut files = Files::create(&self, &selection, solver.as_ref(), puzzles)?;
+        let key = self.optimal.then(|| AnswerKey::new(problems, contestant.config.rules));
+        let key = key.transpose()?;
         let prints = !self.outputs().any(|path| is_standard(path));
         let writes_files = self.outputs().any(|path| !is_standard(path));
 
         let mut summary = Summary::default();
         let mut progress = Progress::new();
-        let (mut done, total) = (0, selection.problems.len());
-        let batch_size =
-            if outside.is_some() { Briefing::batch_size() } else { benchmark.batch_size() };
-        for batch in selection.problems.chunks(batch_size) {
-            let stop = &signals::received;
-            let (attempts, failure) = match (&key, &outside) {
-                (Some(key), _) => (key.answer(batch, stop).unwrap_or_default(), None),
-                (_, Some(solver)) => solver.attempt(&benchmark, batch, stop),
-                _ => (benchmark.attempt(batch, stop).unwrap_or_default(), None),
+        let (mut done, total) = (0, problems.len());
+        while done < total {
+            let (attempts, failure) = match &key {
+                Some(key) => (key.answer(&problems[done..]), None),
+                None => contestant.attempt(&problems[done..], &signals::received),
             };
             for attempt in &attempts {
                 summary.add(attempt);
-                files.add(attempt, &benchmark)?;
+                files.add(attempt, contestant)?;
             }
             if prints && !self.summary {
                 progress.suspend(|| attempts.iter().map(GameText).try_for_each(console::print))?;
@@ -88,7 +85,7 @@ impl Solve {
                 return Ok(());
             }
             done += attempts.len();
-            if attempts.len() < batch.len() {
+            if done < total && (failure.is_some() || signals::received()) {
                 let cause = failure.map_or_else(String::new, |error| format!("{error}\n"));
                 let kept = if done == 0 { Vec::new() } else { files.finish_partial(&summary)? };
                 ensure!(!kept.is_empty(), "{cause}stopped; no file was written");

@@ -54,13 +54,12 @@ impl Watch {
              `rooklab solve --out games.html` writes replays for a browser"
         );
         // Quitting does not wait for the search, so what that borrows must outlive this function.
-        let selection = &*Box::leak(Box::new(self.selection.resolve(components, puzzles)?));
-        selection.check_own()?;
+        let selection = &*Box::leak(Box::new(self.selection.resolve(None, components, puzzles)?));
         let (sender, news) = mpsc::channel();
-        let searcher = Searcher::start(selection.benchmark()?, &selection.problems, sender.clone());
+        let searcher = Searcher::start(&selection.contestant, sender.clone());
         signals::catch_all()?;
         let mut screen = FullScreen::open(sender)?;
-        play(Player::new(&selection.problems), &mut screen, searcher, &news)
+        play(Player::new(selection.problems()), &mut screen, searcher, &news)
     }
 }
 

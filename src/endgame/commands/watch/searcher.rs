@@ -6,8 +6,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
 use super::News;
-use crate::endgame::Problem;
-use crate::endgame::runs::Benchmark;
+use crate::endgame::runs::Contestant;
 
 pub(super) struct Searcher {
     orders: Sender<Arc<Order>>,
@@ -21,17 +20,14 @@ struct Order {
 }
 
 impl Searcher {
-    pub(super) fn start(
-        benchmark: Benchmark<'static>,
-        problems: &'static [Problem],
-        news: Sender<News>,
-    ) -> Self {
+    pub(super) fn start(contestant: &'static Contestant, news: Sender<News>) -> Self {
         let (orders, inbox) = mpsc::channel::<Arc<Order>>();
         let thread = thread::spawn(move || {
             for order in inbox {
                 let (index, stop) = (order.index, || order.withdrawn.load(Ordering::Relaxed));
-                let attempts = benchmark.attempt(&problems[index..=index], &stop);
-                for attempt in attempts.into_iter().flatten() {
+                let (attempts, _) =
+                    contestant.attempt(&contestant.task.problems[index..=index], &stop);
+                for attempt in attempts {
                     // Nobody listens once the viewer has quit.
                     let _ = news.send(News::Searched { index, attempt });
                 }

@@ -78,7 +78,7 @@ impl RunResults {
 }
 
 fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {
-    let tablebase = Tablebase::shared(job.training().game().rules())?;
+    let tablebase = Tablebase::shared(job.rules())?;
     let mates = job.problems(set).iter().filter_map(|problem| tablebase.mate_in(problem.position));
     Some((set, mean(mates.map(f64::from)))).filter(|(_, moves)| moves.is_finite())
 }
@@ -86,12 +86,14 @@ fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {
 impl Games {
     /// There are none if this program lacks what the run plays with.
     fn of(LoadedRun { job, saved, round, .. }: &LoadedRun<TrainingJob>, set: Set) -> Option<Self> {
-        let trained = job.benchmark().ok()?;
         let problems = job.problems(set);
-        let candidates = problems.len().min(MOST_CANDIDATES).min(trained.batch_size());
-        let before = trained.untrained().attempt(&problems[..candidates], &|| false)?;
-        let after = (*round > 0).then(|| trained.attempt(&problems[..candidates], &|| false));
-        let mut after = after.flatten().into_iter().flatten();
+        let problems = &problems[..problems.len().min(MOST_CANDIDATES)];
+        let play = |is_trained| {
+            Some(job.contestant(problems.into(), is_trained).ok()?.attempt(problems, &|| false).0)
+        };
+        let before = play(false)?;
+        let candidates = before.len();
+        let mut after = (*round > 0).then(|| play(true)).flatten().into_iter().flatten();
 
         let mut games: Vec<_> = before.into_iter().map(|before| (before, after.next())).collect();
         let saving = |(before, after): &(Attempt, Option<Attempt>)| {

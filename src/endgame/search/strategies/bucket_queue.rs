@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::frontier::Frontier;
+use super::graph_search::Frontier;
 use crate::endgame::{NodeId, Search};
 
 /// Scores closer than this many to a move count as equal.

@@ -10,9 +10,9 @@ use std::collections::BinaryHeap;
 use arrayvec::ArrayVec;
 use pulp::Arch;
 
-use crate::endgame::network::{Network, ScoredMove, View};
 use crate::endgame::rules::MOST_MOVES;
-use crate::endgame::{Halt, Move, NodeId, Search, SearchSettings, SearchStrategy, Tried};
+use crate::endgame::search::network::{Network, ScoredMove, View};
+use crate::endgame::{Halt, Move, NodeId, Search, Tried};
 
 /// In moves: what a move pays for each unit of score below the first choice, and for each rank.
 const PENALTY_PER_SCORE: f32 = 0.1;
@@ -32,60 +32,46 @@ const LEAST_GAIN: f32 = 2.4;
 /// The search then ends at so many positions for each move of that mate and each line of the board.
 const MOST_EFFORT: f32 = 0.5;
 
-pub(super) struct Policy;
+pub(super) fn search(search: &mut Search) -> Result<(), Halt> {
+    let mut ranker = Ranker::new(search);
+    let start = ranker.open(search, search.start(), 0.0);
+    let patience = PATIENCE * start.value;
+    let side = search.rules().size.get();
+    let longest_dive = LONGEST_DIVE * u32::from(side);
+    let (least_gain, most_per_move) = (LEAST_GAIN / f32::from(side), MOST_EFFORT * f32::from(side));
+    // For each node, the depth at which it was last opened.
+    let mut depths = vec![0];
+    let (mut open, mut dive) = (BinaryHeap::from([start]), None);
 
-impl SearchStrategy for Policy {
-    fn name(&self) -> &'static str {
-        "policy"
-    }
-
-    fn revision(&self) -> u32 {
-        1
-    }
-
-    fn search(&self, search: &mut Search, _: &SearchSettings) -> Result<(), Halt> {
-        let mut ranker = Ranker::new(search);
-        let start = ranker.open(search, search.start(), 0.0);
-        let patience = PATIENCE * start.value;
-        let side = search.rules().size.get();
-        let longest_dive = LONGEST_DIVE * u32::from(side);
-        let (least_gain, most_per_move) =
-            (LEAST_GAIN / f32::from(side), MOST_EFFORT * f32::from(side));
-        // For each node, the depth at which it was last opened.
-        let mut depths = vec![0];
-        let (mut open, mut dive) = (BinaryHeap::from([start]), None);
-
-        while let Some(candidate) = dive.take().or_else(|| open.pop()) {
-            if let Some(moves) = search.shortest_mate() {
-                if search.generated() as f32 >= most_per_move * moves as f32 {
-                    break;
-                } else if candidate.length() > moves as f32 - least_gain {
-                    continue;
-                }
-            }
-            if !search.could_improve(candidate.node) {
+    while let Some(candidate) = dive.take().or_else(|| open.pop()) {
+        if let Some(moves) = search.shortest_mate() {
+            if search.generated() as f32 >= most_per_move * moves as f32 {
+                break;
+            } else if candidate.length() > moves as f32 - least_gain {
                 continue;
-            }
-            let (white, sibling) = ranker.next_move(search, candidate);
-            open.extend(sibling);
-            let Tried::Continues(child) = search.try_move(candidate.node, white)? else {
-                continue;
-            };
-            depths.resize(depths.len().max(child.index() + 1), u32::MAX);
-            if search.depth(child) < depths[child.index()] {
-                depths[child.index()] = search.depth(child);
-                let child = ranker.open(search, child, INHERITED_PENALTY * candidate.penalty);
-                let is_lost =
-                    search.shortest_mate().is_none() && search.generated() as f32 >= patience;
-                if is_lost && child.depth < longest_dive {
-                    dive = Some(child);
-                } else {
-                    open.push(child);
-                }
             }
         }
-        Ok(())
+        if !search.could_improve(candidate.node) {
+            continue;
+        }
+        let (white, sibling) = ranker.next_move(search, candidate);
+        open.extend(sibling);
+        let Tried::Continues(child) = search.try_move(candidate.node, white)? else {
+            continue;
+        };
+        depths.resize(depths.len().max(child.index() + 1), u32::MAX);
+        if search.depth(child) < depths[child.index()] {
+            depths[child.index()] = search.depth(child);
+            let child = ranker.open(search, child, INHERITED_PENALTY * candidate.penalty);
+            let is_lost = search.shortest_mate().is_none() && search.generated() as f32 >= patience;
+            if is_lost && child.depth < longest_dive {
+                dive = Some(child);
+            } else {
+                open.push(child);
+            }
+        }
     }
+    Ok(())
 }
 
 /// A position, standing for the best of its moves that have not been tried.
@@ -153,9 +139,9 @@ impl<'a> Ranker<'a> {
     /// Scores the moves of `node`, and returns its value.
     fn evaluate(&mut self, search: &Search, node: NodeId) -> f32 {
         let view = View::new(search.rules(), search.position(node));
-        let evaluation = self.network.evaluate(self.arch, &view);
-        (self.last, self.moves) = (Some(node), self.network.score_moves(self.arch, &evaluation));
-        evaluation.moves_to_mate()
+        let activations = self.network.forward(self.arch, &view);
+        (self.last, self.moves) = (Some(node), self.network.score_moves(self.arch, &activations));
+        activations.moves_to_mate()
     }
 
     fn open(&mut self, search: &Search, node: NodeId, inherited: f32) -> Candidate {

@@ -40,7 +40,7 @@ impl Picture<'_> {
         let list_height = (self.moves.len() as u32 + 2) * LINE;
         let lower = HEADING + list_height.max(TITLE + PANEL + 2 * LINE) + GAP;
         let bottom = lower + TITLE + PANEL + 2 * LINE;
-        let learnt = self.heat_map(|judged| Some(judged.opinion.estimate), 1);
+        let learnt = self.heat_map(|judged| Some(judged.evaluation.estimate), 1);
         let exact = self.heat_map(|judged| Some(judged.truth? as f32), 0);
         let (move_key, truth_title) = if self.judgement.truth.is_some() {
             (
@@ -137,7 +137,7 @@ impl Picture<'_> {
     /// The nearest mate and the furthest, of both maps, which share one scale of colours.
     fn range(&self) -> (f32, f32) {
         let both =
-            |judged: &Judgement| [Some(judged.opinion.estimate), judged.truth.map(|n| n as f32)];
+            |judged: &Judgement| [Some(judged.evaluation.estimate), judged.truth.map(|n| n as f32)];
         let all = self.squares.iter().flat_map(|(_, judged)| both(judged)).flatten();
         all.minmax().into_option().unwrap_or_default()
     }

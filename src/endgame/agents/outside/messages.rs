@@ -1,0 +1,105 @@
+//! The endgame's messages. They are a format; see `docs/solvers.md`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::Params;
+use crate::endgame::{Defender, Move, Origin, Position, Square};
+
+/// Names the result of one try. The start is 0.
+pub(super) type Id = usize;
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum ToSolver<'a> {
+    Start {
+        protocol: u32,
+        puzzle: &'static str,
+        defender: Defender,
+        origin: Origin,
+        seed: u64,
+        epoch: u32,
+        #[serde(skip_serializing_if = "Params::is_empty")]
+        params: &'a Params,
+        state: Option<&'a RawValue>,
+    },
+    Problem {
+        name: &'a str,
+        size: u8,
+        budget: u32,
+        learn: bool,
+        position: Place,
+    },
+    Moves {
+        moves: Vec<String>,
+    },
+    Tried {
+        left: u32,
+        results: Vec<TriedMove>,
+    },
+    Save,
+}
+
+/// What a solver may say while it has a problem.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum Request {
+    Moves { of: Id },
+    Try { of: Id, moves: Option<Vec<String>> },
+    Done { mate: Option<Id> },
+}
+
+/// The answer to `save`. The state stays text, so that no digit or order of keys changes.
+#[derive(Debug, Deserialize)]
+pub(super) struct Saved {
+    #[serde(rename = "type")]
+    _type: SavedType,
+    pub state: Option<Box<RawValue>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum SavedType {
+    Saved,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct TriedMove {
+    #[serde(rename = "move")]
+    pub white: String,
+    pub outcome: &'static str,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// An id, and the pieces unless the game is over there.
+#[derive(Debug, Serialize)]
+pub(super) struct Place {
+    id: Id,
+    #[serde(flatten)]
+    pieces: Option<Pieces>,
+}
+
+#[derive(Debug, Serialize)]
+struct Pieces {
+    king: [u8; 2],
+    rook: [u8; 2],
+    black: [u8; 2],
+}
+
+impl Place {
+    pub(super) fn new(id: Id, position: Option<Position>) -> Self {
+        let pair = |square: Square| [square.x(), square.y()];
+        let pieces = position.map(|position| Pieces {
+            king: pair(position.white_king()),
+            rook: pair(position.rook()),
+            black: pair(position.black_king()),
+        });
+        Self { id, pieces }
+    }
+}
+
+/// A move as the Universal Chess Interface writes it, such as `h7c7`.
+pub(super) fn uci(position: Position, white: Move) -> String {
+    position.square_of(white.piece).name(position.size()) + &white.to.name(position.size())
+}

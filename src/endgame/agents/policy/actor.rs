@@ -1,0 +1,190 @@
+//! An actor walks towards mate, tries a few moves of each position on the way, and makes a gradient of
+//! each: approximate value iteration, and a ranking that is distilled from the same values.
+
+use std::collections::VecDeque;
+
+use arrayvec::ArrayVec;
+use pulp::Arch;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::curriculum::{Curriculum, Stage};
+use crate::endgame::rules::MOST_MOVES;
+use crate::endgame::search::network::{
+    Activations, Backpropagation, Gradient, Network, OutputGradient, ScoredMove,
+};
+use crate::endgame::{Env, Position, Step};
+
+pub(super) const MOST_TRIES: usize = 10;
+/// Until the ranking means something, it takes so many times the tries to come across a mate.
+const EASY_FACTOR: usize = 2;
+const MOST_TRIALS: usize = EASY_FACTOR * MOST_TRIES;
+/// The scale of the noise on the scores, when the moves to try are chosen.
+const EXPLORATION: f32 = 0.8;
+/// What a move's score loses for each move of its kind that has been chosen.
+const SAMENESS_PENALTY: f32 = 2.0;
+/// The chance that a walk ends after a sample, so that far positions get their share.
+const RESTART: f32 = 0.25;
+/// In moves: a position whose best try is this much better than its value is worth practising near.
+const HIGH_ERROR: f32 = 0.4;
+/// In moves: a move that is this much worse than another should be e times less likely.
+const TEMPERATURE: f32 = 0.2;
+/// The weight of the ranking's loss beside the value's.
+const POLICY_WEIGHT: f32 = 0.3;
+
+/// All that the actors share during one batch.
+pub(super) struct Snapshot<'a> {
+    pub arch: Arch,
+    pub network: &'a Network,
+    pub backpropagation: &'a Backpropagation,
+    pub curriculum: &'a Curriculum,
+    pub stage: Stage,
+    pub high_error_states: &'a VecDeque<Position>,
+    pub tries: usize,
+}
+
+/// Aligned so that threads share no cache line.
+#[repr(align(128))]
+pub(super) struct Actor {
+    pub number: usize,
+    rng: Xoshiro256PlusPlus,
+    /// Where the walk has come to.
+    next: Option<(Position, Activations)>,
+    /// Those of the last batch.
+    pub gradients: Vec<Gradient>,
+    pub high_error_states: Vec<Position>,
+}
+
+impl Actor {
+    pub(super) fn new(number: usize, seed: u64) -> Self {
+        Self {
+            number,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(number as u64)),
+            next: None,
+            gradients: Vec::new(),
+            high_error_states: Vec::new(),
+        }
+    }
+
+    /// Takes its `samples` of a batch.
+    pub(super) fn take_samples(&mut self, snapshot: &Snapshot, env: &mut Env, samples: usize) {
+        self.gradients.clear();
+        for _ in 0..samples {
+            self.sample(snapshot, env);
+        }
+    }
+
+    /// Does nothing if it finds no position that may be learnt from, or cannot pay for its tries.
+    fn sample(&mut self, snapshot: &Snapshot, env: &mut Env) -> Option<()> {
+        let &Snapshot { arch, network, curriculum, stage, tries, .. } = snapshot;
+        let (position, activations) = self.next.take().or_else(|| {
+            let (start, view) = curriculum.start(
+                stage,
+                env.problems(),
+                snapshot.high_error_states,
+                &mut self.rng,
+            )?;
+            Some((start, network.forward(arch, &view)))
+        })?;
+        let tries = if stage.is_easy() { EASY_FACTOR * tries } else { tries };
+
+        let mut trials = ArrayVec::<_, MOST_TRIALS>::new();
+        let mut least = f32::INFINITY;
+        for scored in choose(&network.score_moves(arch, &activations), tries, &mut self.rng) {
+            let cost = match env.play(position, scored.white)? {
+                Step::Mate => {
+                    self.next = None;
+                    1.0
+                }
+                Step::Stalemate | Step::RookLost => f32::INFINITY,
+                Step::Continues(child) => {
+                    let activations = network.forward(arch, &curriculum.view(child));
+                    let cost = 1.0 + activations.moves_to_mate();
+                    if cost < least {
+                        self.next = Some((child, activations));
+                    }
+                    cost
+                }
+            };
+            least = least.min(cost);
+            trials.push(Trial { scored, cost });
+        }
+        let is_held_out = |(_, next): &(_, Activations)| !curriculum.allows(&next.view);
+        if self.rng.random::<f32>() < RESTART || self.next.as_ref().is_some_and(is_held_out) {
+            self.next = None;
+        }
+
+        let error = activations.value - least.min(curriculum.ceiling(stage, position.size()));
+        if error > HIGH_ERROR && !stage.is_easy() {
+            self.high_error_states.push(position);
+        }
+        let outputs = loss_gradient(error, &trials);
+        self.gradients.push(snapshot.backpropagation.gradient(arch, &activations, &outputs));
+        Some(())
+    }
+}
+
+/// A move that was tried.
+#[derive(Clone, Copy)]
+struct Trial {
+    scored: ScoredMove,
+    /// The moves to mate by way of it, as far as the network knows; infinite after a draw.
+    cost: f32,
+}
+
+/// The gradient of the Huber loss of a value that is `error` too high, plus the cross-entropy
+/// between the softmax of the trials' scores and that of their costs. The first trial has the top score.
+fn loss_gradient(error: f32, trials: &[Trial]) -> OutputGradient {
+    let least = trials.iter().map(|trial| trial.cost).fold(f32::MAX, f32::min);
+    let predicted = |trial: &Trial| exp(trial.scored.score - trials[0].scored.score);
+    let wanted = |trial: &Trial| exp((least - trial.cost) / TEMPERATURE);
+    let all_predicted: f32 = trials.iter().map(predicted).sum();
+    let all_wanted: f32 = trials.iter().map(wanted).sum();
+    let by_score = |trial: &Trial| {
+        let excess = predicted(trial) / all_predicted - wanted(trial) / all_wanted;
+        (trial.scored, POLICY_WEIGHT * excess)
+    };
+    OutputGradient::new(error.clamp(-1.0, 1.0), trials.iter().map(by_score))
+}
+
+/// Nearly e^x for x ≤ 0, as (1 + x/256)^256. The standard library's differs between systems.
+fn exp(x: f32) -> f32 {
+    (0..8).fold(1.0 + x.max(-30.0) / 256.0, |power, _| power * power)
+}
+
+/// The move with the top score, and then others by noisy score, preferring other kinds of move.
+fn choose(
+    moves: &[ScoredMove],
+    tries: usize,
+    rng: &mut Xoshiro256PlusPlus,
+) -> ArrayVec<ScoredMove, MOST_TRIALS> {
+    // A score in fixed point above the move's index: the largest of such keys takes no branch to find.
+    const INDICES: usize = MOST_MOVES.next_power_of_two();
+    let key = |score: f32| (score.clamp(-1e3, 1e3) * 1024.0) as i32 * INDICES as i32;
+
+    let (mut keys, mut kinds, mut top) = ([i32::MIN / 2; INDICES], [0; INDICES], 0);
+    for (index, scored) in moves.iter().enumerate() {
+        keys[index] = key(scored.score + EXPLORATION * noise(rng)) + index as i32;
+        kinds[index] = i32::from(scored.kind());
+        top = if scored.score > moves[top].score { index } else { top };
+    }
+    let used = moves.len().next_multiple_of(8);
+    let mut chosen = ArrayVec::new();
+    for _ in 0..tries.min(moves.len()) {
+        chosen.push(moves[top]);
+        keys[top] = i32::MIN / 2;
+        let (kind, mut best) = (kinds[top], i32::MIN);
+        for (other, &other_kind) in keys[..used].iter_mut().zip(&kinds) {
+            *other -= i32::from(other_kind == kind) * key(SAMENESS_PENALTY);
+            best = best.max(*other);
+        }
+        top = best as usize % INDICES;
+    }
+    chosen
+}
+
+/// Nearly exponential: the bits of a float are a straight-line fit to its binary logarithm.
+fn noise(rng: &mut Xoshiro256PlusPlus) -> f32 {
+    let uniform = 1.0 - rng.random::<f32>();
+    (1_f32.to_bits() - uniform.to_bits()) as i32 as f32 / (1 << 23) as f32
+}

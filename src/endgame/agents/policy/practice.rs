@@ -1,0 +1,198 @@
+//! The network as it learns: the parameters of its training, and the update from a batch of samples.
+
+use std::collections::VecDeque;
+
+use pulp::Arch;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::actor::{Actor, MOST_TRIES, Snapshot};
+use super::curriculum::Curriculum;
+use crate::endgame::search::experience::TrainedNetwork;
+use crate::endgame::search::network::{BATCH, Backpropagation, Network, RmsProp};
+use crate::endgame::{Env, Error, Position, Size};
+use crate::{ParamError, Params};
+
+/// A batch is shared out among these, whatever the number of threads.
+const ACTORS: usize = 8;
+/// The most samples between two chances to stop or save.
+pub(super) const SAMPLES_PER_STEP: u32 = 16_384;
+const SAMPLES_TO_HALVE_RATE: f32 = 1e6;
+/// The optimiser's mean squares start at zero, and would make its first steps far too long.
+const WARM_UP_SAMPLES: f32 = 12_800.0;
+/// The share of its past over which the weights are averaged.
+const AVERAGED_PAST: f32 = 0.1;
+/// A network that comes from another training goes on as if it had at most these samples behind it.
+const OLDEST_START: u64 = 1_000_000;
+const HIGH_ERROR_STATES: usize = 4000;
+
+/// What `--param` can change.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct PolicyParams {
+    /// The learning rate at the start.
+    rate: f32,
+    /// The moves that a sample tries.
+    tries: usize,
+}
+
+impl PolicyParams {
+    pub(super) const NAMES: &[&str] = &["rate", "tries"];
+
+    pub(super) fn read(params: &Params) -> Result<Self, ParamError> {
+        let rate = params.get("rate")?.unwrap_or(0.002);
+        let tries = params.get("tries")?.unwrap_or(5);
+        if !(f32::MIN_POSITIVE..=1.0).contains(&rate) {
+            Err(ParamError::new("rate", format!("expected above 0 and at most 1, not {rate}")))
+        } else if !(2..=MOST_TRIES).contains(&tries) {
+            Err(ParamError::new("tries", format!("expected from 2 to {MOST_TRIES}, not {tries}")))
+        } else {
+            Ok(Self { rate, tries })
+        }
+    }
+}
+
+/// What stays the same throughout a training.
+#[derive(Clone, Copy)]
+pub(super) struct Lesson<'a> {
+    pub arch: Arch,
+    pub params: PolicyParams,
+    pub curriculum: &'a Curriculum,
+    pub seed: u64,
+}
+
+/// The network in training. Searches use a running average of its weights, which is steadier.
+#[derive(Debug, Clone)]
+pub(crate) struct Practice {
+    network: Network,
+    optimiser: RmsProp,
+    /// The latest positions whose value was found too high.
+    high_error_states: VecDeque<Position>,
+    /// The samples that `network` had behind it when this training began, as the schedules count.
+    head_start: u64,
+    /// Those of this training.
+    samples: u64,
+}
+
+impl Practice {
+    pub(super) fn new(TrainedNetwork { network, samples }: &TrainedNetwork) -> Self {
+        Self {
+            network: network.clone(),
+            optimiser: RmsProp::new(network),
+            high_error_states: VecDeque::new(),
+            head_start: (*samples).min(OLDEST_START),
+            samples: 0,
+        }
+    }
+
+    /// Learns from so many `samples`, or as many as `allowance` pays for, and returns their number.
+    pub(super) fn step(
+        &mut self,
+        lesson: Lesson,
+        env: &mut Env,
+        samples: u32,
+        allowance: u64,
+        average: &mut TrainedNetwork,
+    ) -> Result<u32, Error> {
+        let seed = xxh3_64_with_seed(&self.samples.to_le_bytes(), lesson.seed);
+        let mut actors: Vec<_> = (0..ACTORS).map(|number| Actor::new(number, seed)).collect();
+        let (end, mut taken) = (env.spent().saturating_add(allowance), 0);
+        // Inside the pool, a batch's work is handed out without putting this thread to sleep.
+        rayon::scope(|_| {
+            while taken < samples && env.spent() < end {
+                let size = (samples - taken).min(BATCH as u32);
+                self.batch(lesson, env, end - env.spent(), &mut actors, size as usize);
+                taken += size;
+            }
+        });
+        if !self.network.is_sane() || !self.optimiser.fits(&self.network) {
+            let cause = "the policy's training has diverged; start a run with a lower --param rate";
+            return Err(Error::Agent(cause.to_owned()));
+        }
+        let share = taken as f32 / (AVERAGED_PAST * self.age() as f32);
+        average.network.blend(&self.network, share.min(1.0));
+        average.samples = average.samples.saturating_add(taken.into());
+        Ok(taken)
+    }
+
+    /// One step of gradient descent.
+    fn batch(
+        &mut self,
+        Lesson { arch, params, curriculum, .. }: Lesson,
+        env: &mut Env,
+        allowance: u64,
+        actors: &mut [Actor],
+        samples: usize,
+    ) {
+        let snapshot = Snapshot {
+            arch,
+            network: &self.network,
+            backpropagation: &Backpropagation::through(&self.network),
+            curriculum,
+            stage: curriculum.stage(self.age(), self.samples),
+            high_error_states: &self.high_error_states,
+            tries: params.tries,
+        };
+        env.share_out(allowance, actors, |actor, env| {
+            actor.take_samples(&snapshot, env, (samples + actor.number) / ACTORS);
+        });
+
+        self.samples = self.samples.saturating_add(samples as u64);
+        let warm_up = (self.samples as f32 / WARM_UP_SAMPLES).min(1.0);
+        let rate = warm_up * params.rate / (1.0 + self.age() as f32 / SAMPLES_TO_HALVE_RATE);
+        let gradients: Vec<_> = actors.iter().flat_map(|actor| &actor.gradients).collect();
+        self.optimiser.update(arch, &mut self.network, &gradients, rate);
+
+        let latest = &mut self.high_error_states;
+        latest.extend(actors.iter_mut().flat_map(|actor| actor.high_error_states.drain(..)));
+        latest.drain(..latest.len().saturating_sub(HIGH_ERROR_STATES));
+    }
+
+    pub(crate) const fn samples(&self) -> u64 {
+        self.samples
+    }
+
+    const fn age(&self) -> u64 {
+        self.head_start.saturating_add(self.samples)
+    }
+}
+
+/// Practice as a checkpoint holds it. This is a format.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredPractice {
+    weights: Vec<f32>,
+    mean_squares: RmsProp,
+    /// The side of the board, and the position's key.
+    high_error_states: Vec<(u8, u32)>,
+    head_start: u64,
+    samples: u64,
+}
+
+impl From<&Practice> for StoredPractice {
+    fn from(practice: &Practice) -> Self {
+        let stored = |position: &Position| (position.size().get(), position.key());
+        Self {
+            weights: practice.network.weights(),
+            mean_squares: practice.optimiser.clone(),
+            high_error_states: practice.high_error_states.iter().map(stored).collect(),
+            head_start: practice.head_start,
+            samples: practice.samples,
+        }
+    }
+}
+
+impl StoredPractice {
+    /// Gives `None` if no practice on boards up to `largest` can have been stored so.
+    pub(crate) fn restore(self, largest: Size) -> Option<Practice> {
+        let Self { weights, mean_squares: optimiser, head_start, samples, .. } = self;
+        let network = Network::from_weights(&weights).filter(|network| optimiser.fits(network))?;
+        let position = |(side, key): (u8, u32)| {
+            Position::from_key(Size::new(side.into()).ok().filter(|&size| size <= largest)?, key)
+        };
+        let high_error_states = self.high_error_states.into_iter().map(position);
+        let high_error_states = high_error_states.collect::<Option<_>>()?;
+        Some(Practice { network, optimiser, high_error_states, head_start, samples })
+    }
+}
+
+#[cfg(test)]
+mod tests;

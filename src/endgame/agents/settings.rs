@@ -1,0 +1,88 @@
+//! How to train.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::endgame::search::{Arena, Task};
+use crate::endgame::{Error, Problem, Rules, SearchSettings, Size};
+
+const TABLE_LIMITS: RangeInclusive<u32> = 1..=100_000_000;
+const PRACTICE: RangeInclusive<u32> = 1..=1_000_000_000;
+const EPOCH_COSTS: RangeInclusive<u64> = 1..=1_000_000_000_000;
+
+/// The settings of a training. Start from the default and change fields.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct TrainingSettings {
+    /// The budget of each problem in each epoch, what is learnt, and how the result is searched.
+    pub search: SearchSettings,
+    /// Decides the order of the problems and the variety of their searches.
+    pub seed: u64,
+    /// The most positions in the table, unless the lines of trained problems need more.
+    pub table_limit: u32,
+    /// The samples that the policy strategy learns from in each epoch.
+    pub practice: u32,
+    /// The smallest and the largest board that it practises on, if not just that of the problems.
+    pub practice_sizes: Option<(Size, Size)>,
+    /// The most positions that an epoch may generate. It then goes on until they are nearly spent.
+    pub epoch_cost: Option<u64>,
+}
+
+impl Default for TrainingSettings {
+    fn default() -> Self {
+        Self {
+            search: SearchSettings::default(),
+            seed: 0,
+            table_limit: 1_000_000,
+            practice: 500_000,
+            practice_sizes: None,
+            epoch_cost: None,
+        }
+    }
+}
+
+impl TrainingSettings {
+    /// Fails unless there are training problems, and all problems are on the board of `rules`.
+    pub(crate) fn task(
+        &self,
+        rules: Rules,
+        problems: Arc<[Problem]>,
+        test: &[Problem],
+    ) -> Result<Task, Error> {
+        let mut sizes = problems.iter().chain(test).map(|problem| problem.position.size());
+        if let Some(position) = sizes.find(|&size| size != rules.size) {
+            return Err(Error::OtherBoard { position, game: rules.size });
+        }
+        let first = problems.get(..1).ok_or(Error::NothingToTrainOn)?;
+        Ok(Task {
+            arena: Arena::new(rules, self.search.budget, first)?,
+            test_starts: test.iter().map(|problem| problem.position).collect(),
+            problems,
+            seed: self.seed,
+            epoch_cost: self.epoch_cost,
+        })
+    }
+
+    /// The largest board that a training under `rules` comes to.
+    pub(crate) fn largest_board(&self, rules: Rules) -> Size {
+        self.practice_sizes.map_or(rules.size, |(_, last)| last.max(rules.size))
+    }
+
+    pub(crate) fn check(&self, rules: Rules) -> Result<(), Error> {
+        self.search.check()?;
+        Error::check_range("table-limit", &self.table_limit, &TABLE_LIMITS)?;
+        Error::check_range("practice", &self.practice, &PRACTICE)?;
+        if let Some(cost) = &self.epoch_cost {
+            Error::check_range("epoch-cost", cost, &EPOCH_COSTS)?;
+        }
+        match self.practice_sizes {
+            Some((first, last)) if first > last => Err(Error::Setting {
+                name: "practice-sizes",
+                expected: "a range with the smaller board first".to_owned(),
+                found: format!("{}..{}", first.get(), last.get()),
+            }),
+            Some((_, size)) => Arena::check(Rules { size, ..rules }),
+            None => Ok(()),
+        }
+    }
+}
