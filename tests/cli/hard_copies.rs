@@ -79,3 +79,21 @@ fn the_picture_in_the_docs_is_what_its_command_draws() {
         lab.read("docs/pictures/game.svg") == include_str!("../../docs/pictures/game.svg");
     assert!(is_current, "run `rooklab {arguments}`");
 }
+
+#[test]
+fn the_picture_of_a_position_judges_the_first_choice_and_lists_every_move() {
+    let lab = Lab::new();
+    lab.run("train --epochs 0");
+    for (fen, verdict) in [
+        ("7k/8/8/3K4/8/1R6/8/8", "The first choice, Rg3, is right."),
+        ("8/8/8/R7/8/8/4K2k/8", "Rg5, is wrong: it mates in 4, not in 2. Kf3, ranked 2, mates"),
+    ] {
+        assert_has(&lab.run(&format!("inspect runs/endgame --fen {fen} --out moves.svg")), verdict);
+        assert_has(&lab.read("moves.svg"), verdict);
+    }
+    // Each of the 22 moves has a line with its rank, and the colours have a key.
+    lab.run("inspect runs/endgame --fen 7k/8/8/3K4/8/1R6/8/8 --out moves.svg");
+    for part in [">22<", ">mates soonest<", ">draws<"] {
+        assert_has(&lab.read("moves.svg"), part);
+    }
+}

@@ -34,6 +34,7 @@ pub(super) struct Mark<'a> {
 }
 
 impl<'a> Mark<'a> {
+    #[inline]
     fn of((column, &text): (usize, &&'a str)) -> Option<Self> {
         let piece = match Token::of(text) {
             Token::Empty => return None,
@@ -50,9 +51,14 @@ impl<'a> Row<'a> {
     /// The cells stand between bars, or else between spaces. Most of them are squares, so that a
     /// row with a misprint is still a row, and not a name.
     pub(super) fn of(Line { number, text }: Line<'a>) -> Option<Self> {
-        let is_boxed = (text.contains('|') || !text.is_ascii()) && text.matches(BARS).count() > 2;
+        // Nearly all rows are plain, and those are split several times faster.
+        let is_plain =
+            text.bytes().all(|byte| matches!(byte, b' ' | b'-' | b'.' | b'A'..=b'Z' | b'k'));
+        let is_boxed = !is_plain && text.matches(BARS).nth(2).is_some();
         let mut cells = ArrayVec::<_, MOST_CELLS>::new();
-        if is_boxed {
+        if is_plain {
+            cells.extend(text.split_ascii_whitespace().take(MOST_CELLS));
+        } else if is_boxed {
             cells.extend(text.split(BARS).map(|cell| cell.trim_matches(is_space)).take(MOST_CELLS));
         } else {
             cells.extend(words(text).take(MOST_CELLS));
