@@ -24,7 +24,7 @@ train() {
 # Solves with the arguments given: the shares mated and optimal, and the means of moves, positions
 # and microseconds.
 measure() {
-  "$ROOKLAB" solve "$@" --threads 1 --csv - | awk -F, 'NR > 1 {
+  "$ROOKLAB" solve "$@" --tablebase --threads 1 --csv - | awk -F, 'NR > 1 {
     n++; mated += $4 == "mate"; optimal += $5 != "" && $5 == $6; moves += $5; positions += $7; time += $8
   } END { print 100 * mated / n, 100 * optimal / n, moves / mated, positions / n, time / n }'
 }
@@ -55,8 +55,8 @@ row() {
   for seed in 0 1 2; do
     echo "$(measure "$problems" --experience "$2-$seed") $(cost "$2-$seed") ${astar##* }"
   done | tee "$2.seeds" | medians | awk -v game="$1" '{
-    printf "| %s | %.1f%% | %s | %.2f | %.1f | %.0f | %.0f | %.1f | %.0f | %.0f |\n",
-      game, $1, $2 ? sprintf("%.1f%%", $2) : "-", $3, $4, $5, $9, $6, $7, $8
+    printf "| %s | %.1f%% | %.1f%% | %.2f | %.1f | %.0f | %.0f | %.1f | %.0f | %.0f |\n",
+      game, $1, $2, $3, $4, $5, $9, $6, $7, $8
   }'
 }
 

@@ -44,7 +44,6 @@ fn the_answer_key_is_shortest_and_counts_nothing() {
     lab.run("solve --optimal --out key.pgn");
 
     lab.exits(2, "solve --optimal --budget 5");
-    assert_has(&lab.fails("solve --optimal --fen 'Ke6 Rh7 ka8 on 17x17'"), "up to 16×16");
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod solve;
 #[cfg(unix)]
 mod solvers;
 mod study;
+mod tablebase;
 mod teams;
 mod teams_evolve;
 mod teams_operators;

@@ -51,7 +51,7 @@ impl<'a> Analysis<'a> {
     pub(crate) fn new(contestant: &'a Contestant, size: Size) -> Result<Self, Error> {
         let rules = contestant.task.arena.rules_on(size);
         let (game, evaluator) = (Game::new(rules)?, contestant.agent.evaluator(rules));
-        Ok(Self { game, evaluator, tablebase: Tablebase::shared(rules) })
+        Ok(Self { game, evaluator, tablebase: contestant.tablebase(size) })
     }
 
     pub(crate) fn judge(&self, position: Position) -> Judgement {

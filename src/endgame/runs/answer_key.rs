@@ -18,12 +18,12 @@ impl AnswerKey {
     /// What stands where a strategy's name would.
     const PLAYER: &str = "tablebase";
 
+    /// The tablebases of large boards must be at hand.
     pub(crate) fn new(problems: &[Problem], rules: Rules) -> Result<Self, Error> {
-        // The largest board comes first, so that one that is too large is refused at once.
-        let sizes = problems.iter().map(|problem| problem.position.size()).unique().sorted().rev();
+        let sizes = problems.iter().map(|problem| problem.position.size()).unique();
         let prepare = |size| {
             let rules = Rules { size, ..rules };
-            let tablebase = Tablebase::shared(rules).ok_or(Error::NoTablebase(size))?;
+            let tablebase = Tablebase::at_hand(rules).ok_or(Error::NoTablebase(size))?;
             Ok((size, (Game::new(rules)?, tablebase)))
         };
         sizes.map(prepare).try_collect().map(Self)

@@ -61,7 +61,15 @@ impl Config for TrainingConfig {
         }
         let (contestant, components) =
             (Contestant { config, task, agent }, self.components.clone());
-        Ok(Box::new(TrainingJob { contestant, components, test, history, unsaved: 0, caveats }))
+        Ok(Box::new(TrainingJob {
+            contestant,
+            components,
+            test,
+            history,
+            unsaved: 0,
+            tablebase_share: None,
+            caveats,
+        }))
     }
 
     fn resume(&self, saved: &Saved, launch: Launch) -> Result<Resumed, Error> {

@@ -9,7 +9,7 @@ use super::components::Components;
 use super::overrides::AgentConfig;
 use crate::endgame::agents::{AgentState, AnyAgent, Batch, Played};
 use crate::endgame::search::{Arena, Task};
-use crate::endgame::{Problem, Rules, Solution, Tablebase};
+use crate::endgame::{Problem, Rules, Size, Solution, Tablebase};
 use crate::harness::Error;
 use crate::harness::run::Stop;
 
@@ -61,6 +61,13 @@ impl Contestant {
         Ok(Self { config, task, agent })
     }
 
+    /// What its results on a board are measured against. That of a large board counts only if it
+    /// was asked for, whatever other runs of a study have worked out.
+    pub(super) fn tablebase(&self, size: Size) -> Option<Arc<Tablebase>> {
+        let rules = self.task.arena.rules_on(size);
+        if self.config.tablebase { Tablebase::at_hand(rules) } else { Tablebase::shared(rules) }
+    }
+
     /// Attempts the first few of `problems`. If `stop` or a failure cuts that short, it still gives
     /// the attempts that an outside solver has finished.
     pub(crate) fn attempt(
@@ -71,8 +78,7 @@ impl Contestant {
         let arena = &self.task.arena;
         let Batch { played, failure } = self.agent.solve(arena, problems, stop);
         let sizes = played.iter().map(|played| played.problem.position.size()).unique();
-        let tablebases: Vec<_> =
-            sizes.filter_map(|size| Tablebase::shared(arena.rules_on(size))).collect();
+        let tablebases: Vec<_> = sizes.filter_map(|size| self.tablebase(size)).collect();
         let player = Arc::from(self.config.player());
         let judge = |Played { problem, solution, time }| Attempt {
             problem: problem.clone(),

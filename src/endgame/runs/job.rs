@@ -11,7 +11,7 @@ use super::overrides::AgentConfig;
 use super::rows::{EPOCHS, EpochSummary, PROFILE, RESULTS, ResultRow, Set};
 use super::stored::Snapshot;
 use crate::endgame::agents::{self, Absent, AgentState, Learnt};
-use crate::endgame::{Experience, Position, Problem, ProblemFile, Rules};
+use crate::endgame::{Experience, Position, Problem, ProblemFile, Rules, Tablebase};
 use crate::harness::run::{
     Description, Ending, InputCopy, Job, Logs, Progress, Revision, Stop, Stored,
 };
@@ -25,6 +25,8 @@ pub(crate) struct TrainingJob {
     pub(super) history: History,
     /// What this epoch has generated for work that the agent cannot save yet.
     pub(super) unsaved: u64,
+    /// How far the tablebase has come, while training waits for it.
+    pub(super) tablebase_share: Option<f64>,
     /// What the user should know of the experience that it was started from.
     pub(super) caveats: Vec<String>,
 }
@@ -42,6 +44,7 @@ impl TrainingJob {
             test,
             history,
             unsaved: 0,
+            tablebase_share: None,
             caveats: Vec::new(),
         })
     }
@@ -206,6 +209,12 @@ impl Job for TrainingJob {
     }
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        if self.config().tablebase {
+            self.tablebase_share = Tablebase::advance(self.rules())?.continue_value();
+            if self.tablebase_share.is_some() {
+                return Ok(());
+            }
+        }
         let started = Instant::now();
         if self.history.is_learning() { self.learn(stop) } else { self.measure(logs, stop) }?;
         let row = &mut self.history.current;
@@ -246,12 +255,18 @@ impl Job for TrainingJob {
             let (solved, problems, mean) = (tally.solved, tally.problems, tally.mean_generated());
             format!("{set}: {solved} of {problems} mated, {mean:.1} positions each")
         });
+        let waiting = self.tablebase_share.map(|share| tablebase_status(self.rules(), share));
         Progress {
             completed: self.history.current.epoch.checked_sub(1),
             fraction: self.share_of_epoch(),
             cost: self.history.cost(),
-            status: status.unwrap_or_default(),
+            status: waiting.or(status).unwrap_or_default(),
             ending: self.history.is_spent().then_some(Ending::Spent),
         }
     }
+}
+
+/// What a progress display says while a tablebase is worked out.
+pub(crate) fn tablebase_status(rules: Rules, share: f64) -> String {
+    format!("working out the shortest mates on {}: {:.0}%", rules.size, 100.0 * share)
 }

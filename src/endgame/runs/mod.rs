@@ -21,7 +21,7 @@ pub(crate) use components::Components;
 pub(crate) use config::TrainingConfig;
 pub(crate) use contestant::{Attempt, Contestant};
 pub(crate) use inputs::{ProblemSets, board_size, mate_lengths};
-pub(crate) use job::TrainingJob;
+pub(crate) use job::{TrainingJob, tablebase_status};
 pub(crate) use overrides::{
     AgentConfig, RulesOverrides, SearchOverrides, TrainingOverrides, concerns_solvers,
 };

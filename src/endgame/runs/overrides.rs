@@ -71,6 +71,10 @@ pub(crate) struct TrainingOverrides {
     #[arg(long, value_name = "A..B")]
     #[arg(value_parser = StringValueParser::new().try_map(BoardSizes::try_from))]
     practice_sizes: Option<BoardSizes>,
+    /// Work out shortest mates above 16×16 too, which takes up to 1 GB each time the run starts
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    tablebase: bool,
     #[command(flatten)]
     #[serde(flatten)]
     params: ParamFlags,
@@ -88,6 +92,8 @@ pub(crate) struct AgentConfig {
     pub strategy: String,
     pub heuristic: String,
     pub params: Params,
+    /// Whether results are measured against the tablebase on large boards too.
+    pub tablebase: bool,
     /// Plays in place of the strategy.
     pub solver: Option<Solver>,
 }
@@ -102,6 +108,7 @@ impl AgentConfig {
             strategy: Strategy::default().to_string(),
             heuristic: Self::DEFAULT_HEURISTIC.to_owned(),
             params: Params::default(),
+            tablebase: false,
             solver: None,
         }
     }
@@ -137,6 +144,7 @@ impl AgentConfig {
             practice: Some(settings.practice),
             practice_sizes: settings.practice_sizes.map(BoardSizes),
             epoch_cost: settings.epoch_cost,
+            tablebase: self.tablebase,
             params: ParamFlags::from(&self.params),
             rules: RulesOverrides { defender: Some(rules.defender), origin: Some(rules.origin) },
         });
@@ -159,7 +167,8 @@ impl AgentConfig {
 
 /// Whether the setting `key` holds for an outside solver too.
 pub(crate) fn concerns_solvers(key: &str) -> bool {
-    ["budget", "defender", "origin", "epoch-cost"].contains(&key) || key.starts_with(PARAM_PREFIX)
+    ["budget", "defender", "origin", "epoch-cost", "tablebase"].contains(&key)
+        || key.starts_with(PARAM_PREFIX)
 }
 
 impl RulesOverrides {
@@ -206,6 +215,7 @@ impl TrainingOverrides {
             strategy: strategy.clone(),
             heuristic: given.heuristic.as_ref().unwrap_or(&base.heuristic).clone(),
             params: self.params.over(params),
+            tablebase: self.tablebase || base.tablebase,
             solver: base.solver.clone(),
         }
     }

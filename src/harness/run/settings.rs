@@ -13,11 +13,12 @@ pub(crate) const SOLVER: &str = "solver";
 /// because TOML lacks some of JSON's values.
 pub(crate) const PARAM_PREFIX: &str = "params.";
 
-/// A setting as the two words that give it on the command line, not yet quoted.
-pub(crate) fn flag_words(key: &str, value: &toml::Value) -> [String; 2] {
+/// A setting as the words that give it on the command line, not yet quoted.
+pub(crate) fn flag_words(key: &str, value: &toml::Value) -> Vec<String> {
     match key.strip_prefix(PARAM_PREFIX) {
-        Some(name) => ["--param".to_owned(), format!("{name}={}", flag_value(value))],
-        None => [format!("--{key}"), flag_value(value)],
+        Some(name) => vec!["--param".to_owned(), format!("{name}={}", flag_value(value))],
+        None if value.as_bool() == Some(true) => vec![format!("--{key}")],
+        None => vec![format!("--{key}"), flag_value(value)],
     }
 }
 

@@ -39,9 +39,9 @@ fn cost(inherited: Cost, own: u64, unit: &str) -> String {
 /// Settings as they would be typed.
 pub(crate) fn flags(settings: &toml::Table) -> String {
     let flags = settings.iter().map(|(key, value)| {
-        let [flag, value] = flag_words(key, value);
         let is_free_text = key == SOLVER || key.starts_with(PARAM_PREFIX);
-        format!("{flag} {}", if is_free_text { shell_word(&value) } else { value })
+        let typed = |word: String| if is_free_text { shell_word(&word) } else { word };
+        flag_words(key, value).into_iter().map(typed).collect::<Vec<_>>().join(" ")
     });
     flags.collect::<Vec<_>>().join(" ")
 }

@@ -11,9 +11,10 @@ use itertools::Itertools;
 
 use self::files::{Files, Out};
 use super::selection::SelectionFlags;
-use crate::endgame::runs::{AnswerKey, Components};
+use crate::endgame::runs::{AnswerKey, Components, tablebase_status};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
+use crate::endgame::{Problem, Rules, Tablebase};
 use crate::harness::Puzzles;
 use crate::harness::cli::threads_flag;
 use crate::harness::console::progress::Progress;
@@ -32,9 +33,12 @@ Examples:
   rooklab solve --solver 'python3 experiments/greedy.py' --summary
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(crate) struct Solve {
-    /// Give shortest games from the tablebase, without a search (up to 16×16)
+    /// Give shortest games from the tablebase, without a search
     #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver", "param"])]
     optimal: bool,
+    /// Work out shortest mates above 16×16 too, which takes up to 1 GB
+    #[arg(long)]
+    tablebase: bool,
     /// Print only the summary table
     #[arg(long)]
     summary: bool,
@@ -58,9 +62,13 @@ impl Solve {
         let solver = self.solver.program(Path::new(""))?;
         let mut selection = self.selection.resolve(solver.as_ref(), components, puzzles)?;
         selection.contestant.task.arena.is_traced = self.trace.is_some();
+        selection.contestant.config.tablebase = self.tablebase;
         let (contestant, problems) = (&selection.contestant, selection.problems());
         signals::catch()?;
         let mut files = Files::create(&self, &selection, solver.as_ref(), puzzles)?;
+        if self.tablebase || self.optimal {
+            work_out_tablebases(problems, contestant.config.rules)?;
+        }
         let key = self.optimal.then(|| AnswerKey::new(problems, contestant.config.rules));
         let key = key.transpose()?;
         let prints = !self.outputs().any(|path| is_standard(path));
@@ -103,4 +111,16 @@ impl Solve {
     fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.csv.iter().chain(&self.trace).chain(self.out.iter().map(|out| &out.path))
     }
+}
+
+fn work_out_tablebases(problems: &[Problem], rules: Rules) -> anyhow::Result<()> {
+    // The largest comes first, so that too little memory shows at once.
+    for size in problems.iter().map(|problem| problem.position.size()).unique().sorted().rev() {
+        let (rules, mut progress) = (Rules { size, ..rules }, Progress::new());
+        while let Some(share) = Tablebase::advance(rules)?.continue_value() {
+            ensure!(!signals::received(), "stopped; no file was written");
+            progress.show(share, || tablebase_status(rules, share));
+        }
+    }
+    Ok(())
 }

@@ -3,13 +3,14 @@
 mod retrograde;
 mod squares;
 
-use std::collections::{HashMap, TryReserveError};
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use self::retrograde::Analysis;
 use super::{Position, Rules, Size, Square};
+use crate::endgame::Error;
 
 /// The shortest mate from every position of one game.
 ///
@@ -20,6 +21,9 @@ pub struct Tablebase {
     moves: Vec<u8>,
 }
 
+/// The share of the work that is done, and from its end on the tablebase.
+type Advance = ControlFlow<Arc<Tablebase>, f64>;
+
 /// How far the work on one tablebase has come.
 #[derive(Default)]
 struct Work {
@@ -28,10 +32,17 @@ struct Work {
 }
 
 impl Work {
-    fn advance(
-        &mut self,
-        rules: Rules,
-    ) -> Result<ControlFlow<Arc<Tablebase>, f64>, TryReserveError> {
+    /// Lends the one that the whole process shares for these rules.
+    fn with_shared<T>(rules: Rules, act: impl FnOnce(&mut Self) -> T) -> T {
+        static ALL: LazyLock<Mutex<HashMap<Rules, Arc<Mutex<Work>>>>> =
+            LazyLock::new(Mutex::default);
+        let work = Arc::clone(
+            ALL.lock().unwrap_or_else(PoisonError::into_inner).entry(rules).or_default(),
+        );
+        act(&mut work.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn advance(&mut self, rules: Rules) -> Result<Advance, Error> {
         if let Some(result) = &self.result {
             return Ok(ControlFlow::Break(Arc::clone(result)));
         }
@@ -44,6 +55,15 @@ impl Work {
             Arc::clone(self.result.insert(Arc::new(Tablebase { size: rules.size, moves })))
         }))
     }
+
+    /// For small boards, whose 60 MB at most are taken for granted like any other allocation.
+    fn finish(&mut self, rules: Rules) -> Arc<Tablebase> {
+        loop {
+            if let Advance::Break(tablebase) = self.advance(rules).expect("a little memory") {
+                return tablebase;
+            }
+        }
+    }
 }
 
 impl Tablebase {
@@ -54,27 +74,24 @@ impl Tablebase {
     /// Computes the tablebase by retrograde analysis, or `None` above [`Self::LARGEST`].
     #[must_use]
     pub fn compute(rules: Rules) -> Option<Self> {
-        let mut work = Work::default();
-        let result = (rules.size <= Self::LARGEST).then(|| finish(|| work.advance(rules)));
-        drop(work);
+        let result = (rules.size <= Self::LARGEST).then(|| Work::default().finish(rules));
         result.and_then(Arc::into_inner)
     }
 
     /// Like [`Self::compute`], but at most once in a process for the same rules.
     #[must_use]
     pub fn shared(rules: Rules) -> Option<Arc<Self>> {
-        (rules.size <= Self::LARGEST).then(|| finish(|| Self::advance(rules)))
+        (rules.size <= Self::LARGEST).then(|| Work::with_shared(rules, |work| work.finish(rules)))
     }
 
-    /// Does a fraction of a second's work on the shared tablebase of a board of any size. Gives the
-    /// share that is done, and from then on the tablebase.
-    pub(crate) fn advance(rules: Rules) -> Result<ControlFlow<Arc<Self>, f64>, TryReserveError> {
-        static ALL: LazyLock<Mutex<HashMap<Rules, Arc<Mutex<Work>>>>> =
-            LazyLock::new(Mutex::default);
-        let work = Arc::clone(
-            ALL.lock().unwrap_or_else(PoisonError::into_inner).entry(rules).or_default(),
-        );
-        work.lock().unwrap_or_else(PoisonError::into_inner).advance(rules)
+    /// Does a fraction of a second's work on the shared tablebase of a board of any size.
+    pub(crate) fn advance(rules: Rules) -> Result<Advance, Error> {
+        Work::with_shared(rules, |work| work.advance(rules))
+    }
+
+    /// Like [`Self::shared`], but also for a larger board once [`Self::advance`] has finished it.
+    pub(crate) fn at_hand(rules: Rules) -> Option<Arc<Self>> {
+        Self::shared(rules).or_else(|| Work::with_shared(rules, |work| work.result.clone()))
     }
 
     /// The white moves in the shortest mate, or `None` if there is none or the board is another.
@@ -87,17 +104,6 @@ impl Tablebase {
         let squares = [position.white_king(), position.black_king(), position.rook()];
         let moves = self.moves[index_of(self.size, squares)];
         (moves > 0).then_some(u32::from(moves))
-    }
-}
-
-/// For small boards, whose 60 MB at most are taken for granted like any other allocation.
-fn finish(
-    mut advance: impl FnMut() -> Result<ControlFlow<Arc<Tablebase>, f64>, TryReserveError>,
-) -> Arc<Tablebase> {
-    loop {
-        if let ControlFlow::Break(tablebase) = advance().expect("memory for a small tablebase") {
-            return tablebase;
-        }
     }
 }
 

@@ -96,7 +96,7 @@ impl<'a> Recipe<'a> {
             words.push(shell_word(&self.script.input(file)));
         }
         for (key, value) in &arm.settings {
-            words.extend(flag_words(key, value).map(|word| shell_word(&word)));
+            words.extend(flag_words(key, value).iter().map(shell_word));
         }
         words.extend(from.map(|from| format!("--from {}", shell_word(&from))));
         let (unit, total) = run.total.as_flag(arm.puzzle);
