@@ -31,6 +31,26 @@ pub(crate) fn percent(part: u32, whole: u32) -> String {
     or_missing((whole > 0).then(|| share(f64::from(part) / f64::from(whole))))
 }
 
+/// To at least three significant digits, but a whole number has no decimals.
+pub(crate) fn amount(amount: f64) -> String {
+    if amount >= 999.95 || amount <= 0.0 {
+        return grouped(amount.round() as u64);
+    }
+    let decimals = (2.0 - amount.log10().floor()).clamp(1.0, 9.0) as usize;
+    let text = format!("{amount:.decimals$}");
+    text.trim_end_matches('0').strip_suffix('.').unwrap_or(&text).to_owned()
+}
+
+/// A time in the unit that suits it.
+pub(crate) fn time(seconds: f64) -> String {
+    match seconds {
+        ..0.01 => format!("{:.1} ms", 1000.0 * seconds),
+        ..0.9995 => format!("{:.0} ms", 1000.0 * seconds),
+        ..600.0 => format!("{seconds:.1} s"),
+        _ => format!("{} min", grouped((seconds / 60.0).round() as u64)),
+    }
+}
+
 pub(crate) fn or_missing(value: Option<impl ToString>) -> String {
     value.map_or_else(|| MISSING.to_owned(), |value| value.to_string())
 }

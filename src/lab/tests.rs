@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::harness::cli::CommandLine;
 use crate::harness::cli::run_flags::RunFlags;
-use crate::harness::compare::{Comparison, Cost, Direction, Judged, LoadedRun, Loader, Measure};
+use crate::harness::compare::{Comparison, Direction, Judged, LoadedRun, Loader, Measure};
 use crate::harness::files::Warn;
 use crate::harness::run::{
     Config, Description, Job, Launch, LogSpec, Logs, Progress, Resumed, Revision, Saved, Stop,
@@ -38,11 +38,10 @@ const PROFILE: Profile = Profile {
 const HEIGHT: Measure = Measure {
     id: "height",
     name: "height",
-    caption: "Height reached",
+    meaning: "metres climbed",
     better: Direction::Higher,
     judged: Judged::ByDifference,
 };
-const COST: Cost = Cost { name: "meals", unit: "meals", description: "the meals eaten" };
 
 #[derive(Clone, Copy, Default, Args, Serialize, Deserialize)]
 struct Overrides {
@@ -168,7 +167,7 @@ impl Puzzle for Climb {
         let arms =
             loader.arms(|run: &LoadedRun<Climber>| Ok(run.job.heights[run.round as usize]))?;
         let gauges = [(&HEIGHT, (|&height| height as f64) as fn(&u64) -> f64)];
-        let comparisons = Comparison::over_seeds(arms, |_| "one hill".into(), &COST, &gauges);
+        let comparisons = Comparison::over_seeds(&PROFILE, arms, |_| "one hill".into(), &gauges);
         Ok(comparisons.into_iter().map(|(comparison, _)| comparison).collect())
     }
 }
@@ -207,7 +206,7 @@ fn a_third_puzzle_runs_resumes_and_is_studied_compared_and_reported() {
     let verdicts = read("verdicts.csv");
     let brisk = verdicts.lines().find(|row| row.contains("pace=20,")).unwrap();
     assert!(brisk.contains(",67.5,") && brisk.contains("better"), "{brisk}");
-    assert!(read("report.html").contains("Height reached"));
+    assert!(read("report.html").contains("metres climbed"));
     for refused in ["climb --pace 6 --run @run", "train --run @run"] {
         assert_eq!(rooklab(refused), ExitCode::FAILURE, "{refused}");
     }

@@ -26,10 +26,10 @@ def report(rooklab: Rooklab) -> str:
 
 def test_it_opens_with_the_finding_and_closes_with_the_command(report: str, visit: Visit) -> None:
     page = visit(report)
-    finding = page.locator(".findings li").first
-    expect(finding).to_contain_text("“trained” is better than “blind”")
+    finding = page.locator(".answer li").first
+    expect(finding).to_contain_text("“trained” leads “blind”")
     expect(finding).to_be_in_viewport()
-    expect(page.locator(".overview").first).to_be_in_viewport()
+    expect(page.locator(".ranking").first).to_be_in_viewport()
     expect(page.locator("main > :last-child > pre")).to_contain_text("rooklab report blind trained")
 
 
@@ -64,12 +64,12 @@ def test_each_link_saves_the_file_that_the_flag_writes(
 def test_a_curve_lies_where_its_axes_and_its_log_say(
     report: str, visit: Visit, tmp_path: Path
 ) -> None:
-    plot = visit(report).locator(".picture", has_text="Training problems: mean positions")
+    plot = visit(report).locator(".picture", has_text="Training problems: mean positions").last
     heights: dict[str, float] = plot.evaluate(
         """plot => Object.fromEntries([...plot.querySelectorAll("text[text-anchor=end]")]
             .map(tick => [tick.textContent.trim(), +tick.getAttribute("y")]))"""
     )
-    points = plot.locator("polyline[stroke='#D55E00']").first.get_attribute("points") or ""
+    points = plot.locator("polyline[stroke='#0072B2']").first.get_attribute("points") or ""
     decade = heights["10"] - heights["100"]
     drawn = [10 ** (1 + (heights["10"] - float(p.split(",")[1])) / decade) for p in points.split()]
     rows = csv.DictReader((tmp_path / "trained/epochs.csv").read_text().splitlines())
@@ -118,12 +118,25 @@ def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None
     rooklab("report", *runs, "--out", "report.html", "--plots", "plots")
 
     page = visit("report.html")
-    names = page.locator(".overview tbody th").evaluate_all(
-        "all => all.map(th => th.firstChild.data)"
-    )
+    names = page.locator(".ranking td:first-child").all_text_contents()
     assert sorted(names) == sorted(SHOWN_NAMES[:3])
     changed = page.locator("table", has_text="changed most").locator("td:nth-child(2)")
     assert set() < set(changed.all_text_contents()) <= set(SHOWN_NAMES)
     expect(page.locator("img")).to_have_count(0)
     texts = ElementTree.parse(tmp_path / "plots/budget.svg").getroot().itertext()
     assert set(SHOWN_NAMES[:3]) <= {text.strip() for text in texts}
+
+
+def test_each_ranked_measure_is_explained_under_the_first_table(report: str, visit: Visit) -> None:
+    frame = visit(report).locator(".frame").first
+    headings = frame.locator("th").all_text_contents()
+    assert frame.locator(".key b").all_text_contents() == headings[2:]
+    assert headings[2:5] == ["share mated", "quality", "effort"]
+
+
+def test_the_caption_under_a_large_board_can_be_read(rooklab: Rooklab, visit: Visit) -> None:
+    rooklab("teams", "evolve", "--size", "40", "--generations", "0", "--run", "teams")
+    rooklab("report", "teams", "--out", "report.html")
+    board = visit("report.html").locator("section", has_text="Best boards").locator("svg").first
+    caption = board.locator("text", has_text="weakest team").bounding_box()
+    assert caption and caption["height"] >= 12

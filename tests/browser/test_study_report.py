@@ -62,22 +62,25 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 @pytest.mark.parametrize("width", [1024, 1280])
-def test_the_first_screen_names_and_plots_the_best_cell(
+def test_the_first_screen_names_the_best_cell_and_the_ranking_plot_shows_why(
     folder: Path, visit: Visit, width: int
 ) -> None:
     rows = csv.DictReader(shell("rooklab compare study --csv -", folder).splitlines())
-    shares = {row["run"]: float(row["value"]) for row in rows if row["measure"] == "optimal"}
+    shares = {row["run"]: float(row["value"]) for row in rows if row["measure"] == "quality"}
     best = [label for label, share in shares.items() if share == max(shares.values())]
     assert len(shares) == 12 and not set(best) & set(list(shares)[:7])
 
     page = visit(str(folder / "study/report.html"), width=width)
-    finding = page.locator(".findings li").first
+    finding = page.locator(".answer li").first
     expect(finding).to_be_in_viewport(ratio=1)
     named = finding.inner_text().split("”")[0].removeprefix("“")
     assert named in best
-    plot = page.locator("header .picture > svg")
-    expect(plot).to_be_in_viewport(ratio=1)
-    expect(plot).to_contain_text(named)
+    expect(page.locator(".ranking td").first).to_have_text(named)
+    expect(page.locator(".ranking td").first).to_be_in_viewport(ratio=1)
+    plot = page.locator(".picture", has_text="Ranked by").locator("svg")
+    expect(plot).to_contain_text(f"1. {named}")
+    # The leader spends more than some others, so its effort must not look like the reason.
+    expect(plot.locator("g").nth(2).locator("rect")).to_have_attribute("opacity", "0.25")
 
 
 @pytest.mark.parametrize("width", [390, 600, 768, 1024, 1025])
@@ -100,7 +103,7 @@ def test_paper_has_every_value_and_no_heading_without_its_pictures(
     def figures(text: str) -> Counter[str]:
         return Counter(word for word in text.split() if "=" not in word and word[-1].isdigit())
 
-    cells = page.locator("td:not(:has(*)), td > *").all_text_contents()
+    cells = page.locator("td").all_text_contents()
     shown = figures(" ".join(cells).replace("%", " "))
     assert shown.total() > 500
     assert not shown - figures(" ".join(sheets).replace("%", " "))
@@ -120,4 +123,5 @@ def test_its_commands_make_it_again_in_an_empty_folder(
     script.select_text()
     shell(page.evaluate("getSelection().toString()"), tmp_path)
     again = visit("wide.html")
-    assert again.locator("td").all_text_contents() == page.locator("td").all_text_contents()
+    untimed = "td:not([data-name=learning], [data-name=solving])"
+    assert again.locator(untimed).all_text_contents() == page.locator(untimed).all_text_contents()

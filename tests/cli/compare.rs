@@ -1,3 +1,5 @@
+mod answer;
+mod cost;
 mod logs;
 mod ranking;
 mod rows;
@@ -12,6 +14,11 @@ use crate::lab::{Lab, Row, assert_has, wait_until};
 pub(crate) fn compared(lab: &Lab, arguments: &str) -> Vec<Row> {
     lab.run(&format!("compare {arguments} --csv compared.csv"));
     lab.rows("compared.csv")
+}
+
+/// What `compare --details` prints, without its line breaks.
+pub(crate) fn detailed(lab: &Lab, arguments: &str) -> String {
+    said(lab, &format!("{arguments} --details"))
 }
 
 /// What `compare` prints, without its line breaks.
@@ -39,7 +46,7 @@ pub(crate) fn study(seeds: u32) -> Lab {
          [[cases]]\nname = 'trained'\nepochs = 2\n"
     );
     lab.write("small.toml", experiment);
-    assert_has(&lab.run("run small.toml --out study --jobs 1"), "Findings");
+    assert_has(&lab.run("run small.toml --out study --jobs 1"), "is the first of 3 rows");
     lab
 }
 
@@ -47,10 +54,10 @@ pub(crate) fn study(seeds: u32) -> Lab {
 fn a_run_does_not_differ_from_itself() {
     let lab = Lab::new();
     lab.run("train --epochs 1 --run a");
-    assert_has(&said(&lab, "a a/"), "There is no difference between “a (2)” and “a”.");
+    assert_has(&said(&lab, "a a/"), "“a” and “a (2)” tie in every ranked measure.");
     let rows = compared(&lab, "a a/experience.bin");
     let verdicts: Vec<_> = rows.iter().skip(1).step_by(2).map(|row| &row["verdict"]).collect();
-    assert_eq!(verdicts, ["same"; 5]);
+    assert_eq!(verdicts, ["same"; 6]);
 }
 
 #[test]
@@ -58,8 +65,8 @@ fn a_trained_run_beats_breadth_first() {
     let lab = Lab::new();
     lab.run("train --epochs 2 --run trained");
     lab.run("solve --strategy breadth-first --csv blind.csv");
-    let text = said(&lab, "blind.csv trained");
-    assert_has(&text, "“trained” is better than “blind.csv” in positions generated");
+    let text = detailed(&lab, "blind.csv trained");
+    assert_has(&text, "“trained” leads “blind.csv” in share mated (100% against");
     assert_has(&text, "no mate → 6 10,000 → 6");
     assert_has(&text, "With one run a side");
 
@@ -97,9 +104,10 @@ fn epoch_and_set_choose_the_rows_of_a_run_and_of_its_csv() {
 fn a_single_run_is_set_against_its_start() {
     let lab = Lab::new();
     lab.run("train --epochs 1 --run a");
-    assert_has(&said(&lab, "a"), "“a” is better than “the start”");
+    assert_has(&said(&lab, "a"), "“a” leads “the start”");
+    assert!(!said(&lab, "a").contains("costs differ"));
     let text = said(&lab, "a --evaluations 10");
-    assert_has(text.split_once("Findings").unwrap().1, "--evaluations does not apply to endgame");
+    assert_has(&text, "--evaluations does not apply to endgame");
     assert_has(&lab.fails("compare a --set test"), "it has no test set");
 }
 
@@ -110,7 +118,7 @@ fn a_study_is_compared_over_seeds_unless_they_are_identical() {
     let [untrained, trained] = ["untrained", "trained"].map(|run| find(&rows, run, "effort"));
     assert_eq!([&untrained["over"], &untrained["verdict"]], ["problems", "better"]);
     assert_eq!([&trained["over"], &trained["verdict"]], ["seeds", "better"]);
-    assert_has(&said(&lab, "study"), "Where all seeds give identical results");
+    assert_has(&detailed(&lab, "study"), "Where all seeds give identical results");
 
     let is_last =
         |row: &&Row| row["cell"] == "trained" && row["epoch"] == "2" && row["set"] == "test";
@@ -123,10 +131,10 @@ fn a_study_is_compared_over_seeds_unless_they_are_identical() {
 #[test]
 fn two_seeds_are_too_few_and_a_missing_run_is_reported() {
     let lab = study(2);
-    assert_has(&said(&lab, "study"), "“untrained” cannot be told from it with so few seeds");
+    assert_has(&said(&lab, "study"), "So few seeds cannot rule out that the lead over “untrained”");
     let run = lab.rows("study/study.csv").pop().unwrap();
     fs::remove_dir_all(lab.path("study").join(&run["run"])).unwrap();
-    assert_has(&said(&lab, "study"), "trained lacks 1 of its 2 runs");
+    assert_has(&said(&lab, "study"), "“trained” lacks 1 of its 2 runs");
     fs::remove_dir_all(lab.path("study/runs")).unwrap();
     assert_has(&lab.fails("compare study"), "no run has results to compare yet");
 }
@@ -136,7 +144,9 @@ fn a_lone_result_says_whether_its_rivals_are_missing_or_were_never_named() {
     let lab = study(1);
     let run = lab.rows("study/study.csv").pop().unwrap();
     fs::remove_dir_all(lab.path("study").join(&run["run"])).unwrap();
-    assert_has(&said(&lab, "study"), "has results to compare; the notes say what is missing");
+    let text = said(&lab, "study");
+    assert_has(&text, "Only “blind” has results.");
+    assert_has(&text, "trained - - - - - left out");
 
     lab.run("train --epochs 0 --run untrained");
     assert_has(&said(&lab, "untrained"), "“untrained” stands alone; name another run");

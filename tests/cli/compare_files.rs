@@ -1,6 +1,6 @@
 //! The CSV files that `compare` is given, and the files that it writes.
 
-use crate::compare::{compared, find, number, said};
+use crate::compare::{compared, detailed, find, number, said};
 use crate::lab::{Lab, assert_has};
 
 /// With `a.csv` and `b.csv`: the benchmark solved by two strategies.
@@ -18,7 +18,7 @@ fn the_statistics_over_problems_are_those_of_scipy() {
     lab.write("after.csv", include_str!("../statistics/after.csv"));
     lab.write("scipy.csv", include_str!("../statistics/over-problems.csv"));
     let (rows, scipy) = (compared(&lab, "before.csv after.csv"), lab.rows("scipy.csv"));
-    assert_eq!(scipy.len(), 5);
+    assert_eq!(scipy.len(), 6);
     for expected in &scipy {
         let found = find(&rows, "after.csv", &expected["measure"]);
         assert_eq!(found["problems"], expected["problems"]);
@@ -34,7 +34,7 @@ fn the_statistics_over_problems_are_those_of_scipy() {
             }
         }
     }
-    assert_has(&said(&lab, "before.csv after.csv"), "The difference is within noise in");
+    assert_has(&detailed(&lab, "before.csv after.csv"), "within noise");
 }
 
 #[test]
@@ -58,11 +58,11 @@ fn problems_are_matched_by_position_and_only_failing_that_by_name() {
     let text = lab.read("a.csv");
     let swapped = text.replace("TR01", "?").replace("TR05", "TR01").replace('?', "TR05");
     lab.write("renamed.csv", &swapped);
-    assert_has(&said(&lab, "a.csv renamed.csv"), "There is no difference");
+    assert_has(&said(&lab, "a.csv renamed.csv"), "tie in every ranked measure");
 
     lab.write("renamed.csv", swapped.replace("position", "remark"));
-    let by_name = said(&lab, "a.csv renamed.csv");
-    assert_has(&by_name, "renamed.csv lacks positions, so its problems are matched by name");
+    let by_name = detailed(&lab, "a.csv renamed.csv");
+    assert_has(&by_name, "“renamed.csv” are unchecked against the rules, as they lack positions");
     assert_has(&by_name, "renamed.csv TR05");
 
     lab.write("renamed.csv", text.replace("position", "remark").replace("TR01", "TR05"));
@@ -76,10 +76,10 @@ fn only_shared_problems_count_and_each_counts_once() {
     lab.write("some.csv", text.lines().take(9).collect::<Vec<_>>().join("\n"));
     assert_has(
         &said(&lab, "b.csv some.csv"),
-        "Only the 8 problems that all have count; one has 13",
+        "Only the 8 problems that all rows have count; one has 13",
     );
     lab.write("twice.csv", text.repeat(2));
-    assert_has(&said(&lab, "twice.csv"), "Share mated, of 13 problems");
+    assert_has(&said(&lab, "twice.csv"), "13 test problems");
     lab.write("both.csv", text + &lab.read("b.csv"));
     assert_has(&lab.fails("compare both.csv"), "has two different results");
 }
@@ -106,11 +106,56 @@ fn names_stay_text_in_every_format() {
     assert_has(&lab.read("a.csv"), ",'=1+1,");
 
     let arguments = "compare a.csv '=b|<i>\x1b.csv'";
-    let terminal = lab.run(arguments);
+    let terminal = lab.run(&format!("{arguments} --details"));
     assert_has(&terminal, "=b|<i>\\u{1b}.csv  =1+1 ");
     assert!(!terminal.contains('\x1b'));
     assert_has(&lab.run(&format!("{arguments} --csv -")), "\n'=b|<i>\x1b.csv,test,");
     let markdown = lab.run(&format!("{arguments} --markdown -"));
     assert_has(&markdown, "| run | problem | moves | effort |\n| :-- | :-- | --: | --: |\n");
     assert_has(&markdown, "| =b\\|\\<i\\>\\\\u{1b}.csv | =1+1 |");
+}
+
+#[test]
+fn latex_has_the_short_table_with_names_as_text() {
+    let lab = Lab::new();
+    lab.write("a.csv", "problem,outcome,moves,optimal_moves,generated\nP,mate,4,3,1500\n");
+    lab.write("b.csv", "problem,outcome,moves,optimal_moves,generated\nP,budget,,3,2000\n");
+    let command = r"compare '[5%]_#1--&\x=b.csv' '*{~^$<}=a.csv' --latex table.tex";
+    lab.run(command);
+    lab.run(command);
+    let table = r"% Endgame: rules not recorded; 1 problem
+\begin{tabular}{lrrrr}
+\toprule
+run & rank & share mated & quality & effort \\
+\midrule
+{*}\{\texttt{\char126}\texttt{\char94}\$\texttt{\char60}\} & 1 & 100\% & 0.750 & 1,500 \\
+{[}5\%]\_\#1-{}-{}\&\texttt{\char92}x & 2 & 0\% & 0.000 & 2,000 \\
+\bottomrule
+\end{tabular}
+";
+    assert_eq!(lab.read("table.tex"), table);
+    assert_has(&lab.fails("compare b.csv --latex a.csv"), "a.csv");
+    assert_has(&lab.read("a.csv"), "P,mate");
+}
+
+#[test]
+fn the_marks_of_a_class_are_a_row_for_each_file() {
+    let lab = Lab::new();
+    lab.run("solve --optimal --out =best.pgn");
+    lab.run("solve --strategy greedy --csv greedy.csv --out greedy.pgn");
+    lab.write("idle.txt", "I had no time.");
+    lab.run("check idle.txt greedy.pgn =best.pgn --csv marks.csv");
+    let text = said(&lab, "marks.csv");
+    assert!(text.starts_with("“=best.pgn” is the first of 3 rows"), "{text}");
+    assert_has(&text, "idle.txt 3 0% 0.000 worse");
+    assert!(!text.contains("unchecked"));
+
+    let solved = lab.rows("greedy.csv");
+    let quality = solved.iter().map(|row| number(row, "optimal_moves") / number(row, "moves"));
+    let rows = compared(&lab, "marks.csv --only greedy.pgn");
+    let found = number(find(&rows, "greedy.pgn", "quality"), "value");
+    assert!((found - quality.sum::<f64>() / 13.0).abs() < 1e-7);
+
+    lab.write("marks.csv", lab.read("marks.csv").replacen("missing", "mate", 1));
+    assert_has(&lab.fails("compare marks.csv"), "marks.csv:2: verdict is 'mate'; give a mate its");
 }

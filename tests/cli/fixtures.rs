@@ -79,9 +79,21 @@ fn a_comparison_says_where_revisions_are_mixed() {
     let lab = lab_with("v1/teams");
     lab.run("teams evolve --from run --generations 0 --run new");
     let warnings = || lab.exits(0, "compare run new --csv -").1;
-    assert_has(&warnings(), "This comparison mixes revisions of anneal: “run” has 1 and “new” has");
+    assert_has(&warnings(), "mixes revisions of anneal, which may differ: 1 in “run” and");
     lab.run("teams evolve --run run --more 1");
-    assert_has(&warnings(), "“run” mixes revisions 1 and");
+    assert!(warnings().contains("1 in “run” and") && !warnings().contains("“new”."));
+}
+
+/// The run was made with `--from` by a release that did not record the cost of its source.
+#[test]
+fn a_comparison_says_that_an_older_run_cannot_tell_its_whole_cost() {
+    let lab = lab_with("v2-heir");
+    lab.run("train heir/inputs/train.txt --size 4 --epochs 1 --run fresh");
+    let text = lab.run("compare heir fresh");
+    assert!(text.lines().any(|line| line.starts_with("heir") && line.contains(" at least ")));
+    assert_has(&text, "The whole cost of “heir” is unknown: an older run cannot say");
+    assert!(!text.contains("The costs differ"));
+    assert_has(&lab.run("compare heir fresh --csv -"), "\nheir,train,1,1,,mated,");
 }
 
 /// Each line of `commands.txt` made the run of its number. The next rows depend on all that a run

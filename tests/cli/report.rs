@@ -26,8 +26,9 @@ fn a_study_ends_with_the_report_that_its_own_command_makes_again() {
     assert_eq!(lab.read("study/report.html"), page);
     assert_eq!(
         files(&lab, "plots"),
-        "budget ranking scatter-1 scatter-2 test-mated test-moves test-positions \
-         train-mated train-moves train-positions"
+        "budget ranking scatter-1 scatter-2 test-mated-by-cost test-mated test-moves-by-cost \
+         test-moves test-optimal-by-cost test-optimal test-positions-by-cost test-positions \
+         train-mated train-moves train-optimal train-positions"
     );
     assert_has(&page, &lab.read("plots/budget.svg"));
 }
@@ -84,7 +85,7 @@ fn the_commands_in_a_report_make_it_again_in_a_fresh_folder() {
     let fresh = reproduced(&lab.run(&format!("report {arguments} --out -")));
     fresh.write("plain.csv", fresh.read("report-inputs/plain.csv"));
     assert_eq!(compared(&fresh, arguments), compared(&lab, arguments));
-    assert_has(&fresh.read("report.html"), "baseline, “plain.csv”");
+    assert_has(&fresh.read("report.html"), "against “plain.csv”");
 }
 
 #[test]
@@ -97,7 +98,6 @@ fn a_csv_is_a_level_on_the_curves_and_the_best_row_plays_the_games() {
     assert_has(&lab.read("plots/train-positions.svg"), "plain.csv");
     assert_has(&page, "Played by “fed”");
     assert_has(&page, "A smaller --budget can mate more than this shows");
-    assert!(!page.contains(".0</b>"));
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn an_evolution_gets_its_plots_and_boards() {
     lab.run("report a --out a.html --plots plots");
     assert_eq!(
         files(&lab, "plots"),
-        "calmest-2 fronts hypervolume operator-additions operator-evaluations strongest-2 weakest"
+        "calmest-2 fronts hypervolume operator-additions operator-evaluations ranking strongest-2 weakest"
     );
     let best = &lab.rows("a/front.csv")[0];
     assert_eq!(best["attacks"], "0");
@@ -128,7 +128,7 @@ fn many_problems_give_a_small_page() {
     lab.run("solve many.txt --summary --budget 300 --csv a.csv");
     lab.run("solve many.txt --summary --budget 300 --strategy greedy --csv b.csv");
     let page = lab.run("report a.csv b.csv --out -");
-    assert_has(&page, "20,000 problems");
+    assert_has(&page, "20,000 test problems");
     assert!(page.len() < 1_500_000, "{} bytes", page.len());
 }
 

@@ -101,6 +101,7 @@ def over_problems() -> None:
         "extra-moves": [extra[both] for _, extra, _ in sides],
         "generated": [generated[both] for _, _, generated in sides],
         "effort": [np.where(mated, generated, BUDGET) for mated, _, generated in sides],
+        "quality": [mated * shortest / (shortest + extra) for mated, extra, _ in sides],
     }
     table: list[list[object]] = [["measure", "problems", *FIGURES]]
     for measure, (a, b) in measures.items():

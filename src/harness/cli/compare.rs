@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::Args;
+use itertools::Itertools;
 
 use crate::harness::Puzzles;
 use crate::harness::cli::focus::FocusFlags;
 use crate::harness::compare::Analysis;
-use crate::harness::compare::text::{csv, document, notes};
+use crate::harness::compare::text::{self, csv, notes, tables};
 use crate::harness::console;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
@@ -23,49 +24,75 @@ const COMPARISON: FileKind = FileKind {
     is_one: |text| text.starts_with("run,set,round,"),
 };
 
-/// Say which of some runs is best, and how sure that is
+const LATEX: FileKind = FileKind {
+    name: "a table that `compare --latex` wrote",
+    extensions: &[],
+    is_one: |text| text.starts_with('%') && text.trim_end().ends_with("\\end{tabular}"),
+};
+
+/// Say which of some runs leads, and how sure that is
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   rooklab compare runs/first
   rooklab compare breadth-first.csv runs/first
-  rooklab compare runs/quickstart --baseline table --markdown table.md
+  rooklab compare runs/quickstart --cost 100000 --latex table.tex
+  rooklab compare marks.csv --details
   rooklab compare old=runs/a0,runs/a1,runs/a2 new=runs/b0,runs/b1,runs/b2")]
 pub(crate) struct Compare {
     #[command(flatten)]
     focus: FocusFlags,
+    /// Also print every measure, with its interval and its verdict against the baseline
+    #[arg(long)]
+    details: bool,
     /// Write a row for each run and measure; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write the tables and findings as Markdown; - is standard output
+    /// Write the answer and all the tables as Markdown; - is standard output
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
+    /// Write the short table for LaTeX's booktabs; - is standard output
+    #[arg(long, value_name = "FILE")]
+    latex: Option<PathBuf>,
 }
 
 impl Compare {
     pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
-        if self.csv.as_ref().zip(self.markdown.as_ref()).is_some_and(|(a, b)| same_file(a, b)) {
-            bail!(Usage("--csv and --markdown name the same file; name two"));
+        let paths = [&self.csv, &self.markdown, &self.latex].into_iter().flatten();
+        if paths.array_combinations().any(|[a, b]| same_file(a, b)) {
+            bail!(Usage("two outputs have the same file; give each a file of its own"));
         }
         let selection = self.focus.selection();
-        let create = |path: &Option<PathBuf>, kind, other: &Option<PathBuf>| {
-            path.as_ref()
-                .map(|path| Output::create(path, kind, selection.paths().chain(other), puzzles))
-                .transpose()
+        let create = |path: Option<PathBuf>, kind| {
+            path.map(|path| Output::create(&path, kind, selection.paths(), puzzles)).transpose()
         };
-        let mut table = create(&self.csv, COMPARISON, &self.markdown)?;
-        let mut markdown = create(&self.markdown, FileKind::MARKDOWN, &self.csv)?;
-        let prints = !table.iter().chain(&markdown).any(Output::is_standard);
+        let mut outputs = [
+            create(self.csv, COMPARISON)?,
+            create(self.markdown, FileKind::MARKDOWN)?,
+            create(self.latex, LATEX)?,
+        ];
+        let prints = !outputs.iter().flatten().any(Output::is_standard);
 
         let analysis = Analysis::of(&selection, false, puzzles, &mut console::warn)?;
-        let document = document(&analysis);
-        table.iter_mut().try_for_each(|out| csv::write(&analysis, out))?;
-        markdown.iter_mut().try_for_each(|out| out.write_all(document.to_markdown().as_bytes()))?;
-        table.into_iter().chain(markdown).try_for_each(Output::finish)?;
-        if prints {
-            console::print(document.to_text())?;
+        let [table, markdown, latex] = &mut outputs;
+        if let Some(out) = table {
+            csv::write(&analysis, out)?;
+        }
+        if let Some(out) = markdown {
+            out.write_all(text::whole(&analysis).to_markdown().as_bytes())?;
+        }
+        if let Some(out) = latex {
+            let mut tables =
+                analysis.comparisons.iter().map(|each| tables::ranking(each).to_latex());
+            out.write_all(tables.join("\n").as_bytes())?;
+        }
+        outputs.into_iter().flatten().try_for_each(Output::finish)?;
+        if !prints {
+            notes::beside_figures(&analysis).into_iter().for_each(console::warn);
+        } else if self.details {
+            console::print(text::whole(&analysis).to_text())?;
         } else {
-            notes::warnings(&analysis).into_iter().for_each(console::warn);
+            console::print(text::brief(&analysis))?;
         }
         Ok(())
     }

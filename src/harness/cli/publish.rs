@@ -3,14 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::harness::compare::text::document;
+use crate::harness::compare::text::brief;
 use crate::harness::compare::{Analysis, Argument, Selection};
 use crate::harness::console;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::report::Report;
 use crate::harness::study::REPORT;
-
 use crate::harness::{Error, Puzzles};
 
 /// Prints a study's comparison and writes its `report.html`. Says whether it had any results.
@@ -20,7 +19,7 @@ pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Resu
         Err(Error::NothingToCompare(_)) => return Ok(false),
         result => result?,
     };
-    console::print(document(&analysis).to_text())?;
+    console::print(brief(&analysis))?;
     let out = study.join(REPORT);
     let mut page = Output::create(&out, FileKind::HTML, [], puzzles)?;
     page.write_all(Report::new(&analysis, &selection, &out).html.as_bytes())?;

@@ -9,8 +9,8 @@ use clap::Args;
 
 use crate::harness::Puzzles;
 use crate::harness::cli::focus::FocusFlags;
-
 use crate::harness::cli::threads_flag;
+use crate::harness::compare::text::notes;
 use crate::harness::compare::{Analysis, Selection};
 use crate::harness::console;
 use crate::harness::console::FileKind;
@@ -49,7 +49,7 @@ impl Report {
         let mut page = Output::create(&self.out, FileKind::HTML, selection.paths(), puzzles)?;
 
         let analysis = Analysis::of(&selection, true, puzzles, &mut console::warn)?;
-        analysis.comparisons.iter().flat_map(|each| each.warnings.clone()).for_each(console::warn);
+        notes::beside_figures(&analysis).into_iter().for_each(console::warn);
         let report = report::Report::new(&analysis, &selection, &self.out);
         page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();

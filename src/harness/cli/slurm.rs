@@ -40,7 +40,13 @@ impl Slurm {
         pool.install(|| match &self {
             Self::Task { submission, task, solver, .. } => {
                 let runs = slurm::runs_of_task(submission, *task)?;
-                resume(study, &runs, &programs(solver)?, manifest.puzzle(study, puzzles)?, puzzles)
+                resume(
+                    study,
+                    &runs,
+                    &programs(solver)?,
+                    crate::harness::puzzle_of(puzzles, manifest.profile(study, puzzles)?),
+                    puzzles,
+                )
             }
             Self::Collect { .. } => conclude(study, &manifest, None, puzzles),
         })

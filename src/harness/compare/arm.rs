@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::selection::Set;
-use super::statistics::Sample;
+use super::statistics::{Sample, mean};
 use crate::harness::Profile;
-use crate::harness::run::{Revision, Total};
+use crate::harness::run::{Cost, Revision, Total};
 use crate::harness::solver::Solver;
 
+#[derive(Default)]
 pub(crate) struct Arm {
     /// Distinct within an analysis.
     pub label: String,
-    pub puzzle: &'static Profile,
     /// The round that counts, unless a CSV does not say.
     pub round: Option<u32>,
     pub set: Option<Set>,
@@ -20,29 +20,55 @@ pub(crate) struct Arm {
     pub seeds: Vec<u64>,
     /// In the order of their seeds. A CSV has none.
     pub runs: Vec<Run>,
-    /// What the mean run has spent up to its round.
-    pub cost: Option<f64>,
+    /// Whether it is another arm before any work, which is a yardstick and no rival.
+    pub is_start: bool,
+    /// Whether its runs count only up to some cost.
+    pub is_limited: bool,
+    /// What went wrong with its runs, in a word or a few.
+    pub failure: Option<String>,
+    /// Figures that are shown without a verdict. All arms with results list the same ones.
+    pub facts: Vec<(Fact, Option<String>)>,
     /// The settings of its runs, by their flags.
     pub settings: toml::Table,
 }
 
 pub(crate) struct Run {
+    pub puzzle: &'static Profile,
     pub folder: PathBuf,
     /// The copies of its input files, each with the flag that takes it, if any.
     pub inputs: Vec<(Option<&'static str>, PathBuf)>,
     pub seed: u64,
     /// What makes it again, as far as it counts.
     pub total: Total,
-    /// The run that it started from.
-    pub source: Option<String>,
+    /// The runs that it started from, and what they cost.
+    pub sources: Vec<String>,
+    pub inherited: Cost,
+    /// What it has spent itself up to the point that counts. Its puzzle fills this in.
+    pub spent: u64,
     pub revisions: BTreeSet<Revision>,
 }
 
+/// The heading of a column, and what it means.
+pub(crate) type Fact = (&'static str, &'static str);
+
+impl Run {
+    pub(crate) const fn cost(&self) -> u64 {
+        self.inherited.plus(self.spent).amount
+    }
+}
+
 impl Arm {
-    /// One without results yet.
-    pub(super) fn new(label: String, puzzle: &'static Profile) -> Self {
-        let (seeds, runs, settings) = Default::default();
-        Self { label, puzzle, round: None, set: None, seeds, runs, cost: None, settings }
+    /// The mean over its runs. A CSV does not tell it, unless nothing was learnt.
+    pub(crate) fn cost(&self) -> Option<f64> {
+        if self.runs.is_empty() {
+            return (self.round == Some(0)).then_some(0.0);
+        }
+        Some(mean(self.runs.iter().map(|run| run.cost() as f64)))
+    }
+
+    /// Whether its cost lacks an inherited part that was never recorded.
+    pub(crate) fn is_cost_partial(&self) -> bool {
+        self.runs.iter().any(|run| run.inherited.is_lower_bound)
     }
 
     /// The number of its runs, of which a CSV holds at least one.
@@ -53,6 +79,11 @@ impl Arm {
     /// Whether nothing random has happened in it. An outside solver may be random from the start.
     pub(crate) fn is_untrained(&self) -> bool {
         self.round == Some(0) && !self.has_solver()
+    }
+
+    /// Whether its results rest on the random numbers of a single seed.
+    pub(crate) fn is_one_training(&self) -> bool {
+        self.seed_count() == 1 && !self.is_untrained() && self.round.is_some()
     }
 
     pub(crate) fn has_solver(&self) -> bool {

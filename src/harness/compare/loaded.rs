@@ -1,16 +1,14 @@
 //! A run while a puzzle reads its results.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
+use std::path::Path;
 
 use super::arm::Run;
-use super::selection::Focus;
+use super::selection::Set;
 use super::source::{Form, Source};
 use super::text::wording::listed;
 use crate::harness::numbers::grouped;
-use crate::harness::run::{INPUTS, Job, LogSpec, Saved, Total};
+use crate::harness::run::{INPUTS, Job, LogSpec, Saved, Total, last_error};
 use crate::harness::{Error, files};
 
 /// A run that has reached `round`.
@@ -21,11 +19,15 @@ pub(crate) struct LoadedRun<'a, J> {
     pub round: u32,
     /// Whether an earlier round may stand in, as nobody asked for this one.
     pub is_round_free: bool,
-    /// Its effort is the less of the user's and that of a study's cell.
-    pub focus: Focus,
+    /// The problems that count, if the user has chosen.
+    pub set: Option<Set>,
+    /// The most that it may have spent itself, by the user's limit and the total of a study's cell.
+    pub limit: Option<u64>,
     /// Whether a report may show pictures that need more of it than its logs. That holds for one
     /// run of each arm.
     pub is_illustrated: bool,
+    /// Whether a crash of its solver has ended it where it counts.
+    pub(super) has_failed: bool,
 }
 
 impl<'a, J: Job> LoadedRun<'a, J> {
@@ -35,26 +37,28 @@ impl<'a, J: Job> LoadedRun<'a, J> {
         source: &Source,
         is_illustrated: bool,
     ) -> Result<Self, Error> {
-        let (path, mut focus, puzzle) = (saved.path(), source.focus, J::profile());
+        let (path, focus, puzzle) = (saved.path(), source.focus, J::profile());
         let progress = job.progress();
         let Some(last) = progress.completed else {
             return Err(Error::unfit(path, "it has no results yet; wait for it, or resume it"));
         };
         let short = |unit: &str, has: u64, wanted: u64| {
             let [has, wanted] = [has, wanted].map(grouped);
-            Err(Error::unfit(path, format!("its {unit} go up to {has}, not to {wanted}")))
+            let cause = format!("its {unit} go up to {has}, not to {wanted}; resume it to go on");
+            Err(Error::unfit(path, cause))
         };
+        let cost = focus.cost.or(focus.evaluations.filter(|_| puzzle.effort.is_some()));
+        let mut limit = cost.map(|cost| own_limit(saved, cost)).transpose()?;
         let mut round = focus.round.unwrap_or(last);
         match (source.form, puzzle.effort) {
             (Form::Cell(Total { effort: total @ 1.., .. }), Some(unit)) => {
-                let effort = *focus.effort.insert(focus.effort.map_or(total, |own| own.min(total)));
+                let effort = *limit.insert(limit.map_or(total, |own| own.min(total)));
                 if !Total::effort(effort).is_reached(&progress) {
                     return short(unit, progress.cost, effort);
                 }
                 round = round.min(last);
             }
-            (Form::Cell(_), _) if progress.has_ended() => round = round.min(last),
-            (Form::Cell(Total { rounds, .. }), _) => {
+            (Form::Cell(Total { rounds, .. }), _) if !progress.has_ended() => {
                 round = focus.round.unwrap_or(rounds).min(rounds);
             }
             _ => {}
@@ -65,9 +69,22 @@ impl<'a, J: Job> LoadedRun<'a, J> {
             return short(puzzle.rounds, last.into(), round.into());
         }
         let folder = if path.is_dir() { path } else { files::parent(path) };
+        let is_cut_short =
+            source.form == Form::Runs && round == last && last_error(folder).is_some();
+        let has_failed = progress.has_failed() || is_cut_short;
         let is_round_free =
             focus.round.is_none() && source.form == Form::Runs && source.paths.len() == 1;
-        Ok(Self { folder, saved, job, round, is_round_free, focus, is_illustrated })
+        Ok(Self {
+            folder,
+            saved,
+            job,
+            round,
+            is_round_free,
+            set: focus.set,
+            limit,
+            is_illustrated,
+            has_failed,
+        })
     }
 
     /// The text of a log, unless it has been deleted.
@@ -93,11 +110,8 @@ impl<'a, J: Job> LoadedRun<'a, J> {
             let path = self.folder.join(log.name);
             Some(format!("{} was once edited; {}.", path.display(), self.rest(log)?))
         });
-        let ending = self
-            .job
-            .describe()
-            .caveat
-            .filter(|_| self.job.progress().has_ended() && self.round > 0);
+        let has_ended = self.job.progress().has_ended() && self.round > 0;
+        let ending = self.job.describe().caveat.filter(|_| has_ended);
         let ending = ending.map(|caveat| match self.folder.display().to_string() {
             folder if folder == row => format!("“{row}”: {caveat}."),
             folder => format!("“{row}”, in its run {folder}: {caveat}."),
@@ -109,9 +123,8 @@ impl<'a, J: Job> LoadedRun<'a, J> {
     fn rest(&self, log: LogSpec) -> Option<String> {
         let path = self.folder.join(log.name);
         let aside = (1..u32::MAX).map(|number| path.with_extension(format!("edited-{number}.csv")));
-        let aside = aside.take_while(|file: &PathBuf| file.exists());
-        let aside = aside.map(|file| file.display().to_string()).collect_vec();
-        (!aside.is_empty()).then(|| format!("the rest of its rows are in {}", listed(&aside)))
+        let aside = listed(aside.take_while(|it| it.exists()).map(|it| it.display().to_string()));
+        (!aside.is_empty()).then(|| format!("the rest of its rows are in {aside}"))
     }
 
     pub(super) fn run(&self) -> Run {
@@ -121,14 +134,25 @@ impl<'a, J: Job> LoadedRun<'a, J> {
             self.saved.total().filter(|total| total.effort > 0 && total.is_reached(&progress));
         let by_effort = by_effort.filter(|_| progress.completed == Some(self.round));
         Run {
+            puzzle: J::profile(),
             folder: self.folder.to_owned(),
             inputs: inputs
                 .map(|input| (input.flag, self.folder.join(INPUTS).join(input.name)))
                 .collect(),
             seed: self.saved.seed(),
             total: by_effort.unwrap_or(Total::rounds(self.round)),
-            source: self.saved.sources().first().cloned(),
+            sources: self.saved.sources().to_vec(),
+            inherited: self.saved.inherited_cost(),
+            spent: 0,
             revisions: self.saved.revisions(&description),
         }
     }
+}
+
+/// What is left of `cost` after that which a run has inherited.
+fn own_limit(saved: &Saved, cost: u64) -> Result<u64, Error> {
+    let (run, inherited) = (saved.path().display(), saved.inherited_cost());
+    cost.checked_sub(inherited.amount).ok_or_else(|| {
+        Error::Gap(format!("{run} inherited a cost of {inherited}; raise --cost to include it"))
+    })
 }

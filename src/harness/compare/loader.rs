@@ -1,7 +1,7 @@
-//! Reading the runs and CSVs behind the rows, each of them once.
+//! Reading the runs and CSVs behind the rows.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -11,25 +11,39 @@ use super::loaded::LoadedRun;
 use super::selection::Focus;
 use super::sheet::has_columns;
 use super::source::{Form, Source};
+use super::text::wording::called;
+use crate::harness::Error;
 use crate::harness::files::{self, Text, Warn};
-use crate::harness::run::{Job, Saved};
+use crate::harness::run::{Job, Registry, Saved, last_error};
 use crate::harness::study::Manifest;
-use crate::harness::{Error, Puzzles};
 
 /// What a puzzle is given to compare.
 pub(crate) struct Loader<'a> {
     pub(super) sources: Vec<&'a Source>,
-    /// The checkpoints that had to be loaded to tell their puzzle.
-    pub(super) checkpoints: &'a mut HashMap<PathBuf, Saved>,
-    pub(super) puzzles: Puzzles,
+    pub(super) puzzles: &'static dyn Registry,
     pub(super) is_for_report: bool,
-    /// What a reader must know of the results, each in whole sentences.
-    pub notes: &'a mut Vec<String>,
+    /// Takes the arms that have no results.
+    pub(super) absent: &'a mut Vec<Arm>,
     pub(super) warn: Warn<'a>,
+    pub notes: &'a mut Notes,
 }
 
-/// Reads a CSV into one `T` for each run in it, with its seed if that is given.
-pub(crate) type CsvReader<T> = fn(&Text, Focus) -> Result<Vec<(Option<u64>, T)>, Error>;
+/// What a reader should know of the results, each in whole sentences.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Those that could change the conclusion.
+    pub warnings: Vec<String>,
+    pub details: Vec<String>,
+}
+
+impl Notes {
+    pub(crate) fn warn(&mut self, sentence: impl Into<String>) {
+        self.warnings.push(sentence.into());
+    }
+}
+
+/// Reads a CSV, or its rows for one marked file, into a `T` for each run, with its seed if given.
+type CsvReader<T> = fn(&Text, Focus, Option<&str>) -> Result<Vec<(Option<u64>, T)>, Error>;
 
 impl<'a> Loader<'a> {
     /// Each arm, with what `read` takes from each of its runs. Only one run is in memory at a time.
@@ -37,7 +51,7 @@ impl<'a> Loader<'a> {
         &mut self,
         read: impl FnMut(&LoadedRun<J>) -> Result<T, Error>,
     ) -> Result<Vec<(Arm, Vec<T>)>, Error> {
-        self.arms_and_csvs(read, |text, _| {
+        self.arms_and_csvs(read, |text, _, _| {
             Err(Error::unfit(text.name.as_ref(), "name the folder of a run or a study instead"))
         })
     }
@@ -55,7 +69,11 @@ impl<'a> Loader<'a> {
             if source.form == Form::Csvs {
                 (arm.seeds, results) = self.csvs(source, read_csv)?;
             }
-            arms.extend((!results.is_empty()).then_some((arm, results)));
+            if !results.is_empty() {
+                arms.push((arm, results));
+            } else if !arm.is_start {
+                self.absent.push(arm);
+            }
         }
         // A run that has done nothing is its own start.
         if self.sources[0].form == Form::Start && arms.len() == 2 && arms[1].0.round == Some(0) {
@@ -77,27 +95,24 @@ impl<'a> Loader<'a> {
             }
         }
         for (path, users) in users {
-            let saved = self.checkpoints.remove(path);
-            let saved = saved.map_or_else(|| Saved::open(path, self.puzzles), Ok);
+            let saved = Saved::open(path, self.puzzles);
             let (job, saved) = match saved.and_then(|saved| Ok((saved.job::<J>()?, saved))) {
                 Ok(loaded) => loaded,
-                Err(error) if users.iter().all(|&user| builders[user].lose(&error)) => continue,
+                Err(error) if users.iter().all(|&user| builders[user].lose(path, &error)) => {
+                    continue;
+                }
                 Err(error) => return Err(error),
             };
             for user in users {
                 let builder = &mut builders[user];
-                let loaded = LoadedRun::new(
-                    &saved,
-                    &job,
-                    builder.source,
-                    self.is_for_report && builder.is_empty(),
-                );
+                let is_illustrated = self.is_for_report && builder.runs.is_empty();
+                let loaded = LoadedRun::new(&saved, &job, builder.source, is_illustrated);
                 match loaded.and_then(|loaded| Ok((read(&loaded)?, loaded))) {
                     Ok((results, loaded)) => {
-                        self.notes.extend(loaded.notes(&builder.source.label));
+                        self.notes.warnings.extend(loaded.notes(&builder.source.label));
                         builder.add(&loaded, results)?;
                     }
-                    Err(error) if builder.lose(&error) => {}
+                    Err(error) if builder.lose(path, &error) => {}
                     Err(error) => return Err(error),
                 }
             }
@@ -116,13 +131,12 @@ impl<'a> Loader<'a> {
         for (place, path) in (0..).zip(&source.paths) {
             let text = Text::read(path, self.warn)?;
             let explain = |error| mistaken(path, &text.content, self.puzzles).unwrap_or(error);
-            for (seed, results) in read(&text, source.focus).map_err(explain)? {
+            let seeds = read(&text, source.focus, source.file.as_deref()).map_err(explain)?;
+            for (seed, results) in seeds {
                 let seed = seed.or((source.paths.len() > 1).then_some(place));
                 if runs.insert(seed, results).is_some() {
-                    return Err(Error::unfit(
-                        path,
-                        format!("it repeats a seed of {}", source.label),
-                    ));
+                    let cause = format!("it repeats a seed of {}; name it once", source.label);
+                    return Err(Error::unfit(path, cause));
                 }
             }
         }
@@ -137,22 +151,25 @@ struct ArmBuilder<'a, T> {
     runs: Vec<(Run, T)>,
     /// The inputs of its first run, if a user has put its runs together.
     inputs: Vec<(&'static str, String)>,
+    /// Why each of its missing runs is missing.
     left_out: Vec<String>,
+    /// Its runs whose solver has broken down.
+    failed: usize,
 }
 
 impl<'a, T> ArmBuilder<'a, T> {
     fn new(source: &'a Source) -> Self {
-        let arm = Arm::new(source.label.clone(), source.puzzle.profile());
-        Self { source, arm, runs: Vec::new(), inputs: Vec::new(), left_out: Vec::new() }
-    }
-
-    const fn is_empty(&self) -> bool {
-        self.runs.is_empty()
+        let (label, is_start) = (source.label.clone(), source.form == Form::Start);
+        let arm = Arm { label, is_start, ..Arm::default() };
+        let (runs, inputs, left_out) = Default::default();
+        Self { source, arm, runs, inputs, left_out, failed: 0 }
     }
 
     fn add<J: Job>(&mut self, loaded: &LoadedRun<J>, results: T) -> Result<(), Error> {
         let description = loaded.job.describe();
         let (run, settings) = (loaded.run(), description.settings.clone());
+        self.arm.is_limited = loaded.limit.is_some();
+        self.failed += usize::from(loaded.has_failed);
         if self.source.form == Form::Runs && self.source.paths.len() > 1 {
             let inputs = description.identity();
             if let Some(difference) = self.difference(&run, &settings, &inputs) {
@@ -180,8 +197,8 @@ impl<'a, T> ArmBuilder<'a, T> {
                 format!("another --{key}")
             } else if inputs != self.inputs {
                 "other inputs".to_owned()
-            } else if run.total != first.total && self.source.focus.effort.is_none() {
-                format!("another number of {}", self.arm.puzzle.rounds)
+            } else if run.total != first.total && !self.arm.is_limited {
+                format!("another number of {}", self.source.puzzle.rounds)
             } else {
                 let (twin, _) = self.runs.iter().find(|(own, _)| own.seed == run.seed)?;
                 return Some(format!("it repeats the seed of {}", twin.folder.display()));
@@ -190,20 +207,29 @@ impl<'a, T> ArmBuilder<'a, T> {
     }
 
     /// Leaves a run out, if `error` allows that. Of a study, every run may be missing.
-    fn lose(&mut self, error: &Error) -> bool {
-        let is_allowed = self.source.form != Form::Runs || matches!(error, Error::Gap(_));
-        self.left_out.extend(is_allowed.then(|| error.to_string()));
-        is_allowed
+    fn lose(&mut self, run: &Path, error: &Error) -> bool {
+        let crash = last_error(run);
+        self.failed += usize::from(crash.is_some());
+        self.left_out.push(match (crash.as_ref().and_then(|text| text.lines().next()), error) {
+            (Some(crash), _) => crash.to_owned(),
+            (_, Error::NoRun(_)) => format!("the run {} has not started", run.display()),
+            _ => error.to_string(),
+        });
+        crash.is_some() || self.source.form != Form::Runs || matches!(error, Error::Gap(_))
     }
 
-    fn finish(mut self, notes: &mut Vec<String>) -> (Arm, Vec<T>) {
-        notes.extend(self.left_out.first().map(|cause| match self.source.paths.len() {
-            1 => format!("“{}” is left out: {cause}.", self.arm.label),
-            all => {
-                let (label, missing) = (&self.arm.label, self.left_out.len());
-                format!("{label} lacks {missing} of its {all} runs. The first cause: {cause}.")
-            }
+    fn finish(mut self, notes: &mut Notes) -> (Arm, Vec<T>) {
+        let (name, missing, all) =
+            (called(&self.arm), self.left_out.len(), self.source.paths.len());
+        notes.warnings.extend(self.left_out.first().map(|cause| match all {
+            1 => format!("{name} has no figures: {cause}."),
+            _ => format!("{name} lacks {missing} of its {all} runs. The first cause: {cause}."),
         }));
+        self.arm.failure = match self.failed {
+            0 => (missing == all).then(|| "left out".to_owned()),
+            failed if failed == all => Some("failed".to_owned()),
+            failed => Some(format!("{failed} of {all} failed")),
+        };
         let (runs, results): (Vec<_>, _) =
             self.runs.into_iter().sorted_by_key(|(run, _)| run.seed).unzip();
         self.arm.seeds = runs.iter().map(|run| run.seed).collect();
@@ -212,21 +238,19 @@ impl<'a, T> ArmBuilder<'a, T> {
 }
 
 /// What to give instead of the CSV at `path`, if rooklab wrote it but it holds nothing to compare.
-fn mistaken(path: &Path, text: &str, puzzles: Puzzles) -> Option<Error> {
+fn mistaken(path: &Path, text: &str, puzzles: &'static dyn Registry) -> Option<Error> {
     let parent = files::parent(path);
     let here = |is_here| if is_here { format!(", {}", parent.display()) } else { String::new() };
     if has_columns(text, "cell,seed,run") {
-        let remedy = format!("name the study's folder instead{}", here(Manifest::is_in(parent)));
-        return Some(Error::unfit(
-            path,
-            format!("this is a study's summary of its runs; {remedy}"),
-        ));
+        let here = here(Manifest::is_in(parent));
+        let cause = format!("this is a study's summary; name the study's folder instead{here}");
+        return Some(Error::unfit(path, cause));
     }
-    let puzzle = puzzles.iter().find(|puzzle| {
-        let curve = puzzle.profile().curve().header;
-        puzzle.profile().other_csvs.iter().chain([&curve]).any(|columns| has_columns(text, columns))
+    let puzzle = puzzles.profiles().into_iter().find(|puzzle| {
+        let curve = puzzle.curve().header;
+        puzzle.other_csvs.iter().chain([&curve]).any(|columns| has_columns(text, columns))
     })?;
-    let (name, command) = (puzzle.profile().name, puzzle.profile().command);
+    let (name, command) = (puzzle.name, puzzle.command);
     let here = here(Saved::is_file(&parent.join("experience.bin")));
     let remedy = format!("name the folder of a run of `{command}` instead{here}");
     Some(Error::unfit(path, format!("this {name} CSV is not enough to compare by; {remedy}")))

@@ -11,8 +11,8 @@ pub(crate) struct Measure {
     pub id: &'static str,
     /// Its name in a sentence.
     pub name: &'static str,
-    /// The title of its table. `{problems}` stands for the problems that it covers.
-    pub caption: &'static str,
+    /// What it is, in plain words that follow its name and a colon.
+    pub meaning: &'static str,
     pub better: Direction,
     pub judged: Judged,
 }
@@ -30,6 +30,8 @@ pub(crate) enum Judged {
     ByDifference,
     /// By their difference, as shares from 0 to 1.
     AsShares,
+    /// By their difference, as numbers from 0 to 1.
+    AsScores,
     ByRatio,
     /// By their ratio, as geometric means of counts from 1. Its samples hold natural logarithms.
     AsGeometricMeans,
@@ -49,7 +51,7 @@ impl Measure {
     }
 
     pub(crate) const fn most(&self) -> f64 {
-        if self.is_share() { 1.0 } else { f64::INFINITY }
+        if matches!(self.judged, Judged::AsShares | Judged::AsScores) { 1.0 } else { f64::INFINITY }
     }
 
     /// The better value comes first.

@@ -22,11 +22,11 @@ mod table;
 pub(crate) mod text;
 
 pub(crate) use self::analysis::Analysis;
-pub(crate) use self::arm::{Arm, Run};
-pub(crate) use self::comparison::{Appendix, Comparison, Cost, Figures, Plotted};
+pub(crate) use self::arm::{Arm, Fact, Run};
+pub(crate) use self::comparison::{Appendix, Comparison, Figures, Plotted};
 pub(crate) use self::loaded::LoadedRun;
-pub(crate) use self::loader::Loader;
+pub(crate) use self::loader::{Loader, Notes};
 pub(crate) use self::measure::{Direction, Judged, Measure};
-pub(crate) use self::ranking::{Gap, Place, Ranking};
+pub(crate) use self::ranking::Place;
 pub(crate) use self::selection::{Argument, Focus, Selection, Set};
 pub(crate) use self::table::MeasureTable;

@@ -27,12 +27,14 @@ pub(crate) struct Argument {
 pub(crate) struct Focus {
     pub round: Option<u32>,
     pub set: Option<Set>,
-    /// The most work that counts, in a puzzle that has a unit for it.
-    pub effort: Option<u64>,
+    /// The most that a run may have cost, with what it inherited.
+    pub cost: Option<u64>,
+    /// As `cost`, but only for a puzzle whose runs can be given a total of evaluations.
+    pub evaluations: Option<u64>,
 }
 
 /// Problems that are learnt from, or only measured on. It is stored in checkpoints.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]

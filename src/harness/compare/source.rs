@@ -1,14 +1,18 @@
 //! From the paths and names that a user gives to the rows that are to be read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use super::selection::{Argument, Focus, Selection};
-use crate::harness::run::{Saved, Total};
+use super::sheet::{self, Layout};
+use super::text::wording::some_of;
+use crate::harness::cells::unguard;
+use crate::harness::files::Text;
+use crate::harness::run::{Registry, Saved, Total, is_run, last_error};
 use crate::harness::study::Manifest;
-use crate::harness::{Blame, Error, Puzzle, Puzzles};
+use crate::harness::{Blame, Error, Profile};
 use crate::input::{quoted, suggestion};
 
 const MOST_LISTED: usize = 12;
@@ -17,11 +21,13 @@ const MOST_LISTED: usize = 12;
 #[derive(Clone)]
 pub(super) struct Source {
     pub label: String,
-    pub puzzle: &'static dyn Puzzle,
+    pub puzzle: &'static Profile,
     /// One for each seed.
     pub paths: Vec<PathBuf>,
     pub form: Form,
     pub focus: Focus,
+    /// Which of the marked files in a CSV of `check` it is.
+    pub file: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,39 +45,46 @@ pub(super) struct Sources {
     pub rows: Vec<Source>,
     /// By their folders.
     pub studies: Vec<(PathBuf, Manifest)>,
-    /// Those that had to be loaded to tell their puzzle.
-    pub checkpoints: HashMap<PathBuf, Saved>,
 }
 
 impl Sources {
     /// A run or cell that stands alone gets its round 0 to be compared with.
-    pub(super) fn of(selection: &Selection, puzzles: Puzzles) -> Result<Self, Error> {
+    pub(super) fn of(selection: &Selection, puzzles: &'static dyn Registry) -> Result<Self, Error> {
         let (mut all, focus) = (Self::default(), selection.focus);
         for Argument { name, paths } in &selection.arguments {
+            let is_alone = selection.arguments.len() == 1;
+            let prefix = if is_alone { String::new() } else { format!("{name}: ") };
             if let [folder] = &paths[..]
                 && Manifest::is_in(folder)
             {
-                let prefix =
-                    if selection.arguments.len() > 1 { format!("{name}: ") } else { String::new() };
-                all.add_study(folder, &prefix, focus, puzzles)?;
+                let study = Manifest::read(folder)?;
+                let puzzle = study.profile(folder, puzzles)?;
+                all.rows.extend(study.cells.iter().map(|cell| Source {
+                    label: format!("{prefix}{}", cell.label),
+                    puzzle,
+                    paths: cell.runs.iter().map(|run| folder.join(run)).collect(),
+                    form: Form::Cell(cell.total),
+                    file: None,
+                    focus,
+                }));
+                all.studies.push((folder.clone(), study));
                 continue;
             }
-            let (puzzle, form) = all.identify(&paths[0], puzzles)?;
+            let (puzzle, form) = identify(&paths[0], puzzles)?;
             for path in &paths[1..] {
-                if all.identify(path, puzzles)?.1 != form {
-                    return Err(Error::unfit(
-                        path,
-                        "the seeds of one row are all runs, or all CSVs",
-                    ));
+                if identify(path, puzzles)?.1 != form {
+                    let cause = "the seeds of one row are all runs, or all CSVs; split the row";
+                    return Err(Error::unfit(path, cause));
                 }
             }
-            all.rows.push(Source {
-                label: name.clone(),
-                puzzle,
-                paths: paths.clone(),
-                form,
-                focus,
-            });
+            let (label, paths) = (name.clone(), paths.clone());
+            let files = if form == Form::Csvs { marked_files(&paths[0]) } else { Vec::new() };
+            let whole = Source { label, puzzle, paths, form, focus, file: None };
+            all.rows.extend(files.is_empty().then(|| whole.clone()));
+            for file in files {
+                let label = format!("{prefix}{file}");
+                all.rows.push(Source { label, file: Some(file), ..whole.clone() });
+            }
         }
         all.rows = choose(all.rows, selection)?;
         if let [alone] = &all.rows[..]
@@ -84,50 +97,42 @@ impl Sources {
         }
         Ok(all)
     }
+}
 
-    fn add_study(
-        &mut self,
-        folder: &Path,
-        prefix: &str,
-        focus: Focus,
-        puzzles: Puzzles,
-    ) -> Result<(), Error> {
-        let study = Manifest::read(folder)?;
-        let puzzle = study.puzzle(folder, puzzles)?;
-        self.rows.extend(study.cells.iter().map(|cell| Source {
-            label: format!("{prefix}{}", cell.label),
-            puzzle,
-            paths: cell.runs.iter().map(|run| folder.join(run)).collect(),
-            form: Form::Cell(cell.total),
-            focus,
-        }));
-        self.studies.push((folder.to_owned(), study));
-        Ok(())
+/// The puzzle of a run or a CSV, and which of the two it is.
+fn identify(
+    path: &Path,
+    puzzles: &'static dyn Registry,
+) -> Result<(&'static Profile, Form), Error> {
+    if Manifest::is_in(path) {
+        Err(Error::unfit(path, "a study is no seed of a row; name it on its own"))
+    } else if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
+        Err(Error::unfit(path, "this holds no results; name the folder of its run or study"))
+    } else if !path.is_dir() && !Saved::is_file(path) {
+        Ok((puzzles.profiles()[0], Form::Csvs))
+    } else if !is_run(path) && last_error(path).is_some() {
+        // Its solver failed before anything was saved.
+        Ok((puzzles.profiles()[0], Form::Runs))
+    } else {
+        Ok((Saved::open(path, puzzles)?.profile(), Form::Runs))
     }
+}
 
-    /// The puzzle of a run or a CSV, and which of the two it is.
-    fn identify(
-        &mut self,
-        path: &Path,
-        puzzles: Puzzles,
-    ) -> Result<(&'static dyn Puzzle, Form), Error> {
-        if Manifest::is_in(path) {
-            return Err(Error::unfit(path, "a study is no seed of a row; name it on its own"));
-        }
-        if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
-            return Err(Error::unfit(
-                path,
-                "this holds no results; name the folder of its run or study",
-            ));
-        }
-        if !path.is_dir() && !Saved::is_file(path) {
-            return Ok((&*puzzles[0], Form::Csvs));
-        }
-        if !self.checkpoints.contains_key(path) {
-            self.checkpoints.insert(path.to_owned(), Saved::open(path, puzzles)?);
-        }
-        Ok((crate::harness::puzzle_of(puzzles, self.checkpoints[path].profile()), Form::Runs))
+/// The files that are marked in `path`, if it is a CSV of `check`. Its faults are found later.
+fn marked_files(path: &Path) -> Vec<String> {
+    /// A larger file is not read twice. This holds a class of 1,000 with 100 problems each.
+    const LARGEST: u64 = 16 << 20;
+    const MARKS: Layout = Layout { required: &["file", "verdict"], optional: &[], remedy: "" };
+    let mut files = Vec::new();
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+        && let Ok(text) = Text::read(path, &mut drop)
+    {
+        let _ = sheet::read(text.content.as_bytes(), &MARKS, |row| {
+            files.push(unguard(row.text("file")).to_owned());
+            Ok(())
+        });
     }
+    files.into_iter().unique().collect()
 }
 
 impl Source {
@@ -152,7 +157,7 @@ fn choose(mut sources: Vec<Source>, selection: &Selection) -> Result<Vec<Source>
         let kept = found.iter().copied().filter(is_kept).exactly_one().ok();
         kept.or(found.iter().copied().exactly_one().ok()).ok_or_else(|| {
             let rows = listing(found.iter().map(|&index| &sources[index]));
-            refusal(format!("--baseline {} fits several rows; name one of {rows}", quoted(name)))
+            refusal(format!("--baseline {} fits several rows, {rows}; name one", quoted(name)))
         })
     });
     let kept = (0..sources.len()).filter(is_kept).collect_vec();
@@ -214,9 +219,8 @@ fn parts(label: &str) -> Vec<String> {
     label.split(' ').map(str::to_owned).coalesce(join).collect()
 }
 
-fn listing<'a>(sources: impl ExactSizeIterator<Item = &'a Source>) -> String {
-    let more = if sources.len() > MOST_LISTED { ", …" } else { "" };
-    sources.take(MOST_LISTED).map(|source| format!("'{}'", source.label)).join(", ") + more
+fn listing<'a>(sources: impl Iterator<Item = &'a Source>) -> String {
+    some_of(sources.map(|source| format!("'{}'", source.label)), MOST_LISTED)
 }
 
 fn refusal(message: String) -> Error {

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
+use super::measure::Measure;
+use super::ranking::Ranking;
 use super::statistics::{Sample, Summary, Test, Verdict, correct};
-use super::{Measure, Ranking};
 
 pub(crate) struct MeasureTable {
     pub measure: &'static Measure,
@@ -38,11 +39,8 @@ impl MeasureTable {
 
         let mut standings = vec![None; samples.len()];
         for &(arm, sample, mean) in &present {
-            let summary = Summary::of(
-                measure,
-                sample,
-                samples[baseline].as_ref().filter(|_| arm != baseline),
-            );
+            let first = samples[baseline].as_ref().filter(|_| arm != baseline);
+            let summary = Summary::of(measure, sample, first);
             let ahead = present.iter().filter(|other| measure.order(other.2, mean).is_lt());
             standings[arm] =
                 Some(Standing { summary, rank: ahead.count() + 1, against_best: None });

@@ -11,6 +11,8 @@ use crate::harness::numbers::grouped;
 pub(super) const MOST_TICKS: usize = 8;
 /// The part of an axis that stays empty at each end.
 const PADDING: f64 = 0.04;
+/// The least ratio of its ends that makes a logarithmic axis worth reading.
+const WIDE: f64 = 10.0;
 
 pub(crate) struct Axis {
     pub label: String,
@@ -24,7 +26,7 @@ pub(crate) enum Scale {
     Whole,
     /// From 0 to 1, shown as a percentage.
     Share,
-    /// For values of at least 1. It spans whole powers of ten.
+    /// For values of at least 1. Values that lie close together get a linear axis instead.
     Log,
     /// A name at each of 0, -1, -2 and so on, so that they read from the top.
     Names(Vec<String>),
@@ -33,7 +35,7 @@ pub(crate) enum Scale {
 /// A scale with its range, as plotters needs it.
 #[derive(Clone)]
 pub(super) struct Fitted {
-    scale: Scale,
+    pub scale: Scale,
     range: Range<f64>,
     most_ticks: usize,
 }
@@ -56,9 +58,11 @@ impl Scale {
         let range = match self {
             Self::Names(names) => padded(0.6 - names.len() as f64, 0.4),
             Self::Share => padded(0.0, 1.0),
+            Self::Log if most < WIDE * least.max(1.0) => {
+                return Self::Linear.fit(values, most_ticks);
+            }
             Self::Log => {
-                let low = least.max(1.0).log10().floor();
-                let powers = padded(low, most.log10().ceil().max(low + 1.0));
+                let powers = padded(least.max(1.0).log10(), most.log10());
                 10_f64.powf(powers.start)..10_f64.powf(powers.end)
             }
             _ if most - least < 1e-6 => padded((least - 1.0).max(0.0), most + 1.0),
@@ -87,9 +91,22 @@ impl Fitted {
         match &self.scale {
             Scale::Linear | Scale::Share => linear(),
             Scale::Whole => linear().into_iter().filter(|t| (t - t.round()).abs() < 1e-6).collect(),
-            Scale::Log => self.logarithmic().key_points(self.most_ticks),
+            Scale::Log => {
+                let within = |steps: &[f64]| -> Vec<f64> {
+                    let all = (0..20)
+                        .flat_map(|power| steps.iter().map(move |at| at * 10_f64.powi(power)));
+                    all.filter(|tick| self.range.contains(tick)).collect()
+                };
+                let fine = within(&[1.0, 2.0, 5.0]);
+                if fine.len() <= self.most_ticks { fine } else { within(&[1.0]) }
+            }
             Scale::Names(names) => (0..names.len()).map(|index| -(index as f64)).collect(),
         }
+    }
+
+    /// Whether its ticks would crowd each other if they were written in full.
+    fn is_large(&self) -> bool {
+        self.scale.is_log() || self.range.end >= 1e5
     }
 
     /// The characters in its longest tick label.
@@ -127,7 +144,7 @@ impl ValueFormatter<f64> for Fitted {
             Scale::Names(names) => names.get(-tick as usize).cloned().unwrap_or_default(),
             Scale::Share => format!("{}%", plain(100.0 * tick)),
             _ if tick >= 1e6 => format!("{}M", plain(tick / 1e6)),
-            Scale::Log if tick >= 1e4 => format!("{}k", plain(tick / 1e3)),
+            _ if tick >= 1e4 && self.is_large() => format!("{}k", plain(tick / 1e3)),
             _ if tick >= 1e3 && (tick - tick.round()).abs() < 1e-6 => grouped(tick.round() as u64),
             _ => plain(tick),
         }

@@ -6,6 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::axis::Fitted;
 use super::marks::{self, Drawn, PIXEL};
 use super::{Axis, Plot, Series, Shape};
 use crate::input::printable;
@@ -68,6 +69,7 @@ impl Plot {
         let (top, bottom) = page.split_vertically(CHART_HEIGHT * PIXEL);
 
         let (x, y) = self.fitted_axes();
+        let [across, up] = [(&self.x, &x), (&self.y, &y)].map(description);
         let tick_labels = y.label_length() as i32 * CHARACTER;
         let mut chart = ChartBuilder::on(&top)
             .margin_top(42 * PIXEL)
@@ -83,8 +85,8 @@ impl Plot {
             .set_all_tick_mark_size(4 * PIXEL)
             .label_style(font(13, FontStyle::Normal))
             .axis_desc_style(font(14, FontStyle::Normal))
-            .x_desc(description(&self.x))
-            .y_desc(description(&self.y))
+            .x_desc(across)
+            .y_desc(up)
             .draw()?;
         self.series.iter().try_for_each(|series| marks::draw(&chart, series))?;
         legend.iter().try_for_each(|key| draw_key(&bottom, key))?;
@@ -116,7 +118,7 @@ fn draw_key(area: &Area, &Key { series, ref lines, x, y }: &Key) -> Drawn {
     let at = |along: i32| ((x + along) * PIXEL, y * PIXEL);
     let (line, stroke) = ([at(0), at(SAMPLE)], marks::stroke(series.style));
     match series.shape {
-        Shape::Curve(_) | Shape::Steps { .. } | Shape::Interval { .. } => {
+        Shape::Curve(_) | Shape::Steps { .. } => {
             area.draw(&PathElement::new(line, stroke))?;
         }
         Shape::Level(_) | Shape::Diagonal => area.draw(&marks::dashed(line, series.style))?,
@@ -134,8 +136,8 @@ fn draw_key(area: &Area, &Key { series, ref lines, x, y }: &Key) -> Drawn {
     })
 }
 
-fn description(axis: &Axis) -> String {
-    printable(&axis.label).to_string() + if axis.scale.is_log() { " (log)" } else { "" }
+fn description((axis, fitted): (&Axis, &Fitted)) -> String {
+    printable(&axis.label).to_string() + if fitted.scale.is_log() { " (log)" } else { "" }
 }
 
 fn font(pixels: i32, style: FontStyle) -> TextStyle<'static> {

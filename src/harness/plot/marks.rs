@@ -25,10 +25,6 @@ pub(super) fn draw(chart: &Chart, &Series { style, ref shape, .. }: &Series) -> 
     match shape {
         Shape::Curve(spreads) => curve(chart, spreads, style),
         Shape::Steps { line, band } => steps(chart, line, band, style),
-        &Shape::Interval { point, reach } => {
-            area.draw(&PathElement::new(reach.map(|x| (x, point.1)), stroke(style)))?;
-            markers(chart, &[point], style)
-        }
         Shape::Dots(points) => {
             let mut taken = HashSet::new();
             let mut shown = points.iter().filter(|point| {

@@ -5,6 +5,8 @@ mod draw;
 mod marks;
 mod style;
 
+use itertools::Itertools;
+
 use axis::MOST_TICKS;
 pub(crate) use axis::{Axis, Scale};
 pub(crate) use style::Style;
@@ -32,11 +34,6 @@ pub(crate) enum Shape {
     Steps {
         line: Vec<Point>,
         band: [Vec<Point>; 2],
-    },
-    /// A point, on a bar that reaches from one `x` to another.
-    Interval {
-        point: Point,
-        reach: [f64; 2],
     },
     Dots(Vec<Point>),
     /// A dashed line across the plot at some `y`.
@@ -84,9 +81,6 @@ impl Shape {
                 spreads.iter().flat_map(|at| [(at.x, at.least), (at.x, at.most)]).unzip()
             }
             Self::Steps { line, band } => band.iter().flatten().chain(line).copied().unzip(),
-            Self::Interval { point: (x, y), reach: [low, high] } => {
-                (vec![*low, *x, *high], vec![*y])
-            }
             Self::Dots(points) => points.iter().copied().unzip(),
             Self::Level(y) => (Vec::new(), vec![*y]),
             Self::Diagonal => (Vec::new(), Vec::new()),
@@ -99,6 +93,29 @@ impl Plot {
     /// Whether anything in it spans the `x` axis.
     pub(crate) fn has_data(&self) -> bool {
         self.series.iter().any(|series| !series.shape.extent().0.is_empty())
+    }
+
+    /// Drops the stretch of a logarithmic `x` axis on which no curve has yet moved. That may be
+    /// most of the axis, and would squeeze all that happens into a corner.
+    fn trim(&mut self) {
+        /// A curve has moved once it is this part of the whole height from its start.
+        const MOVED: f64 = 0.03;
+        let curves = self.series.iter_mut().filter_map(|series| match &mut series.shape {
+            Shape::Curve(spreads) if self.x.scale.is_log() => Some(spreads),
+            _ => None,
+        });
+        let curves: Vec<_> = curves.collect();
+        let means = curves.iter().flat_map(|curve| curve.iter().map(|at| at.mean));
+        let Some((low, high)) = means.minmax().into_option() else { return };
+        let last_still = |curve: &[Spread]| {
+            let has_moved = |at: &Spread| (at.mean - curve[0].mean).abs() > MOVED * (high - low);
+            Some(curve[curve.iter().position(has_moved)? - 1].x)
+        };
+        let start = curves.iter().filter_map(|curve| last_still(curve)).reduce(f64::min);
+        for curve in curves {
+            let before = curve.partition_point(|at| Some(at.x) < start);
+            curve.drain(..before.min(curve.len().saturating_sub(1)));
+        }
     }
 
     /// Axes that hold every series. With a diagonal, both cover the same values.
@@ -132,7 +149,8 @@ pub(crate) struct Picture {
 
 impl Picture {
     /// There is none of a plot without data.
-    pub(crate) fn of(name: &str, plot: &Plot, caption: impl Into<String>) -> Option<Self> {
+    pub(crate) fn of(name: &str, mut plot: Plot, caption: impl Into<String>) -> Option<Self> {
+        plot.trim();
         plot.has_data().then(|| Self::new(name, plot.to_svg(), caption))
     }
 

@@ -1,7 +1,8 @@
-//! What every HTML page has in common.
+//! What every HTML page has in common, and a document as HTML.
 
 use maud::{Markup, PreEscaped, html};
 
+use crate::harness::compare::text::document::{Block, Document, Table};
 use crate::input::printable;
 
 /// The head of a page that needs no network. `style` is trusted, and `title` is not.
@@ -28,5 +29,53 @@ pub(super) fn lines(text: &str) -> Markup {
             }
             "\n"
         }
+    }
+}
+
+pub(super) fn document(Document(blocks): &Document) -> Markup {
+    let items = |items: &[String]| html! { @for item in items { li { (printable(item)) } } };
+    html! {
+        @for block in blocks {
+            @match block {
+                Block::Heading(text) => h2 { (printable(text)) },
+                Block::Lead(lines) => @if !lines.is_empty() { ul.answer { (items(lines)) } },
+                Block::List(notes) => ul.notes { (items(notes)) },
+                Block::Table(each) => div.frame { (table(each)) },
+            }
+        }
+    }
+}
+
+fn table(Table { caption, header, text_columns, rows, key }: &Table) -> Markup {
+    html! {
+        table.ranking[!key.is_empty()] {
+            caption { (printable(caption)) }
+            thead { tr {
+                @for (column, name) in header.iter().enumerate() {
+                    th.text[column < *text_columns] { (name) }
+                }
+            } }
+            tbody {
+                @for row in rows {
+                    tr {
+                        @for (column, (cell, name)) in row.iter().zip(header).enumerate() {
+                            td.text[column < *text_columns] data-name=(name) { (printable(cell)) }
+                        }
+                    }
+                }
+            }
+        }
+        @if !key.is_empty() {
+            ul.key { @for (name, meaning) in key { li { b { (name) } ": " (meaning) "." } } }
+        }
+    }
+}
+
+/// Content that a screen shows on request, and paper always. It stands beside the `details` and not
+/// in it, as only recent browsers let a style sheet open that.
+pub(super) fn folded(summary: &str, content: &Markup) -> Markup {
+    html! {
+        details { summary { (summary) } }
+        div.folded { (content) }
     }
 }

@@ -4,25 +4,16 @@ pub(crate) mod html;
 mod page;
 mod ranking;
 mod recipe;
-mod settings;
-mod summary;
 
 use std::path::Path;
 
-use crate::harness::compare::{Analysis, Appendix, Comparison, Selection};
+use self::page::Chapter;
+use crate::harness::compare::{Analysis, Comparison, Selection};
 use crate::harness::plot::{Gallery, Picture};
 
 pub(crate) struct Report {
     pub html: String,
     pub pictures: Vec<Picture>,
-}
-
-/// All that is shown of one comparison besides its findings and tables.
-struct Chapter<'a> {
-    comparison: &'a Comparison,
-    ranking: Option<Picture>,
-    galleries: Vec<Gallery>,
-    appendix: Option<Appendix>,
 }
 
 impl Report {
@@ -49,6 +40,6 @@ impl Report {
 fn chapter(comparison: &Comparison) -> Chapter<'_> {
     let mut galleries = comparison.figures.galleries(comparison);
     galleries.retain(|gallery| !gallery.pictures.is_empty());
-    let ranking = comparison.is_ranked().then(|| ranking::picture(comparison)).flatten();
+    let ranking = (comparison.arms.len() > 1).then(|| ranking::picture(comparison));
     Chapter { comparison, ranking, galleries, appendix: comparison.figures.appendix(comparison) }
 }

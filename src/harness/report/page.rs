@@ -1,22 +1,28 @@
-//! The page: findings, tables, pictures, games, and last the way to reproduce it.
+//! The page: the answer, pictures, games, the details, and last the way to reproduce it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::html::{document, folded, head, lines};
 use super::recipe::Script;
-use super::{Chapter, settings, summary};
-use crate::harness::plot::{Gallery, Picture};
-
-use crate::harness::compare::Analysis;
-use crate::harness::compare::text::{findings, notes, tables, wording};
+use crate::harness::compare::text::{self, tables, wording};
+use crate::harness::compare::{Analysis, Appendix, Comparison};
 use crate::harness::numbers::counted;
-use crate::harness::report::html::head;
+use crate::harness::plot::{Gallery, Picture};
+use crate::harness::run::text::flags;
 use crate::input::printable;
+
+/// All that is shown of one comparison besides its answer and tables.
+pub(super) struct Chapter<'a> {
+    pub comparison: &'a Comparison,
+    pub ranking: Option<Picture>,
+    pub galleries: Vec<Gallery>,
+    pub appendix: Option<Appendix>,
+}
 
 pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], script: &Script) -> Markup {
     let title = title(analysis);
-    let notes = notes::notes(analysis);
     let assets = chapters.iter().filter_map(|chapter| Some(&chapter.appendix.as_ref()?.assets));
     html! {
         (DOCTYPE)
@@ -27,18 +33,12 @@ pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], script: &Script) -
                 header {
                     p.brand { "rooklab report" }
                     h1 { (printable(&title)) }
-                    div.answer {
-                        ul.findings { (items(&findings::findings(analysis))) }
-                        @for each in chapters.iter().flat_map(|chapter| &chapter.ranking) {
-                            (picture(each))
-                        }
-                    }
+                    (document(&text::summary(analysis)))
                 }
                 main {
-                    @for chapter in chapters { (summary::section(chapter.comparison)) }
-                    @if !notes.is_empty() { ul.notes { (items(&notes)) } }
+                    (folded("The comparison in full", &document(&text::details(analysis))))
                     @for each in chapters { (chapter(each, chapters.len() > 1)) }
-                    (settings::section(analysis))
+                    (settings(analysis))
                     (script.section())
                 }
                 footer { "Made by rooklab " (env!("CARGO_PKG_VERSION")) }
@@ -50,28 +50,45 @@ pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], script: &Script) -
 fn title(analysis: &Analysis) -> String {
     let labels: Vec<_> = analysis.arms().map(|arm| arm.label.clone()).collect();
     match (&analysis.studies[..], &labels[..]) {
-        ([_, ..], _) => wording::listed(
-            &analysis.studies.iter().map(|(_, study)| study.name.clone()).collect::<Vec<_>>(),
-        ),
+        ([_, ..], _) => wording::listed(analysis.studies.iter().map(|(_, study)| &study.name)),
         ([], [only]) => only.clone(),
         ([], [first, other]) => format!("{other} against {first}"),
-        ([], _) => counted(labels.len() as u64, "runs"),
+        ([], _) => counted(labels.len() as u64, "rows compared"),
     }
 }
 
-fn items(sentences: &[String]) -> Markup {
-    html! { @for sentence in sentences { li { (printable(sentence)) } } }
+fn settings(analysis: &Analysis) -> Markup {
+    html! {
+        section {
+            h2 { "Settings" }
+            dl {
+                @for arm in analysis.arms() {
+                    dt { (printable(&arm.label)) }
+                    dd {
+                        @if arm.runs.is_empty() { "Read from a CSV file." } @else {
+                            code { (printable(&flags(&arm.settings))) }
+                        }
+                    }
+                }
+            }
+            @for (_, study) in &analysis.studies {
+                @let summary = format!("The experiment file of {}", printable(&study.name));
+                (folded(&summary, &html! { pre { (lines(&study.experiment)) } }))
+            }
+        }
+    }
 }
 
 fn chapter(chapter: &Chapter, is_one_of_many: bool) -> Markup {
-    let Chapter { comparison, galleries, appendix, .. } = chapter;
+    let Chapter { comparison, ranking, galleries, appendix } = chapter;
     let (plotted, all) = (comparison.plotted().len(), comparison.arms.len());
     html! {
         @if is_one_of_many { p.chapter { (tables::title(comparison)) } }
+        @if let Some(ranking) = ranking { div.wide { (picture(ranking)) } }
         @if plotted < all {
             p.aside {
                 "The plots show " (plotted) " of the " (all) " rows: the baseline and the best. "
-                "--only chooses others."
+                "Choose others with --only."
             }
         }
         @for Gallery { heading, introduction, pictures } in galleries {

@@ -17,7 +17,6 @@ pub(crate) const INPUTS: &str = "inputs";
 const ERROR: &str = "error.txt";
 
 /// Why the last attempt at the run in `folder` broke off, if its solver was at fault.
-#[allow(dead_code)]
 pub(crate) fn last_error(folder: &Path) -> Option<String> {
     fs::read_to_string(folder.join(ERROR)).ok()
 }

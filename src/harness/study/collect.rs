@@ -25,7 +25,7 @@ pub(crate) fn collect(
     puzzles: Puzzles,
     warn: Warn,
 ) -> Result<Vec<String>, Error> {
-    let puzzle = manifest.puzzle(study, puzzles)?.profile();
+    let puzzle = manifest.profile(study, puzzles)?;
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
     let varied: Vec<_> = keys.map(String::as_str).unique().collect();
     let mut left_out = Vec::new();

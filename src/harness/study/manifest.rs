@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::harness::run::{Total, Version};
-use crate::harness::{Error, Puzzle, Puzzles, files};
+use crate::harness::run::{Registry, Total, Version};
+use crate::harness::{Error, Profile, files};
 use crate::input::quoted;
 
 pub(super) const FILE: &str = "study.toml";
@@ -65,13 +65,13 @@ impl Manifest {
     }
 
     /// The puzzle of the study in `folder`.
-    pub(crate) fn puzzle(
+    pub(crate) fn profile(
         &self,
         folder: &Path,
-        puzzles: Puzzles,
-    ) -> Result<&'static dyn Puzzle, Error> {
-        let found = puzzles.iter().find(|puzzle| puzzle.profile().name == self.problem);
-        found.map(Box::as_ref).ok_or_else(|| Error::Newer {
+        puzzles: &dyn Registry,
+    ) -> Result<&'static Profile, Error> {
+        let found = puzzles.profiles().into_iter().find(|puzzle| puzzle.name == self.problem);
+        found.ok_or_else(|| Error::Newer {
             path: folder.join(FILE),
             novelty: format!("puzzle {}", quoted(&self.problem)),
         })

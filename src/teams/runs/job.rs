@@ -64,11 +64,6 @@ impl EvolutionJob {
         Ok(Box::new(self))
     }
 
-    /// The evaluations that its solver was given, if that has ended.
-    pub(crate) fn ended_budget(&self) -> Option<u64> {
-        self.optimiser.ended_budget()
-    }
-
     pub(crate) const fn evolution(&self) -> &Evolution {
         &self.evolution
     }

@@ -30,11 +30,6 @@ pub(super) trait Optimiser {
     /// Why it cannot go on, if it cannot.
     fn ending(&self, evolution: &Evolution) -> Option<Ending>;
 
-    /// The evaluations that it was given, if it has come to an end of its own.
-    fn ended_budget(&self) -> Option<u64> {
-        None
-    }
-
     /// Appends what follows the evolution and [`Optimiser::has_begun`] in a checkpoint.
     fn store(&self, bytes: &mut Vec<u8>);
 }

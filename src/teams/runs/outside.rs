@@ -186,10 +186,6 @@ impl Optimiser for Outside {
         })
     }
 
-    fn ended_budget(&self) -> Option<u64> {
-        self.stored.outcome.map(|_| self.stored.budget)
-    }
-
     fn store(&self, bytes: &mut Vec<u8>) {
         encode(&(false, Some(&self.stored)), bytes);
     }

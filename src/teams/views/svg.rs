@@ -10,6 +10,8 @@ use crate::teams::{Attack, Board, Piece, Square, Team};
 const CELL: usize = 48;
 /// The room for the coordinates, at the top and the left.
 const MARGIN: usize = 22;
+/// That of an 8×8 board.
+const LEGEND_WIDTH: usize = 8 * CELL + 2 * MARGIN;
 const LEGEND_ENTRY: usize = 130;
 const LEGEND_ROW: usize = 30;
 const INK: &str = "#1a1a1a";
@@ -21,9 +23,12 @@ const HEAD: f64 = 7.0;
 pub(crate) fn board_svg(board: &Board) -> Markup {
     let side = board.size() * CELL;
     let width = (side + 2 * MARGIN).max(2 * LEGEND_ENTRY + MARGIN);
-    let entries_per_row = (width - MARGIN) / LEGEND_ENTRY;
-    let legend_top = MARGIN + side + LEGEND_ROW;
-    let height = legend_top + board.teams().len().div_ceil(entries_per_row) * LEGEND_ROW + 6;
+    // A page shrinks a large board to fit, so its legend is enlarged by as much.
+    let legend_width = width.min(LEGEND_WIDTH);
+    let zoom = width as f64 / legend_width as f64;
+    let entries_per_row = (legend_width - MARGIN) / LEGEND_ENTRY;
+    let legend_height = (1 + board.teams().len().div_ceil(entries_per_row)) * LEGEND_ROW + 6;
+    let height = MARGIN + side + (zoom * legend_height as f64) as usize;
     let caption = score(board.score());
     html! {
         svg xmlns="http://www.w3.org/2000/svg" role="img" width=(width) height=(height)
@@ -39,12 +44,14 @@ pub(crate) fn board_svg(board: &Board) -> Markup {
                     @for (square, piece) in board.pieces() { (token(square, piece)) }
                 }
             }
-            text x=(MARGIN) y=(legend_top - 8) font-weight="bold" { (caption) }
-            @for (at, &team) in board.teams().iter().enumerate() {
-                @let x = MARGIN + at % entries_per_row * LEGEND_ENTRY + 10;
-                @let y = legend_top + at / entries_per_row * LEGEND_ROW + LEGEND_ROW / 2;
-                g transform={ "translate(" (x) " " (y) ") scale(.6)" } { (badge(team)) }
-                text x=(x + 16) y=(y + 5) { (team) " " (board.team_value(team)) }
+            g transform={ "translate(0 " (MARGIN + side) ") scale(" (format!("{zoom:.3}")) ")" } {
+                text x=(MARGIN) y=(LEGEND_ROW - 8) font-weight="bold" { (caption) }
+                @for (at, &team) in board.teams().iter().enumerate() {
+                    @let x = MARGIN + at % entries_per_row * LEGEND_ENTRY + 10;
+                    @let y = (1 + at / entries_per_row) * LEGEND_ROW + LEGEND_ROW / 2;
+                    g transform={ "translate(" (x) " " (y) ") scale(.6)" } { (badge(team)) }
+                    text x=(x + 16) y=(y + 5) { (team) " " (board.team_value(team)) }
+                }
             }
         }
     }

@@ -44,9 +44,9 @@ fn after_resuming_the_file_with_the_rest_is_named() {
 fn a_deleted_log_leaves_out_only_what_it_held() {
     let lab = trained();
     fs::remove_file(lab.path("a/results.csv")).unwrap();
-    assert_has(&said(&lab, "b.csv a"), "“a” is left out: a/results.csv has no train rows");
+    assert_has(&said(&lab, "b.csv a"), "“a” has no figures: a/results.csv has no train rows");
     lab.run("train --run a --more 1");
-    assert_has(&said(&lab, "a"), "Only “a” has results to compare");
+    assert_has(&said(&lab, "a"), "“the start” has no figures");
 
     lab.run("teams evolve --size 4 --generations 1 --algorithm nsga2 --run t");
     let whole = compared(&lab, "t").pop().unwrap();

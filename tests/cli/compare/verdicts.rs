@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{compared, find, number, said};
+use super::{compared, detailed, find, number, said};
 use crate::lab::{Lab, Row, assert_has};
 
 /// With `mine.csv`: eight mates in 2, found by breadth-first search.
@@ -28,11 +28,11 @@ const BARE: &str = "outcome,moves,generated";
 fn longer_mates_in_a_bare_csv_are_worse() {
     let lab = solved();
     claim(&lab, "longer.csv", BARE, |at, _| format!("mate,{},500", 8 + at % 3));
-    let text = said(&lab, "mine.csv longer.csv");
-    assert_has(&text, "longer on 8 of the 8 problems that both mated: 71 moves against 16");
+    let text = detailed(&lab, "mine.csv longer.csv");
+    assert_has(&text, "shorter on 8 of the 8 problems that both mated: 16 moves against 71");
     let rows = compared(&lab, "mine.csv longer.csv");
     assert_eq!(find(&rows, "mine.csv", "optimal")["value"], "1.0");
-    for measure in ["optimal", "extra-moves", "moves"] {
+    for measure in ["optimal", "extra-moves", "moves", "quality"] {
         assert_eq!(find(&rows, "longer.csv", measure)["verdict"], "worse");
     }
 }
@@ -46,7 +46,10 @@ fn moves_count_where_nobody_knows_the_shortest() {
     };
     lab.write("a.csv", csv(10));
     lab.write("b.csv", csv(12));
-    assert_has(&said(&lab, "a.csv b.csv"), "is worse than “a.csv” in moves (16.50 against 14.50)");
+    // The mean of 11/13, 12/14 and so on up to 18/20.
+    let text = said(&lab, "a.csv b.csv");
+    assert_has(&text, "“a.csv” leads “b.csv” in quality (1.000 against 0.876)");
+    assert_has(&text, "The shortest mate of 8 problems is unknown");
 }
 
 #[test]
@@ -54,11 +57,10 @@ fn what_cannot_be_true_is_named_and_counts_as_a_failure() {
     let lab = solved();
     claim(&lab, "short.csv", BARE, |_, row| format!("mate,1,{}", row["generated"]));
     let (csv, warnings) = lab.exits(0, "compare mine.csv short.csv --csv -");
-    assert_has(
-        &warnings,
-        "8 results that cannot be true, each counted as a failure: a mate in 1 where the shortest is 2 (P001, P002, P003,",
-    );
-    assert_has(&warnings, "short.csv lacks positions");
+    assert_has(&warnings, "8 results that cannot be true, each counted as a failure");
+    let text = detailed(&lab, "mine.csv short.csv");
+    assert_has(&text, "claims a mate in 1 where the shortest is 2 (P001, P002, P003,");
+    assert_has(&warnings, "“short.csv” are unchecked against the rules");
     assert_has(&csv, ",mated,8,0.0,");
     // A row that mates nothing takes no measure from the others.
     assert_has(&csv, "mine.csv,test,0,1,0.0,extra-moves,8,0.0,");
@@ -66,7 +68,7 @@ fn what_cannot_be_true_is_named_and_counts_as_a_failure() {
     claim(&lab, "odd.csv", &format!("{BARE},budget"), |at, _| {
         format!("mate,2,{},100", [1, 101, 50][at.min(2)])
     });
-    let text = said(&lab, "odd.csv");
+    let text = detailed(&lab, "odd.csv");
     assert_has(
         &text,
         "fewer positions than moves (P001) and more positions than the budget of 100 (P002)",
@@ -78,9 +80,24 @@ fn what_cannot_be_true_is_named_and_counts_as_a_failure() {
 fn the_tablebase_overrules_a_stated_shortest_mate() {
     let lab = solved();
     lab.write("forged.csv", lab.read("mine.csv").replacen("mate,2,2,", "mate,1,1,", 1));
-    let text = said(&lab, "forged.csv");
+    let text = detailed(&lab, "forged.csv");
     assert_has(&text, "a mate in 1 where the shortest is 2 (P001)");
     assert_has(&text, "misstates the shortest mate of P001");
+}
+
+#[test]
+fn a_bare_csv_cannot_lower_the_shortest_mates_of_checked_games() {
+    let lab = Lab::new();
+    lab.write("marks.csv", "file,problem,verdict,moves,optimal_moves\nada.txt,P,mate,4,4\n");
+    lab.write("bare.csv", "problem,outcome,moves,optimal_moves,generated\nP,mate,1,1,9\n");
+    assert_has(&said(&lab, "bare.csv marks.csv"), "in share mated (100% against 0%)");
+}
+
+#[test]
+fn a_timeout_is_a_failure_that_costs_the_budget() {
+    let lab = Lab::new();
+    lab.write("slow.csv", format!("problem,{BARE},budget\nP,timeout,,7,500\nQ,mate,2,10,500\n"));
+    assert_has(&said(&lab, "slow.csv"), "slow.csv 1 50.0% 0.500 255");
 }
 
 #[test]
@@ -105,11 +122,11 @@ fn an_answer_key_and_a_broken_solver_stand_beside_searches() {
     assert!((number(find(&rows, "solver.csv", "effort"), "value") - 228.0).abs() < 1e-9);
     assert!(!rows.iter().any(|row| row["run"] == "key.csv" && row["measure"] == "generated"));
     let page = lab.run("report key.csv mine.csv solver.csv --out -");
-    assert_has(&page, "The solver of solver.csv broke down in 2 attempts");
-    assert_has(&page, "“key.csv” has no figure for positions generated and expected effort");
+    assert_has(&page, "The solver of “solver.csv” broke down in 2 attempts");
+    assert_has(&page, "“key.csv” has no figure for positions generated and effort");
 
     // The first row with counts stands in for the key.
-    assert_has(&page, "and expected effort, the rows are set against “mine.csv”");
+    assert_has(&page, "costs its whole budget; against “mine.csv”");
     assert_has(&page, "“solver.csv” needs fewer positions than “mine.csv”");
     let direct = compared(&lab, "mine.csv solver.csv");
     for column in ["baseline", "ratio", "verdict"] {

@@ -4,26 +4,19 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::join::Group;
-use super::results::Score;
+use super::results::{Results, Score};
 use crate::endgame::{Rules, Tablebase};
+use crate::harness::compare::Notes;
 use crate::harness::compare::text::wording::{called, some_of};
 use crate::harness::numbers::{counted, grouped};
 
 /// Of an arm's false claims, so many kinds are named, each with so many of its problems.
 const MOST_NAMED: usize = 10;
 
-/// Gives every score the shortest mate that any arm knows, and turns each claim that cannot be
-/// true into a failure. Returns a warning for each arm with such claims.
-pub(super) fn check(group: &mut Group, notes: &mut Vec<String>) -> Vec<String> {
+/// Gives every score the shortest mate that is known, and turns each claim that cannot be true into
+/// a failure.
+pub(super) fn check(group: &mut Group, notes: &mut Notes) {
     let shortest = shortest(group);
-    let unknown = shortest.iter().filter(|moves| moves.is_none()).count() as u64;
-    if unknown > 0 && group.arms.iter().any(|arm| arm.runs.is_empty()) {
-        let problems = counted(unknown, "problems");
-        notes.push(format!(
-            "The shortest mate is unknown for {problems}, so the moves in a CSV are taken on trust."
-        ));
-    }
-    let mut warnings = Vec::new();
     for (arm, runs) in group.arms.iter().zip(&mut group.runs) {
         let (mut false_claims, mut misstated) = (IndexMap::<String, Vec<usize>>::new(), Vec::new());
         for run in &mut *runs {
@@ -41,31 +34,44 @@ pub(super) fn check(group: &mut Group, notes: &mut Vec<String>) -> Vec<String> {
             }
         }
         let named = |indices: &[usize]| {
-            let names = indices
-                .iter()
-                .unique()
-                .map(|&index| runs[0].results.problems[index].name.to_string());
-            some_of(&names.collect_vec(), MOST_NAMED)
+            let problems = &runs[0].results.problems;
+            some_of(indices.iter().unique().map(|&index| &problems[index].name), MOST_NAMED)
         };
         let arm = called(arm);
         if !misstated.is_empty() {
-            notes.push(format!("{arm} misstates the shortest mate of {}.", named(&misstated)));
+            notes
+                .details
+                .push(format!("{arm} misstates the shortest mate of {}.", named(&misstated)));
         }
         if !false_claims.is_empty() {
             let count =
                 counted(false_claims.values().map(Vec::len).sum::<usize>() as u64, "results");
             let kinds =
                 false_claims.iter().map(|(claim, indices)| format!("{claim} ({})", named(indices)));
-            let kinds = some_of(&kinds.collect_vec(), MOST_NAMED);
-            warnings.push(format!(
-                "{arm} has {count} that cannot be true, each counted as a failure: {kinds}."
-            ));
+            notes
+                .warn(format!("{arm} has {count} that cannot be true, each counted as a failure."));
+            notes.details.push(format!("{arm} claims {}.", some_of(kinds, MOST_NAMED)));
         }
     }
-    warnings
+    for (problem, shortest) in shortest.iter().enumerate() {
+        let runs = group.runs.iter_mut().flatten();
+        let scores = runs.map(|run| &mut run.results.scores[problem]).collect_vec();
+        let best = shortest.or_else(|| scores.iter().filter_map(|score| score.moves).min());
+        for score in scores {
+            score.best_moves = best.unwrap_or(0);
+        }
+    }
+    let unknown = shortest.iter().filter(|moves| moves.is_none()).count() as u64;
+    if unknown > 0 {
+        let problems = counted(unknown, "problems");
+        notes.warn(format!(
+            "The shortest mate of {problems} is unknown, so quality uses the shortest found here."
+        ));
+    }
 }
 
-/// For each problem: that of the tablebase, or else the least that a run states.
+/// For each problem: that of the tablebase, or else the least that a run states. What a CSV without
+/// positions states counts only if no other row knows better.
 fn shortest(group: &Group) -> Vec<Option<u32>> {
     let all = || group.runs.iter().flatten().map(|run| &run.results);
     // Runs have their figures from the tablebase, which takes seconds on a large board.
@@ -78,7 +84,9 @@ fn shortest(group: &Group) -> Vec<Option<u32>> {
             let rules = Rules::new(position.size()).with_defender(defender?).with_origin(origin?);
             Tablebase::shared(rules)?.mate_in(position)
         };
-        exact().or_else(|| all().filter_map(|own| own.scores[problem].optimal_moves).min())
+        let stated = all().filter_map(|own| Some((own, own.scores[problem].optimal_moves?)));
+        let is_bare = |own: &Results| !own.is_checked && own.problems[problem].position.is_none();
+        exact().or_else(|| Some(stated.map(|(own, moves)| (is_bare(own), moves)).min()?.1))
     };
     (0..group.problems.len()).map(of).collect()
 }

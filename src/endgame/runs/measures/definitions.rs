@@ -1,34 +1,43 @@
 //! The endgame's measures, and what each takes from the result of one search.
 
 use super::results::Score;
-use crate::harness::compare::{Cost, Direction, Judged, Measure};
+use crate::harness::compare::{Direction, Judged, Measure};
 
-pub(super) const COST: Cost = Cost {
-    name: "training cost",
-    unit: "positions to train",
-    description: "the positions that each seed's training generated",
-};
-
-pub(super) const MATED: Measure = Measure {
+const MATED: Measure = Measure {
     id: "mated",
     name: "share mated",
-    caption: "Share mated, of {problems}",
+    meaning: "the share of the problems that ended in mate",
     better: Direction::Higher,
     judged: Judged::AsShares,
 };
 
-pub(super) const OPTIMAL: Measure = Measure {
+const QUALITY: Measure = Measure {
+    id: "quality",
+    name: "quality",
+    meaning: "the shortest mate divided by the mate found, on average; a failure scores 0",
+    judged: Judged::AsScores,
+    ..MATED
+};
+
+const EFFORT: Measure = Measure {
+    id: "effort",
+    name: "effort",
+    meaning: "the positions generated for a problem, on average; a failure costs its whole budget",
+    better: Direction::Lower,
+    judged: Judged::ByRatio,
+};
+
+const OPTIMAL: Measure = Measure {
     id: "optimal",
     name: "share optimal",
-    caption: "Share mated in the fewest moves, of {problems}",
-    better: Direction::Higher,
-    judged: Judged::AsShares,
+    meaning: "the share of the problems that were mated in the fewest possible moves",
+    ..MATED
 };
 
-pub(super) const EXTRA_MOVES: Measure = Measure {
+const EXTRA_MOVES: Measure = Measure {
     id: "extra-moves",
     name: "extra moves",
-    caption: "Extra moves: mean over the {problems} that all mated",
+    meaning: "the mean number of moves beyond the fewest, where all rows mated",
     better: Direction::Lower,
     judged: Judged::ByDifference,
 };
@@ -36,35 +45,33 @@ pub(super) const EXTRA_MOVES: Measure = Measure {
 pub(super) const MOVES: Measure = Measure {
     id: "moves",
     name: "moves",
-    caption: "Moves: mean over the {problems} that all mated",
-    better: Direction::Lower,
-    judged: Judged::ByDifference,
+    meaning: "the mean length of the mates, where all rows mated",
+    ..EXTRA_MOVES
 };
 
-pub(super) const GENERATED: Measure = Measure {
+const GENERATED: Measure = Measure {
     id: "generated",
     name: "positions generated",
-    caption: "Positions generated: geometric mean over the {problems} that all mated",
+    meaning: "their geometric mean, where all rows mated",
     better: Direction::Lower,
     judged: Judged::AsGeometricMeans,
 };
 
-pub(super) const EFFORT: Measure = Measure {
-    id: "effort",
-    name: "expected effort",
-    caption: "Expected effort: mean positions over {problems}, a failure costing its budget",
-    better: Direction::Lower,
-    judged: Judged::ByRatio,
-};
+/// The measures that rank, each only where those before it tie. They cover all the problems.
+pub(super) const CRITERIA: [&Measure; 3] = [&MATED, &QUALITY, &EFFORT];
 
 /// What a measure takes from a score, if that has it.
 pub(super) type Metric = fn(Score) -> Option<f64>;
 
-pub(super) const MEASURES: [(&Measure, Metric); 6] = [
+/// In the order of the rows of `compare --csv`.
+pub(super) const MEASURES: [(&Measure, Metric); 7] = [
     (&MATED, |score| Some(score.moves.is_some().into())),
     (&OPTIMAL, |score| Some((score.moves == Some(score.optimal_moves?)).into())),
     (&EXTRA_MOVES, |score| Some(f64::from(score.moves?) - f64::from(score.optimal_moves?))),
     (&MOVES, |score| score.moves.map(f64::from)),
     (&GENERATED, |score| score.moves.and(score.generated).map(|count| f64::from(count).ln())),
     (&EFFORT, |score| score.charged.map(f64::from)),
+    (&QUALITY, |score| {
+        Some(score.moves.map_or(0.0, |own| f64::from(score.best_moves) / f64::from(own)))
+    }),
 ];

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::definitions::{COST, EXTRA_MOVES, GENERATED, MATED, MEASURES, MOVES, Metric};
+use super::definitions::{CRITERIA, MEASURES, MOVES, Metric};
 use super::results::{Identity, Score};
 use super::run::RunResults;
+use crate::endgame::runs::PROFILE;
 use crate::harness::compare::statistics::{Sample, mean};
 use crate::harness::compare::text::wording::{called, some_of};
-use crate::harness::compare::{Arm, Comparison};
+use crate::harness::compare::{Arm, Comparison, Measure};
 use crate::harness::numbers::{counted, grouped};
 
 pub(crate) struct Evidence {
@@ -53,25 +54,21 @@ impl Evidence {
         let measures = MEASURES.into_iter().map(|(measure, _)| measure);
         let measures =
             measures.filter(|&measure| lacks_shortest || *measure != MOVES).collect_vec();
-        let knows_shortest =
-            self.runs[0][0].results.scores.iter().all(|score| score.optimal_moves.is_some());
-        let criteria = [&MATED, if knows_shortest { &EXTRA_MOVES } else { &MOVES }, &GENERATED];
-        Comparison::new(arms, rules, &COST, [&measures, &criteria], |arms, measure, wanted| {
-            let found = MEASURES.into_iter().find(|(own, _)| *own == measure);
-            self.samples(found.expect("one of the endgame's measures").1, arms, wanted)
+        Comparison::new(&PROFILE, arms, rules, [&measures, &CRITERIA], |arms, measure| {
+            self.samples(measure, arms)
         })
     }
 
-    /// The problems for which every run of `arms` has a value. An arm that would leave no problem
+    /// The problems for which every run has a value. An arm that would leave no problem
     /// is left out itself, so that one which mates nothing takes no measure from the rest. The
     /// others come back in the order that they narrow the problems, each with the number it leaves.
-    fn shared(&self, metric: Metric, arms: &[usize]) -> (Vec<usize>, Vec<(usize, usize)>) {
+    fn shared(&self, metric: Metric) -> (Vec<usize>, Vec<(usize, usize)>) {
         let covers =
             |arm: usize, problem: usize| self.scores(arm).all(|run| metric(run[problem]).is_some());
         let (mut problems, mut included) = ((0..self.problems.len()).collect_vec(), Vec::new());
         let coverage =
-            |&&arm: &&usize| Reverse((0..self.problems.len()).filter(|&p| covers(arm, p)).count());
-        for &arm in arms.iter().sorted_by_cached_key(coverage) {
+            |&arm: &usize| Reverse((0..self.problems.len()).filter(|&p| covers(arm, p)).count());
+        for arm in (0..self.runs.len()).sorted_by_cached_key(coverage) {
             if problems.iter().any(|&problem| covers(arm, problem)) {
                 problems.retain(|&problem| covers(arm, problem));
                 included.push((arm, problems.len()));
@@ -82,8 +79,7 @@ impl Evidence {
 
     /// Names the arms that take from the others more than half of the problems that those all mate.
     pub(super) fn narrowing(&self, arms: &[Arm]) -> Option<String> {
-        let all = (0..arms.len()).collect_vec();
-        let (problems, included) = self.shared(|score| score.moves.map(f64::from), &all);
+        let (problems, included) = self.shared(|score| score.moves.map(f64::from));
         let &(_, widest) = included.get(1)?;
         let (wide, narrow) = included.split_at(included.partition_point(|own| 2 * own.1 >= widest));
         let names = narrow.iter().map(|&(arm, _)| called(&arms[arm])).collect_vec();
@@ -97,16 +93,26 @@ impl Evidence {
         ))
     }
 
-    fn samples(&self, metric: Metric, arms: &[Arm], wanted: &[usize]) -> Vec<Option<Sample>> {
-        let (problems, included) = self.shared(metric, wanted);
-        let sample = |arm: usize| {
-            let of_run = |run: &[Score]| mean(problems.iter().filter_map(|&p| metric(run[p])));
-            let of_problem = |&p: &usize| mean(self.scores(arm).filter_map(|run| metric(run[p])));
-            let by_seed = self.scores(arm).map(of_run).collect();
-            arms[arm].sample(by_seed, problems.iter().map(of_problem).collect())
+    /// An arm that lacks a criterion on some problem has no sample of it.
+    fn samples(&self, measure: &Measure, arms: &[Arm]) -> Vec<Option<Sample>> {
+        let found = MEASURES.into_iter().find(|(own, _)| *own == measure);
+        let (_, metric) = found.expect("one of the endgame's measures");
+        let problems = if CRITERIA.contains(&measure) {
+            (0..self.problems.len()).collect()
+        } else {
+            self.shared(metric).0
         };
-        let is_included = |arm: usize| included.iter().any(|own| own.0 == arm);
-        wanted.iter().map(|&arm| is_included(arm).then(|| sample(arm))).collect()
+        let sample = |(index, arm): (usize, &Arm)| {
+            let runs = self.scores(index);
+            let covers = |run: &[Score]| problems.iter().all(|&p| metric(run[p]).is_some());
+            let of_run = |run: &[Score]| mean(problems.iter().filter_map(|&p| metric(run[p])));
+            let of_problem = |&p: &usize| mean(runs.clone().filter_map(|run| metric(run[p])));
+            runs.clone().all(covers).then(|| {
+                let by_seed = runs.clone().map(of_run).collect();
+                arm.sample(by_seed, problems.iter().map(of_problem).collect())
+            })
+        };
+        arms.iter().enumerate().map(sample).collect()
     }
 
     /// Every problem, with the arm `first` and with `arm`.

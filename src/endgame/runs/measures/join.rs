@@ -7,8 +7,8 @@ use super::results::{Identity, Results};
 use super::run::RunResults;
 use crate::endgame::runs::Set;
 use crate::harness::Error;
-use crate::harness::compare::Arm;
 use crate::harness::compare::text::wording::called;
+use crate::harness::compare::{Arm, Notes};
 use crate::harness::numbers::counted;
 use crate::input::quoted;
 
@@ -29,7 +29,7 @@ pub(super) struct Group {
 /// Puts each arm in the first group that it fits.
 pub(super) fn groups(
     arms: Vec<(Arm, Vec<RunResults>)>,
-    notes: &mut Vec<String>,
+    notes: &mut Notes,
 ) -> Result<Vec<Group>, Error> {
     let mut groups = Vec::<Group>::new();
     'arms: for (arm, runs) in arms {
@@ -55,7 +55,7 @@ pub(super) fn groups(
 
 impl Group {
     /// That of one arm, on the problems that all its seeds have.
-    fn of(arm: Arm, mut runs: Vec<RunResults>, notes: &mut Vec<String>) -> Result<Self, Error> {
+    fn of(arm: Arm, mut runs: Vec<RunResults>, notes: &mut Notes) -> Result<Self, Error> {
         let refusal = |what: &str| {
             let cause = format!("its seeds have other {what}; name each as a row of its own");
             Err(Error::unfit(arm.label.as_ref(), cause))
@@ -63,7 +63,9 @@ impl Group {
         for RunResults { results, .. } in &mut runs {
             let distinct = distinct(&arm, results)?;
             if distinct.len() < results.problems.len() {
-                notes.push("A position that comes twice in a set of problems counts once.".into());
+                notes
+                    .details
+                    .push("A position that comes twice in a set of problems counts once.".into());
                 results.keep(&distinct);
             }
         }
@@ -72,7 +74,7 @@ impl Group {
         for RunResults { results, .. } in &runs {
             if first.clashes_with(results) {
                 return refusal("rules");
-            } else if results.part.0 != first.part.0 {
+            } else if arm.runs.is_empty() && results.part.0 != first.part.0 {
                 return refusal("epochs");
             }
             problems = common((&arm, &problems), (&arm, &results.problems))?;
@@ -82,7 +84,7 @@ impl Group {
             return refusal("problems");
         } else if problems.len() < most {
             let (arm, count) = (called(&arm), counted(problems.len() as u64, "problems"));
-            notes.push(format!(
+            notes.warn(format!(
                 "Of {arm}, only the {count} that all its seeds have count; one has {most}."
             ));
         }

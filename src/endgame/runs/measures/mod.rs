@@ -11,4 +11,4 @@ mod run;
 pub(crate) use compare::compare;
 pub(crate) use evidence::{Evidence, MeanScore};
 pub(crate) use results::Score;
-pub(crate) use run::{Games, RunResults};
+pub(crate) use run::{Games, RunResults, spending};

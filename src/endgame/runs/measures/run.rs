@@ -18,6 +18,8 @@ pub(crate) struct RunResults {
     pub results: Results,
     /// Its rows of `epochs.csv` up to the epoch that counts.
     pub curve: Vec<EpochSummary>,
+    /// The share of its test problems that training had searched through, if those are compared.
+    pub(super) seen: f64,
     /// Says which rows its log has lost.
     pub(super) note: Option<String>,
     /// For a report: the mean length of the shortest mates, for each set of problems.
@@ -39,32 +41,30 @@ pub(crate) struct Games {
 impl RunResults {
     pub(super) fn read(run: &LoadedRun<TrainingJob>) -> Result<Self, Error> {
         let has_test = !run.job.problems(Set::Test).is_empty();
-        let set = run.focus.set.unwrap_or(if has_test { Set::Test } else { Set::Train });
+        let set = run.set.unwrap_or(if has_test { Set::Test } else { Set::Train });
         if set == Set::Test && !has_test {
             return Err(Error::unfit(run.folder, "it has no test set; leave out --set test"));
         }
+        let wanted = last_epoch(run);
         let path = run.folder.join(RESULTS.name).display().to_string();
         let located = |faults: Vec<Fault>| Error::Faults { file: path.clone(), faults };
-        let gap = || run.gap(RESULTS, &format!("{set} rows for epoch {}", run.round));
+        let gap = || run.gap(RESULTS, &format!("{set} rows for epoch {wanted}"));
         let read = |epoch| -> Result<_, Error> {
             let log = run.log(RESULTS)?.ok_or_else(gap)?;
             Ok(Results::read(log, (Some(epoch), Some(set))).map_err(located)?.into_values().next())
         };
-        let (mut epoch, mut results) = (run.round, read(run.round)?);
+        let (mut epoch, mut results) = (wanted, read(wanted)?);
         if results.is_none() && run.is_round_free {
             let parts = results::parts(run.log(RESULTS)?.ok_or_else(gap)?).map_err(located)?;
             let epochs = parts.iter().filter(|part| part.1 == Some(set)).filter_map(|part| part.0);
-            epoch = epochs.filter(|&epoch| epoch < run.round).max().ok_or_else(gap)?;
+            epoch = epochs.filter(|&epoch| epoch < wanted).max().ok_or_else(gap)?;
             results = read(epoch)?;
         }
         let results = results.ok_or_else(gap)?;
 
         let (rows, problems) = (results.scores.len(), run.job.problems(set).len());
-        let note = if epoch < run.round {
-            Some(format!(
-                "{path} has no {set} rows for epoch {}, so epoch {epoch} counts.",
-                run.round
-            ))
+        let note = if epoch < wanted {
+            Some(format!("{path} has no {set} rows for epoch {wanted}, so epoch {epoch} counts."))
         } else {
             (rows != problems)
                 .then(|| format!("{path} has {rows} {set} rows for epoch {epoch}, not {problems}."))
@@ -73,8 +73,25 @@ impl RunResults {
         let sets = [Set::Train, Set::Test].into_iter().filter(|_| run.is_illustrated);
         let shortest = sets.filter_map(|set| shortest(run.job, set)).collect();
         let games = run.is_illustrated.then(|| Games::of(run, set)).flatten();
-        Ok(Self { results, curve, note, shortest, games })
+        let seen = if set == Set::Test { run.job.count_seen_tests(epoch) } else { 0 };
+        let seen = seen as f64 / problems as f64;
+        Ok(Self { results, curve, seen, note, shortest, games })
     }
+}
+
+/// The epoch that counts: the last within the limit on cost, if there is one.
+fn last_epoch(run: &LoadedRun<TrainingJob>) -> u32 {
+    let Some(limit) = run.limit else { return run.round };
+    let too_dear = spending(run.job.curve()).find(|&(spent, _)| spent > limit);
+    too_dear.map_or(run.round, |(_, row)| row.epoch.saturating_sub(1).min(run.round))
+}
+
+/// Each row of a curve, with what learning had spent by its end.
+pub(crate) fn spending(curve: &[EpochSummary]) -> impl Iterator<Item = (u64, &EpochSummary)> {
+    curve.iter().scan(0_u64, |spent, row| {
+        *spent = spent.saturating_add(row.learning_generated);
+        Some((*spent, row))
+    })
 }
 
 fn shortest(job: &TrainingJob, set: Set) -> Option<(Set, f64)> {

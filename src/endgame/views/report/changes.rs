@@ -2,9 +2,8 @@
 
 use crate::endgame::runs::measures::{Evidence, MeanScore};
 use crate::harness::compare::text::document::Table;
-use crate::harness::compare::text::wording::amount;
 use crate::harness::compare::{Comparison, Plotted};
-use crate::harness::numbers::or_missing;
+use crate::harness::numbers::{amount, or_missing};
 
 /// The changed problems that are listed for one arm, and about that many for all together.
 const MOST_CHANGES: usize = 5;
@@ -13,7 +12,7 @@ pub(super) fn table(comparison: &Comparison, evidence: &Evidence) -> Option<Tabl
     let (arms, plotted) = (&comparison.arms, comparison.plotted());
     let each = MOST_CHANGES.div_ceil(plotted.len().max(2) - 1);
     let mut rows = Vec::new();
-    for &Plotted { index, arm, .. } in &plotted[1..] {
+    for &Plotted { index, arm, .. } in plotted.iter().filter(|own| own.index > 0) {
         rows.extend(evidence.largest_changes(index, each).iter().map(|change| {
             let both = |show: fn(MeanScore) -> String| {
                 format!("{} → {}", show(change.before), show(change.after))
@@ -31,6 +30,7 @@ pub(super) fn table(comparison: &Comparison, evidence: &Evidence) -> Option<Tabl
         header: vec!["run", "problem", "moves", "effort"],
         text_columns: 2,
         rows,
+        key: Vec::new(),
     })
 }
 

@@ -2,13 +2,26 @@
 
 use itertools::Itertools;
 
-use crate::endgame::runs::measures::{Evidence, RunResults, Score};
+use crate::endgame::runs::measures::{Evidence, RunResults, Score, spending};
 use crate::endgame::runs::{Set, Tally};
-use crate::harness::compare::{Comparison, Plotted};
+use crate::harness::compare::statistics::mean;
+use crate::harness::compare::{Arm, Comparison, Plotted};
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Series, Shape, Spread, Style};
 
 /// A longer learning curve is thinned to about this many epochs.
 const MOST_EPOCHS: usize = 200;
+/// On a linear axis, a row that costs this many times less than another would be a mere stroke.
+const WIDE_COSTS: f64 = 10.0;
+const COST: &str = "cost: positions generated to learn";
+
+/// What the curves are drawn against.
+#[derive(Clone, Copy, PartialEq)]
+enum Along {
+    Epochs,
+    Cost,
+    /// For rows whose costs are far apart.
+    LogCost,
+}
 
 /// One kind of learning curve.
 struct Curve {
@@ -21,14 +34,22 @@ struct Curve {
     caption: &'static str,
 }
 
-const CURVES: [Curve; 3] = [
+const CURVES: [Curve; 4] = [
+    Curve {
+        name: "optimal",
+        axis: "share optimal",
+        scale: Scale::Share,
+        reading: |tally| (tally.measured > 0).then(|| share(tally.optimal, tally)),
+        optimum: |_| 1.0,
+        caption: "The share of all problems that were mated in the fewest possible moves.",
+    },
     Curve {
         name: "positions",
         axis: "mean positions per search",
         scale: Scale::Log,
         reading: |tally| Some(tally.mean_generated()).filter(|&mean| mean > 0.0),
         optimum: |moves| moves,
-        caption: "The arithmetic mean over all problems. The optimum is one position a move.",
+        caption: "The mean over all problems. The optimum is one position for each move.",
     },
     Curve {
         name: "moves",
@@ -42,13 +63,14 @@ const CURVES: [Curve; 3] = [
         name: "mated",
         axis: "share mated",
         scale: Scale::Share,
-        reading: |tally| Some(f64::from(tally.solved) / f64::from(tally.problems.max(1))),
+        reading: |tally| Some(share(tally.solved, tally)),
         optimum: |_| 1.0,
-        caption: "Within the budget.",
+        caption: "The share of all problems that were mated within the budget.",
     },
 ];
 
-pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
+/// Against cost on the problems that are compared, and by epoch on both sets.
+pub(super) fn galleries(comparison: &Comparison, evidence: &Evidence) -> [Gallery; 2] {
     let plotted = comparison.plotted();
     let has_failures = plotted.iter().any(|own| {
         let mut rows = evidence.runs[own.index].iter().flat_map(|run| &run.curve);
@@ -56,30 +78,42 @@ pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
             || evidence.scores(own.index).flatten().any(|score| score.moves.is_none())
     });
     // Without a failure, the share mated is a flat line.
-    let curves = CURVES.iter().filter(|curve| has_failures || !matches!(curve.scale, Scale::Share));
-    let pictures = curves.cartesian_product([Set::Train, Set::Test]).filter_map(|(curve, set)| {
-        Picture::of(
-            &format!("{set}-{}", curve.name),
-            &curve.plot(set, &plotted, evidence),
-            curve.caption,
-        )
-    });
-    Gallery {
-        heading: "Learning curves",
-        introduction: "A line is the mean over the seeds, and its band spans them all. A run \
-                       without training, or a CSV, is a dashed level."
-            .to_owned(),
-        pictures: pictures.collect(),
-    }
+    let curves = CURVES.iter().filter(|curve| has_failures || curve.name != "mated");
+    let pictures = |along: Along, sets: &[Set]| {
+        let suffix = if along == Along::Epochs { "" } else { "-by-cost" };
+        let picture = |(curve, &set): (&Curve, &Set)| {
+            let plot = curve.plot(along, set, &plotted, evidence);
+            Picture::of(&format!("{set}-{}{suffix}", curve.name), plot, curve.caption)
+        };
+        curves.clone().cartesian_product(sets).filter_map(picture).collect()
+    };
+    let learners = plotted.iter().filter(|own| own.arm.cost() > Some(0.0));
+    let costs = learners.clone().filter_map(|own| own.arm.cost()).minmax().into_option();
+    let is_wide = costs.is_some_and(|(least, most)| most > WIDE_COSTS * least);
+    let compared = learners.filter_map(|own| own.arm.set).unique().collect_vec();
+    let introduction = "A line is the mean of a row's seeds, and the band around it reaches from the \
+                        worst seed to the best. A row that does not learn is a dashed line.";
+    [
+        Gallery {
+            heading: "Learning against cost",
+            introduction: introduction.to_owned(),
+            pictures: pictures(if is_wide { Along::LogCost } else { Along::Cost }, &compared),
+        },
+        Gallery {
+            heading: "Learning by epoch",
+            introduction: "An epoch may cost one row much more than another.".to_owned(),
+            pictures: pictures(Along::Epochs, &[Set::Train, Set::Test]),
+        },
+    ]
 }
 
 impl Curve {
-    fn plot(&self, set: Set, plotted: &[Plotted], evidence: &Evidence) -> Plot {
+    fn plot(&self, along: Along, set: Set, plotted: &[Plotted], evidence: &Evidence) -> Plot {
         // Whatever a CSV calls its problems, they are those that the runs are compared on.
         let is_compared =
             plotted.iter().any(|own| !own.arm.runs.is_empty() && own.arm.set == Some(set));
         let series = |own: &Plotted| {
-            let mut spreads = self.spreads(set, &evidence.runs[own.index]);
+            let mut spreads = self.spreads(along, set, own.arm, &evidence.runs[own.index]);
             if own.arm.runs.is_empty() && is_compared {
                 let values =
                     evidence.scores(own.index).filter_map(|run| (self.reading)(&tally(run)));
@@ -99,25 +133,40 @@ impl Curve {
         let problems = if set == Set::Train { "Training" } else { "Test" };
         Plot {
             title: format!("{problems} problems: {}", self.axis),
-            x: Axis::new("epoch", Scale::Whole),
+            x: match along {
+                Along::Epochs => Axis::new("epoch", Scale::Whole),
+                Along::Cost => Axis::new(COST, Scale::Whole),
+                Along::LogCost => Axis::new(COST, Scale::Log),
+            },
             y: Axis::new(self.axis, self.scale.clone()),
             series: plotted.iter().filter_map(series).chain(optima).collect(),
         }
     }
 
-    fn spreads(&self, set: Set, runs: &[RunResults]) -> Vec<Spread> {
-        let rows = runs[0].curve.iter().enumerate();
-        let rows: Vec<_> = rows.filter(|(_, row)| row.set == set).collect();
-        let stride = rows.len().div_ceil(MOST_EPOCHS);
+    /// It goes as far as all the seeds do.
+    fn spreads(&self, along: Along, set: Set, arm: &Arm, runs: &[RunResults]) -> Vec<Spread> {
+        let inherited = mean(arm.runs.iter().map(|run| run.inherited.amount as f64));
+        let of_set = |run| spending(run).filter(|(_, row)| row.set == set).collect_vec();
+        let curves = runs.iter().map(|run| of_set(&run.curve)).collect_vec();
+        let epochs = curves.iter().map(Vec::len).min().unwrap_or(0);
+        let stride = epochs.div_ceil(MOST_EPOCHS);
         // Most is learnt in the first epochs, so those all stay.
-        let is_kept = |at: usize| at < 20 || at.is_multiple_of(stride) || at + 1 == rows.len();
-        let kept = rows.iter().enumerate().filter(|&(at, _)| is_kept(at));
-        kept.filter_map(|(_, &(index, row))| {
-            let values = runs.iter().filter_map(|run| (self.reading)(&run.curve.get(index)?.tally));
-            Spread::of(row.epoch.into(), values)
-        })
-        .collect()
+        let is_kept = |&at: &usize| at < 20 || at.is_multiple_of(stride) || at + 1 == epochs;
+        let spread = |at: usize| {
+            let x = match along {
+                Along::Epochs => curves[0][at].1.epoch.into(),
+                _ => inherited + mean(curves.iter().map(|curve| curve[at].0 as f64)),
+            };
+            let values = curves.iter().filter_map(|curve| (self.reading)(&curve[at].1.tally));
+            // A logarithmic axis has no place for the start.
+            Spread::of(x, values).filter(|_| along != Along::LogCost || x > 0.0 || epochs == 1)
+        };
+        (0..epochs).filter(is_kept).filter_map(spread).collect()
     }
+}
+
+fn share(part: u32, tally: &Tally) -> f64 {
+    f64::from(part) / f64::from(tally.problems.max(1))
 }
 
 /// The sums that the curves read.
@@ -125,8 +174,10 @@ fn tally(run: &[Score]) -> Tally {
     Tally {
         problems: run.len() as u32,
         solved: run.iter().filter(|score| score.moves.is_some()).count() as u32,
+        measured: run.iter().filter(|score| score.optimal_moves.is_some()).count() as u32,
+        optimal: run.iter().filter(|it| it.moves.is_some() && it.moves == it.optimal_moves).count()
+            as u32,
         moves: run.iter().filter_map(|score| score.moves).map(u64::from).sum(),
         generated: run.iter().filter_map(|score| score.generated).map(u64::from).sum(),
-        ..Tally::default()
     }
 }

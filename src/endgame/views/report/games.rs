@@ -17,16 +17,16 @@ pub(super) fn section(comparison: &Comparison, arm: usize, games: &Games) -> Mar
         section {
             h2 { @if is_trained { "Games before and after training" } @else { "Games" } }
             p.aside {
-                @if arm != comparison.ranking.best() {
+                @if arm != comparison.ranking.leader() {
                     "The games of a CSV, an outside solver or a component that this program lacks \
-                     cannot be played again, so these are not from the best row. "
+                     cannot be played again, so these are not from the first row. "
                 }
                 "Played by " (printable(&called(&comparison.arms[arm]))) " with seed " (seed)
                 ". Of its first " (counted(*candidates as u64, "problems"))
                 ", these have the largest, the median and the smallest "
                 @if is_trained { "saving in positions." } @else { "number of positions." }
             }
-            div.games.paired[is_trained] {
+            div.games.paired[is_trained && shown.len() > 1] {
                 @for (before, after) in shown {
                     (replay(&format!("{} without experience", before.problem.name), before))
                     @if let Some(after) = after {

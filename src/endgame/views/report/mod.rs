@@ -28,7 +28,8 @@ impl Figures for Evidence {
     }
 
     fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
-        vec![curves::gallery(comparison, self), problems::gallery(comparison, self)]
+        let [by_cost, by_epoch] = curves::galleries(comparison, self);
+        vec![by_cost, by_epoch, problems::gallery(comparison, self)]
     }
 
     /// The games of the best arm that can play.

@@ -12,11 +12,11 @@ const STEPS: u32 = 96;
 const MOST_SCATTERS: usize = 3;
 
 pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
-    let plotted = comparison.plotted_by_rank();
+    let plotted = comparison.plotted();
     let first = (0..comparison.arms.len()).find(|&arm| has_counts(evidence, arm)).unwrap_or(0);
     let rivals = plotted.iter().filter(|own| own.index > first);
     let scatters = rivals.filter_map(|own| scatter(comparison, first, own, evidence));
-    let distribution = distribution(&comparison.plotted(), evidence);
+    let distribution = distribution(&plotted, evidence);
     Gallery {
         heading: "Problem by problem",
         introduction: "On the problems and at the epochs that are compared above.".to_owned(),
@@ -32,8 +32,9 @@ fn has_counts(evidence: &Evidence, arm: usize) -> bool {
 /// The run-length distribution: the share of the searches that ended in mate within each count.
 fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
     let scores = |own: &Plotted| evidence.scores(own.index).flatten();
-    let largest =
-        f64::from(plotted.iter().flat_map(scores).filter_map(|score| score.effort()).max()?);
+    let mates =
+        plotted.iter().flat_map(scores).filter_map(|score| score.moves.and(score.generated));
+    let largest = f64::from(mates.max()?);
     let counts =
         (0..=STEPS).map(|step| largest.powf(f64::from(step) / f64::from(STEPS)).round() as u32);
     let series = |own: &Plotted| {
@@ -56,9 +57,10 @@ fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
         y: Axis::new("share of the searches", Scale::Share),
         series: plotted.iter().filter(|own| has_counts(evidence, own.index)).map(series).collect(),
     };
-    let caption = "Each search had its row's whole budget. A smaller --budget can mate more than \
-                   this shows, as a search that knows a mate may go on for a shorter one.";
-    Picture::of("budget", &plot, caption)
+    let caption = "Up and to the left is better. Each search had its row's whole budget. A smaller \
+                   --budget can mate more than this shows, as a search that knows a mate may go on \
+                   for a shorter one.";
+    Picture::of("budget", plot, caption)
 }
 
 fn scatter(
@@ -77,7 +79,7 @@ fn scatter(
         Axis::new(if fits { &arm.label } else { role }, Scale::Log)
     };
     let plot = Plot {
-        title: "Expected effort for each problem".to_owned(),
+        title: "Effort for each problem".to_owned(),
         x: axis(baseline, "the baseline"),
         y: axis(own.arm, "the other row"),
         series: vec![
@@ -94,5 +96,5 @@ fn scatter(
         called(own.arm),
         called(baseline)
     );
-    Picture::of(&format!("scatter-{}", own.index), &plot, caption)
+    Picture::of(&format!("scatter-{}", own.index), plot, caption)
 }

@@ -1,155 +1,108 @@
-//! Which arm is best, and which cannot be told from it.
+//! The order of the arms, and whether the leader's place is more than chance.
+
+use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::statistics::{Estimate, Sample, Summary, Test, Verdict, correct};
-use super::{Measure, MeasureTable};
+use super::measure::Measure;
+use super::statistics::{Sample, Test, Verdict, correct};
 
-/// The samples of some arms for a measure, over the problems on which all of them have a value.
-/// An arm that has none, or would leave none, gets no sample.
-pub(super) type Samples<'a> = &'a dyn Fn(&Measure, &[usize]) -> Vec<Option<Sample>>;
+/// A measure that ranks, with each arm's sample if it has one.
+pub(super) type Criterion = (&'static Measure, Vec<Option<Sample>>);
 
 /// The arms in the lexicographic order of some measures.
 pub(crate) struct Ranking {
     /// The measures that decide, each only where those before it tie.
     pub criteria: Vec<&'static Measure>,
-    /// The best first.
+    /// The leader first.
     pub places: Vec<Place>,
-    /// What puts the best ahead of the next, unless they tie; and then what shows that to be more
-    /// than chance, if that is another criterion.
-    pub lead: Vec<Gap>,
-    /// For each criterion on which the best is beaten, its clearest defeat.
-    pub defeats: Vec<Gap>,
 }
 
 pub(crate) struct Place {
     pub arm: usize,
-    /// For each criterion, over the problems on which this arm has a value. Only a ranking
-    /// that is shown has them.
-    pub estimates: Vec<Option<Estimate>>,
     /// From 1. Arms that tie share one.
     pub rank: usize,
-    /// Corrected for the number of comparisons. The best has none.
-    pub against_best: Option<Verdict>,
-}
-
-/// An arm against the best in one measure, on the problems that both have a value for.
-#[derive(Clone, Copy)]
-pub(crate) struct Gap {
-    pub arm: usize,
-    pub measure: &'static Measure,
-    pub problems: usize,
-    pub own: f64,
-    pub best: f64,
-    pub test: Test,
+    /// The index of the criterion that puts it behind the arm above, unless they tie.
+    pub decided_by: Option<usize>,
+    /// Against the leader, corrected for the number of comparisons. The leader has none.
+    pub verdict: Option<Verdict>,
+    /// The names of the criteria in which it is behind the leader by more than chance.
+    pub losses: Vec<&'static str>,
 }
 
 impl Ranking {
-    pub(super) fn of(arms: usize, criteria: &[&'static Measure], samples: Samples) -> Self {
-        let mut places = Vec::new();
-        for tier in tiers((0..arms).collect(), criteria, samples) {
-            let rank = places.len() + 1;
-            places.extend(tier.into_iter().map(|arm| Place {
-                arm,
-                estimates: Vec::new(),
-                rank,
-                against_best: None,
-            }));
+    pub(super) fn of(arms: usize, criteria: &[Criterion]) -> Self {
+        let mut places = Vec::<Place>::new();
+        for arm in order((0..arms).collect(), criteria) {
+            let above = places.last();
+            let decided_by = above.and_then(|above| {
+                criteria.iter().position(|criterion| !is_tie(criterion, above.arm, arm))
+            });
+            let rank =
+                above.filter(|_| decided_by.is_none()).map_or(places.len() + 1, |it| it.rank);
+            places.push(Place { arm, rank, decided_by, verdict: None, losses: Vec::new() });
         }
-        let best = places[0].arm;
-        let gaps_of = |Place { arm, .. }: &Place| {
-            criteria
-                .iter()
-                .filter_map(|measure| Gap::of(measure, best, *arm, samples))
-                .collect_vec()
+        let leader = places[0].arm;
+        let test = |place: &mut Place| {
+            let test = |(measure, samples): &Criterion| {
+                let (leader, own) = samples[leader].as_ref().zip(samples[place.arm].as_ref())?;
+                Some((measure.name, Test::of(measure, leader, own)))
+            };
+            let (measures, tests): (Vec<_>, Vec<_>) = criteria.iter().filter_map(test).unzip();
+            let losses = losses(&tests).filter(|(_, test)| test.verdict() == Verdict::Worse);
+            place.losses = losses.map(|(index, _)| measures[index]).collect();
+            overall(&tests)
         };
-        let gaps = places[1..].iter().map(gaps_of).collect_vec();
-        let mut tests = gaps.iter().map(|gaps| overall(gaps)).collect_vec();
+        let mut tests = places[1..].iter_mut().map(test).collect_vec();
         correct(&mut tests);
         for (place, test) in places[1..].iter_mut().zip(tests) {
-            place.against_best = Some(test.verdict());
+            place.verdict = Some(test.verdict());
         }
-
-        let next = || gaps.iter().take(1).flatten();
-        let deciding = next().find(|gap| gap.measure.order(gap.own, gap.best).is_ne());
-        let proving = next().find(|gap| gap.test.verdict() == Verdict::Worse);
-        let lead =
-            deciding.into_iter().chain(proving).unique_by(|gap| gap.measure.id).copied().collect();
-        let defeat = |&measure: &&Measure| {
-            let wins =
-                gaps.iter().flatten().filter(|gap| gap.measure == measure && gap.test.is_better);
-            let clarity =
-                |gap: &&Gap| (gap.test.verdict() == Verdict::Better, (gap.own - gap.best).abs());
-            wins.max_by(|a, b| clarity(a).partial_cmp(&clarity(b)).expect("values are finite"))
-                .copied()
-        };
-        let defeats = criteria.iter().filter_map(defeat).collect();
-        Self { criteria: criteria.to_vec(), places, lead, defeats }
+        Self { criteria: criteria.iter().map(|&(measure, _)| measure).collect(), places }
     }
 
-    /// Fills in each arm's own figures. Those of `tables` serve where they cover as many problems.
-    pub(super) fn estimate(&mut self, tables: &[MeasureTable], samples: Samples) {
-        for place in &mut self.places {
-            let estimate = |&measure: &&Measure| {
-                let sample = samples(measure, &[place.arm]).pop()??;
-                let table = tables.iter().find(|table| table.measure == measure);
-                let table =
-                    table.filter(|table| table.problems.unwrap_or(0) == sample.by_problem.len());
-                let known = table.and_then(|table| table.summary(place.arm));
-                Some(known.unwrap_or_else(|| Summary::of(measure, &sample, None)).estimate)
-            };
-            place.estimates = self.criteria.iter().map(estimate).collect();
-        }
-    }
-
-    /// The arms, the best first.
+    /// The arms, the leader first.
     pub(crate) fn order(&self) -> impl Iterator<Item = usize> {
         self.places.iter().map(|place| place.arm)
     }
 
-    pub(crate) fn best(&self) -> usize {
+    pub(crate) fn leader(&self) -> usize {
         self.places[0].arm
     }
 }
 
-impl Gap {
-    fn of(measure: &'static Measure, best: usize, arm: usize, samples: Samples) -> Option<Self> {
-        let (best, own) = samples(measure, &[best, arm]).into_iter().flatten().collect_tuple()?;
-        Some(Self {
-            arm,
-            measure,
-            problems: own.by_problem.len(),
-            own: measure.value_of(own.mean()),
-            best: measure.value_of(best.mean()),
-            test: Test::of(measure, &best, &own),
-        })
+/// `arms` with the best first. One without a value comes last.
+fn order(mut arms: Vec<usize>, criteria: &[Criterion]) -> Vec<usize> {
+    let [first @ (measure, samples), rest @ ..] = criteria else {
+        return arms.into_iter().sorted().collect();
+    };
+    let value = |arm: usize| samples[arm].as_ref().map(Sample::mean);
+    arms.sort_by(|&a, &b| measure.sorting(value(a), value(b)));
+    arms.chunk_by(|&a, &b| is_tie(first, a, b)).flat_map(|tied| order(tied.into(), rest)).collect()
+}
+
+fn is_tie((measure, samples): &Criterion, a: usize, b: usize) -> bool {
+    match (&samples[a], &samples[b]) {
+        (Some(a), Some(b)) => measure.order(a.mean(), b.mean()) == Ordering::Equal,
+        (a, b) => a.is_none() && b.is_none(),
     }
 }
 
-/// Groups of `arms` that tie on all `criteria`, the best first. One without a value comes last.
-fn tiers(arms: Vec<usize>, criteria: &[&Measure], samples: Samples) -> Vec<Vec<usize>> {
-    let ([measure, rest @ ..], [_, _, ..]) = (criteria, &arms[..]) else { return vec![arms] };
-    let means = samples(measure, &arms).into_iter().map(|sample| Some(sample?.mean()));
-    let mut scored = means.zip(arms).collect_vec();
-    scored.sort_by(|a, b| measure.sorting(a.0, b.0));
-    let is_tie = |a: Option<f64>, b| a.zip(b).map_or(a == b, |(a, b)| measure.order(a, b).is_eq());
-    let tied = scored.chunk_by(|a, b| is_tie(a.0, b.0));
-    tied.flat_map(|tied| tiers(tied.iter().map(|&(_, arm)| arm).sorted().collect(), rest, samples))
-        .collect()
+/// The tests, by their index, that may show a rival to be behind the leader. Any criterion can,
+/// unless the rival has clearly won an earlier one. Each pays for all that were tried (Bonferroni).
+fn losses(tests: &[Test]) -> impl Iterator<Item = (usize, Test)> {
+    let tried = tests.iter().filter(|test| test.p.is_ok()).count() as f64;
+    let open = tests.iter().take_while(|test| test.verdict() != Verdict::Better).enumerate();
+    open.filter(|(_, test)| !test.is_better)
+        .map(move |(index, &test)| (index, Test { p: test.p.map(|p| p * tried), ..test }))
 }
 
-/// One test that a rival is behind the best. Any criterion can show that, unless the rival has
-/// clearly won an earlier one; the p-value pays for each that was tried (Bonferroni).
-fn overall(gaps: &[Gap]) -> Test {
-    let tests = || gaps.iter().map(|gap| gap.test);
-    let tried = tests().filter(|test| test.p.is_ok()).count();
-    let losses = tests().take_while(|test| test.verdict() != Verdict::Better);
-    let least =
-        losses.filter(|test| !test.is_better).filter_map(|test| test.p.ok()).reduce(f64::min);
-    let p = match tests().find(|test| test.p != Err(Verdict::Same)) {
+/// One test that a rival is behind the leader.
+fn overall(tests: &[Test]) -> Test {
+    let p = match tests.iter().find(|test| test.p != Err(Verdict::Same)) {
         None => Err(Verdict::Same),
-        Some(first) if tried == 0 => first.p,
-        Some(_) => Ok(least.map_or(1.0, |p| p * tried as f64)),
+        Some(first) if tests.iter().all(|test| test.p.is_err()) => first.p,
+        Some(_) => Ok(losses(tests).filter_map(|(_, test)| test.p.ok()).fold(1.0, f64::min)),
     };
     Test { p, is_better: false }
 }

@@ -8,22 +8,20 @@ use crate::harness::compare::{Direction, Judged};
 const FIRST: Measure = Measure {
     id: "first",
     name: "first",
-    caption: "",
+    meaning: "",
     better: Direction::Higher,
     judged: Judged::ByDifference,
 };
-const SECOND: Measure = Measure { id: "second", better: Direction::Lower, ..FIRST };
+const SECOND: Measure = Measure { name: "second", better: Direction::Lower, ..FIRST };
 
 /// Ranks arms that have, for each of the two measures, a value for each seed.
 fn ranked(arms: &[[Vec<f64>; 2]]) -> Ranking {
-    let samples = |measure: &Measure, wanted: &[usize]| {
-        let sample = |&arm: &usize| {
-            let by_seed = arms[arm][usize::from(*measure == SECOND)].clone();
-            Some(Sample { by_seed, ..Sample::default() })
-        };
-        wanted.iter().map(sample).collect()
+    let samples = |at: usize| {
+        arms.iter()
+            .map(|arm| Some(Sample { by_seed: arm[at].clone(), ..Sample::default() }))
+            .collect()
     };
-    Ranking::of(arms.len(), &[&FIRST, &SECOND], &samples)
+    Ranking::of(arms.len(), &[(&FIRST, samples(0)), (&SECOND, samples(1))])
 }
 
 /// Of 500 studies of 12 cells, the first of them `ahead` by so many standard deviations: those
@@ -38,10 +36,10 @@ fn simulate(seeds: usize, ahead: f64) -> (usize, usize) {
         };
         let cell = |cell| [values(if cell == 0 { ahead } else { 0.0 }), values(0.0)];
         let ranking = ranked(&(0..12).map(cell).collect_vec());
-        let beaten = ranking.places.iter().filter(|own| own.against_best == Some(Verdict::Worse));
+        let beaten = ranking.places.iter().filter(|own| own.verdict == Some(Verdict::Worse));
         let beaten = beaten.count();
         sole += usize::from(beaten == 11);
-        wrong += usize::from(beaten > 0 && (ahead == 0.0 || ranking.best() != 0));
+        wrong += usize::from(beaten > 0 && (ahead == 0.0 || ranking.leader() != 0));
     }
     println!("{seeds} seeds, {ahead} ahead: {sole} sole winners, {wrong} with a wrong verdict");
     (sole, wrong)
@@ -57,7 +55,7 @@ fn equal_cells_seldom_have_a_winner_and_a_clear_winner_is_named() {
 }
 
 #[test]
-fn a_later_criterion_breaks_ties_and_its_winner_is_named() {
+fn a_later_criterion_breaks_ties() {
     let near = |mean: f64, wobble: f64| vec![mean - wobble, mean, mean + wobble, mean, mean];
     let ranking = ranked(&[
         [near(5.0, 0.1), near(1.0, 0.1)],
@@ -65,9 +63,12 @@ fn a_later_criterion_breaks_ties_and_its_winner_is_named() {
         [near(9.0, 0.0), near(4.0, 0.3)],
         [near(9.0, 0.0), near(4.0, 0.3)],
     ]);
-    let places = ranking.places.iter().map(|place| (place.arm, place.rank, place.against_best));
+    let places = ranking.places.iter().map(|place| (place.arm, place.rank, place.verdict));
     let (same, worse) = (Some(Verdict::Same), Some(Verdict::Worse));
     assert_eq!(places.collect_vec(), [(2, 1, None), (3, 1, same), (1, 3, worse), (0, 4, worse)]);
-    let defeats = ranking.defeats.iter().map(|gap| (gap.arm, gap.measure.id));
-    assert_eq!(defeats.collect_vec(), [(0, "second")]);
+    let reasons = ranking.places.iter().map(|place| (place.decided_by, place.losses.clone()));
+    assert_eq!(
+        reasons.collect_vec(),
+        [(None, vec![]), (None, vec![]), (Some(1), vec!["second"]), (Some(0), vec!["first"])]
+    );
 }

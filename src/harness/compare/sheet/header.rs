@@ -1,8 +1,7 @@
 //! The header of a CSV file: where it is, what separates its cells, and which column is which.
 
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read};
 
-use super::unreadable;
 use crate::input::{Fault, is_dash, is_space};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -96,6 +95,10 @@ impl Header {
             None => Ok(self),
         }
     }
+}
+
+pub(super) fn unreadable(cause: &io::Error) -> Fault {
+    Fault::in_file(format!("cannot be read as UTF-8 text: {cause}"))
 }
 
 pub(super) fn reader<R: Read>(delimiter: u8, source: R) -> csv::Reader<R> {

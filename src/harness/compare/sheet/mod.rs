@@ -3,14 +3,14 @@
 mod header;
 mod numbers;
 
-use std::io::{self, BufRead};
+use std::io::BufRead;
 use std::str::FromStr;
 
 use csv::StringRecord;
 
-use self::header::Header;
 pub(crate) use self::header::Layout;
 pub(super) use self::header::has_columns;
+use self::header::{Header, unreadable};
 use crate::input::{Fault, is_space, quoted, starts_comment};
 
 /// How spreadsheets, R and pandas write that there is no value.
@@ -50,10 +50,6 @@ pub(crate) fn read(
         }
     }
     if faults.is_empty() { Ok(()) } else { Err(faults) }
-}
-
-fn unreadable(cause: &io::Error) -> Fault {
-    Fault::in_file(format!("cannot be read as UTF-8 text: {cause}"))
 }
 
 impl Row<'_> {

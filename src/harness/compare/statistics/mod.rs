@@ -1,4 +1,4 @@
-//! Whether two samples differ by more than chance. `docs/comparing.md` states the method.
+//! Whether two samples differ by more than chance. `docs/statistics.md` states the method.
 
 mod bootstrap;
 mod contrast;

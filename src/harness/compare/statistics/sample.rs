@@ -61,10 +61,4 @@ impl Sample {
         basis == Basis::Problems
             || (self.seeds == other.seeds && self.by_seed.len() == other.by_seed.len())
     }
-
-    /// The number of corresponding values that differ.
-    pub(super) fn differing(&self, other: &Self, basis: Basis) -> usize {
-        let pairs = self.values(basis).iter().zip(other.values(basis));
-        pairs.filter(|&(&own, &other)| !is_close(own, other)).count()
-    }
 }

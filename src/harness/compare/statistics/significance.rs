@@ -40,10 +40,9 @@ impl Test {
     /// `other` against `first`.
     pub(crate) fn of(measure: &Measure, first: &Sample, other: &Sample) -> Self {
         let basis = first.basis_with(other);
+        let is_same = differences(first.values(basis), other.values(basis)).next().is_none();
         let p = match basis {
-            _ if first.pairs_with(other, basis) && first.differing(other, basis) == 0 => {
-                Err(Verdict::Same)
-            }
+            _ if is_same && first.pairs_with(other, basis) => Err(Verdict::Same),
             Basis::Problems => {
                 exact(&first.by_problem, &other.by_problem).ok_or(Verdict::TooFewProblems)
             }

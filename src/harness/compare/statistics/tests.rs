@@ -10,7 +10,7 @@ use crate::harness::compare::{Direction, Judged, Measure};
 const POINTS: Measure = Measure {
     id: "points",
     name: "points",
-    caption: "Points",
+    meaning: "",
     better: Direction::Higher,
     judged: Judged::ByDifference,
 };

@@ -19,11 +19,12 @@ pub(crate) fn write(analysis: &Analysis, out: impl Write) -> io::Result<()> {
             for (arm, entry) in comparison.arms.iter().zip(&table.standings) {
                 let Some(entry) = entry else { continue };
                 let (figure, seeds) = (entry.summary, arm.seed_count());
+                let cost = arm.cost().filter(|_| !arm.is_cost_partial());
                 let contrast = figure.contrast;
                 let verdict = contrast.map(|contrast| contrast.verdict.to_string());
                 let mismatch = comparison.mismatch.as_ref().map(|_| "not-comparable".to_owned());
                 csv.serialize((
-                    (guard(&arm.label), arm.set, arm.round, seeds, arm.cost),
+                    (guard(&arm.label), arm.set, arm.round, seeds, cost),
                     (table.measure.id, table.problems),
                     (cells(Some(figure.estimate)), figure.basis.to_string()),
                     contrast.map(|_| &baseline),

@@ -1,27 +1,33 @@
-//! Text and tables, apart from the format that they are shown in.
+//! Text and tables, and the formats that they are shown in. The report has the one for HTML.
 
-use std::fmt::Write;
+use itertools::Itertools;
 
 use crate::harness::console::table::table;
 use crate::input::printable;
 
 const LINE_WIDTH: usize = 100;
+const SHORTEST_LABEL: usize = 12;
 
 /// Any string in it may hold users' text.
 pub(crate) struct Document(pub Vec<Block>);
 
 pub(crate) enum Block {
     Heading(String),
+    /// The sentences that answer the question.
+    Lead(Vec<String>),
     List(Vec<String>),
     Table(Table),
 }
 
+#[derive(Default)]
 pub(crate) struct Table {
     pub caption: String,
     pub header: Vec<&'static str>,
     /// This many columns at the left hold words, and the rest figures.
     pub text_columns: usize,
     pub rows: Vec<Vec<String>>,
+    /// What some of the headings mean.
+    pub key: Vec<(&'static str, &'static str)>,
 }
 
 impl Document {
@@ -38,29 +44,62 @@ impl Document {
                 format!("{text}\n{}\n", "=".repeat(text.chars().count().min(LINE_WIDTH)))
             }
             Block::List(items) => items.iter().map(|item| wrapped(item, "- ", "  ")).collect(),
-            Block::Table(Table { caption, header, text_columns, rows }) => {
-                wrapped(caption, "", "") + &table(header, *text_columns, rows.iter().cloned())
-            }
+            Block::Lead(lines) => lines.iter().map(|line| wrapped(line, "", "")).collect(),
+            Block::Table(table) => wrapped(&table.caption, "", "") + &table.to_text(),
         })
     }
 
     pub(crate) fn to_markdown(&self) -> String {
         self.join(|block| match block {
             Block::Heading(text) => format!("## {}\n", escaped(text)),
-            Block::List(items) => items.iter().fold(String::new(), |mut list, item| {
-                let _ = writeln!(list, "- {}", escaped(item));
-                list
-            }),
+            Block::Lead(lines) => lines.iter().map(|line| escaped(line) + "\n").join("\n"),
+            Block::List(items) => {
+                items.iter().map(|item| format!("- {}\n", escaped(item))).join("")
+            }
             Block::Table(table) => table.to_markdown(),
         })
     }
 
     fn join(&self, format: impl Fn(&Block) -> String) -> String {
-        self.0.iter().map(format).collect::<Vec<_>>().join("\n")
+        self.0.iter().map(format).filter(|text| !text.is_empty()).join("\n")
     }
 }
 
 impl Table {
+    /// If it is too wide, the labels in its first column lose the start that they share. That
+    /// keeps two labels apart, so those of a pair may then lose their ends too.
+    fn to_text(&self) -> String {
+        let lay_out = |rows| table(&self.header, self.text_columns, rows);
+        let width = lay_out(self.rows.clone()).lines().map(|line| line.chars().count()).max();
+        let labels = self.rows.iter().map(|row| row[0].chars().collect_vec()).collect_vec();
+        let longest = labels.iter().map(Vec::len).max().unwrap_or(0);
+        let room = (longest + LINE_WIDTH).saturating_sub(width.unwrap_or(0)).max(SHORTEST_LABEL);
+        let shared = (0..longest).take_while(|&at| labels.iter().map(|it| it.get(at)).all_equal());
+        let start = if longest > room { shared.count().min(longest + 1 - room) } else { 0 };
+        let shorten = |(row, mut label): (&Vec<String>, Vec<char>)| {
+            label.splice(..start, (start > 0).then_some('…'));
+            if label.len() > room && self.rows.len() <= 2 {
+                label.splice(room - 1.., ['…']);
+            }
+            [&[String::from_iter(label)], &row[1..]].concat()
+        };
+        lay_out(self.rows.iter().zip(labels).map(shorten).collect())
+    }
+
+    /// A `tabular` for the package booktabs, to be put in a `table` with a caption of one's own.
+    pub(crate) fn to_latex(&self) -> String {
+        let line = |cells: Vec<&str>| cells.into_iter().map(latex).join(" & ") + " \\\\\n";
+        let align = |column| if column < self.text_columns { 'l' } else { 'r' };
+        let columns: String = (0..self.header.len()).map(align).collect();
+        let (caption, header) = (printable(&self.caption), line(self.header.clone()));
+        let rows =
+            self.rows.iter().map(|row| line(row.iter().map(String::as_str).collect())).join("");
+        format!(
+            "% {caption}\n\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n{rows}\
+             \\bottomrule\n\\end{{tabular}}\n"
+        )
+    }
+
     fn to_markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let rule = |column| if column < self.text_columns { ":--" } else { "--:" }.to_owned();
@@ -74,10 +113,19 @@ impl Table {
 
 /// Text that Markdown shows as it is.
 fn escaped(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in printable(text).chars() {
-        escaped.extend("\\`*_[]<>|&#~$".contains(c).then_some('\\'));
-        escaped.push(c);
-    }
-    escaped
+    let escape = |c| "\\`*_[]<>|&#~$".contains(c).then_some('\\').into_iter().chain([c]);
+    printable(text).chars().flat_map(escape).collect()
+}
+
+/// Text that LaTeX shows as it is.
+fn latex(text: &str) -> String {
+    let escape = |c: char| match c {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
+        // At the start of a row, these would be read as options of the line above.
+        '[' | '*' => format!("{{{c}}}"),
+        // Only the typewriter font has these under every font encoding.
+        '\\' | '^' | '~' | '`' | '"' | '<' | '>' | '|' => format!("\\texttt{{\\char{}}}", c as u8),
+        _ => c.to_string(),
+    };
+    printable(text).chars().map(escape).join("").replace("--", "-{}-{}")
 }

@@ -1,28 +1,54 @@
-//! An analysis as a document, and that as terminal text, Markdown or CSV.
+//! An analysis in words and tables: the answer, and the details behind it.
 
+pub(crate) mod answer;
 pub(crate) mod csv;
 pub(crate) mod document;
-pub(crate) mod findings;
 pub(crate) mod notes;
 pub(crate) mod tables;
 pub(crate) mod wording;
 
 use self::document::{Block, Document};
-use crate::harness::compare::Analysis;
+use super::analysis::Analysis;
 
-/// A ranking opens its comparison. The findings come last, which a terminal thus leaves on screen.
-pub(crate) fn document(analysis: &Analysis) -> Document {
+/// For each comparison its answer and its ranking, and then the notes that could change those.
+pub(crate) fn summary(analysis: &Analysis) -> Document {
+    let mut blocks = Vec::new();
+    for comparison in &analysis.comparisons {
+        blocks.push(Block::Lead(answer::of(analysis, comparison)));
+        blocks.push(Block::Table(tables::ranking(comparison)));
+    }
+    let warnings = notes::warnings(analysis);
+    blocks.extend((!warnings.is_empty()).then_some(Block::List(warnings)));
+    Document(blocks)
+}
+
+/// Every measure with its intervals and verdicts, and the remaining notes.
+pub(crate) fn details(analysis: &Analysis) -> Document {
     let mut blocks = Vec::new();
     for comparison in &analysis.comparisons {
         blocks.push(Block::Heading(tables::title(comparison)));
-        if comparison.is_ranked() {
-            blocks.push(Block::List(vec![findings::ranking(comparison)]));
-        }
-        blocks.extend(tables::of(comparison).into_iter().map(Block::Table));
+        blocks.extend(tables::details(comparison).into_iter().map(Block::Table));
     }
-    let sections = [("Notes", notes::notes(analysis)), ("Findings", findings::findings(analysis))];
-    for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
-        blocks.extend([Block::Heading(heading.to_owned()), Block::List(items)]);
+    let notes = notes::details(analysis);
+    if !notes.is_empty() {
+        blocks.extend([Block::Heading("Notes".to_owned()), Block::List(notes)]);
     }
     Document(blocks)
+}
+
+pub(crate) fn whole(analysis: &Analysis) -> Document {
+    Document([summary(analysis), details(analysis)].into_iter().flat_map(|part| part.0).collect())
+}
+
+/// The summary for a terminal. That of two rows keeps to 15 lines, whatever their notes.
+pub(crate) fn brief(analysis: &Analysis) -> String {
+    const MOST_LINES: usize = 15;
+    let (text, is_pair) = (summary(analysis).to_text(), analysis.arms().count() <= 2);
+    let Some((last, _)) = text.match_indices('\n').nth(MOST_LINES - 1) else { return text };
+    match text[..last].rfind("\n- ") {
+        Some(cut) if is_pair && last + 1 < text.len() => {
+            format!("{}\n- More notes could change the conclusion; add --details.\n", &text[..cut])
+        }
+        _ => text,
+    }
 }

@@ -1,14 +1,8 @@
 //! Measures and their values in words.
 
 use crate::harness::compare::statistics::{Contrast, Estimate, Verdict};
-use crate::harness::compare::{Arm, Judged, Measure, MeasureTable};
-use crate::harness::numbers::{counted, grouped, share};
-
-/// What a table shows.
-pub(crate) fn caption(table: &MeasureTable) -> String {
-    let problems = counted(table.problems.unwrap_or(0) as u64, "problems");
-    table.measure.caption.replace("{problems}", &problems)
-}
+use crate::harness::compare::{Arm, Judged, Measure};
+use crate::harness::numbers::{amount, grouped, share};
 
 /// A label such as `no experience` needs quotes to stand in a sentence.
 pub(crate) fn called(arm: &Arm) -> String {
@@ -22,6 +16,7 @@ pub(crate) fn verdict(verdict: Verdict) -> String {
 pub(crate) fn value(measure: &Measure, value: f64) -> String {
     match measure.judged {
         Judged::AsShares => share(value),
+        Judged::AsScores => format!("{value:.3}"),
         Judged::ByDifference => format!("{value:.2}"),
         Judged::ByRatio | Judged::AsGeometricMeans => amount(value),
     }
@@ -29,7 +24,6 @@ pub(crate) fn value(measure: &Measure, value: f64) -> String {
 
 /// A measure with two of its values.
 pub(crate) fn against(measure: &Measure, own: f64, other: f64) -> String {
-    let mean = if measure.judged == Judged::AsGeometricMeans { "geometric mean " } else { "" };
     let [mut own_text, mut other_text] = [own, other].map(|each| value(measure, each));
     // Two values that differ must not read alike.
     if own_text == other_text && measure.order(own, other).is_ne() {
@@ -38,17 +32,7 @@ pub(crate) fn against(measure: &Measure, own: f64, other: f64) -> String {
         [own_text, other_text] =
             [own, other].map(|each| format!("{:.decimals$}{unit}", factor * each));
     }
-    format!("{} ({mean}{own_text} against {other_text})", measure.name)
-}
-
-/// To at least three significant digits, but a whole number has no decimals.
-pub(crate) fn amount(amount: f64) -> String {
-    if amount >= 999.95 || amount <= 0.0 {
-        return grouped(amount.round() as u64);
-    }
-    let decimals = (2.0 - amount.log10().floor()).clamp(1.0, 9.0) as usize;
-    let text = format!("{amount:.decimals$}");
-    text.trim_end_matches('0').strip_suffix('.').unwrap_or(&text).to_owned()
+    format!("{} ({own_text} against {other_text})", measure.name)
 }
 
 /// The two ends of an interval, if there is one.
@@ -65,6 +49,7 @@ pub(crate) fn change(measure: &Measure, contrast: Contrast, as_ratio: bool) -> [
         _ if measure.is_judged_by_ratio() => {
             format!("{}{}", if value < 0.0 { '-' } else { '+' }, amount(value.abs()))
         }
+        _ if measure.judged == Judged::AsScores => format!("{value:+.3}"),
         _ => format!("{value:+.2}"),
     };
     let unit = if measure.is_share() { " pp" } else { "" };
@@ -78,17 +63,16 @@ pub(crate) fn change(measure: &Measure, contrast: Contrast, as_ratio: bool) -> [
 }
 
 /// `a`, `a and b`, or `a, b and c`.
-pub(crate) fn listed(items: &[String]) -> String {
-    match items {
-        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
+pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
+    some_of(items, usize::MAX)
 }
 
 /// As [`listed`], with the number of those beyond `most`.
-pub(crate) fn some_of(items: &[String], most: usize) -> String {
-    if items.len() <= most + 1 {
-        return listed(items);
+pub(crate) fn some_of(items: impl IntoIterator<Item: ToString>, most: usize) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match (&items[..], items.len().saturating_sub(most) as u64) {
+        (_, more @ 2..) => format!("{} and {} more", items[..most].join(", "), grouped(more)),
+        ([rest @ .., last], _) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
     }
-    format!("{} and {} more", items[..most].join(", "), grouped((items.len() - most) as u64))
 }

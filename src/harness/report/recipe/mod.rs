@@ -41,7 +41,8 @@ pub(super) fn script(analysis: &Analysis, selection: &Selection, out: &Path) -> 
     words.extend(baseline.iter().map(|name| format!("--baseline {}", shell_word(name))));
     words.extend(only.iter().map(|name| format!("--only {}", shell_word(name))));
     words.extend(focus.round.map(|round| format!("--epoch {round}")));
-    words.extend(focus.effort.map(|effort| format!("--evaluations {effort}")));
+    words.extend(focus.cost.map(|cost| format!("--cost {cost}")));
+    words.extend(focus.evaluations.map(|count| format!("--evaluations {count}")));
     words.extend(focus.set.map(|set| format!("--set {set}")));
 
     let mut script = recipe.script;
@@ -88,9 +89,9 @@ impl<'a> Recipe<'a> {
         }
         let folder = self.script.place("".as_ref(), &run.folder);
         self.made.insert(run.folder.clone(), folder.clone());
-        let from = run.source.as_ref().map(|from| self.make_source(from.as_ref()));
+        let sources = run.sources.iter().map(|from| self.make_source(from.as_ref())).collect_vec();
 
-        let mut words = vec![own_command(arm.puzzle.command)];
+        let mut words = vec![own_command(run.puzzle.command)];
         for (flag, file) in &run.inputs {
             words.extend(flag.map(str::to_owned));
             words.push(shell_word(&self.script.input(file)));
@@ -98,8 +99,8 @@ impl<'a> Recipe<'a> {
         for (key, value) in &arm.settings {
             words.extend(flag_words(key, value).iter().map(shell_word));
         }
-        words.extend(from.map(|from| format!("--from {}", shell_word(&from))));
-        let (unit, total) = run.total.as_flag(arm.puzzle);
+        words.extend(sources.iter().map(|from| format!("--from {}", shell_word(from))));
+        let (unit, total) = run.total.as_flag(run.puzzle);
         words.push(format!("--seed {} --{unit} {total} --run {}", run.seed, shell_word(&folder)));
         if arm.has_solver() {
             self.script.line("# The solver's own files must be in this folder.");

@@ -19,7 +19,7 @@ const MOST_HELD: u64 = 1 << 20;
 const MOST_LINES: usize = 40;
 
 #[derive(Default)]
-pub(in crate::harness::report) struct Script {
+pub(crate) struct Script {
     steps: Vec<Step>,
     held: u64,
     folders: HashSet<PathBuf>,
@@ -117,7 +117,7 @@ impl Script {
             .then(|| Some(Text::read(file, &mut drop).ok()?.content))?
     }
 
-    pub(in crate::harness::report) fn section(&self) -> Markup {
+    pub(crate) fn section(&self) -> Markup {
         html! {
             section {
                 h2 { "To reproduce" }

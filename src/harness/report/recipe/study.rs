@@ -55,6 +55,8 @@ pub(super) fn remake(script: &mut Script, folder: &Path, study: &Manifest, out: 
 /// Every string in `value`, with the key that it stands under.
 fn strings<'a>(key: &str, value: &'a mut Value, found: &mut Vec<(String, &'a mut String)>) {
     match value {
+        // These never name a file, whatever they spell.
+        _ if ["name", "from", "params"].contains(&key) => {}
         Value::String(text) => found.push((key.to_lowercase(), text)),
         Value::Array(values) => values.iter_mut().for_each(|value| strings(key, value, found)),
         Value::Table(table) => table.iter_mut().for_each(|(key, value)| strings(key, value, found)),

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use super::history::{self, Replay, Snapshot, grid};
 use crate::harness::Error;
 use crate::harness::compare::LoadedRun;
-
 use crate::teams::optimisers::AnyOperator;
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
 use crate::teams::{Board, Generation, OperatorRecord, Score, Settings, Value};
@@ -20,12 +19,12 @@ pub(crate) struct Evolved {
     pub generation: u32,
     /// It has fewer evaluations than a limit allows.
     pub(super) is_short: bool,
-    /// Its evaluations, with those within a limit that its solver had and left unspent.
-    pub(super) allowance: u64,
     /// Its end falls short of a limit on evaluations, as only whole generations are known.
     pub(super) is_coarse: bool,
     /// At its end, if that is known.
     pub front: Option<Vec<Score>>,
+    /// The time that it took to reach its end.
+    pub(super) seconds: f64,
     pub latest: Latest,
 }
 
@@ -46,7 +45,7 @@ impl Evolved {
         let generations = generations(run, now)?;
         let improvements = history::improvements(run)?;
         let last = generations[generations.len() - 1].1.evaluations;
-        let limit = run.focus.effort.map_or(last, |limit| limit.min(last));
+        let limit = run.limit.map_or(last, |limit| limit.min(last));
         let logged = |evaluations: u64| {
             let done = generations.partition_point(|(_, row)| row.evaluations <= evaluations);
             done.checked_sub(1).map(|index| generations[index])
@@ -78,16 +77,15 @@ impl Evolved {
             boards: boards.next().into_iter().chain(boards.last()).cloned().collect(),
         };
         front = front.or_else(|| (!latest.is_later).then(|| latest.front.clone()));
-        let given = run.job.ended_budget().zip(run.focus.effort).filter(|_| !latest.is_later);
         Ok(Self {
             settings,
             history,
             end,
             generation,
-            is_short: run.focus.effort > Some(last),
-            allowance: given.map_or(end.evaluations, |(budget, limit)| budget.min(limit)),
+            is_short: run.limit > Some(last),
             is_coarse: end.evaluations != limit,
             front,
+            seconds: history::seconds(run, end.evaluations)?,
             latest,
         })
     }

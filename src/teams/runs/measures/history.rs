@@ -11,13 +11,12 @@ use crate::harness::run::LogSpec;
 use crate::input::Fault;
 use crate::teams::board::Front;
 use crate::teams::runs::{EvolutionJob, GENERATIONS, IMPROVEMENTS};
-
 use crate::teams::{Score, Value};
 
 const REMEDY: &str = "restore the file as the run wrote it";
 const GENERATION: Layout = Layout {
     required: &["generation", "evaluations", "hypervolume", "weakest_at_zero"],
-    optional: &[],
+    optional: &["time_ms"],
     remedy: REMEDY,
 };
 const IMPROVEMENT: Layout =
@@ -62,6 +61,18 @@ pub(super) fn improvements(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u64, Sc
     })?;
     rows.sort_by_key(|&(evaluations, _)| evaluations);
     Ok(rows)
+}
+
+/// The time of the first `evaluations`. A generation that holds more counts in proportion.
+pub(super) fn seconds(run: &LoadedRun<EvolutionJob>, evaluations: u64) -> Result<f64, Error> {
+    let rows = rows(run, GENERATIONS, &GENERATION, |row| {
+        Ok((needed(row, "evaluations")?, row.decimal("time_ms").ok().flatten().unwrap_or(0.0)))
+    })?;
+    let starts = [0.0].into_iter().chain(rows.iter().map(|row| row.0));
+    let part = |(start, &(end, time_ms)): (f64, &(f64, f64))| {
+        time_ms * ((evaluations as f64 - start) / (end - start).max(1.0)).clamp(0.0, 1.0)
+    };
+    Ok(starts.zip(&rows).map(part).sum::<f64>() / 1000.0)
 }
 
 /// A log that is missing has none.

@@ -12,31 +12,25 @@ pub(crate) use self::history::{Snapshot, grid};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::text::wording::{called, some_of};
-use crate::harness::compare::{Arm, Comparison, Cost, Direction, Judged, Loader, Measure};
-use crate::harness::numbers::counted;
-use crate::teams::Settings;
+use crate::harness::compare::{Arm, Comparison, Direction, Fact, Judged, Loader, Measure, Notes};
+use crate::harness::numbers::time;
+use crate::teams::runs::PROFILE;
+use crate::teams::{Algorithm, Settings};
 
-/// Efforts within this factor of each other count as equal.
-const EQUAL_EFFORT: f64 = 1.02;
+const TIME: Fact = ("time", "the time of one seed's generations, without inherited ones");
 
-const COST: Cost = Cost {
-    name: "evaluations",
-    unit: "boards evaluated",
-    description: "the boards that each seed evaluated",
-};
-
-pub(crate) const HYPERVOLUME: Measure = Measure {
+const HYPERVOLUME: Measure = Measure {
     id: "hypervolume",
     name: "hypervolume",
-    caption: "Hypervolume of the front, in attacks × points",
+    meaning: "the area under the front of the best boards, in attacks × points; more is better",
     better: Direction::Higher,
     judged: Judged::ByRatio,
 };
 
-pub(crate) const WEAKEST_AT_ZERO: Measure = Measure {
+const WEAKEST_AT_ZERO: Measure = Measure {
     id: "weakest-at-zero",
-    name: "weakest team at zero attacks",
-    caption: "Weakest team at zero attacks, in points",
+    name: "weakest at peace",
+    meaning: "the points of the weakest team on the best board without any attack",
     better: Direction::Higher,
     judged: Judged::ByDifference,
 };
@@ -48,78 +42,59 @@ pub(crate) struct Evidence(pub Vec<Vec<Evolved>>);
 pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>, Error> {
     let mut arms = loader.arms(Evolved::read)?;
     for (arm, runs) in &mut arms {
-        arm.cost = Some(mean(runs.iter().map(|run| run.end.evaluations as f64)));
+        arm.runs.iter_mut().zip(&*runs).for_each(|(run, own)| run.spent = own.end.evaluations);
         arm.round = runs.iter().map(|run| run.generation).max();
-        if runs.iter().any(|run| run.is_short) && arm.round > Some(0) {
-            loader
-                .notes
-                .push(format!("A run of {} ends before the limit on evaluations.", arm.label));
-        }
-        if runs.iter().any(|run| run.end.weakest_at_zero.is_none()) {
-            let label = &arm.label;
-            loader.notes.push(format!(
-                "A run of {label} has no board without attacks, and scores 0 there."
-            ));
-        }
+        let seconds = mean(runs.iter().map(|run| run.seconds));
+        arm.facts.push((TIME, (seconds > 0.0 && !arm.is_start).then(|| time(seconds))));
     }
     let compared = Comparison::over_seeds(
+        &PROFILE,
         arms,
         |run| rules(&run.settings),
-        &COST,
         &[
             (&HYPERVOLUME, |run| run.end.hypervolume),
             (&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
         ],
     );
-    let finish = |(mut comparison, runs): (Comparison, Vec<Vec<Evolved>>)| {
-        let (arms, start) = (&comparison.arms, |arm: usize| &runs[arm][0].settings.start);
-        loader.notes.extend((1..arms.len()).filter(|&arm| start(arm) != start(0)).map(|arm| {
-            format!("{} starts from another board than {}.", arms[arm].label, arms[0].label)
-        }));
-        let warnings = [unequal_effort, unspent, coarse].map(|warning| warning(arms, &runs));
-        comparison.warnings.extend(warnings.into_iter().flatten());
+    let finish = |(comparison, runs): (Comparison, Vec<Vec<Evolved>>)| {
+        caveats(&comparison.arms, &runs, loader.notes);
         (comparison, Evidence(runs))
     };
     Ok(compared.into_iter().map(finish).collect())
 }
 
-/// A start is a yardstick, and makes no effort.
-fn unequal_effort(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
-    let workers = || arms.iter().zip(runs).filter(|(arm, _)| arm.round > Some(0));
-    let costs = workers()
-        .map(|(arm, runs)| (mean(runs.iter().map(|run| run.allowance as f64)), called(arm)));
-    let ((least, frugal), (most, lavish)) = costs.minmax().into_option()?;
-    let common = workers().flat_map(|(_, runs)| runs).map(|run| run.allowance).min()?;
-    (most > EQUAL_EFFORT * least).then(|| {
-        let [least, most] = [least, most].map(|cost| counted(cost.round() as u64, "evaluations"));
-        let remedy = if runs.iter().flatten().any(|run| run.is_coarse) {
-            String::new()
-        } else {
-            format!(" --evaluations {common} compares them at equal effort.")
-        };
-        format!("The effort is unequal: {frugal} has {least} a run, and {lavish} {most}.{remedy}")
-    })
-}
-
-/// The names of the arms with such a run, if there are any.
-fn having(arms: &[Arm], runs: &[Vec<Evolved>], is_such: fn(&Evolved) -> bool) -> Option<String> {
-    let found = arms.iter().zip(runs).filter(|(_, runs)| runs.iter().any(is_such));
-    let names = found.map(|(arm, _)| called(arm)).collect_vec();
-    (!names.is_empty()).then(|| some_of(&names, 4))
-}
-
-fn unspent(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
-    let names = having(arms, runs, |run| run.end.evaluations < run.allowance)?;
-    Some(format!("In {names}, a solver ended with evaluations to spare; its front by then counts."))
-}
-
-fn coarse(arms: &[Arm], runs: &[Vec<Evolved>]) -> Option<String> {
-    having(arms, runs, |run| run.is_coarse).map(|names| {
-        format!(
-            "Equal evaluations cannot be rebuilt for {names}: that takes a whole improvements.csv, which \
-             runs begun in format version 1 lack. The last generation within the limit counts instead."
-        )
-    })
+fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
+    // The names of the arms with such a run, if there are any.
+    let having = |is_such: &dyn Fn(&Arm, &Evolved) -> bool| {
+        let all = arms.iter().zip(runs).filter(|(arm, _)| !arm.is_start);
+        let found = all.filter(|(arm, runs)| runs.iter().any(|run| is_such(arm, run)));
+        let names = found.map(|(arm, _)| called(arm)).collect_vec();
+        (!names.is_empty()).then(|| some_of(&names, 3))
+    };
+    let anneals = |arm: &Arm, run: &Evolved| {
+        !arm.has_solver() && run.settings.algorithm == Algorithm::Anneal && run.generation > 0
+    };
+    if having(&anneals).is_some() && arms.iter().any(Arm::has_solver) {
+        notes.warn(
+            "An evaluation is not the same work for all: annealing scores one small change, and an \
+             outside solver has a whole board scored.",
+        );
+    }
+    if let Some(names) = having(&|_, run| run.settings.start != runs[0][0].settings.start) {
+        notes.warn(format!("{names} started from another board than {}.", called(&arms[0])));
+    }
+    if let Some(names) = having(&|_, run| run.is_short) {
+        notes.warn(format!("In {names}, a run ended with evaluations to spare."));
+    }
+    if let Some(names) = having(&|_, run| run.is_coarse) {
+        notes.warn(format!(
+            "The last whole generation within the limit counts for {names}, as improvements.csv is \
+             missing or incomplete."
+        ));
+    }
+    if let Some(names) = having(&|_, run| run.end.weakest_at_zero.is_none()) {
+        notes.details.push(format!("In {names}, a run has no board at peace, and scores 0 there."));
+    }
 }
 
 fn rules(Settings { start, pieces, .. }: &Settings) -> String {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::when;
+use super::latest::when;
 use crate::harness::compare::Plotted;
 use crate::harness::compare::text::wording::{called, listed};
 use crate::harness::plot::{Gallery, Picture};
@@ -38,7 +38,7 @@ pub(super) fn gallery(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
         }
     }
     let omission = (!left_out.is_empty()).then(|| {
-        let arms = listed(&left_out.into_iter().dedup().collect_vec());
+        let arms = listed(left_out.into_iter().dedup());
         format!(
             " To keep the page small, boards of {arms} are left out; each run's front.csv has them."
         )

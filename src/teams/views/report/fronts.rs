@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::when;
+use super::latest::when;
 use crate::harness::compare::Plotted;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape};
 use crate::teams::runs::measures::{Evidence, surface};
@@ -36,6 +36,6 @@ pub(super) fn gallery(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     Gallery {
         heading: "Fronts",
         introduction: when(plotted.iter().flat_map(stand_ins)).to_owned(),
-        pictures: Picture::of("fronts", &plot, caption).into_iter().collect(),
+        pictures: Picture::of("fronts", plot, caption).into_iter().collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod boards;
 mod fronts;
+mod latest;
 mod operators;
 mod progress;
 
@@ -9,7 +10,7 @@ use crate::harness::Error;
 use crate::harness::compare::text::wording::called;
 use crate::harness::compare::{Comparison, Figures, Loader};
 use crate::harness::plot::Gallery;
-use crate::teams::runs::measures::{self, Evidence, Evolved, dominates};
+use crate::teams::runs::measures::{self, Evidence, dominates};
 
 pub(crate) fn compare(loader: Loader) -> Result<Vec<Comparison>, Error> {
     let compared = measures::compare(loader)?.into_iter();
@@ -37,23 +38,7 @@ impl Figures for Evidence {
             progress::gallery(&plotted, self),
             fronts::gallery(&plotted, self),
             operators::gallery(&plotted, self),
-            boards::gallery(&comparison.plotted_by_rank(), self),
+            boards::gallery(&plotted, self),
         ]
-    }
-}
-
-impl Evidence {
-    /// The runs whose latest state may stand for an arm. Evolved boards say nothing of a start.
-    fn representatives(&self, arm: usize) -> impl Iterator<Item = &Evolved> + Clone {
-        self.0[arm].iter().filter(|run| run.generation > 0 || !run.latest.is_later)
-    }
-}
-
-/// When the latest state of `runs` is from.
-fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
-    if runs.any(|run| run.latest.is_later) {
-        "From the latest generation of each run, which for some is beyond the point compared."
-    } else {
-        "At the generation compared."
     }
 }

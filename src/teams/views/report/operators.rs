@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::when;
+use super::latest::when;
 use crate::harness::compare::Plotted;
 use crate::harness::compare::statistics::mean;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape};
@@ -31,7 +31,7 @@ pub(super) fn gallery(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
             y: Axis::new("operator", Scale::Names(used.iter().map(ToString::to_string).collect())),
             series: plotted.iter().enumerate().filter_map(bars).collect(),
         };
-        Picture::of(&format!("operator-{name}"), &plot, "Means over the seeds.")
+        Picture::of(&format!("operator-{name}"), plot, "Means over the seeds.")
     };
     let pictures = [
         picture("additions", "boards added to the front", |record| record.improvements),

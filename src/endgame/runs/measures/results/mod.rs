@@ -1,4 +1,4 @@
-//! The rows of `results.csv` and of `solve --csv`, read back.
+//! The rows of `results.csv`, of `solve --csv` and of `check --csv`, read back.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::BufRead;
@@ -27,16 +27,24 @@ const LAYOUT: Layout = Layout {
         "origin",
         "budget",
         "seed",
+        "time_us",
     ],
-    remedy: "name a run, a study's folder, or a CSV from `rooklab solve --csv`",
+    remedy: "name a run, a study's folder, or a CSV from `rooklab solve --csv` or `check --csv`",
+};
+const MARKS: Layout = Layout {
+    required: &["file", "problem", "verdict", "moves"],
+    optional: &["optimal_moves"],
+    remedy: "name a CSV from `rooklab check --csv`",
 };
 
 /// How one search ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Score {
     /// The length of its mate, if it found one.
     pub moves: Option<u32>,
     pub optimal_moves: Option<u32>,
+    /// The shortest mate if that is known, or else the shortest that any run has found.
+    pub best_moves: u32,
     /// An answer key has no count.
     pub generated: Option<u32>,
     pub budget: Option<u32>,
@@ -54,6 +62,7 @@ enum Ending {
     Budget,
     Exhausted,
     Error,
+    Timeout,
 }
 
 /// What tells a problem from the others.
@@ -77,6 +86,10 @@ pub(crate) struct Results {
     pub origin: Option<Origin>,
     pub sizes: BTreeSet<Size>,
     pub budgets: BTreeSet<u32>,
+    /// The time of all its searches, if the file gives any.
+    pub time_us: Option<u64>,
+    /// Whether `check` has replayed its games.
+    pub is_checked: bool,
 }
 
 /// The parts that a file has rows of.
@@ -126,6 +139,21 @@ impl Results {
         Self::read(text.content.as_bytes(), part).map_err(located)
     }
 
+    /// Those of one marked `file` in a CSV of `check`.
+    pub(super) fn of_marks(text: &Text, file: &str) -> Result<Self, Error> {
+        let (mut problems, mut scores) = (Vec::new(), Vec::new());
+        let read = sheet::read(text.content.as_bytes(), &MARKS, |row| {
+            if unguard(row.text("file")) == file {
+                scores.push(mark(row)?);
+                problems
+                    .push(Identity { name: unguard(row.text("problem")).into(), position: None });
+            }
+            Ok(())
+        });
+        read.map_err(|faults| Error::Faults { file: text.name.clone(), faults })?;
+        Ok(Self { problems: problems.into(), scores, is_checked: true, ..Self::default() })
+    }
+
     /// The rows of a part, by their seed if the file has a column for that.
     pub(super) fn read(
         source: impl BufRead,
@@ -167,7 +195,7 @@ impl Results {
         let defender = self.defender.map(|defender| format!("{defender} defender"));
         let origin = self.origin.map(|origin| format!("origin {origin}"));
         let known: Vec<_> = sizes.chain(defender).chain(origin).collect();
-        if known.is_empty() { "unknown rules".to_owned() } else { known.join(", ") }
+        if known.is_empty() { "rules not recorded".to_owned() } else { known.join(", ") }
     }
 
     fn add(&mut self, row: &Row) -> Result<(), Fault> {
@@ -186,6 +214,10 @@ impl Results {
             .push(Identity { name: unguard(row.text("problem")).into(), position });
         self.sizes.extend(size);
         self.budgets.extend(budget);
+        // The time decides nothing, so one that a spreadsheet has mangled is no reason to refuse.
+        if let Ok(Some(time)) = row.number("time_us") {
+            *self.time_us.get_or_insert(0) += u64::from(time);
+        }
         Ok(())
     }
 }
@@ -225,7 +257,7 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         (Ending::Mate, Some(_)) => generated,
         (_, Some(_)) => return Err(row.bad("moves", "a search that found no mate has none")),
         (Ending::Budget, None) => budget.or(generated),
-        (Ending::Exhausted | Ending::Error, None) => budget,
+        (Ending::Exhausted | Ending::Error | Ending::Timeout, None) => budget,
     };
     Ok(Score {
         moves,
@@ -234,7 +266,18 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         budget,
         is_error: ending == Ending::Error,
         charged,
+        best_moves: 0,
     })
+}
+
+/// What the referee has ruled. Only a mate has moves.
+fn mark(row: &Row) -> Result<Score, Fault> {
+    let moves = row.number("moves")?.filter(|&moves| moves > 0);
+    if moves.is_some() != row.text("verdict").eq_ignore_ascii_case("mate") {
+        return Err(row.bad("verdict", "give a mate its number of moves, and other verdicts none"));
+    }
+    let optimal_moves = row.number("optimal_moves")?.filter(|&moves| moves > 0);
+    Ok(Score { moves, optimal_moves, ..Score::default() })
 }
 
 /// Reads `Ke6 Rh7 ka8`. The order tells the kings apart, so letter case does not count.

@@ -61,6 +61,7 @@ fn rows() -> impl Strategy<Value = Vec<(Identity, Score)>> {
             let score = Score {
                 moves,
                 optimal_moves: None,
+                best_moves: 0,
                 generated,
                 budget,
                 is_error,
