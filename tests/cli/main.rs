@@ -28,7 +28,6 @@ mod slurm_answers;
 mod solve;
 #[cfg(unix)]
 mod solvers;
-mod stages;
 mod study;
 mod tablebase;
 mod teams;

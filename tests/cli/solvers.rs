@@ -121,6 +121,115 @@ fn no_process_outlives_a_silence_or_an_interruption() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_has_detached_itself_ends_with_the_solver() {
+    let lab = scripted();
+    lab.write("daemon.sh", "echo $$ > child; exec sleep 6000");
+    let detach = "setsid sh daemon.sh >&- 2>&- & until [ -s child ]; do sleep 0.01; done";
+    lab.run(&format!("solve --problem TR02 {}", solver(detach)));
+    wait_until(|| !is_running(&lab.read("child")));
+}
+
+#[test]
+fn a_greeting_and_messages_in_any_encoding_are_passed_on() {
+    let lab = Lab::new();
+    lab.write("solver.sh", format!("echo somelib 2.6; printf 'gr\\374n\\n' >&2\n{SCRIPT}"));
+    let (games, said) = lab.exits(0, "solve --problem TR03 --solver 'sh solver.sh'");
+    assert_has(&games, "mate in 2");
+    assert_has(&said, "somelib 2.6\n");
+    assert_has(&said, "gr\u{fffd}n\n");
+}
+
+#[test]
+fn a_variable_before_the_command_and_windows_line_ends_are_named() {
+    let lab = Lab::new();
+    assert_has(&lab.fails("solve --solver 'RATE=1 sh solver.sh'"), "put `env` before it");
+    lab.write("solver.sh", format!("#!/bin/sh{SCRIPT}").replace('\n', "\r\n"));
+    fs::set_permissions(lab.path("solver.sh"), Permissions::from_mode(0o755)).unwrap();
+    for command in ["./solver.sh", "sh solver.sh"] {
+        assert_has(&lab.fails(&format!("solve --solver '{command}'")), "has Windows line ends");
+    }
+}
+
+#[test]
+fn a_problem_that_takes_too_long_is_a_timeout_and_the_others_are_played() {
+    let busy = r#"until [ "${reply%'"left":0,'*}" != "$reply" ]; do
+        ask '{"type":"try","of":0,"moves":["b6a6"]}'; sleep 0.1; done"#;
+    // One gives up when it is told to. The other hangs, and must be replaced.
+    for (slow, is_killed) in
+        [(busy, false), ("ask '{\"type\":\"moves\",\"of\":0}'; sleep 600", true)]
+    {
+        let lab = scripted();
+        let solve = format!("solve {} --solver-time-limit 2 --csv rows.csv", solver(slow));
+        let (games, said) = lab.exits(0, &solve);
+        assert_has(&games, "its time ran out");
+        assert_eq!(said.contains("did not give up"), is_killed, "{said}");
+        let outcomes: Vec<_> =
+            lab.rows("rows.csv").iter().map(|row| row["outcome"].clone()).collect();
+        assert_eq!(outcomes[..4], ["exhausted", "timeout", "mate", "exhausted"]);
+    }
+}
+
+/// An agent that notes all that it is told, and sends the lines of `requests` in each epoch.
+const AGENT: &str = r#"
+hear() { read -r line && printf '%s\n' "$line" >> heard; }
+hear
+echo '{"type":"agent","name":"Shell"}'
+read -r problem_to_pass_over
+while hear; do
+  case $line in
+    *'"load"'*) echo '{"type":"loaded"}' ;;
+    *'"problem"'*) echo '{"type":"done","mate":null}' ;;
+    *) while read -r request <&3; do echo "$request"; hear; done 3< requests
+       echo '{"type":"learnt","state":"AP8="}' ;;
+  esac
+done
+"#;
+
+#[test]
+fn an_agent_learns_by_batches_in_one_process_and_gets_its_bytes_back() {
+    // TR03, in which the action 10 is Rc7, and the action 15 leaves the rook where it is.
+    let talk = [
+        (
+            r#"{"type":"legal","positions":"BQMIAgYB"}"#,
+            r#"{"type":"legal","legal":"AQAAAQEBAQEBAQEBAQEBAAEAAQEBAQEB"}"#,
+        ),
+        (
+            r#"{"type":"step","positions":"BQMIAgYB","actions":"Dw=="}"#,
+            r#"{"type":"refused","cause":"row 0: the action 15 is illegal in [5, 3, 8, 2, 6, 1]"}"#,
+        ),
+        (
+            r#"{"type":"legal","positions":"BQMI"}"#,
+            r#"{"type":"refused","cause":"a position has 6 bytes, and 3 is no multiple of 6"}"#,
+        ),
+        (
+            r#"{"type":"step","positions":"BQMIAgYBBQMIAgYB","actions":"Cgo="}"#,
+            r#"{"type":"out-of-budget","cost":2}"#,
+        ),
+        (
+            r#"{"type":"step","positions":"BQMIAgYB","actions":"Cg=="}"#,
+            r#"{"type":"stepped","left":0,"after":"BQMDAgUB","outcomes":"AA=="}"#,
+        ),
+    ];
+    let lab = Lab::new();
+    lab.write("agent.sh", AGENT);
+    lab.write("requests", talk.map(|(request, _)| format!("{request}\n")).concat());
+    let train = "train --solver 'sh agent.sh' --epoch-cost 1 --run run";
+    lab.run(&format!("{train} --epochs 2"));
+    let heard = lab.read("heard");
+    assert_eq!(heard.matches(r#""start""#).count(), 1);
+    assert_eq!(heard.matches(&talk.map(|(_, reply)| reply).join("\n")).count(), 2, "{heard}");
+    assert_eq!(lab.rows("run/epochs.csv")[2]["learning_generated"], "1");
+    assert_eq!(lab.rows("run/results.csv")[0]["strategy"], "Shell");
+
+    lab.run(&format!("{train} --epochs 3"));
+    assert_eq!(lab.read("heard").matches(r#"{"type":"load","epoch":3,"state":"AP8="}"#).count(), 1);
+    lab.write("solver.sh", SCRIPT);
+    let failure = lab.fails("solve --experience run --solver 'sh solver.sh'");
+    assert_has(&failure, "the experience is an agent's");
+}
+
+#[test]
 fn a_solver_that_cannot_start_or_keeps_failing_ends_the_command() {
     let lab = scripted();
     assert_has(&lab.fails("solve --solver ./absent"), "cannot be started");

@@ -46,6 +46,16 @@ fn the_game_plays_by_itself_to_the_mate_that_solve_finds() {
 }
 
 #[test]
+fn an_outside_solver_plays_and_its_messages_stay_off_the_screen() {
+    let lab = Lab::new();
+    lab.write("solver.sh", format!("echo chatter >&2\n{}", crate::solvers::SCRIPT));
+    let mut terminal = watch(lab.command("watch --problem TR03 --solver 'sh solver.sh'"));
+    terminal.shows("mate in 2 white moves");
+    assert!(!terminal.screen().contents().contains("chatter"));
+    Terminal::open(lab.command("watch --solver ./absent")).shows("cannot be started");
+}
+
+#[test]
 fn keys_step_pause_and_move_between_problems() {
     let lab = Lab::new();
     let mut terminal = watch(lab.command("watch --strategy breadth-first --budget 100000"));

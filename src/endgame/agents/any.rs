@@ -63,6 +63,8 @@ pub(crate) enum Progress {
 
 #[derive(Default)]
 pub(crate) struct Description {
+    /// What results call it, if its settings do not say.
+    pub name: Option<String>,
     /// Its algorithms. The number of one rises whenever a change gives other results.
     pub revisions: Vec<(String, u32)>,
     /// The settings that it ignores, each with the reason.

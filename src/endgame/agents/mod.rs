@@ -15,7 +15,7 @@ pub(super) use any::{Absent, AnyAgent, Batch, Description, Played, Progress, Set
 pub(super) use built_in::built_in;
 pub use custom::Agent;
 pub(crate) use custom::AgentKind;
-pub(super) use outside::{Outside, SolverConfig};
+pub(super) use outside::{Outside, SolverConfig, serve_caller};
 pub(super) use policy::{Practice, StoredPractice};
 pub use settings::TrainingSettings;
 pub(super) use state::{AgentState, Cursor, Learnt, MeasuredMate};

@@ -64,12 +64,12 @@ impl AgentState<'_> {
         }
     }
 
-    pub(crate) fn into_bytes(self) -> Option<Vec<u8>> {
-        if let Self::Bytes(bytes) = self { Some(bytes.into_owned()) } else { None }
+    pub(crate) fn bytes(&self) -> Option<&[u8]> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { None }
     }
 
-    pub(crate) fn into_json(self) -> Option<Box<RawValue>> {
-        if let Self::Json(json) = self { Some(json.into_owned()) } else { None }
+    pub(crate) fn json(&self) -> Option<&RawValue> {
+        if let Self::Json(json) = self { Some(json) } else { None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The endgame's commands. Each has a file that parses, calls and prints.
 
 mod check;
+mod env;
 mod inspect;
 mod problems;
 mod selection;
@@ -21,6 +22,7 @@ pub(super) enum Command {
     Check(check::Check),
     Watch(watch::Watch),
     Problems(problems::Problems),
+    Env(env::Env),
 }
 
 impl Command {
@@ -31,6 +33,7 @@ impl Command {
             Self::Check(command) => command.run(puzzles),
             Self::Watch(command) => command.run(components, puzzles),
             Self::Problems(command) => command.run(),
+            Self::Env(command) => command.run(),
         }
     }
 }

@@ -62,7 +62,7 @@ impl Components {
         let AgentConfig { settings, params, .. } = config;
         if let Some(solver) = &config.solver {
             let (program, params) = (solver.program()?.clone(), params.clone());
-            let state = state.into_json().map(Arc::from);
+            let state = Arc::new(state.into_owned());
             let config =
                 SolverConfig { program, seed: settings.seed, epoch: epochs, params, state };
             return Ok(Box::new(Outside::new(config)));
@@ -72,7 +72,7 @@ impl Components {
             return Err(self.lacking(config));
         };
         if let Some(kind) = self.own_agent(config) {
-            return Ok((kind.make)(heuristic, params, state.into_bytes())?);
+            return Ok((kind.make)(heuristic, params, state.bytes().map(Vec::from))?);
         }
         let setup = Setup { settings: *settings, heuristic, strategy: self.own_strategy(config) };
         Ok(built_in(task, setup, params, state.into_learnt(config.rules))?)

@@ -79,7 +79,8 @@ impl Contestant {
         let Batch { played, failure } = self.agent.solve(arena, problems, stop);
         let sizes = played.iter().map(|played| played.problem.position.size()).unique();
         let tablebases: Vec<_> = sizes.filter_map(|size| self.tablebase(size)).collect();
-        let player = Arc::from(self.config.player());
+        let player =
+            self.agent.describe().name.map_or_else(|| self.config.player().into(), Arc::from);
         let judge = |Played { problem, solution, time }| Attempt {
             problem: problem.clone(),
             rules: arena.rules_on(problem.position.size()),

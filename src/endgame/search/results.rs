@@ -58,6 +58,8 @@ pub enum Outcome {
     Exhausted,
     /// The strategy broke the rules or broke down; see [`Solution::error`].
     Error,
+    /// An outside solver took longer than `--solver-time-limit`.
+    Timeout,
 }
 
 /// The result of one search.

@@ -80,6 +80,7 @@ pub(crate) fn result(attempt: &Attempt) -> String {
                  beam search may need a larger --beam-width"
             )
         }
+        Outcome::Timeout => format!("unsolved: its time ran out after {generated}"),
         Outcome::Error => {
             let cause = printable(attempt.solution.error.as_deref().unwrap_or_default());
             format!("error after {generated}: {cause}")

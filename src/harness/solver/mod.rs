@@ -2,18 +2,15 @@
 //!
 //! This module starts, watches and ends their processes. What the messages say is up to each puzzle.
 
-mod failure;
+mod command;
 mod group;
-mod message;
 mod pipes;
 mod process;
 mod program;
+mod protocol;
 
-pub(crate) use failure::{Failure, Patience};
-#[cfg(test)]
-pub(crate) use message::read;
 pub(crate) use process::Process;
 pub(crate) use program::{Program, Solver, SolverFlags};
-
-/// The version of the messages, which `start` tells the solver.
-pub(crate) const PROTOCOL: u32 = 1;
+#[cfg(test)]
+pub(crate) use protocol::read;
+pub(crate) use protocol::{Failure, PROTOCOL, Patience};

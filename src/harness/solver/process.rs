@@ -1,51 +1,98 @@
-//! One running solver.
+//! One running solver, and the time that it may take.
 
-use std::io;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError};
+use std::process::{Command, ExitStatus, Stdio};
+use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TrySendError};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::group::Group;
-use super::pipes::{self, LONGEST_LINE_MIB, TooLong};
-use super::{Failure, message};
-use crate::harness::run::Stop;
+use super::pipes::{LONGEST_LINE, Pipes};
+use super::protocol::{self, Failure};
+use crate::harness::console::signals;
+use crate::harness::numbers::seconds;
 
-/// Waiting is counted in these steps and not by the clock, which runs on through a Ctrl-Z.
+/// Silence is counted in these steps and not by the clock, which runs on through a Ctrl-Z.
 const POLL: Duration = Duration::from_millis(10);
 /// The time that a solver has to end by itself, and its pipes to empty.
 const GRACE: Duration = Duration::from_secs(2);
+/// The most time that a solver gets to give up a problem by itself, and so keep its process.
+const OVERTIME: Duration = Duration::from_secs(1);
+
+/// Says whether to stop as soon as possible.
+type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// `--solver-timeout` and `--solver-time-limit`. As text it is their seconds: `30`, or `30,5`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Timeouts {
+    pub silence: Duration,
+    pub problem: Option<Duration>,
+}
+
+impl fmt::Display for Timeouts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.silence.as_secs_f64())?;
+        self.problem.map_or(Ok(()), |limit| write!(f, ",{}", limit.as_secs_f64()))
+    }
+}
+
+impl FromStr for Timeouts {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (silence, problem) = text.split_once(',').map_or((text, None), |(a, b)| (a, Some(b)));
+        Ok(Self { silence: seconds(silence)?, problem: problem.map(seconds).transpose()? })
+    }
+}
 
 /// Dropping it ends the solver, and all the processes that the solver has started.
 pub(crate) struct Process {
+    pipes: Arc<Pipes>,
+    /// There is none if the solver is the program that has started rooklab.
+    child: Option<Child>,
+    timeouts: Timeouts,
+    /// When the problem under way was set.
+    clock: Option<Instant>,
+}
+
+struct Child {
     group: Group,
-    input: Option<SyncSender<Vec<u8>>>,
-    output: Receiver<Result<Vec<u8>, TooLong>>,
     last_words: Receiver<String>,
-    timeout: Duration,
+    /// The likely cause, should it end without an answer.
+    suspicion: Option<String>,
 }
 
 impl Process {
-    pub(super) fn spawn(mut command: Command, timeout: Duration) -> io::Result<Self> {
+    pub(super) fn spawn(
+        mut command: Command,
+        timeouts: Timeouts,
+        echo: fn(&str),
+        suspicion: Option<String>,
+    ) -> io::Result<Self> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(command)?;
-        let Child { stdin, stdout, stderr, .. } = &mut group.solver;
-        let input = Some(pipes::writer(stdin.take().expect("it is piped"))?);
-        let output = pipes::reader(stdout.take().expect("it is piped"))?;
-        let last_words = pipes::echo(stderr.take().expect("it is piped"))?;
-        Ok(Self { group, input, output, last_words, timeout })
+        let (pipes, last_words) = Pipes::of_child(&mut group.solver, echo)?;
+        let child = Some(Child { group, last_words, suspicion });
+        Ok(Self { pipes: Arc::new(pipes), child, timeouts, clock: None })
+    }
+
+    pub(super) fn of_caller(timeouts: Timeouts) -> io::Result<Self> {
+        Ok(Self { pipes: Pipes::of_caller()?, child: None, timeouts, clock: None })
     }
 
     pub(crate) fn send(&mut self, message: &impl Serialize, stop: Stop) -> Result<(), Failure> {
         let mut line = serde_json::to_vec(message).expect("messages are plain data");
         line.push(b'\n');
-        let Some(input) = &self.input else { return Ok(()) };
-        for _ in 0..polls(self.timeout) {
+        for _ in 0..polls(self.timeouts.silence) {
             // If the solver has gone, the next `receive` says how.
-            let Err(TrySendError::Full(unsent)) = input.try_send(line) else { return Ok(()) };
+            let Err(TrySendError::Full(unsent)) = self.pipes.input.try_send(line) else {
+                return Ok(());
+            };
             if stop() {
                 return Err(Failure::Stopped);
             }
@@ -55,51 +102,114 @@ impl Process {
         Err(Failure::fault("does not read what it is sent"))
     }
 
+    pub(crate) fn ask<T: DeserializeOwned>(
+        &mut self,
+        message: &impl Serialize,
+        stop: Stop,
+    ) -> Result<T, Failure> {
+        self.send(message, stop)?;
+        self.receive(stop)
+    }
+
+    /// The next message, which must come in time.
     pub(crate) fn receive<T: DeserializeOwned>(&mut self, stop: Stop) -> Result<T, Failure> {
-        for _ in 0..polls(self.timeout) {
-            let line = self.output.recv_timeout(POLL);
-            // First, since a signal to all the processes of a job may be what ended the solver.
-            if stop() {
-                return Err(Failure::Stopped);
+        for _ in 0..polls(self.timeouts.silence) {
+            let overtime = self.timeouts.problem.unwrap_or_default().min(OVERTIME);
+            if self.child.is_some() && self.lateness() > overtime {
+                return Err(Failure::fault("did not give up when its time was over"));
             }
-            match line {
-                Ok(Ok(line)) => return message::read(&line),
-                Ok(Err(TooLong)) => {
-                    let cause =
-                        format!("wrote a line that is too long: over {LONGEST_LINE_MIB} MiB");
-                    return Err(Failure::Fault(cause));
-                }
-                Err(RecvTimeoutError::Disconnected) => return Err(self.departure(stop)),
-                // Once it has ended, its children must not keep the pipe open.
-                Err(RecvTimeoutError::Timeout) if self.group.status().is_some() => {
-                    self.group.kill();
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+            if let Some(message) = self.poll(stop)? {
+                return Ok(message);
             }
         }
         Err(Failure::fault(format!(
             "was silent for {} s; it must flush each line, or needs a longer --solver-timeout",
-            self.timeout.as_secs_f64()
+            self.timeouts.silence.as_secs_f64()
         )))
     }
 
+    /// The next message, if it comes within a moment.
+    pub(crate) fn poll<T: DeserializeOwned>(&mut self, stop: Stop) -> Result<Option<T>, Failure> {
+        let line = self.pipes.next_line(POLL);
+        // First, since a signal to all the processes of a job may be what ended the solver.
+        if stop() {
+            return Err(Failure::Stopped);
+        }
+        match (line, &mut self.child) {
+            (Ok(line), _) if line.len() as u64 > LONGEST_LINE => Err(Failure::fault(format!(
+                "wrote a line that is too long: over {} MiB",
+                LONGEST_LINE >> 20
+            ))),
+            (Ok(line), _) => protocol::read(&line).map(Some),
+            (Err(RecvTimeoutError::Disconnected), Some(child)) => Err(child.departure(stop)),
+            // That is how the caller says Ctrl-C on any system, and what is left of a killed one.
+            (Err(RecvTimeoutError::Disconnected), None) => {
+                signals::interrupt();
+                Err(Failure::Stopped)
+            }
+            (Err(RecvTimeoutError::Timeout), child) => {
+                // Once it has ended, its children must not keep the pipe open.
+                if let Some(Child { group, .. }) = child
+                    && group.status().is_some()
+                {
+                    group.kill();
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    /// Begins the time of a problem. While the solver is still starting, its time does not run.
+    pub(crate) fn start_clock(&mut self) {
+        self.clock = Some(Instant::now());
+    }
+
+    /// Ends the time of a problem, and says whether that was past its limit.
+    pub(crate) fn stop_clock(&mut self) -> bool {
+        let is_late = self.is_late();
+        self.clock = None;
+        is_late
+    }
+
+    pub(crate) fn is_late(&self) -> bool {
+        !self.lateness().is_zero()
+    }
+
+    fn lateness(&self) -> Duration {
+        match (self.timeouts.problem, self.clock, self.pipes.ready_since()) {
+            (Some(limit), Some(set), Some(ready)) => set.max(ready).elapsed().saturating_sub(limit),
+            _ => Duration::ZERO,
+        }
+    }
+
     /// Ends its input, and lets it end by itself.
-    pub(crate) fn close(mut self, stop: Stop) {
-        self.input = None;
-        self.await_exit(stop);
-        self.kill();
+    pub(crate) fn close(self, stop: Stop) {
+        drop(self.pipes);
+        if let Some(mut child) = self.child {
+            child.await_exit(stop);
+            child.kill();
+        }
     }
 
     /// Ends it at once, and returns the last lines of its standard error.
     pub(crate) fn kill(self) -> String {
+        self.child.map(Child::kill).unwrap_or_default()
+    }
+}
+
+impl Child {
+    fn kill(self) -> String {
         drop(self.group);
         self.last_words.recv_timeout(GRACE).unwrap_or_default().trim().to_owned()
     }
 
     fn departure(&mut self, stop: Stop) -> Failure {
+        let suspicion = self.suspicion.as_ref().map(|it| format!("; {it}")).unwrap_or_default();
         match self.await_exit(stop) {
             _ if stop() => Failure::Stopped,
-            Some(status) => Failure::fault(format!("ended without an answer ({status})")),
+            Some(status) => {
+                Failure::Fault(format!("ended without an answer ({status}){suspicion}"))
+            }
             None => Failure::fault("closed its standard output without an answer"),
         }
     }

@@ -1,45 +1,65 @@
 //! A solver's command: as a run stores it, which is only text, and as a user gives it to be run.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
 use clap::Args;
 use serde::Serialize;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::Process;
+use super::command::CommandLine;
+use super::pipes;
+use super::process::{Process, Timeouts};
 use crate::harness::numbers::seconds;
 use crate::harness::run::Revision;
 use crate::harness::{Blame, Error};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// The first word of a command that stands for the program that has started rooklab.
+const CALLER: &str = "-";
 
 #[derive(Debug, Clone, Default, Args)]
 pub(crate) struct SolverFlags {
-    /// Let this program do the search, such as "python3 greedy.py"; `rooklab examples` writes some
+    /// Let this program do the search, such as "python3 mine.py"; `rooklab examples` writes some
     #[arg(long, value_name = "COMMAND", value_parser = command)]
     solver: Option<String>,
     /// The longest that the solver may be silent [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     solver_timeout: Option<Duration>,
+    /// The longest that the solver may take for one problem, whose outcome is then `timeout`
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    solver_time_limit: Option<Duration>,
 }
 
 impl SolverFlags {
     /// The solver that is given, to be run in `folder`.
     pub(crate) fn program(&self, folder: &Path) -> Result<Option<Program>, Error> {
-        let timeout = self.solver_timeout.unwrap_or(DEFAULT_TIMEOUT);
-        self.solver.as_ref().map(|command| Program::new(command, folder, timeout)).transpose()
+        let program = |command| Program::new(command, folder, self.timeouts(command));
+        self.solver.as_deref().map(program).transpose()
+    }
+
+    fn timeouts(&self, command: &str) -> Timeouts {
+        // The caller may be standing at a breakpoint.
+        let default = if is_caller(command) { Duration::MAX } else { Duration::from_secs(30) };
+        Timeouts {
+            silence: self.solver_timeout.unwrap_or(default),
+            problem: self.solver_time_limit,
+        }
     }
 }
 
 fn command(text: &str) -> Result<String, &'static str> {
-    match shlex::split(text) {
-        None => Err("a quote in the command is not closed"),
-        Some(words) if words.is_empty() => Err("expected a command, such as \"python3 greedy.py\""),
-        Some(_) => Ok(text.trim().to_owned()),
+    match text.trim() {
+        "" => Err("expected a command, such as \"python3 mine.py\""),
+        text if CommandLine::new(text, Path::new("")).name().is_empty() => {
+            Err("a quote in the command is not closed, or it names no program")
+        }
+        text => Ok(text.to_owned()),
     }
+}
+
+fn is_caller(command: &str) -> bool {
+    command.split_whitespace().next() == Some(CALLER)
 }
 
 /// A command that the user has given. Nothing else can start a process.
@@ -48,16 +68,19 @@ pub(crate) struct Program {
     pub command: String,
     /// Absolute.
     pub folder: PathBuf,
-    pub timeout: Duration,
+    pub timeout: Timeouts,
     /// Of the files that the command names.
     pub digest: u64,
+    /// Whether its messages and failures are kept from the terminal, which is in other use.
+    pub is_quiet: bool,
 }
 
 impl Program {
-    pub(crate) fn new(command: &str, folder: &Path, timeout: Duration) -> Result<Self, Error> {
+    pub(crate) fn new(command: &str, folder: &Path, timeout: Timeouts) -> Result<Self, Error> {
         let folder =
             std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
-        let mut program = Self { command: command.to_owned(), folder, timeout, digest: 0 };
+        let command = command.to_owned();
+        let mut program = Self { command, folder, timeout, digest: 0, is_quiet: false };
         let mut hasher = Xxh3::new();
         for path in program.files() {
             let mut content = fs::read(&path).map_err(Error::io("read", &path))?;
@@ -69,12 +92,20 @@ impl Program {
         Ok(program)
     }
 
-    /// Its words that are files, and those that follow an `=` as in `--config=FILE`.
+    /// The program that has started rooklab, as `--solver -` names it.
+    pub(crate) fn caller() -> Result<Self, Error> {
+        Self::new(CALLER, Path::new(""), SolverFlags::default().timeouts(CALLER))
+    }
+
+    /// The files that the command names.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let words = self.words();
-        let names =
-            words.iter().flat_map(|word| [&**word].into_iter().chain(word.split('=').skip(1)));
-        names.map(|name| self.folder.join(name)).filter(|path| path.is_file()).collect()
+        CommandLine::new(&self.command, &self.folder).files()
+    }
+
+    /// Whether the solver is the program that has started rooklab. There is only one of that, and
+    /// it cannot be started anew.
+    pub(crate) fn is_caller(&self) -> bool {
+        is_caller(&self.command)
     }
 
     /// Its files stand in for the number that a built-in algorithm has.
@@ -82,21 +113,22 @@ impl Program {
         Revision::new(self.command.as_str(), self.digest as u32)
     }
 
-    /// Starts a process, and sends it its first message.
-    pub(crate) fn start(&self, message: &impl Serialize) -> Result<Process, Error> {
-        let words = self.words();
-        let (name, arguments) =
-            words.split_first().map_or(("", &[][..]), |(name, rest)| (name, rest));
-        // A bare name is looked up in PATH, as a shell would.
-        let is_path = name.contains(std::path::is_separator);
-        let mut command = Command::new(if is_path { self.folder.join(name) } else { name.into() });
-        command.args(arguments).current_dir(&self.folder);
-        let mut process = Process::spawn(command, self.timeout).map_err(|cause| {
-            let remedy = if self.folder.join(name).is_file() {
-                "; name its interpreter first, or make it executable and give it as ./NAME"
-            } else {
-                ""
-            };
+    /// Starts a process for a run with this `seed`, and sends it its first message.
+    pub(crate) fn start(&self, seed: u64, message: &impl Serialize) -> Result<Process, Error> {
+        let line = CommandLine::new(&self.command, &self.folder);
+        let started = if self.is_caller() {
+            Process::of_caller(self.timeout)
+        } else {
+            let mut command = line.command();
+            // Otherwise Python goes through a set of strings in another order in each process.
+            if env::var_os("PYTHONHASHSEED").is_none_or(|given| given.is_empty()) {
+                command.env("PYTHONHASHSEED", (seed as u32).to_string());
+            }
+            let echo: fn(&str) = if self.is_quiet { |_| {} } else { pipes::to_user };
+            Process::spawn(command, self.timeout, echo, line.line_ends_fault())
+        };
+        let mut process = started.map_err(|cause| {
+            let remedy = line.remedy().map(|remedy| format!("\n{remedy}")).unwrap_or_default();
             self.failed(&format!("cannot be started: {cause}{remedy}"), "")
         })?;
         process.send(message, &|| false).expect("no line is waiting yet");
@@ -107,10 +139,6 @@ impl Program {
     pub(crate) fn failed(&self, cause: &str, last_words: &str) -> Error {
         let words = if last_words.is_empty() { "" } else { "\nits last words:\n" };
         Error::Solver(format!("the solver `{}` {cause}{words}{last_words}", self.command))
-    }
-
-    fn words(&self) -> Vec<String> {
-        shlex::split(&self.command).unwrap_or_default()
     }
 }
 

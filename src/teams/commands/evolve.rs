@@ -22,7 +22,7 @@ const FROM: &str = "Start a new run with the front and settings of RUN; repeat i
 /// Search for the boards that best trade few attacks against a strong weakest team
 #[derive(Args)]
 #[command(mut_arg("solver", |flag| flag.help(SOLVER)), mut_arg("param", |flag| flag.help(PARAM)))]
-#[command(mut_arg("from", |flag| flag.help(FROM)))]
+#[command(mut_arg("from", |flag| flag.help(FROM)), mut_arg("solver_time_limit", |flag| flag.hide(true)))]
 #[command(mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
   rooklab teams evolve

@@ -14,7 +14,7 @@ use crate::harness::run::{
     Description, Ending, Launch, Logs, ParamFlags, Progress, Stop, Total, encode, settings_table,
 };
 use crate::harness::solver::{Failure, Solver};
-use crate::harness::{Error, console};
+use crate::harness::{Blame, Error, console};
 use crate::teams::{Evolution, Generation};
 
 /// The budget of a run that only its time limit is to end. It fits the integers of any language.
@@ -108,6 +108,11 @@ impl Optimiser for Outside {
     /// A solver that has failed gets another try, and so does one that is given more evaluations.
     fn launch(&mut self, evolution: &Evolution, launch: Launch) -> Result<(), Error> {
         let Some(program) = launch.solver else { return Ok(()) };
+        if program.timeout.problem.is_some() {
+            let cause =
+                "--solver-time-limit is for the endgame's problems; here, give --time-limit";
+            return Err(Error::refused(cause, Blame::Settings));
+        }
         self.solver = Solver::Given(program.clone());
         let completed = self.has_begun(evolution).then(|| evolution.generation().number as u32);
         let total = launch.total(&Progress { completed, ..Progress::default() });
@@ -148,10 +153,10 @@ impl Optimiser for Outside {
                 }
             }
             Err(Failure::Stopped) => {}
-            Err(Failure::Fault(cause)) if !self.has_caught_up => {
+            Err(Failure::Fault(cause) | Failure::Aborted(cause)) if !self.has_caught_up => {
                 return Err(program.failed(&cause, &session.process.kill()));
             }
-            Err(Failure::Fault(cause)) => {
+            Err(Failure::Fault(cause) | Failure::Aborted(cause)) => {
                 let cause = format!("failed after {}: it {cause}", spent(holds));
                 console::warn(program.failed(&cause, &session.process.kill()).to_string());
                 self.settle(Some(Outcome::Failed));

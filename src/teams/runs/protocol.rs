@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::PROFILE;
 use crate::Params;
 use crate::harness::Error;
 use crate::harness::run::Stop;
@@ -37,9 +36,10 @@ impl Session {
         start: &Evolution,
         budget: u64,
     ) -> Result<Self, Error> {
+        let settings = start.settings();
         Ok(Self {
             generation_began: Instant::now(),
-            process: program.start(&ToSolver::start(start.settings(), params, budget))?,
+            process: program.start(settings.seed, &ToSolver::start(settings, params, budget))?,
             evolution: start.clone(),
             generations: Vec::new(),
             budget,
@@ -128,7 +128,7 @@ impl<'a> ToSolver<'a> {
     ) -> Self {
         Self::Start {
             protocol: PROTOCOL,
-            puzzle: PROFILE.name,
+            puzzle: "teams",
             size: start.size(),
             teams: start.teams().len(),
             pieces,

@@ -14,6 +14,8 @@ pub(super) struct Episode<'s, 'a> {
     /// The try with the id `n` is at `n - 1`.
     tries: Vec<Try>,
     patience: Patience,
+    /// Once the solver's time is over, so is its budget.
+    is_late: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -26,11 +28,15 @@ struct Try {
 
 impl<'s, 'a> Episode<'s, 'a> {
     pub(super) fn new(search: &'s mut Search<'a>) -> Self {
-        Self { search, tries: Vec::new(), patience: Patience::default() }
+        Self { search, tries: Vec::new(), patience: Patience::default(), is_late: false }
     }
 
     pub(super) const fn left(&self) -> u32 {
-        self.search.left()
+        if self.is_late { 0 } else { self.search.left() }
+    }
+
+    pub(super) const fn call_time(&mut self) {
+        self.is_late = true;
     }
 
     pub(super) const fn generated(&self) -> u32 {
@@ -50,8 +56,13 @@ impl<'s, 'a> Episode<'s, 'a> {
                 }
             }
             Request::Try { of, moves } => {
-                let results = self.try_moves(of, moves)?;
-                ToSolver::Tried { left: self.search.left(), results }
+                let results = if self.is_late { Vec::new() } else { self.try_moves(of, moves)? };
+                ToSolver::Tried { left: self.left(), results }
+            }
+            Request::Agent { .. } => {
+                return Err(Failure::fault(
+                    "said that it is an agent, which must be its first message",
+                ));
             }
             Request::Done { mate } => return self.solution(mate).map(ControlFlow::Break),
         };

@@ -1,42 +1,76 @@
-//! An outside solver that is given one problem after another, and is started anew when it fails.
+//! The talk with one process of an outside solver, which is started anew when it fails.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use serde_json::value::RawValue;
-
+use super::batches;
 use super::episode::Episode;
-use super::messages::{Place, Saved, ToSolver};
+use super::messages::{Base64, Loaded, Place, Request, Saved, ToSolver};
 use crate::Params;
+use crate::endgame::agents::state::AgentState;
 use crate::endgame::search::Stop;
-use crate::endgame::{Error, Problem, Rules, Search, Solution};
+use crate::endgame::{Env, Error, Outcome, Problem, Rules, Search, Solution};
+use crate::harness::console;
 use crate::harness::solver::{Failure, PROTOCOL, Process, Program};
-use crate::harness::{self, console};
 
 /// After so many lost problems in a row, the others would only be lost the same way.
 const MOST_FAILURES: u32 = 5;
+const LARGEST_STATE_MIB: usize = 256;
+/// How long to answer a learning agent before the run gets its turn.
+const SLICE: Duration = Duration::from_millis(100);
 
-/// A solver, and what `start` tells it besides the rules.
+pub(super) type SharedState = Arc<AgentState<'static>>;
+
+/// A solver, and what it is told besides the rules.
 #[derive(Debug, Clone)]
 pub(crate) struct SolverConfig {
     pub program: Program,
     pub seed: u64,
     pub epoch: u32,
     pub params: Params,
-    pub state: Option<Arc<RawValue>>,
+    pub state: SharedState,
 }
 
+/// A solver's process. One that says it is an agent lasts, and is told when to begin afresh.
+pub(super) struct Peer {
+    pub process: Process,
+    /// What it has called itself, if it is an agent.
+    pub name: Option<String>,
+    /// The state that it has been sent or has sent, and keeps.
+    holds: Option<SharedState>,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// It has not said anything yet.
+    Started,
+    /// It is an agent, and must load its state before it does more.
+    Unloaded,
+    Ready,
+    Learning,
+}
+
+/// One epoch of learning, or some problems that are solved in turn.
 pub(super) struct Session {
     config: SolverConfig,
     rules: Rules,
     learn: bool,
-    process: Option<Process>,
+    pub peer: Option<Peer>,
     failures_in_a_row: u32,
 }
 
 impl Session {
-    pub(super) const fn new(config: SolverConfig, rules: Rules, learn: bool) -> Self {
-        Self { config, rules, learn, process: None, failures_in_a_row: 0 }
+    /// It uses the process of an `idle` agent, if there is one.
+    pub(super) fn new(config: SolverConfig, rules: Rules, learn: bool, idle: Option<Peer>) -> Self {
+        let peer = idle.map(|peer| Peer { stage: Stage::Unloaded, ..peer });
+        Self { config, rules, learn, peer, failures_in_a_row: 0 }
+    }
+
+    pub(super) fn has_agent(&self) -> bool {
+        self.peer.as_ref().is_some_and(|peer| peer.name.is_some())
     }
 
     /// The solver's result for `problem`, which may be an error, or `None` once `stop` says so.
@@ -46,73 +80,149 @@ impl Session {
         problem: &Problem,
         stop: Stop,
     ) -> Result<Option<Solution>, Error> {
-        let mut process = self.take_process()?;
+        let mut peer = self.take_peer()?;
         let mut episode = Episode::new(search);
-        let solution = match self.converse(&mut process, &mut episode, problem, stop) {
+        let played = self.play(&mut peer, &mut episode, problem, stop);
+        let is_late = peer.process.stop_clock();
+        let solution = match played {
             Ok(solution) => {
-                (self.process, self.failures_in_a_row) = (Some(process), 0);
+                (self.peer, self.failures_in_a_row) = (Some(peer), 0);
                 solution
             }
-            Err(Failure::Stopped) => return Ok(None),
-            Err(Failure::Fault(cause)) => {
-                let cause = self.note_failure(problem, &cause, &process.kill())?;
+            // The caller cannot be started anew.
+            Err(Failure::Fault(cause)) if !self.config.program.is_caller() => {
+                let cause = self.note_failure(problem, &cause, &peer.process.kill(), is_late)?;
                 Solution::failed(cause, episode.generated())
             }
+            Err(failure) => return self.end(peer, failure),
         };
+        let timeout = || Solution::new(Outcome::Timeout, Vec::new(), solution.generated);
+        let solution = if is_late { timeout() } else { solution };
         Ok(Some(Solution { tries: search.take_trace(), ..solution }))
     }
 
-    /// Ends the session with the state that the solver saves, or `None` once `stop` says so.
-    pub(super) fn save(mut self, stop: Stop) -> Result<Option<Saved>, Error> {
-        let mut process = self.take_process()?;
-        match process.send(&ToSolver::Save, stop).and_then(|()| process.receive(stop)) {
-            Ok(saved) => {
-                process.close(stop);
-                Ok(Some(saved))
+    /// Answers an agent's requests for a moment, and gives its new state if that ends the epoch.
+    pub(super) fn learn(&mut self, env: &mut Env) -> Result<Option<SharedState>, Error> {
+        let mut peer = self.take_peer()?;
+        match self.serve(&mut peer, env) {
+            Ok(state) => {
+                self.peer = Some(peer);
+                Ok(state)
             }
-            Err(Failure::Stopped) => Ok(None),
-            Err(Failure::Fault(cause)) => {
-                let cause = format!("was asked to save its state, and {cause}");
-                Err(fatal(&self.config.program.failed(&cause, &process.kill())))
-            }
+            Err(failure) => self.end(peer, failure.when_asked_to("learn")),
         }
     }
 
-    pub(super) fn close(self, stop: Stop) {
-        if let Some(process) = self.process {
-            process.close(stop);
+    /// The state of a solver that is no agent, or `None` once `stop` says so.
+    pub(super) fn save(&mut self, stop: Stop) -> Result<Option<SharedState>, Error> {
+        let mut peer = self.take_peer()?;
+        match peer.process.ask(&ToSolver::Save, stop) {
+            Ok(Saved { state, .. }) => {
+                self.peer = Some(peer);
+                let json = state.map(|json| AgentState::Json(Cow::Owned(json)));
+                Ok(Some(Arc::new(json.unwrap_or_default())))
+            }
+            Err(failure) => self.end(peer, failure.when_asked_to("save its state")),
         }
     }
 
-    fn take_process(&mut self) -> Result<Process, Error> {
-        if let Some(process) = self.process.take() {
-            return Ok(process);
+    fn take_peer(&mut self) -> Result<Peer, Error> {
+        if let Some(peer) = self.peer.take() {
+            return Ok(peer);
         }
         let SolverConfig { ref program, seed, epoch, ref params, ref state } = self.config;
-        let (Rules { defender, origin, .. }, state) = (self.rules, state.as_deref());
+        let (Rules { defender, origin, .. }, state) = (self.rules, state.json());
         let (protocol, puzzle) = (PROTOCOL, "endgame");
         let start =
             ToSolver::Start { protocol, puzzle, defender, origin, seed, epoch, params, state };
-        program.start(&start).map_err(|error| fatal(&error))
+        let process = program.start(seed, &start).map_err(|it| Error::Agent(it.to_string()))?;
+        Ok(Peer { process, name: None, holds: None, stage: Stage::Started })
     }
 
-    fn converse(
+    fn play(
         &self,
-        process: &mut Process,
+        peer: &mut Peer,
         episode: &mut Episode,
-        Problem { name, position, .. }: &Problem,
+        problem: &Problem,
         stop: Stop,
     ) -> Result<Solution, Failure> {
+        self.load(peer, stop)?;
+        let Problem { name, position, .. } = problem;
         let (budget, learn, size) = (episode.left(), self.learn, position.size().get());
         let position = Place::new(0, Some(*position));
         let mut message = ToSolver::Problem { name, size, budget, learn, position };
+        peer.process.start_clock();
         loop {
-            process.send(&message, stop)?;
-            match episode.answer(process.receive(stop)?)? {
+            let request = peer.process.ask(&message, stop)?;
+            if peer.stage == Stage::Started && self.is_agent(peer, &request)? {
+                // It has passed over the problem, and learns from none.
+                peer.process.stop_clock();
+                let unplayed = Solution::new(Outcome::Exhausted, Vec::new(), 0);
+                return if learn { Ok(unplayed) } else { self.play(peer, episode, problem, stop) };
+            }
+            if peer.process.is_late() {
+                episode.call_time();
+            }
+            match episode.answer(request)? {
                 ControlFlow::Continue(reply) => message = reply,
                 ControlFlow::Break(solution) => return Ok(solution),
             }
         }
+    }
+
+    /// A solver's `first` message tells what it is. Neither kind can use the other's state.
+    fn is_agent(&self, peer: &mut Peer, first: &Request) -> Result<bool, Failure> {
+        let misfit = |cause| Failure::Aborted(format!("{cause}; give the one that was trained"));
+        (peer.name, peer.stage) = match (first, &*self.config.state) {
+            (Request::Agent { .. }, AgentState::Json(_)) => {
+                return Err(misfit("is an agent, but the experience is a plain solver's"));
+            }
+            (Request::Agent { name }, _) => (Some(name.clone()), Stage::Unloaded),
+            (_, AgentState::Bytes(_)) => {
+                return Err(misfit("is a plain solver, but the experience is an agent's"));
+            }
+            _ => (None, Stage::Ready),
+        };
+        Ok(peer.name.is_some())
+    }
+
+    fn load(&self, peer: &mut Peer, stop: Stop) -> Result<(), Failure> {
+        if peer.stage != Stage::Unloaded {
+            return Ok(());
+        }
+        let SolverConfig { epoch, ref state, .. } = self.config;
+        let is_held =
+            peer.holds.replace(Arc::clone(state)).is_some_and(|it| Arc::ptr_eq(&it, state));
+        let state = state.bytes().filter(|_| !is_held).map(Base64);
+        let loaded = peer.process.ask(&ToSolver::Load { epoch, state }, stop);
+        let Loaded::Loaded = loaded.map_err(|failure| failure.when_asked_to("load its state"))?;
+        peer.stage = Stage::Ready;
+        Ok(())
+    }
+
+    fn serve(&self, peer: &mut Peer, env: &mut Env) -> Result<Option<SharedState>, Failure> {
+        let (stop, began) = (env.stop(), Instant::now());
+        self.load(peer, stop)?;
+        if std::mem::replace(&mut peer.stage, Stage::Learning) != Stage::Learning {
+            peer.process.send(&batches::opening(env, self.config.seed), stop)?;
+        }
+        while began.elapsed() < SLICE {
+            // It may think for as long as it likes.
+            let Some(request) = peer.process.poll(stop)? else { continue };
+            match batches::answer(env, request) {
+                ControlFlow::Continue(reply) => peer.process.send(&reply, stop)?,
+                ControlFlow::Break(state) if state.len() > LARGEST_STATE_MIB << 20 => {
+                    let cause =
+                        format!("saved more than {LARGEST_STATE_MIB} MiB, which is the limit");
+                    return Err(Failure::Fault(cause));
+                }
+                ControlFlow::Break(state) => {
+                    peer.holds = Some(Arc::new(AgentState::Bytes(state.into())));
+                    return Ok(peer.holds.clone());
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Tells the user, and returns what the problem's result is to say.
@@ -121,21 +231,34 @@ impl Session {
         Problem { name, .. }: &Problem,
         cause: &str,
         last_words: &str,
+        is_late: bool,
     ) -> Result<String, Error> {
-        self.failures_in_a_row += 1;
+        self.failures_in_a_row = if is_late { 0 } else { self.failures_in_a_row + 1 };
         if self.failures_in_a_row == MOST_FAILURES {
             let cause =
                 format!("failed on {MOST_FAILURES} problems in a row; on {name} it {cause}");
-            return Err(fatal(&self.config.program.failed(&cause, last_words)));
+            return Err(self.fatal(&cause, last_words));
         }
         let last_line = last_words.lines().last().map(|line| format!("; its last words: {line}"));
         let cause = format!("the solver {cause}{}", last_line.unwrap_or_default());
         let loss = if self.learn { "\nit goes on from the state of the last epoch" } else { "" };
-        console::warn(format!("{name}: {cause}{loss}"));
+        if !self.config.program.is_quiet {
+            console::warn(format!("{name}: {cause}{loss}"));
+        }
         Ok(cause)
     }
-}
 
-fn fatal(error: &harness::Error) -> Error {
-    Error::Agent(error.to_string())
+    /// Ends the process after a failure that ends the command too, unless the user has stopped it.
+    fn end<T>(&self, peer: Peer, failure: Failure) -> Result<Option<T>, Error> {
+        match failure {
+            Failure::Stopped => Ok(None),
+            Failure::Fault(cause) | Failure::Aborted(cause) => {
+                Err(self.fatal(&cause, &peer.process.kill()))
+            }
+        }
+    }
+
+    fn fatal(&self, cause: &str, last_words: &str) -> Error {
+        Error::Agent(self.config.program.failed(cause, last_words).to_string())
+    }
 }

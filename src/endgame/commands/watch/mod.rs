@@ -3,21 +3,21 @@
 mod searcher;
 mod terminal;
 
-use std::io;
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use clap::Args;
-use ratatui::crossterm::event::Event;
 
-use self::searcher::Searcher;
+use self::searcher::{News, Searcher};
 use self::terminal::FullScreen;
 use crate::endgame::commands::selection::SelectionFlags;
-use crate::endgame::runs::{Attempt, Components};
+use crate::endgame::runs::Components;
 use crate::endgame::views::watch::{KeyCommand, Player};
 use crate::harness::Puzzles;
 use crate::harness::console::signals;
+use crate::harness::solver::{Program, SolverFlags};
 
 /// How long a signal or a closed terminal may go unnoticed.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
@@ -34,16 +34,13 @@ Keys:
 Examples:
   rooklab watch
   rooklab watch --experience runs/endgame --problem TR05
+  rooklab watch --solver 'python3 experiments/greedy.py'
   rooklab problems --count 20 --size 12 | rooklab watch -")]
 pub(crate) struct Watch {
     #[command(flatten)]
+    solver: SolverFlags,
+    #[command(flatten)]
     selection: SelectionFlags,
-}
-
-/// What the threads that read keys and search have to tell the one that draws.
-enum News {
-    Input(io::Result<Event>),
-    Searched { index: usize, attempt: Attempt },
 }
 
 impl Watch {
@@ -53,8 +50,10 @@ impl Watch {
             "watch needs a terminal; `rooklab solve` prints the games, and\n\
              `rooklab solve --out games.html` writes replays for a browser"
         );
+        let solver = self.solver.program(Path::new(""))?.map(|it| Program { is_quiet: true, ..it });
+        let selection = self.selection.resolve(solver.as_ref(), components, puzzles)?;
         // Quitting does not wait for the search, so what that borrows must outlive this function.
-        let selection = &*Box::leak(Box::new(self.selection.resolve(None, components, puzzles)?));
+        let selection = &*Box::leak(Box::new(selection));
         let (sender, news) = mpsc::channel();
         let searcher = Searcher::start(&selection.contestant, sender.clone());
         signals::catch_all()?;
@@ -77,6 +76,7 @@ fn play(
         let left = player.delay().map_or(Duration::MAX, |d| d.saturating_sub(since.elapsed()));
         match news.recv_timeout(left.min(LONGEST_WAIT)) {
             Ok(News::Searched { index, attempt }) => player.receive(index, attempt),
+            Ok(News::Failed(error)) => return Err(error.into()),
             Ok(News::Input(event)) => match event?.as_key_press_event().and_then(KeyCommand::of) {
                 Some(KeyCommand::Act(action)) => player.act(action),
                 Some(KeyCommand::Quit) => break,

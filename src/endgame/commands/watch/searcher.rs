@@ -1,12 +1,22 @@
 //! Solves the problem on the board, and no other, on a thread of its own, so that keys always work.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use super::News;
-use crate::endgame::runs::Contestant;
+use ratatui::crossterm::event::Event;
+
+use crate::endgame::runs::{Attempt, Contestant};
+use crate::harness::Error;
+
+/// What the threads that read keys and search have to tell the one that draws.
+pub(super) enum News {
+    Input(io::Result<Event>),
+    Searched { index: usize, attempt: Attempt },
+    Failed(Error),
+}
 
 pub(super) struct Searcher {
     orders: Sender<Arc<Order>>,
@@ -25,11 +35,13 @@ impl Searcher {
         let thread = thread::spawn(move || {
             for order in inbox {
                 let (index, stop) = (order.index, || order.withdrawn.load(Ordering::Relaxed));
-                let (attempts, _) =
+                let (attempts, failure) =
                     contestant.attempt(&contestant.task.problems[index..=index], &stop);
-                for attempt in attempts {
+                let searched =
+                    attempts.into_iter().map(|attempt| News::Searched { index, attempt });
+                for item in searched.chain(failure.map(News::Failed)) {
                     // Nobody listens once the viewer has quit.
-                    let _ = news.send(News::Searched { index, attempt });
+                    let _ = news.send(item);
                 }
             }
         });

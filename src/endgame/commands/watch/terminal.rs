@@ -11,7 +11,7 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event;
 use ratatui::crossterm::terminal::is_raw_mode_enabled;
 
-use super::News;
+use super::searcher::News;
 use crate::endgame::views::watch::{Look, Player, Screen};
 
 /// Whether standard output is a terminal that can be drawn on, and has not been closed.
