@@ -1,0 +1,67 @@
+"""What the tests share."""
+
+import csv
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import rooklab
+
+ROOT = Path(__file__).parents[2]
+# Its tablebase takes no time.
+SMALL = {"size": 4, "random": 3}
+
+on_linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it looks in /proc")
+
+
+def command(line, status=0):
+    """Runs rooklab, which must end with `status`."""
+    words = ["rooklab", *shlex.split(line)]
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def script(text):
+    """Saves a solver, and returns the flag for it."""
+    Path("mine.py").write_text(text)
+    return "--solver 'python3 mine.py'"
+
+
+def rows(path):
+    with Path(path).open() as file:
+        return [
+            {column: cell for column, cell in row.items() if not column.startswith("time_")}
+            for row in csv.DictReader(file)
+        ]
+
+
+def logs(run):
+    return rows(f"{run}/epochs.csv"), rows(f"{run}/results.csv")
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+class First(rooklab.Agent):
+    def act(self, positions, legal):
+        return legal.argmax(axis=1)
+
+
+def in_an_epoch(learn, **flags):
+    """Calls `learn` with the `Env` of a run's only epoch, and returns the run."""
+    called = []
+
+    class Learner(First):
+        def learn(self, env):
+            called.append(True)
+            learn(env)
+
+    run = rooklab.train(Learner, **{**SMALL, "epochs": 1, **flags})
+    assert called == [True]
+    return run

@@ -1,0 +1,213 @@
+"""Agents, as a `--solver` and in the caller's process."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import SMALL, First, command, in_an_epoch, logs, on_linux, rows, script
+
+import rooklab
+from value_iteration import ValueIteration
+
+# It changes as it plays, so any sharing of instances between measurements would show.
+RESTLESS = """
+import os, numpy as np, rooklab
+from value_iteration import ValueIteration
+
+class Restless(ValueIteration):
+    moves = 0
+    def act(self, positions, legal):
+        self.moves += 1
+        return legal.argmax(axis=1) if self.moves % 7 == 0 else super().act(positions, legal)
+
+if __name__ == "__main__":
+    print("started", os.getpid())
+    rooklab.serve(Restless)
+"""
+TRAINING = {**SMALL, "test_random": 120, "epochs": 3, "epoch_cost": 3000, "seed": 4}
+FLAGS = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in TRAINING.items())
+
+
+def children():
+    return "".join(path.read_text() for path in Path("/proc/self/task").glob("*/children")).split()
+
+
+def restless():
+    names = {"__name__": "mine"}
+    exec(RESTLESS, names)
+    return names["Restless"]
+
+
+def test_the_logs_are_the_same_in_any_process_and_on_any_threads():
+    run = rooklab.train(restless(), run="here", params={"share": np.float32(0.5)}, **TRAINING)
+    assert run.epochs[-1]["solved"] > run.epochs[1]["solved"]
+    for threads in 1, 3:
+        flags = f"{FLAGS} --param share=0.5 --threads {threads} --run {threads}"
+        said = command(f"train {flags} {script(RESTLESS)}").stderr
+        assert logs(threads) == logs("here")
+        assert 1 <= said.count("started") <= threads
+
+    command(f"solve 3/inputs/test.txt --experience here --csv again.csv {script(RESTLESS)}")
+    again = rooklab.solve(restless(), "3/inputs/test.txt", experience="3")
+    assert rows("again.csv") == logs("here")[1][-120:]
+    assert [row["generated"] for row in again] == [row["generated"] for row in run.results[-120:]]
+
+
+@pytest.mark.parametrize("method", ["learn", "act"])
+def test_after_ctrl_c_the_same_call_ends_as_an_undisturbed_run(method):
+    calls = []
+
+    def interrupted(self, *arguments):
+        result = getattr(restless_kind, method)(self, *arguments)
+        calls.append(method)
+        if len(calls) == {"learn": 2, "act": 900}[method]:
+            raise KeyboardInterrupt
+        return result
+
+    restless_kind = restless()
+    kind = type("Restless", (restless_kind,), {method: interrupted})
+    with pytest.raises(KeyboardInterrupt):
+        rooklab.train(kind, run="parts", **TRAINING)
+    assert len(rows("parts/epochs.csv")) in range(1, 8) and not children()
+    rooklab.train(kind, run="parts", **TRAINING)
+    rooklab.train(restless_kind, run="whole", **TRAINING)
+    assert logs("parts") == logs("whole")
+
+
+def test_prints_tracebacks_and_errors_reach_the_caller(capsys):
+    def learn(env):
+        print("epoch", env.epoch)
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        in_an_epoch(learn)
+    assert raised.traceback[-1].name == "learn" and capsys.readouterr().out == "epoch 1\n"
+    for call, cause in [
+        (lambda: rooklab.train(First, "absent.txt"), "^cannot read absent.txt"),
+        (
+            lambda: rooklab.train(epoch_cots=5),
+            "(?s)^unexpected argument '--epoch-cots.*epoch-cost'$",
+        ),
+        (lambda: rooklab.train(ValueIteration, params={"shar": 1}), "'shar'.*are: share"),
+    ]:
+        with pytest.raises(rooklab.Error, match=cause):
+            call()
+    with pytest.raises(TypeError, match="give the class First"):
+        rooklab.solve(First())
+    assert not children()
+
+
+def test_as_a_solver_an_unknown_parameter_or_a_failure_to_learn_ends_the_command():
+    said = command("solve --solver 'python3 value_iteration.py' --param shar=1", status=1).stderr
+    assert "its parameters are: share" in said and "Traceback" not in said
+    solver = "--solver 'python3 value_iteration.py' --param share=high"
+    assert "was asked to learn" in command(f"train {FLAGS} {solver}", status=1).stderr
+
+
+def test_an_illegal_action_is_named():
+    class Stuck(rooklab.Agent):
+        def act(self, positions, legal):
+            return [15]
+
+    with pytest.raises(ValueError, match=r"act chose \[15\] for \[5, 3, 8, 2, 1, 1\]"):
+        rooklab.solve(Stuck)
+
+
+@on_linux
+def test_rooklab_ends_with_a_caller_that_is_killed():
+    code = (
+        "import rooklab, support, time\n"
+        "support.in_an_epoch(lambda env: print('learning', flush=True) or time.sleep(600))"
+    )
+    code = f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n{code}"
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as caller:
+        assert caller.stdout.readline() == b"learning\n"
+        [program] = Path(f"/proc/{caller.pid}/task/{caller.pid}/children").read_text().split()
+        os.kill(caller.pid, signal.SIGKILL)
+    for _ in range(6000):
+        if not Path(f"/proc/{program}/cwd").exists():
+            return
+        time.sleep(0.01)
+    pytest.fail("rooklab is still running")
+
+
+def test_functions_and_built_in_agents_run_in_the_same_way():
+    Path("one.txt").write_text("1\n0001\nBK -- -- --\n-- -- -- --\n-- WK -- --\n-- -- -- WR\n")
+
+    def search(problem):
+        return next(node for node in problem.try_moves(problem.start) if node.is_mate)
+
+    for [row] in rooklab.solve(search, "one.txt"), rooklab.solve("one.txt", strategy="greedy"):
+        assert (row["problem"], row["outcome"], row["moves"]) == ("0001", "mate", 1)
+    first = rooklab.train("one.txt", epochs=1, run="first")
+    assert rooklab.train("one.txt", epochs=1, from_=first).epochs[0]["mean_moves"] == 1.0
+    assert rooklab.solve(lambda _: None, "one.txt")[0]["moves"] is None
+
+
+def test_learning_is_no_silence_and_a_slow_problem_is_a_timeout():
+    class Slow(First):
+        def learn(self, env):
+            time.sleep(2.5)
+
+        def act(self, positions, legal):
+            time.sleep(0.6 * (positions[0].tolist() == [5, 3, 8, 2, 6, 1]))
+            return super().act(positions, legal)
+
+    run = rooklab.train(Slow, epochs=1, solver_timeout=2, solver_time_limit=0.5)
+    late = [row["problem"] for row in run.results if row["outcome"] == "timeout"]
+    assert late.count("TR03") == 2 and len(run.results) == 26
+
+
+def test_a_state_of_any_bytes_comes_back_and_one_above_the_limit_is_refused():
+    loaded = []
+
+    class Keeper(First):
+        def __init__(self, length):
+            self.length = length
+
+        def save(self):
+            return bytes(range(256)) * (self.length // 256) + bytes(self.length % 256)
+
+        def load(self, data):
+            loaded.append(data == self.save())
+
+    for more in 1, 1:
+        rooklab.train(Keeper, params={"length": 100_001}, more=more, **SMALL)
+    assert loaded == [True] * 3
+    with pytest.raises(rooklab.Error, match=r"268,435,457 bytes.*256 MiB"):
+        rooklab.train(Keeper, params={"length": 2**28 + 1}, run="large", **SMALL)
+    said = command("solve --experience runs/endgame --solver 'python3 greedy.py'", status=1).stderr
+    assert "the experience is an agent's" in said
+
+
+def test_check_tells_a_sound_agent_from_an_unrepeatable_and_a_forgetful_one(capsys):
+    class Unseeded(ValueIteration):
+        def learn(self, env):
+            env.seed = random.SystemRandom().getrandbits(60)
+            super().learn(env)
+
+    class ForgetsValues(ValueIteration):
+        def load(self, data):
+            super().load(data)
+            self.values[:-3] = 0
+
+    class ForgetsSchedule(ValueIteration):
+        def learn(self, env):
+            super().learn(env)
+            self.share /= 2
+
+    for kind, found, words in [
+        (ValueIteration, (True, True), "is repeatable, and load restores"),
+        (Unseeded, (False, None), "is not repeatable"),
+        (ForgetsValues, (True, False), "load does not restore"),
+        (ForgetsSchedule, (True, False), "load does not restore"),
+    ]:
+        result = rooklab.check(kind, size=4, epoch_cost=4000)
+        assert (result.repeatable, result.restores) == found and bool(result) == all(found)
+        assert words in capsys.readouterr().out

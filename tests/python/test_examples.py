@@ -1,0 +1,51 @@
+"""The examples and the manual's page on Python, beside the rooklab.py that hides the package."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import blocks, command, rows
+
+
+def python(*arguments):
+    return subprocess.check_output([sys.executable, *arguments], encoding="utf-8")
+
+
+def test_the_code_in_the_manual_runs():
+    Path("mine.py").write_text("\n".join(blocks("python.md", "python")), encoding="utf-8")
+    assert "is repeatable, and load restores" in python("mine.py")
+    curve = [row for row in rows("runs/mine/epochs.csv") if row["set"] == "test"]
+    assert int(curve[0]["solved"]) < 20 and int(curve[-1]["solved"]) > 70
+
+
+@pytest.mark.parametrize(("study", "cell"), [("solvers", "learner.py"), ("teams-solvers", "pymoo")])
+def test_the_studies_of_solvers_run(study, cell):
+    done = command(f"run {study}.toml")
+    assert cell in done.stdout and "the solver" not in done.stderr
+    assert cell in Path(f"runs/{study}/report.html").read_text(encoding="utf-8")
+
+
+def test_value_iteration_learns_beside_the_built_in_agents_at_their_cost():
+    assert "value iteration" in command("run agents.toml").stdout
+    curves = [rows(path) for path in Path("runs/agents/runs").glob("*/epochs.csv")]
+    assert len(curves) == 9
+    for curve in curves:
+        assert 19_000 <= int(curve[2]["learning_generated"]) <= 20_000
+        assert int(curve[-1]["solved"]) >= 90
+
+
+def test_optuna_finds_a_share_that_mates():
+    assert int(re.search(r"mates (\d+) of 100", python("tune.py"))[1]) > 10
+
+
+def test_the_notebook_ends_with_a_curve_and_a_report():
+    import nbclient
+    import nbformat
+
+    notebook = nbclient.execute(nbformat.read("notebook.ipynb", as_version=4))
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert "q-learning" in Path("report.html").read_text(encoding="utf-8")
+    assert int(rows("runs/q-learning/epochs.csv")[-1]["solved"]) > 70
