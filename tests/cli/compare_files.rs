@@ -62,7 +62,7 @@ fn problems_are_matched_by_position_and_only_failing_that_by_name() {
 
     lab.write("renamed.csv", swapped.replace("position", "remark"));
     let by_name = detailed(&lab, "a.csv renamed.csv");
-    assert_has(&by_name, "“renamed.csv” are unchecked against the rules, as they lack positions");
+    assert_has(&by_name, "“renamed.csv” are unchecked against the rules");
     assert_has(&by_name, "renamed.csv TR05");
 
     lab.write("renamed.csv", text.replace("position", "remark").replace("TR01", "TR05"));

@@ -36,7 +36,7 @@ const LATEX: FileKind = FileKind {
 Examples:
   rooklab compare runs/first
   rooklab compare breadth-first.csv runs/first
-  rooklab compare runs/quickstart --cost 100000 --latex table.tex
+  rooklab compare runs/quickstart --cost 2500000 --latex table.tex
   rooklab compare marks.csv --details
   rooklab compare old=runs/a0,runs/a1,runs/a2 new=runs/b0,runs/b1,runs/b2")]
 pub(crate) struct Compare {

@@ -212,7 +212,7 @@ impl<'a, T> ArmBuilder<'a, T> {
         self.failed += usize::from(crash.is_some());
         self.left_out.push(match (crash.as_ref().and_then(|text| text.lines().next()), error) {
             (Some(crash), _) => crash.to_owned(),
-            (_, Error::NoRun(_)) => format!("the run {} has not started", run.display()),
+            (_, Error::NoRun(_)) => format!("{} has not started, or failed at once", run.display()),
             _ => error.to_string(),
         });
         crash.is_some() || self.source.form != Form::Runs || matches!(error, Error::Gap(_))

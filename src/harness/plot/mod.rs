@@ -57,6 +57,9 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
+    pub(crate) const EXPLANATION: &str = "A line is the mean of a row's seeds, and the band around \
+                                          it reaches from the worst seed to the best.";
+
     pub(crate) fn of(x: f64, values: impl IntoIterator<Item = f64>) -> Option<Self> {
         let values: Vec<_> = values.into_iter().collect();
         let least = values.iter().copied().reduce(f64::min)?;
@@ -118,6 +121,27 @@ impl Plot {
         }
     }
 
+    /// Makes a logarithmic `x` axis linear if the curves then move nearer to its middle. They move
+    /// at its very end when a search gains most in its last stretch.
+    fn centre(&mut self) {
+        let curves = self.series.iter().filter_map(|series| match &series.shape {
+            Shape::Curve(spreads) if self.x.scale.is_log() => Some(spreads),
+            _ => None,
+        });
+        let xs = curves.clone().flatten().map(|at| at.x.max(1.0));
+        let Some((first, last)) = xs.minmax().into_option() else { return };
+        let steps = curves.flat_map(|curve| curve.iter().tuple_windows());
+        let moves = steps.map(|(from, to)| (to.x.max(1.0), (to.mean - from.mean).abs()));
+        // How far from the middle the curves move, on an axis that is even in `scale`.
+        let offset = |scale: fn(f64) -> f64| {
+            let place = |x| (scale(x) - scale(first)) / (scale(last) - scale(first));
+            moves.clone().map(|(x, size)| size * (place(x) - 0.5)).sum::<f64>().abs()
+        };
+        if offset(|x| x) < offset(f64::ln) {
+            self.x.scale = Scale::Whole;
+        }
+    }
+
     /// Axes that hold every series. With a diagonal, both cover the same values.
     fn fitted_axes(&self) -> (axis::Fitted, axis::Fitted) {
         let (xs, ys): (Vec<_>, Vec<_>) = self.series.iter().map(|s| s.shape.extent()).unzip();
@@ -151,10 +175,38 @@ impl Picture {
     /// There is none of a plot without data.
     pub(crate) fn of(name: &str, mut plot: Plot, caption: impl Into<String>) -> Option<Self> {
         plot.trim();
+        plot.centre();
         plot.has_data().then(|| Self::new(name, plot.to_svg(), caption))
     }
 
     pub(crate) fn new(name: &str, svg: String, caption: impl Into<String>) -> Self {
         Self { file_name: format!("{name}.svg"), svg, caption: caption.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a curve over 1 to 2²⁰ keeps its logarithmic axis, and where that then starts.
+    fn axis_of(height: fn(f64) -> f64) -> (bool, f64) {
+        let xs = (0..=80).map(|step| (f64::from(step) / 4.0).exp2());
+        let shape = Shape::Curve(xs.filter_map(|x| Spread::of(x, [height(x)])).collect());
+        let mut plot = Plot {
+            title: String::new(),
+            x: Axis::new("x", Scale::Log),
+            y: Axis::new("y", Scale::Linear),
+            series: vec![Series { label: String::new(), style: Style::Guide, shape }],
+        };
+        plot.trim();
+        plot.centre();
+        (plot.x.scale.is_log(), plot.series[0].shape.extent().0[0])
+    }
+
+    #[test]
+    fn a_logarithmic_axis_squeezes_no_curve_into_a_corner() {
+        assert!(matches!(axis_of(f64::ln), (true, ..2.0)));
+        assert!(matches!(axis_of(|x| x.max(1000.0).ln()), (true, 1000.0..1300.0)));
+        assert!(!axis_of(|x| x.ln() + if x > 400_000.0 { 100.0 } else { 0.0 }).0);
     }
 }

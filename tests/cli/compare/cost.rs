@@ -33,6 +33,7 @@ fn a_limit_takes_each_row_at_its_last_epoch_within_it() {
     assert_has(answer, "The costs differ: “next” spent");
     assert_has(answer, &format!("Add --cost {inherited} to"));
     assert!(!said(&lab, &format!("first next --cost {inherited}")).contains("costs differ"));
+    assert_has(&said(&lab, "first --cost 5"), "first epoch costs more than --cost");
     assert_has(
         &said(&lab, "first next --cost 5"),
         "“next” has no figures: next inherited a cost of",

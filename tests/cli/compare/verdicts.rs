@@ -57,7 +57,7 @@ fn what_cannot_be_true_is_named_and_counts_as_a_failure() {
     let lab = solved();
     claim(&lab, "short.csv", BARE, |_, row| format!("mate,1,{}", row["generated"]));
     let (csv, warnings) = lab.exits(0, "compare mine.csv short.csv --csv -");
-    assert_has(&warnings, "8 results that cannot be true, each counted as a failure");
+    assert_has(&warnings, "8 results that cannot be true. Such a result is a failure");
     let text = detailed(&lab, "mine.csv short.csv");
     assert_has(&text, "claims a mate in 1 where the shortest is 2 (P001, P002, P003,");
     assert_has(&warnings, "“short.csv” are unchecked against the rules");

@@ -48,8 +48,9 @@ pub(super) fn check(group: &mut Group, notes: &mut Notes) {
                 counted(false_claims.values().map(Vec::len).sum::<usize>() as u64, "results");
             let kinds =
                 false_claims.iter().map(|(claim, indices)| format!("{claim} ({})", named(indices)));
-            notes
-                .warn(format!("{arm} has {count} that cannot be true, each counted as a failure."));
+            notes.warn(format!(
+                "{arm} has {count} that cannot be true. Such a result is a failure."
+            ));
             notes.details.push(format!("{arm} claims {}.", some_of(kinds, MOST_NAMED)));
         }
     }

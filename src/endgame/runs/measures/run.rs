@@ -11,6 +11,8 @@ use crate::input::Fault;
 
 /// The games are chosen from this many problems at most, so that playing them takes a moment.
 const MOST_CANDIDATES: usize = 30;
+const TOO_DEAR: &str = "Runs whose first epoch costs more than --cost count as they were before \
+                        it. Raise the limit, or train with a smaller --epoch-cost.";
 
 /// One seed of an arm. That of a CSV has only its results.
 #[derive(Default)]
@@ -20,7 +22,7 @@ pub(crate) struct RunResults {
     pub curve: Vec<EpochSummary>,
     /// The share of its test problems that training had searched through, if those are compared.
     pub(super) seen: f64,
-    /// Says which rows its log has lost.
+    /// Says why it is not all that was asked for.
     pub(super) note: Option<String>,
     /// For a report: the mean length of the shortest mates, for each set of problems.
     pub shortest: Vec<(Set, f64)>,
@@ -65,6 +67,8 @@ impl RunResults {
         let (rows, problems) = (results.scores.len(), run.job.problems(set).len());
         let note = if epoch < wanted {
             Some(format!("{path} has no {set} rows for epoch {wanted}, so epoch {epoch} counts."))
+        } else if wanted == 0 && run.round > 0 {
+            Some(TOO_DEAR.to_owned())
         } else {
             (rows != problems)
                 .then(|| format!("{path} has {rows} {set} rows for epoch {epoch}, not {problems}."))

@@ -91,12 +91,11 @@ pub(super) fn galleries(comparison: &Comparison, evidence: &Evidence) -> [Galler
     let costs = learners.clone().filter_map(|own| own.arm.cost()).minmax().into_option();
     let is_wide = costs.is_some_and(|(least, most)| most > WIDE_COSTS * least);
     let compared = learners.filter_map(|own| own.arm.set).unique().collect_vec();
-    let introduction = "A line is the mean of a row's seeds, and the band around it reaches from the \
-                        worst seed to the best. A row that does not learn is a dashed line.";
+    let introduction = format!("{} A row that does not learn is dashed.", Spread::EXPLANATION);
     [
         Gallery {
             heading: "Learning against cost",
-            introduction: introduction.to_owned(),
+            introduction,
             pictures: pictures(if is_wide { Along::LogCost } else { Along::Cost }, &compared),
         },
         Gallery {

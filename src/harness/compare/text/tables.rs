@@ -9,7 +9,7 @@ use crate::harness::compare::{Arm, Comparison, Fact, MeasureTable, Place};
 use crate::harness::numbers::{MISSING, amount, counted, or_missing};
 
 const COST: Fact = ("cost", "all that one seed spent on learning, with what it inherited");
-const VERDICT: Fact = ("verdict", "“worse” is behind the first row by more than chance");
+const VERDICT: Fact = ("verdict", "only “worse” is behind the first row by more than chance");
 
 pub(crate) fn title(comparison: &Comparison) -> String {
     format!("{}: {}", capitalised(comparison.puzzle.name), comparison.rules)

@@ -22,7 +22,8 @@ const TIME: Fact = ("time", "the time of one seed's generations, without inherit
 const HYPERVOLUME: Measure = Measure {
     id: "hypervolume",
     name: "hypervolume",
-    meaning: "the area under the front of the best boards, in attacks × points; more is better",
+    meaning: "the area under the front, which has the weakest team's best points for each number \
+              of attacks; more is better",
     better: Direction::Higher,
     judged: Judged::ByRatio,
 };

@@ -12,8 +12,8 @@ impl Evidence {
 /// When the latest state of `runs` is from.
 pub(super) fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
     if runs.any(|run| run.latest.is_later) {
-        "From the latest generation of each run, which for some is beyond the point compared."
+        "A run keeps only its latest state, so some of these have cost more than the figures above."
     } else {
-        "At the generation compared."
+        "These are from the same generation as the figures above."
     }
 }

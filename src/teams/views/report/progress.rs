@@ -24,10 +24,7 @@ pub(super) fn gallery(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     ];
     Gallery {
         heading: "Progress",
-        introduction:
-            "A line is the mean of a row's seeds, and the band around it reaches from the \
-                       worst seed to the best."
-                .to_owned(),
+        introduction: Spread::EXPLANATION.to_owned(),
         pictures: pictures.into_iter().flatten().collect(),
     }
 }
