@@ -7,7 +7,7 @@ use super::{ProblemFile, commands, views};
 use crate::harness::compare::{Comparison, Loader};
 use crate::harness::files::Warn;
 use crate::harness::run::{Config, Job, Stored};
-use crate::harness::study::{Experiment, Plan};
+use crate::harness::study::{Experiment, ResolvedCell, resolve};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 
 #[derive(Default)]
@@ -21,12 +21,8 @@ impl Puzzle for Endgame {
     }
 
     fn commands(&self) -> Vec<Command> {
-        let complete = |command: Command| command.mut_args(|flag| self.complete(flag));
+        let complete = |command: Command| command.mut_args(|flag| self.components.complete(flag));
         commands_of::<commands::Command>().into_iter().map(complete).collect()
-    }
-
-    fn complete(&self, flag: Arg) -> Arg {
-        self.components.complete(flag)
     }
 
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
@@ -41,8 +37,9 @@ impl Puzzle for Endgame {
         Box::<TrainingConfig>::default()
     }
 
-    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
-        Plan::new(experiment, warn, |overrides, problems| TrainingConfig {
+    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error> {
+        let complete = |flag| self.components.complete(flag);
+        resolve(experiment, complete, warn, |overrides, problems| TrainingConfig {
             overrides,
             problems,
             components: self.components.clone(),

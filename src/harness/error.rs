@@ -18,8 +18,8 @@ pub(crate) enum Error {
     Faults { file: String, faults: Vec<Fault> },
     #[error("there is no run at {}; name one run's folder, or its experience.bin", .0.display())]
     NoRun(PathBuf),
-    #[error("{} is neither a {wanted} nor an empty folder; name a new folder", path.display())]
-    Occupied { path: PathBuf, wanted: &'static str },
+    #[error("{} is neither a {wanted} nor an empty folder; name a new folder with --{flag}", path.display())]
+    Occupied { path: PathBuf, wanted: &'static str, flag: &'static str },
     #[error("{} is in use by another rooklab; wait for it, or name another folder", .0.display())]
     Busy(PathBuf),
     #[error("another rooklab took over {} while this one stood still; this one stops here", .0.display())]

@@ -15,8 +15,11 @@ pub(crate) struct Profile {
     pub default_rounds: u32,
     /// What its cost is counted in.
     pub cost_unit: &'static str,
-    /// The same, if a cost can be the total too: a flag, and a column of the curve.
+    /// The flag that gives a cost as the total, if there is one.
     pub effort: Option<&'static str>,
+    /// The curve's column of costs. It has running totals if there is an `effort`, and otherwise
+    /// what each row has cost.
+    pub cost_column: &'static str,
     /// The CSV files that grow as it runs. The first is the curve, which `study.csv` gathers.
     pub logs: &'static [LogSpec],
     /// The names of the files that each checkpoint writes anew.
@@ -33,6 +36,12 @@ pub(crate) struct Profile {
 impl Profile {
     pub(crate) const fn curve(&self) -> LogSpec {
         self.logs[0]
+    }
+
+    /// The index of that column.
+    pub(crate) fn cost_column(&self) -> usize {
+        let mut columns = self.curve().header.split(',');
+        columns.position(|name| name == self.cost_column).expect("the curve has the column")
     }
 }
 

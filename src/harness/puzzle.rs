@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches, Command};
 use super::compare::{Comparison, Loader};
 use super::files::Warn;
 use super::run::{Config, Job, Registry, Saved, Stored};
-use super::study::{Experiment, Plan};
+use super::study::{Experiment, ResolvedCell};
 use super::{Error, Profile};
 
 /// The puzzles of this program, in the order of `--help`. A bare CSV holds results of the first.
@@ -36,11 +36,6 @@ pub(crate) trait Puzzle: Send + Sync {
     /// Its top-level commands.
     fn commands(&self) -> Vec<Command>;
 
-    /// Adds to one of its flags what only this value knows, such as the names of a user's components.
-    fn complete(&self, flag: Arg) -> Arg {
-        flag
-    }
-
     /// Runs the subcommand of `matches`, which is one of its own.
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()>;
 
@@ -51,8 +46,13 @@ pub(crate) trait Puzzle: Send + Sync {
     /// The config that leaves everything open, and so resumes any run as it is.
     fn resumption(&self) -> Box<dyn Config>;
 
-    /// The runs that `experiment` asks for; see [`Plan::new`].
-    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error>;
+    /// The cells of `experiment`, as [`resolve`](super::study::resolve) checks them.
+    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error>;
+
+    /// The row that a run's curve would have if a round had ended at exactly this `effort`.
+    fn row_at(&self, _saved: &Saved, _effort: u64) -> Option<Vec<String>> {
+        None
+    }
 
     /// The flags that it adds to `inspect`, for its own runs.
     fn inspect_flags(&self) -> Vec<Arg> {

@@ -16,11 +16,11 @@ use crate::harness::run::{
     Config, Description, Job, Launch, LogSpec, Logs, Progress, Resumed, Revision, Saved, Stop,
     Stored, Total, encode, settings_table,
 };
-use crate::harness::study::{Experiment, Inputs, Plan, SettingTable};
+use crate::harness::study::{Experiment, Inputs, ResolvedCell, SettingTable, resolve};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 use crate::input::Fault;
 
-const DAYS: LogSpec = LogSpec { name: "days.csv", header: "day,height" };
+const DAYS: LogSpec = LogSpec { name: "days.csv", header: "day,height,meals" };
 const PROFILE: Profile = Profile {
     name: "climb",
     tag: 99,
@@ -29,6 +29,7 @@ const PROFILE: Profile = Profile {
     default_rounds: 3,
     cost_unit: "meals",
     effort: None,
+    cost_column: "meals",
     logs: &[DAYS],
     views: &[],
     other_csvs: &[],
@@ -81,7 +82,7 @@ impl Job for Climber {
         let gain = self.overrides.pace.unwrap_or(1) + self.seed;
         let (day, height) = (self.heights.len(), self.heights.last().map_or(0, |last| last + gain));
         self.heights.push(height);
-        logs.append(DAYS, [(day, height)])
+        logs.append(DAYS, [(day, height, 3)])
     }
 
     fn describe(&self) -> Description {
@@ -155,8 +156,8 @@ impl Puzzle for Climb {
         Box::<Overrides>::default()
     }
 
-    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
-        Plan::new(experiment, warn, |overrides, NoFiles| overrides)
+    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error> {
+        resolve(experiment, |flag| flag, warn, |overrides, NoFiles| overrides)
     }
 
     fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {
@@ -200,7 +201,7 @@ fn a_third_puzzle_runs_resumes_and_is_studied_compared_and_reported() {
     ] {
         assert_eq!(rooklab(line), ExitCode::SUCCESS, "{line}");
     }
-    assert_eq!(read("run/days.csv"), "day,height\n0,0\n1,5\n2,10\n3,15\n");
+    assert_eq!(read("run/days.csv"), "day,height,meals\n0,0,3\n1,5,3\n2,10,3\n3,15,3\n");
     assert_eq!(read("study/study.csv").lines().count(), 1 + 2 * 6 * 4);
     // Three days at 20 and the mean seed, 2.5.
     let verdicts = read("verdicts.csv");

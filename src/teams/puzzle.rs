@@ -1,6 +1,6 @@
 //! Teams as one of a lab's puzzles.
 
-use clap::{Arg, ArgMatches, Command, FromArgMatches};
+use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::optimisers::Variations;
 use super::runs::{EvolutionConfig, EvolutionJob, PROFILE, complete, front_csv, register};
@@ -9,7 +9,7 @@ use crate::harness::compare::{Comparison, Loader};
 use crate::harness::console::table;
 use crate::harness::files::Warn;
 use crate::harness::run::{Config, Job, Stored, text};
-use crate::harness::study::{Experiment, Plan};
+use crate::harness::study::{Experiment, ResolvedCell, resolve};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 
 #[derive(Default)]
@@ -29,13 +29,9 @@ impl Puzzle for Teams {
     }
 
     fn commands(&self) -> Vec<Command> {
-        let evolve = |command: Command| command.mut_args(|flag| self.complete(flag));
+        let evolve = |command: Command| command.mut_args(|flag| complete(flag, &self.variations));
         let teams = |command: Command| command.mut_subcommand("evolve", evolve);
         commands_of::<commands::Group>().into_iter().map(teams).collect()
-    }
-
-    fn complete(&self, flag: Arg) -> Arg {
-        complete(flag, &self.variations)
     }
 
     fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
@@ -50,8 +46,9 @@ impl Puzzle for Teams {
         Box::<EvolutionConfig>::default()
     }
 
-    fn plan(&self, experiment: &Experiment, warn: Warn) -> Result<Plan, Error> {
-        Plan::new(experiment, warn, |overrides, board| EvolutionConfig {
+    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error> {
+        let complete = |flag| complete(flag, &self.variations);
+        resolve(experiment, complete, warn, |overrides, board| EvolutionConfig {
             overrides,
             board,
             variations: self.variations.clone(),

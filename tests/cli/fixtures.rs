@@ -60,6 +60,11 @@ fn a_stored_evolution_opens_whole_and_resumes() {
     assert!(volumes.len() == 4 && volumes.is_sorted());
 }
 
+/// A `study.csv` without the last column, which format version 3 has added.
+fn without_costs(table: &str) -> String {
+    table.lines().flat_map(|row| [row.rsplit_once(',').unwrap().0, "\n"]).collect()
+}
+
 #[test]
 fn stored_studies_keep_their_runs() {
     let lab = lab_with("v1/studies");
@@ -70,7 +75,7 @@ fn stored_studies_keep_their_runs() {
             &lab.exits(0, &format!("run {name}.toml --out {name}")).1,
             "0 finished now, 1 before",
         );
-        assert_eq!(lab.read(&format!("{name}/study.csv")), stored);
+        assert_eq!(without_costs(&lab.read(&format!("{name}/study.csv"))), stored);
     }
 }
 
@@ -126,5 +131,5 @@ fn a_study_of_version_2_keeps_its_runs() {
     let lab = lab_with("v2");
     let stored = lab.read("budget/study.csv");
     assert_has(&lab.exits(0, "run budget.toml --out budget").1, "0 finished now, 2 before");
-    assert_eq!(lab.read("budget/study.csv"), stored);
+    assert_eq!(without_costs(&lab.read("budget/study.csv")), stored);
 }

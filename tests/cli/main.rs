@@ -28,6 +28,7 @@ mod slurm_answers;
 mod solve;
 #[cfg(unix)]
 mod solvers;
+mod stages;
 mod study;
 mod tablebase;
 mod teams;

@@ -3,8 +3,9 @@
 use std::fs;
 use std::process::Command;
 
-use crate::lab::{Lab, assert_has, wait_until};
+use crate::lab::{Lab, assert_has, example, wait_until};
 use crate::solvers::{SCRIPT, STUDY_OF_SCRIPT};
+use crate::stages::STAGES;
 use crate::study::STUDY;
 
 fn slurm(command: &str) -> String {
@@ -109,7 +110,10 @@ fn a_queued_study_is_not_submitted_twice() {
     let queue = || slurm("squeue --noheader --name=rooklab-task --format=%F,%C");
     let held = queue();
     assert!(held.ends_with(",2\n"), "{held}");
-    assert_has(&lab.run("run a.toml --slurm"), "is still queued; nothing was submitted");
+    let mut again = lab.command("run a.toml --slurm");
+    again.envs([("SQUEUE_STATES", "running"), ("SQUEUE_NAMES", "x"), ("SQUEUE_PARTITION", "x")]);
+    let printed = String::from_utf8(again.output().unwrap().stdout).unwrap();
+    assert_has(&printed, "is still queued; nothing was submitted");
     lab.write("a.toml", STUDY.replace("seeds = 2", "seeds = 3"));
     assert_has(&lab.fails("run a.toml --slurm"), "still at work on this study");
     assert_eq!(queue(), held);
@@ -134,5 +138,51 @@ fn quiet_and_wait_keep_the_collecting_job_and_a_backslash_keeps_the_logs() {
     assert_eq!(lab.rows(r"a\b 5%/study.csv").len(), 4 * 3 * 2);
     assert_has(&lab.read(r"a\b 5%/slurm/1/task-1.log"), "Saved 2 epochs");
     assert_has(&lab.read(r"a\b 5%/slurm/1/collect.log"), "study.csv");
+    wait_for_all_jobs();
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn stages_wait_for_each_other_and_equal_local_ones() {
+    let lab = Lab::new();
+    lab.write("class/a.toml", STAGES.replace("{ count = 8, seed = 9 }", "'third.txt'"));
+    let problems = |seed| lab.run(&format!("problems --size 5 --count 3 --seed {seed}"));
+    lab.write("class/third.txt", problems(1));
+    let submitted = lab.run("run class/a.toml --slurm -- --hold --array=1-2");
+    assert_eq!(submitted.matches("4 runs as job").count(), 3, "{submitted}");
+    let queued = slurm("squeue --noheader --array --name=rooklab-collect");
+    assert_eq!(queued.lines().count(), 1);
+
+    // A stage's problem files are read when it starts, and must still be those of the submission.
+    lab.write("class/third.txt", problems(2));
+    slurm(&format!("scontrol release {}", slurm("squeue --noheader --format=%F")));
+    wait_for_all_jobs();
+    assert_has(&lab.read("runs/a/slurm/1/stage-2/task-0.log"), "Saved 1 epoch");
+    assert_has(&lab.read("runs/a/slurm/1/stage-3/task-0.log"), "changed since the submission");
+    assert_has(&lab.read("runs/a/slurm/1/collect.log"), "it starts from 'second learner=table'");
+
+    assert_has(&lab.run("run class/a.toml --slurm -- --wait"), "Submitted 4 runs as job");
+    lab.run("run class/a.toml --out local");
+    assert_eq!(lab.rows("runs/a/study.csv"), lab.rows("local/study.csv"));
+    wait_for_all_jobs();
+}
+
+#[test]
+#[ignore = "needs Slurm; run .ci/slurm"]
+fn a_users_agent_and_operator_equal_local_ones() {
+    let lab = Lab::running(example("lab"));
+    for study in [
+        "problem = 'endgame'\n\
+         settings = { size = 4, train = { count = 5 }, epochs = 2, epoch-cost = 500 }\n\
+         cases = [{ name = 'a', strategy = 'q-learning', params.rate = 0.9 }, { from = 'a' }]",
+        "problem = 'teams'\n\
+         settings = { generations = 2 }\n\
+         cases = [{ name = 'a', algorithm = 'nsga2', weights = { swap = 3 } }, { from = 'a' }]",
+    ] {
+        lab.write("a.toml", study);
+        lab.run("run a.toml --out local");
+        lab.run("run a.toml --slurm -- --wait");
+        assert_eq!(lab.rows("runs/a/study.csv"), lab.rows("local/study.csv"));
+    }
     wait_for_all_jobs();
 }

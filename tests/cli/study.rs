@@ -139,6 +139,75 @@ fn the_whole_file_is_checked_before_anything_runs() {
     }
 }
 
+const PARAMS: &str = "problem = 'endgame'
+[settings]
+strategy = 'policy'
+practice = 200
+size = 4
+train = { count = 3 }
+epochs = 1
+params = { tries = 3 }
+[grid]
+params.rate = [0.1, 0.3]";
+
+#[test]
+fn parameters_belong_to_a_runs_id_and_columns_however_they_are_spelt() {
+    let lab = lab_with(PARAMS);
+    lab.run("run a.toml");
+    let last = lab.rows("runs/a/study.csv").pop().unwrap();
+    assert_eq!([&last["cell"], &last["params.rate"]], ["params.rate=0.3", "0.3"]);
+    assert!(!last.contains_key("params.tries"));
+    let run = format!("runs/a/{}", last["run"]);
+    let flags = "--strategy policy --practice 200 --epochs 1 --param tries=3 --param rate=0.3";
+    lab.run(&format!("train {run}/inputs/train.txt {flags} --run typed"));
+    let [own, typed] = [&run, "typed"].map(|run| rooklab::load_experience(lab.path(run)).unwrap());
+    assert!(own == typed);
+
+    for (from, to, finished) in [
+        ("params = { tries = 3 }", "'Params.tries' = 3", 2),
+        ("params.rate = [0.1, 0.3]", "params = [{ rate = 0.1 }, { rate = 0.3, tries = 4 }]", 1),
+        ("[grid]\nparams.rate = [0.1, 0.3]", "[[cases]]\nparams = { rate = 0.3 }", 1),
+        ("tries = 3", "tries = 4", 0),
+    ] {
+        lab.write("a.toml", PARAMS.replace(from, to));
+        assert_eq!(lab.run("run a.toml --dry-run").matches("finished").count(), finished, "{to}");
+    }
+    for (from, to, expected) in [
+        ("tries", "trys", "a.toml:8: in 'params.rate=0.1': parameter 'trys'"),
+        ("0.3", "'fast'", "a.toml:10: in 'params.rate=fast': parameter 'rate'"),
+        ("0.3", "nan", "a.toml:10: params.rate: a parameter cannot be"),
+        ("tries", "'a=b'", "a.toml:8: params.a=b: a parameter's name"),
+        ("tries", "rate", "also fixed on line 8"),
+        ("params =", "param =", "did you mean 'params'?"),
+        ("{ tries = 3 }", "'tries=3'", "expected a table"),
+    ] {
+        lab.write("a.toml", PARAMS.replace(from, to));
+        assert_has(&lab.fails("run a.toml"), expected);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn parameters_reach_a_solver_with_their_names_and_types() {
+    let lab = lab_with(
+        "problem = 'teams'\n[settings]\nsolver = 'sh solver.sh'\n\
+         params = { Max_Depth = '3', net = { layers = [8, 4] } }\n[grid]\nparams.bias = [-0.5, '=A1']",
+    );
+    lab.write("solver.sh", r#"read -r start; echo "$start" >> start.json; echo '{"type":"done"}'"#);
+    lab.run("run a.toml --jobs 1");
+    assert_has(&lab.read("start.json"), r#"{"Max_Depth":"3","bias":-0.5,"net":{"layers":[8,4]}}"#);
+    let rows = lab.rows("runs/a/study.csv");
+    assert_eq!([&rows[0]["params.bias"], &rows[1]["params.bias"]], ["-0.5", "'=A1"]);
+}
+
+#[test]
+fn a_setting_that_cells_ignore_gets_one_warning() {
+    let lab = lab_with(&STUDY.replace("epochs = 2", "beam-width = 2"));
+    let warnings = lab.exits(0, "run a.toml --dry-run").1;
+    assert_has(&warnings, "a.toml:6: beam-width has no effect in 'learner=table': only");
+    assert_eq!(warnings.lines().count(), 1);
+}
+
 #[test]
 fn overlapping_files_are_refused() {
     let lab = lab_with("problem = 'endgame'\n[settings]\ntrain = 'set.txt'\ntest = 'set.txt'");
@@ -190,7 +259,9 @@ fn the_example_studies_are_all_written_and_all_sound() {
     for shipped in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap() {
         let name = shipped.unwrap().file_name().into_string().unwrap();
         if name.strip_suffix(".toml").is_some() {
-            assert_has(&lab.run(&format!("run experiments/{name} --dry-run")), " new ");
+            let (runs, warnings) = lab.exits(0, &format!("run experiments/{name} --dry-run"));
+            assert_has(&runs, " new ");
+            assert_eq!(warnings, "");
         }
     }
 }

@@ -116,7 +116,15 @@ impl<'a> Inheritance<'a> {
     fn add(&mut self, source: &TrainingJob) -> Result<(), Error> {
         let (state, _) = source.state_for(self.config)?;
         let rules = self.config.rules;
+        let is_same_game = rules == endgame::Rules { size: rules.size, ..source.rules() };
+        let will_have_network = source.contestant.agent.describe().uses_network
+            && source.config().settings.search.learner.has_model();
         match state.into_owned() {
+            // A study tries a later stage on the earlier one before that has learnt anything.
+            new if new.is_blank()
+                && will_have_network
+                && is_same_game
+                && source.rules() != rules => {}
             AgentState::Learnt(learnt) => self.add_learnt(learnt.into_owned())?,
             _ if self.is_merge => {
                 let cause =
@@ -124,9 +132,7 @@ impl<'a> Inheritance<'a> {
                 return Err(Error::refused(cause, Blame::Inputs));
             }
             // What such a state is worth on another board is up to its agent.
-            other if rules == (endgame::Rules { size: rules.size, ..source.rules() }) => {
-                self.state = other;
-            }
+            other if is_same_game => self.state = other,
             _ => Err(endgame::Error::OtherRules { experience: source.rules(), game: rules })?,
         }
 

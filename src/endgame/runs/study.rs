@@ -88,7 +88,7 @@ fn check_disjoint(train: &[Problem], test: &[Problem]) -> Result<(), String> {
 fn draw(setting: &Setting, (mut sampler, seed): (Sampler, u64)) -> Result<Vec<Problem>, Fault> {
     let malformed =
         || setting.fault("expected a file name in quotes, or a random set such as { count = 100 }");
-    let recipe = setting.inner().ok_or_else(malformed)?;
+    let recipe = setting.table().map_err(|_| malformed())?;
     recipe.0.iter().try_for_each(|part| part.check_known(&["count", "seed", "mate-in"]))?;
     let count = recipe.parse("count")?.filter(|&count| count > 0).ok_or_else(malformed)?;
     if let Some(lengths) = recipe.get("mate-in") {

@@ -3,7 +3,6 @@
 
 mod compare;
 mod completions;
-mod conclude;
 mod examples;
 mod focus;
 mod inspect;
@@ -17,27 +16,13 @@ use std::ffi::OsString;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgMatches, Command, FromArgMatches, Subcommand, value_parser};
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
 
+use self::run_flags::THREADS;
+pub(crate) use self::run_flags::threads_flag;
 use super::console::usage::Usage;
 use super::console::{self, signals};
 use super::{Error, Puzzles, commands_of};
-
-const THREADS: &str = "threads";
-
-/// Every command accepts `--threads`. Those that use it add it again, which puts it in their help.
-pub(crate) fn threads_flag() -> Arg {
-    Arg::new(THREADS)
-        .long(THREADS)
-        .help(
-            "The threads to search with; results do not depend on it [default: one for each core]",
-        )
-        .value_name("N")
-        .value_parser(value_parser!(NonZeroU16))
-        .global(true)
-        .help_heading(None)
-        .display_order(900)
-}
 
 #[derive(Subcommand)]
 enum Shared {

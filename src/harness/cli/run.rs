@@ -1,5 +1,6 @@
 //! `rooklab run`.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -9,16 +10,20 @@ use anyhow::bail;
 use clap::Args;
 use itertools::Itertools;
 
+use super::publish::compare_and_report;
+use super::run_flags::threads_flag;
 use crate::harness::Puzzles;
-use crate::harness::cli::conclude::conclude;
-use crate::harness::cli::threads_flag;
-use crate::harness::console;
 use crate::harness::console::progress::StudyProgress;
-use crate::harness::console::shell_path;
-use crate::harness::console::signals;
+use crate::harness::console::table::table;
+use crate::harness::console::{self, shell_path, signals};
+use crate::harness::files::{self, Text};
 use crate::harness::numbers::counted;
-use crate::harness::study::text::{plan_table, submitted};
-use crate::harness::study::{Claim, Experiment, Plan, Workers, slurm};
+use crate::harness::study::slurm::{self, Submission, TaskRun};
+use crate::harness::study::{Claim, Experiment, Manifest, Plan, PlannedRun, Workers, collect};
+use crate::input::printable;
+
+/// The most failed runs that a study's last message names.
+const MOST_LISTED: usize = 10;
 
 /// Run the study that an experiment file describes, and compare its cells
 #[derive(Args)]
@@ -52,12 +57,13 @@ pub(crate) struct RunStudy {
 
 impl RunStudy {
     pub(crate) fn run(self, threads: Option<NonZeroUsize>, puzzles: Puzzles) -> anyhow::Result<()> {
-        let experiment = &Experiment::read(&self.experiment, puzzles, &mut console::warn)?;
-        let plan = experiment.puzzle.plan(experiment, &mut console::warn)?;
+        let text = Text::read(&self.experiment, &mut console::warn)?;
+        let experiment = &Experiment::new(text, files::parent(&self.experiment), puzzles)?;
         let name = self.experiment.file_stem().unwrap_or_default();
         let folder = self.out.clone().unwrap_or_else(|| Path::new("runs").join(name));
+        let plan = Plan::new(experiment, &folder, puzzles, &mut console::warn)?;
         if self.dry_run {
-            return Ok(console::print(plan_table(&plan, &folder, puzzles))?);
+            return Ok(console::print(plan_table(&plan))?);
         }
         if self.slurm {
             slurm::check_available()?;
@@ -71,7 +77,8 @@ impl RunStudy {
         {
             if claim.earlier.is_none_or(|earlier| earlier.cells != manifest.cells) {
                 bail!(
-                    "job {job} is still at work on this study as it was; wait for it, or cancel it"
+                    "job {job} is still at work on this study, from before the file changed\n\
+                     wait for it or end it with `scancel`, and then repeat this command"
                 );
             }
             return Ok(console::print(format!(
@@ -83,8 +90,8 @@ impl RunStudy {
 
         let mut failure = None;
         if !self.slurm {
-            failure = self.carry_out(&plan, &folder, threads, puzzles)?;
-        } else if self.submit(&plan, &folder, threads, puzzles)? {
+            failure = self.carry_out(&plan, threads)?;
+        } else if self.submit(&plan, threads)? {
             return Ok(());
         }
         conclude(&folder, &manifest, failure, puzzles)
@@ -94,69 +101,136 @@ impl RunStudy {
     fn carry_out(
         &self,
         plan: &Plan,
-        folder: &Path,
         threads: Option<NonZeroUsize>,
-        puzzles: Puzzles,
     ) -> anyhow::Result<Option<String>> {
         let threads_per_job = threads.unwrap_or(NonZeroUsize::MIN);
         let cores = available_parallelism().map_or(1, NonZeroUsize::get);
         let jobs =
             self.jobs.or(NonZeroUsize::new(cores / threads_per_job)).unwrap_or(NonZeroUsize::MIN);
         let mut progress = StudyProgress::new(&plan.runs);
-        Workers { jobs, threads_per_job }.carry_out(
-            &plan.runs,
-            folder,
-            puzzles,
-            &signals::received,
-            |event| progress.hear(event),
-        )?;
+        let workers = Workers { jobs, threads_per_job };
+        workers.carry_out(plan, &signals::received, |event| progress.hear(event))?;
         let failure = progress.first_failure.take();
         let outcome = progress.finish();
         if signals::received() {
-            bail!("stopped and saved; {outcome}. Repeat the command to continue.");
+            bail!("the study is stopped and saved ({outcome}); repeat the command to continue");
         }
         console::note(&format!("{}: {outcome}.\n", counted(plan.runs.len() as u64, "runs")));
         Ok(failure)
     }
 
     /// Returns whether there was anything left to submit.
-    fn submit(
-        &self,
-        plan: &Plan,
-        folder: &Path,
-        threads: Option<NonZeroUsize>,
-        puzzles: Puzzles,
-    ) -> anyhow::Result<bool> {
-        let mut unfinished = Vec::new();
-        for run in &plan.runs {
-            if signals::received() {
-                bail!("stopped; nothing was submitted");
-            }
-            match run.prepare(folder, puzzles) {
-                Ok(is_finished) => {
-                    unfinished.extend((!is_finished).then(|| (run.folder.clone(), run.total)));
-                }
-                Err(error) => console::warn(format!("left out: {error}")),
-            }
-        }
-        if unfinished.is_empty() {
+    fn submit(&self, plan: &Plan, threads: Option<NonZeroUsize>) -> anyhow::Result<bool> {
+        let stages = unfinished_stages(plan)?;
+        if stages.is_empty() {
             return Ok(false);
         }
         let program = std::env::current_exe()?;
-        let solvers = plan.runs.iter().filter_map(|run| run.solver.as_ref());
+        let solvers = plan.runs.iter().filter_map(PlannedRun::solver);
         let options = slurm::Options {
             program: &program,
+            inputs: files::parent(&self.experiment),
             most_tasks: self.tasks,
             tasks_at_a_time: self.jobs,
             threads,
             solvers: solvers.unique_by(|it| (&it.command, it.timeout)).collect(),
             sbatch: &self.sbatch,
         };
-        let submission = slurm::submit(folder, &unfinished, &options)?;
-        console::print(submitted(&submission, unfinished.len(), folder))?;
+        let submission = slurm::submit(&plan.folder, &stages, &options, &mut console::warn)?;
+        console::print(submitted(&submission, &stages, &plan.folder))?;
         if submission.success == Some(false) {
-            bail!("job {} failed; see its collect.log", submission.collecting_job);
+            let log = submission.folder.join("collect.log");
+            bail!("job {} failed; {} says why", submission.collecting_job, log.display());
         }
         Ok(true)
     }
+}
+
+/// Makes the folders of the runs that can start now, and sorts all unfinished runs by the number of
+/// stages that they have to wait for.
+fn unfinished_stages(plan: &Plan) -> anyhow::Result<Vec<Vec<TaskRun>>> {
+    let mut stages = Vec::<Vec<_>>::new();
+    let mut stage_of = HashMap::new();
+    for (index, run) in plan.runs.iter().enumerate() {
+        if signals::received() {
+            bail!("stopped before anything was submitted; repeat the command to submit");
+        }
+        let awaited = run.source.and_then(|source| stage_of.get(&source));
+        let stage = match awaited.filter(|_| !plan.has_started(run)) {
+            Some(earlier) => earlier + 1,
+            None => match plan.prepare(run, &mut console::warn) {
+                Ok(false) => 0,
+                Ok(true) => continue,
+                Err(error) => {
+                    console::warn(format!(
+                        "{}, seed {} is left out: {error}",
+                        run.label(),
+                        run.seed
+                    ));
+                    continue;
+                }
+            },
+        };
+        stage_of.insert(index, stage);
+        stages.resize_with(stages.len().max(stage + 1), Vec::new);
+        stages[stage].push((run.folder.clone(), run.total));
+    }
+    Ok(stages)
+}
+
+fn submitted(submission: &Submission, stages: &[Vec<TaskRun>], study: &Path) -> String {
+    let Submission { arrays, collecting_job, folder, success } = submission;
+    let arrays = arrays.iter().zip(stages).map(|((job, tasks), runs)| {
+        let (runs, tasks) = (counted(runs.len() as u64, "runs"), counted(*tasks as u64, "tasks"));
+        format!("{runs} as job {job}, an array of {tasks}")
+    });
+    let [study, logs] = [study, folder].map(|path| printable(&path.to_string_lossy()).into_owned());
+    let writes = if *success == Some(true) { "then wrote" } else { "then writes" };
+    format!(
+        "Submitted {}.\nJob {collecting_job} {writes} the results in {study}. The logs are in {logs}.\n",
+        arrays.format(",\nand after those ")
+    )
+}
+
+/// Each run of `plan`, and how far it has come.
+fn plan_table(plan: &Plan) -> String {
+    let rows = plan.runs.iter().map(|run| {
+        let state = match plan.progress(run) {
+            Ok(Some(job)) if job.has_failed() => "failed".to_owned(),
+            Ok(Some(job)) if run.total.is_reached(&job) => "finished".to_owned(),
+            Ok(job) => (job.and_then(|job| job.completed))
+                .map_or_else(|| "new".to_owned(), |completed| format!("at {completed}")),
+            Err(_) => "unreadable".to_owned(),
+        };
+        let total = match run.total.as_flag(plan.puzzle) {
+            (unit, total) if unit == plan.puzzle.rounds => total.to_string(),
+            (unit, total) => format!("{total} {unit}"),
+        };
+        vec![run.label().to_owned(), run.folder.clone(), state, run.seed.to_string(), total]
+    });
+    let table = table(&["cell", "folder", "state", "seed", plan.puzzle.rounds], 3, rows);
+    let runs = counted(plan.runs.len() as u64, "runs");
+    format!("{table}\n{runs} in {}\n", printable(&plan.folder.to_string_lossy()))
+}
+
+/// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
+/// `failure` is the first that this command has met, which the comparison would scroll away.
+pub(super) fn conclude(
+    folder: &Path,
+    manifest: &Manifest,
+    failure: Option<String>,
+    puzzles: Puzzles,
+) -> anyhow::Result<()> {
+    let left_out = collect(folder, manifest, puzzles, &mut console::warn)?;
+    if compare_and_report(folder, puzzles)? {
+        console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
+    }
+    if left_out.is_empty() {
+        return Ok(());
+    }
+    let runs = counted(left_out.len() as u64, "runs");
+    let causes = left_out.into_iter().take(MOST_LISTED).chain(failure).join("\n");
+    bail!(
+        "the results lack all or part of {runs}\n{causes}\nonce that is mended, repeat `rooklab run`; it skips what is finished"
+    );
 }

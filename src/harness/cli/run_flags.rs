@@ -1,6 +1,7 @@
 //! The flags of a run, and running it, for every puzzle.
 
 use std::any::Any;
+use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,6 +14,22 @@ use crate::harness::numbers::seconds;
 use crate::harness::run::{Config, Goal, Job, RunSpec, Total, Writer, drive, text};
 use crate::harness::solver::SolverFlags;
 use crate::harness::{Profile, Puzzles};
+
+pub(super) const THREADS: &str = "threads";
+
+/// Every command accepts `--threads`. Those that use it add it again, which puts it in their help.
+pub(crate) fn threads_flag() -> Arg {
+    Arg::new(THREADS)
+        .long(THREADS)
+        .help(
+            "The threads to search with; results do not depend on it [default: one for each core]",
+        )
+        .value_name("N")
+        .value_parser(value_parser!(NonZeroU16))
+        .global(true)
+        .help_heading(None)
+        .display_order(900)
+}
 
 /// A command that has these names its own flag for the total `total`, and ends with
 /// [`RunFlags::describe_folder`].

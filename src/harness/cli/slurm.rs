@@ -6,13 +6,13 @@ use anyhow::ensure;
 use clap::Subcommand;
 use itertools::Itertools;
 
-use super::conclude::conclude;
+use super::run::conclude;
 use crate::harness::console::progress::RunProgress;
 use crate::harness::console::{self, signals};
-use crate::harness::run::{Goal, RunSpec, Saved, Writer, drive, text};
+use crate::harness::run::{Goal, RunSpec, Saved, Writer, drive, is_run, text};
 use crate::harness::solver::Program;
-use crate::harness::study::{Manifest, slurm};
-use crate::harness::{Puzzle, Puzzles};
+use crate::harness::study::{Manifest, Plan, slurm};
+use crate::harness::{Puzzle, Puzzles, puzzle_of};
 
 #[derive(Subcommand)]
 pub(crate) enum Slurm {
@@ -21,6 +21,9 @@ pub(crate) enum Slurm {
         study: PathBuf,
         submission: PathBuf,
         task: usize,
+        /// The folder of the experiment file, for a stage whose runs are still to be made
+        #[arg(long)]
+        inputs: Option<PathBuf>,
         /// An outside solver that the runs may use
         #[arg(long, num_args = 3, value_names = ["COMMAND", "FOLDER", "TIMEOUT"])]
         solver: Vec<String>,
@@ -37,15 +40,13 @@ impl Slurm {
         let (Self::Task { study, .. } | Self::Collect { study }) = &self;
         let manifest = Manifest::read(study)?;
         pool.install(|| match &self {
-            Self::Task { submission, task, solver, .. } => {
+            Self::Task { submission, task, inputs, solver, .. } => {
                 let runs = slurm::runs_of_task(submission, *task)?;
-                resume(
-                    study,
-                    &runs,
-                    &programs(solver)?,
-                    crate::harness::puzzle_of(puzzles, manifest.profile(study, puzzles)?),
-                    puzzles,
-                )
+                if let Some(inputs) = inputs {
+                    start_stage(study, &manifest, &runs, inputs, puzzles)?;
+                }
+                let puzzle = puzzle_of(puzzles, manifest.profile(study, puzzles)?);
+                resume(study, &runs, &programs(solver)?, puzzle, puzzles)
             }
             Self::Collect { .. } => conclude(study, &manifest, None, puzzles),
         })
@@ -57,6 +58,33 @@ fn programs(words: &[String]) -> anyhow::Result<Vec<Program>> {
         Ok(Program::new(command, folder.as_ref(), timeout.parse().map_err(anyhow::Error::msg)?)?)
     };
     words.iter().tuples().map(program).collect()
+}
+
+/// Makes those of `runs` that have no folder yet from their sources. One that cannot be made is
+/// reported here, and fails when it is to be resumed.
+fn start_stage(
+    study: &Path,
+    manifest: &Manifest,
+    runs: &[slurm::TaskRun],
+    inputs: &Path,
+    puzzles: Puzzles,
+) -> anyhow::Result<()> {
+    let new =
+        runs.iter().map(|(run, _)| &**run).filter(|run| !is_run(&study.join(run))).collect_vec();
+    if new.is_empty() {
+        return Ok(());
+    }
+    let plan = Plan::recover(manifest, &new, [study, inputs], puzzles)?;
+    for folder in new {
+        let made = match plan.runs.iter().find(|run| run.folder == folder) {
+            Some(run) => plan.prepare(run, &mut console::warn).map_err(|error| error.to_string()),
+            None => Err("its files have changed since the submission; repeat `rooklab run`".into()),
+        };
+        if let Err(cause) = made {
+            console::error(&format!("{folder}: {cause}"));
+        }
+    }
+    Ok(())
 }
 
 fn resume(

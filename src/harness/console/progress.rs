@@ -127,8 +127,8 @@ impl<'a> StudyProgress<'a> {
             Ok(_) => self.finished += 1,
             Err(error) => {
                 self.failed += 1;
-                let PlannedRun { label, seed, .. } = &self.runs[index];
-                let failure = format!("{label}, seed {seed}: {error}");
+                let run = &self.runs[index];
+                let failure = format!("{}, seed {}: {error}", run.label(), run.seed);
                 self.progress.suspend(|| console::error(&failure));
                 self.first_failure.get_or_insert(failure);
             }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::goal::Target;
 use super::{Ending, Job, Progress, Stop, Total, Writer};
 use crate::harness::Error;
+use crate::harness::files::Warn;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 /// A large run saves less often, so that saving takes at most about a tenth of its time.
@@ -18,9 +19,11 @@ pub(crate) trait Observer {
     fn progress(&mut self, _progress: &Progress, _total: Option<Total>) {}
 }
 
-/// Nobody is watching.
-impl Observer for () {
-    fn warn(&mut self, _: String) {}
+/// Hears warnings only.
+impl Observer for Warn<'_> {
+    fn warn(&mut self, warning: String) {
+        self(warning);
+    }
 }
 
 /// A run as the loop left and saved it.

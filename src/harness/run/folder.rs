@@ -49,7 +49,11 @@ pub(crate) fn is_empty_but_for(folder: &Path, leftovers: &[PathBuf]) -> bool {
 /// Fails unless a new run may take `folder`.
 pub(super) fn check_vacant(folder: &Path) -> Result<(), Error> {
     let vacant = folder.join(UNFINISHED).exists() || is_empty_but_for(folder, &[]);
-    if vacant { Ok(()) } else { Err(Error::Occupied { path: folder.to_owned(), wanted: "run" }) }
+    if vacant {
+        Ok(())
+    } else {
+        Err(Error::Occupied { path: folder.to_owned(), wanted: "run", flag: "run" })
+    }
 }
 
 /// Makes `folder` vacant again. Its run must hold no results, and be locked.

@@ -5,32 +5,29 @@ mod config;
 mod cost;
 mod driver;
 mod folder;
-mod format;
 mod goal;
 mod job;
 mod lock;
 mod log;
-mod record;
 mod saved;
 mod settings;
 pub(crate) mod text;
 mod writer;
 
 pub(crate) use super::LogSpec;
-pub(crate) use checkpoint::Stored;
+pub(crate) use checkpoint::{Stored, Version, encode};
 pub(crate) use config::{Config, Launch, Resumed, RunSpec};
 pub(crate) use cost::Cost;
 pub(crate) use driver::{Finished, Observer, drive};
 #[allow(unused_imports)]
 pub(crate) use folder::{DESCRIPTION, INPUTS, is_empty_but_for, is_run, last_error};
-pub(crate) use format::{Version, encode};
 pub(crate) use goal::{Goal, Total};
 pub(crate) use job::{Description, Ending, InputCopy, Job, Progress, Revision, Stop};
 pub(crate) use lock::Lock;
 pub(crate) use log::Logs;
 pub(crate) use saved::{Registry, Saved};
-#[allow(unused_imports)]
 pub(crate) use settings::{
-    PARAM_PREFIX, ParamFlags, SOLVER, flag_value, flag_words, param_text, settings_table,
+    PARAM_PREFIX, ParamFlags, SOLVER, flag_value, flag_words, param_name, param_text,
+    settings_table,
 };
 pub(crate) use writer::Writer;

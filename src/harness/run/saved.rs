@@ -6,10 +6,9 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::checkpoint::{self, Stored};
+use super::checkpoint::{self, Record, Stored};
 use super::cost::Ancestry;
 use super::log::{LogPrefix, LogState};
-use super::record::Record;
 use super::{Cost, Description, Job, Revision, Total, Version};
 use crate::harness::solver::Program;
 use crate::harness::{Error, Profile, files};
@@ -49,6 +48,17 @@ impl Saved {
         };
         let log_states = vec![OnceLock::new(); stored.record.logs.len()];
         Ok(Self { path: run.to_owned(), file, puzzles, profile, stored, log_states })
+    }
+
+    /// A new `job` as if it had been saved, so that another can be tried on it.
+    pub(crate) fn in_memory(
+        name: &str,
+        job: &dyn Job,
+        profile: &'static Profile,
+        puzzles: &'static dyn Registry,
+    ) -> Self {
+        let (path, stored) = (PathBuf::from(name), Stored::of(job, profile));
+        Self { file: path.clone(), path, puzzles, profile, stored, log_states: Vec::new() }
     }
 
     /// Whether `path` is an experience file, sound or not.

@@ -79,11 +79,14 @@ impl<'de> Deserialize<'de> for ParamFlags {
 
 fn assignment(text: &str) -> Result<(String, Value), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as rate=0.1")?;
-    let name = name.trim();
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
-        return Err("a parameter's name is made of letters, digits, _ and -");
-    }
-    Ok((name.to_owned(), param_value(value)))
+    Ok((param_name(name)?.to_owned(), param_value(value)))
+}
+
+/// `text` as the name of a parameter.
+pub(crate) fn param_name(text: &str) -> Result<&str, &'static str> {
+    let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let name = Some(text.trim()).filter(|name| !name.is_empty()).filter(is_plain);
+    name.ok_or("a parameter's name is made of letters, digits, _ and -")
 }
 
 fn param_value(text: &str) -> Value {

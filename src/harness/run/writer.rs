@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::record::Record;
+use super::checkpoint::Record;
 use super::{
     Goal, Job, Launch, Lock, Logs, Registry, Resumed, RunSpec, Saved, Stop, checkpoint, folder,
 };
@@ -109,16 +109,11 @@ impl Writer {
         let description = job.describe();
         spec.check_solver(&description)?;
         let mut record = Record {
-            tag: puzzle.tag,
-            program: env!("CARGO_PKG_VERSION").to_owned(),
             seed,
             sources: spec.from.iter().map(|from| from.display().to_string()).collect(),
             ancestry: Saved::ancestry_of(&sources)?,
             target: launch.target(&job.progress()),
-            logs: Vec::new(),
-            closed: false,
-            settings: description.settings,
-            revisions: description.revisions.into_iter().collect(),
+            ..Record::new(puzzle, &description)
         };
         let lock = folder::create(folder, || {
             let inputs = folder.join(folder::INPUTS);

@@ -1,19 +1,18 @@
 //! `study.csv`: the curves of all runs in one tidy table.
 
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
 use std::path::Path;
 
+use csv::StringRecord;
 use itertools::Itertools;
 
-use super::Manifest;
-use super::manifest::Cell;
+use super::manifest::{Cell, Manifest};
 use crate::harness::cells::guard;
-use crate::harness::files::Warn;
-use crate::harness::run::{Saved, flag_value};
-use crate::harness::{Error, Profile, Puzzles, files};
+use crate::harness::files::{self, Warn};
+use crate::harness::run::{Saved, Total, flag_value};
+use crate::harness::{Error, Puzzles, puzzle_of};
+use crate::input::quoted;
 
 pub(super) const FILE: &str = "study.csv";
 
@@ -25,106 +24,143 @@ pub(crate) fn collect(
     puzzles: Puzzles,
     warn: Warn,
 ) -> Result<Vec<String>, Error> {
-    let puzzle = manifest.profile(study, puzzles)?;
+    let logged = manifest.profile(study, puzzles)?.curve().header.split(',');
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
-    let varied: Vec<_> = keys.map(String::as_str).unique().collect();
-    let mut left_out = Vec::new();
-    let mut write = |out: &mut dyn Write| -> io::Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
-        // R would turn a hyphen in a column's name into a dot.
-        let columns =
-            ["cell"].iter().chain(&varied).chain(&["seed", "run"]).map(|key| key.replace('-', "_"));
-        csv.write_record(columns.chain(puzzle.curve().header.split(',').map(str::to_owned)))?;
-        for (cell, run) in
-            manifest.cells.iter().flat_map(|cell| cell.runs.iter().map(move |run| (cell, run)))
-        {
-            let folder = study.join(run);
-            let mut lack = |cause: &dyn Display| left_out.push(format!("{}: {cause}", cell.label));
-            let Curve { seed, rows, has_failed } = match curve(&folder, cell, puzzle, puzzles) {
-                Ok(curve) => curve,
-                Err(Error::NoRun(_)) => {
-                    lack(&Error::unfit(&folder, "it has not started, or failed at once"));
-                    continue;
-                }
-                Err(error) => {
-                    lack(&error);
-                    continue;
-                }
-            };
-            if has_failed {
-                lack(&Error::unfit(&folder, "it failed, and counts as far as it had come"));
-            }
-            let values =
-                varied.iter().map(|&key| cell.varied.get(key).map_or_else(String::new, flag_value));
-            let fields = [cell.label.clone()]
-                .into_iter()
-                .chain(values)
-                .chain([seed.to_string(), run.clone()]);
-            let fields: Vec<_> = fields.map(|field| guard(&field).into_owned()).collect();
-            for row in &rows {
-                csv.write_record(fields.iter().map(String::as_str).chain(row))?;
-            }
-        }
-        csv.flush()
+    let varied = keys.map(String::as_str).unique().collect_vec();
+    let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    let mut write = |fields: &[String], row: &StringRecord| {
+        csv.write_record(fields.iter().map(String::as_str).chain(row)).expect("memory takes it");
     };
-    let path = study.join(FILE);
-    let mut table = Vec::new();
-    write(&mut table).map_err(Error::io("write", &path))?;
+    // R would turn a hyphen in a column's name into a dot.
+    let columns = ["cell"].iter().chain(&varied).chain(&["seed", "run"]);
+    write(
+        &columns.map(|key| key.replace('-', "_")).collect_vec(),
+        &logged.chain(["cost"]).collect(),
+    );
+
+    let mut left_out = Vec::new();
+    for (cell, run) in manifest.cells.iter().flat_map(|it| it.runs.iter().map(move |run| (it, run)))
+    {
+        let folder = study.join(run);
+        let cause = match Curve::read(&folder, cell.total, puzzles) {
+            Ok(curve) => {
+                let fields = fields(cell, &varied, curve.saved.seed(), run);
+                curve.rows_with_costs(cell.total, puzzles).for_each(|row| write(&fields, &row));
+                curve
+                    .has_failed
+                    .then(|| Error::unfit(&folder, "it failed, and counts as far as it had come"))
+            }
+            Err(cause) => Some(cause),
+        };
+        let source = cell.from.as_ref().filter(|_| !folder.exists());
+        let source =
+            source.map(|from| format!("; it starts from {}", quoted(from))).unwrap_or_default();
+        left_out.extend(cause.map(|cause| format!("{}: {cause}{source}", cell.label)));
+    }
+
+    let (path, table) = (study.join(FILE), csv.into_inner().expect("memory takes it"));
     if let Ok(old) = fs::read(&path)
         && !results(&old).zip(results(&table)).is_some_and(|(old, new)| old.is_subset(&new))
     {
         let aside = files::free_name(&path, "earlier");
         files::replace(&aside, &old)?;
         let [path, aside] = [&path, &aside].map(|path| path.display());
-        warn(format!("{path} held results that it now lacks; that version is {aside}"));
+        warn(format!("the new {path} lacks some rows of the old one, which is kept as {aside}"));
     }
     files::replace(&path, &table)?;
     Ok(left_out)
+}
+
+/// What each row of a run starts with.
+fn fields(cell: &Cell, varied: &[&str], seed: u64, run: &str) -> Vec<String> {
+    let values = varied.iter().map(|&key| cell.varied.get(key).map(flag_value).unwrap_or_default());
+    let fields =
+        [cell.label.clone()].into_iter().chain(values).chain([seed.to_string(), run.into()]);
+    // A negative parameter must stay a number.
+    let is_number = |field: &str| field.parse().is_ok_and(f64::is_finite);
+    fields.map(|field| if is_number(&field) { field } else { guard(&field).into_owned() }).collect()
 }
 
 /// The run and the round of each row, unless `table` is no longer a study's.
 fn results(table: &[u8]) -> Option<HashSet<[String; 2]>> {
     let mut csv = csv::Reader::from_reader(table);
     let run = csv.headers().ok()?.iter().position(|column| column == "run")?;
-    let key = |row: csv::StringRecord| Some([row.get(run)?.into(), row.get(run + 1)?.into()]);
+    let key = |row: StringRecord| Some([row.get(run)?.into(), row.get(run + 1)?.into()]);
     csv.into_records().map(|row| row.ok().and_then(key)).collect()
 }
 
-struct Curve {
-    seed: u64,
-    /// Up to the cell's total.
-    rows: Vec<csv::StringRecord>,
-    has_failed: bool,
+/// The main log of a run that has reached a total.
+pub(super) struct Curve {
+    saved: Saved,
+    /// Up to the end of the round that reached the total.
+    rows: Vec<StringRecord>,
+    pub has_failed: bool,
+    /// Whether the run has worked beyond that round.
+    pub goes_on: bool,
 }
 
-fn curve(run: &Path, cell: &Cell, puzzle: &Profile, puzzles: Puzzles) -> Result<Curve, Error> {
-    let saved = Saved::open(run, puzzles)?;
-    let fault = |message: String| Error::unfit(run, message);
-    let progress = saved.any_job()?.progress();
-    if !cell.total.is_reached(&progress) {
-        return Err(fault(format!("it has not finished its {}", cell.total.as_flag(puzzle).0)));
+impl Curve {
+    pub(super) fn read(run: &Path, total: Total, puzzles: Puzzles) -> Result<Self, Error> {
+        let saved = Saved::open(run, puzzles).map_err(|error| match error {
+            Error::NoRun(_) => Error::unfit(run, "it has not started, or failed at once"),
+            other => other,
+        })?;
+        let (puzzle, progress) = (saved.profile(), saved.any_job()?.progress());
+        if !total.is_reached(&progress) {
+            let unit = total.as_flag(puzzle).0;
+            return Err(Error::unfit(run, format!("it has not finished its {unit}")));
+        }
+        let log = puzzle.curve().name;
+        let edited = || {
+            let remedy = "restore it, or remove the run's folder to have it made anew";
+            Error::unfit(run, format!("{log} is not as the run wrote it; {remedy}"))
+        };
+        if !saved.is_intact(log) {
+            return Err(edited());
+        }
+        let rows = csv::Reader::from_reader(saved.log(log)?).into_records();
+        let mut rows: Vec<_> = rows.try_collect().map_err(|_| edited())?;
+        let round = |row: &StringRecord| number(row, 0);
+        // A log that replaced an edited one is intact, but starts late.
+        if rows.first().is_none_or(|first| round(first) > 0) {
+            return Err(edited());
+        }
+        let cost = puzzle.cost_column();
+        let is_enough =
+            |row: &&_| round(row) >= total.rounds.into() && number(row, cost) >= total.effort;
+        let last = rows.iter().find(is_enough).map_or(u64::MAX, round);
+        let later = rows.split_off(rows.partition_point(|row| round(row) <= last));
+        let goes_on = !later.is_empty() || progress.fraction > 0.0;
+        Ok(Self { saved, rows, has_failed: progress.has_failed(), goes_on })
     }
-    let remedy = "restore it, or remove the run's folder to have it made anew";
-    let edited = |log: &str| fault(format!("{log} is not as the run wrote it; {remedy}"));
-    if !saved.is_intact(puzzle.curve().name) {
-        return Err(edited(puzzle.curve().name));
+
+    /// Its rows, each with the run's cost by then, which is empty if the run cannot say. Where the
+    /// last round passes a total of effort, a row at exactly that total comes before it.
+    fn rows_with_costs(
+        &self,
+        total: Total,
+        puzzles: Puzzles,
+    ) -> impl Iterator<Item = StringRecord> {
+        let (puzzle, mut rows) = (self.saved.profile(), self.rows.clone());
+        let (column, last) = (puzzle.cost_column(), rows.len() - 1);
+        if total.effort > 0
+            && number(&rows[last], column) > total.effort
+            && let Some(row) = puzzle_of(puzzles, puzzle).row_at(&self.saved, total.effort)
+        {
+            rows.insert(last, row.into());
+        }
+        let (inherited, mut own) = (self.saved.inherited_cost(), 0);
+        rows.into_iter().map(move |mut row| {
+            let earlier = if puzzle.effort.is_some() { 0 } else { own };
+            own = number(&row, column).saturating_add(earlier);
+            let cost = Some(inherited.plus(own)).filter(|cost| !cost.is_lower_bound);
+            row.push_field(&cost.map(|cost| cost.amount.to_string()).unwrap_or_default());
+            row
+        })
     }
-    let mut rows = Vec::new();
-    for row in csv::Reader::from_reader(saved.log(puzzle.curve().name)?).into_records() {
-        let round = |row: csv::StringRecord| Some((row.get(0)?.parse::<u32>().ok()?, row));
-        rows.push(row.ok().and_then(round).ok_or_else(|| edited(puzzle.curve().name))?);
-    }
-    // A log that replaced an edited one is intact, but starts late.
-    if rows.first().is_none_or(|&(round, _)| round > 0) {
-        return Err(edited(puzzle.curve().name));
-    }
-    let effort = puzzle.curve().header.split(',').position(|name| Some(name) == puzzle.effort);
-    let has_effort = |row: &csv::StringRecord| {
-        effort.and_then(|column| row.get(column)?.parse().ok()).unwrap_or(0) >= cell.total.effort
-    };
-    let last = rows.iter().find(|(round, row)| *round >= cell.total.rounds && has_effort(row));
-    let last = last.map_or(u32::MAX, |&(round, _)| round);
-    let counted = rows.into_iter().filter(|&(round, _)| round <= last);
-    let rows = counted.map(|(_, row)| row).collect();
-    Ok(Curve { seed: saved.seed(), rows, has_failed: progress.has_failed() })
+}
+
+/// A count in a row that the run's checkpoint vouches for.
+fn number(row: &StringRecord, column: usize) -> u64 {
+    row.get(column).and_then(|count| count.parse().ok()).unwrap_or(0)
 }

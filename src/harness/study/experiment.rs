@@ -1,48 +1,62 @@
 //! An experiment file as written, and the combinations of settings that it spans.
 
-use std::collections::HashSet;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use toml::Value;
-use toml::de::{DeTable, DeValue};
 
-use super::setting::line_at;
-use super::typography::{keyword, straighten};
-use super::{Setting, SettingTable};
-use crate::harness::files::{self, Text, Warn};
-use crate::harness::run::flag_value;
-use crate::harness::{Error, Puzzle, Puzzles};
-use crate::input::{Fault, Faults, ParseError, lines, printable, suggestion};
+use super::setting::{Setting, SettingTable, keyword};
+use crate::harness::files::Text;
+use crate::harness::run::Registry;
+use crate::harness::{Error, Profile};
+use crate::input::{Fault, Faults, ParseError, lines, quoted, suggestion};
 
-pub(super) const MOST_RUNS: usize = 100_000;
+const MOST_RUNS: usize = 100_000;
 const LARGEST_KIB: usize = 256;
 const KEYS: [&str; 5] = ["problem", "seeds", "settings", "grid", "cases"];
+/// The key by which a case names the case that it starts from.
+pub(super) const FROM: &str = "from";
 
 pub(crate) struct Experiment {
-    pub puzzle: &'static dyn Puzzle,
+    pub puzzle: &'static Profile,
+    pub(super) puzzles: &'static dyn Registry,
     pub(super) text: Text,
     /// What the paths in it are relative to.
     pub(super) folder: PathBuf,
     pub(super) seeds: Vec<u64>,
     fixed: SettingTable,
-    /// For each setting, the values to try.
-    grid: Vec<Vec<Setting>>,
-    /// Exceptions to `fixed`, with their names. Each is tried with the whole grid.
-    cases: Vec<(Option<String>, SettingTable)>,
+    grid: Vec<Axis>,
+    /// At least one. Each is tried with the whole grid.
+    cases: Vec<Case>,
+}
+
+/// A key of the grid.
+struct Axis {
+    key: String,
+    /// The settings of each value to try: one, or all those in a table of parameters.
+    values: Vec<Vec<Setting>>,
+}
+
+/// Exceptions to the fixed settings.
+#[derive(Default)]
+struct Case {
+    name: Option<String>,
+    settings: SettingTable,
+    /// The index of the case that it starts from.
+    source: Option<usize>,
 }
 
 /// One case with one value of each setting in the grid.
 pub(super) struct Combination {
     pub label: String,
     pub settings: SettingTable,
+    /// The label of the combination that it starts from.
+    pub source: Option<String>,
+    /// How many stages come before it.
+    pub stage: usize,
 }
 
 impl Experiment {
-    pub(crate) fn read(path: &Path, puzzles: Puzzles, warn: Warn) -> Result<Self, Error> {
-        Self::from_text(Text::read(path, warn)?, files::parent(path), puzzles)
-    }
-
     /// Whether `text` was meant as an experiment file: it starts with one of their keys or headings.
     pub(crate) fn resembles(text: &str) -> bool {
         lines(text).next().is_some_and(|line| {
@@ -51,88 +65,67 @@ impl Experiment {
         })
     }
 
-    pub(super) fn from_text(text: Text, folder: &Path, puzzles: Puzzles) -> Result<Self, Error> {
+    /// The paths in `text` are relative to `folder`.
+    pub(crate) fn new(
+        text: Text,
+        folder: &Path,
+        puzzles: &'static dyn Registry,
+    ) -> Result<Self, Error> {
         let mut experiment = Self {
-            puzzle: &*puzzles[0],
+            puzzle: puzzles.profiles()[0],
+            puzzles,
             text,
             folder: folder.to_owned(),
             seeds: vec![0],
             fixed: SettingTable::default(),
             grid: Vec::new(),
-            cases: Vec::new(),
+            cases: vec![Case::default()],
         };
-        experiment.parse(puzzles).map_err(|error| experiment.text.locate(&error))?;
+        experiment.parse().map_err(|error| experiment.text.locate(&error))?;
         Ok(experiment)
     }
 
-    fn parse(&mut self, puzzles: Puzzles) -> Result<(), ParseError> {
+    fn parse(&mut self) -> Result<(), ParseError> {
         if self.text.content.len() > LARGEST_KIB << 10 {
-            return Err(Fault::in_file(format!(
+            Err(Fault::in_file(format!(
                 "larger than {LARGEST_KIB} KiB; is it an experiment file?"
-            ))
-            .into());
+            )))?;
         }
-        let text = straighten(&self.text.content);
-        let document = DeTable::parse(&text).map_err(|error| {
-            let line = line_at(&text, error.span().map_or(0, |span| span.start));
-            Fault::at(line, format!("not valid TOML: {}", error.message()))
-        })?;
-        let headings = SettingTable::read(document.get_ref(), &text)?;
+        let headings = Setting::document(&self.text.content)?.table()?;
         let mut faults = Faults::default();
-        for (heading, value) in headings.0.iter().zip(document.get_ref().values()) {
-            faults.note(self.parse_part(heading, value.get_ref(), &text, puzzles));
+        for heading in &headings.0 {
+            faults.note(self.parse_part(heading));
         }
         if headings.get("problem").is_none() {
-            let choices = puzzles.iter().map(|it| format!(r#"problem = "{}""#, it.profile().name));
+            let puzzles = self.puzzles.profiles();
+            let choices = puzzles.iter().map(|it| format!(r#"problem = "{}""#, it.name));
             faults.push(Fault::in_file(format!("start the file with {}", choices.format(" or "))));
         }
-        for first in self.grid.iter().map(|axis| &axis[0]) {
-            if let Some(fixed) = self.fixed.get(&first.key) {
-                faults.push(first.fault(format!("it is also fixed on line {}", fixed.line)));
+        for varied in self.grid.iter().flat_map(|axis| &axis.values[0]) {
+            if let Some(fixed) = self.fixed.get(&varied.key) {
+                let line = fixed.line;
+                faults.push(varied.fault(format!("it is also fixed on line {line}; remove one")));
             }
         }
-        faults.check()?;
-        let factors =
-            self.grid.iter().map(Vec::len).chain([self.cases.len().max(1), self.seeds.len()]);
-        if factors.fold(1, usize::saturating_mul) > MOST_RUNS {
-            return Err(
-                Fault::in_file(format!("it has more than {MOST_RUNS} runs; split it")).into()
-            );
+        for from in self.shared_settings().filter(|setting| setting.key == FROM) {
+            faults.push(from.fault("only a case can start from another; move it under [[cases]]"));
         }
-        Ok(())
+        let factors = self.grid.iter().map(|axis| axis.values.len());
+        let runs =
+            factors.chain([self.cases.len(), self.seeds.len()]).fold(1, usize::saturating_mul);
+        if runs > MOST_RUNS {
+            faults.push(Fault::in_file(format!("it has more than {MOST_RUNS} runs; split it")));
+        }
+        faults.check()
     }
 
-    fn parse_part(
-        &mut self,
-        heading: &Setting,
-        value: &DeValue,
-        text: &str,
-        puzzles: Puzzles,
-    ) -> Result<(), Fault> {
+    fn parse_part(&mut self, heading: &Setting) -> Result<(), Fault> {
         match heading.key.as_str() {
-            "problem" => self.puzzle = puzzle(heading, puzzles)?,
+            "problem" => self.puzzle = puzzle(heading, &self.puzzles.profiles())?,
             "seeds" => self.seeds = seeds(heading)?,
-            "settings" => self.fixed = SettingTable::read_section(heading, value, text)?,
-            "grid" => {
-                self.grid = SettingTable::read_section(heading, value, text)?
-                    .0
-                    .iter()
-                    .map(axis)
-                    .collect::<Result<_, _>>()?;
-            }
-            "cases" => {
-                let cases = value
-                    .as_array()
-                    .ok_or_else(|| heading.fault("start each case with [[cases]]"))?;
-                for case in cases {
-                    let mut settings = SettingTable::read_section(heading, case.get_ref(), text)?;
-                    let name: Option<String> = settings.parse("name")?;
-                    settings.0.retain(|setting| setting.key != "name");
-                    let name =
-                        name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "));
-                    self.cases.push((name.filter(|name| !name.is_empty()), settings));
-                }
-            }
+            "settings" => self.fixed = heading.table()?,
+            "grid" => self.grid = heading.table()?.0.iter().map(Axis::read).try_collect()?,
+            "cases" => self.cases = cases(heading)?,
             _ => heading.check_known(&KEYS).map_err(|fault| Fault {
                 message: format!("{} (settings go under [settings])", fault.message),
                 ..fault
@@ -141,65 +134,135 @@ impl Experiment {
         Ok(())
     }
 
+    fn shared_settings(&self) -> impl Iterator<Item = &Setting> {
+        self.fixed.0.iter().chain(self.grid.iter().flat_map(|axis| axis.values.iter().flatten()))
+    }
+
     /// Every setting that the file mentions, with each of its values.
     pub(super) fn mentions(&self) -> impl Iterator<Item = &Setting> {
-        let cases = self.cases.iter().flat_map(|(_, settings)| &settings.0);
-        self.fixed.0.iter().chain(self.grid.iter().flatten()).chain(cases)
+        self.shared_settings().chain(self.cases.iter().flat_map(|case| &case.settings.0))
     }
 
     /// Case by case; within a case, the last setting of the grid changes fastest.
     pub(super) fn combinations(&self) -> Vec<Combination> {
-        let plain = [(None, SettingTable::default())];
         let mut combinations = Vec::new();
-        for (name, case) in if self.cases.is_empty() { &plain[..] } else { &self.cases } {
-            let axes = self.grid.iter().filter(|axis| case.get(&axis[0].key).is_none());
-            for chosen in axes.multi_cartesian_product() {
+        for case in &self.cases {
+            let stage = case.sources(&self.cases).count();
+            let axes = self.grid.iter().map(|axis| match case.settings.get(&axis.key) {
+                Some(own) => vec![std::slice::from_ref(own)],
+                None => axis.values.iter().map(Vec::as_slice).collect(),
+            });
+            for point in axes.multi_cartesian_product().map(|point| point.concat()) {
                 let mut settings = self.fixed.clone();
-                case.0
-                    .iter()
-                    .chain(chosen.iter().copied())
-                    .for_each(|setting| settings.set(setting));
-                let unnamed = case.0.iter().filter(|_| name.is_none());
-                let words: Vec<_> =
-                    name.iter().cloned().chain(unnamed.chain(chosen).map(assignment)).collect();
-                let label = if words.is_empty() { "default".to_owned() } else { words.join(" ") };
-                combinations.push(Combination { label, settings });
+                case.settings.0.iter().chain(case.varied(&point)).for_each(|it| settings.set(it));
+                let source = case.source.map(|source| self.cases[source].label(&point));
+                combinations.push(Combination {
+                    label: case.label(&point),
+                    settings,
+                    source,
+                    stage,
+                });
             }
         }
         combinations
     }
 }
 
-fn puzzle(setting: &Setting, puzzles: Puzzles) -> Result<&'static dyn Puzzle, Fault> {
+impl Axis {
+    fn read(setting: &Setting) -> Result<Self, Fault> {
+        let values = setting.list().filter(|values| !values.is_empty()).ok_or_else(|| {
+            let found = quoted(&setting.text());
+            setting.fault(format!("expected a list of values to try, found {found}"))
+        })?;
+        let values = values.into_iter().map(Setting::flattened).collect();
+        Ok(Self { key: setting.key.clone(), values })
+    }
+}
+
+impl Case {
+    fn read(table: &Setting) -> Result<Self, Fault> {
+        let mut settings = table.table()?;
+        let name = settings.get("name").map(case_name).transpose()?.filter(|name| !name.is_empty());
+        settings.0.retain(|setting| setting.key != "name");
+        Ok(Self { name, settings, source: None })
+    }
+
+    /// Those of the values at a `point` of the grid that it does not set itself.
+    fn varied<'a>(&self, point: &'a [Setting]) -> impl Iterator<Item = &'a Setting> {
+        point.iter().filter(|setting| self.settings.get(&setting.key).is_none())
+    }
+
+    /// What its cell at a `point` of the grid is called.
+    fn label(&self, point: &[Setting]) -> String {
+        let own = self.settings.0.iter().filter(|_| self.name.is_none());
+        let settings = own.chain(self.varied(point)).map(|it| format!("{}={}", it.key, it.text()));
+        let label = self.name.iter().cloned().chain(settings).join(" ");
+        if label.is_empty() { "default".to_owned() } else { label }
+    }
+
+    /// The case that it starts from, the one that that starts from, and so on.
+    fn sources(&self, cases: &[Self]) -> impl Iterator<Item = usize> {
+        successors(self.source, |&source| cases[source].source)
+    }
+}
+
+/// Reads the cases, and links each to the one that it starts from.
+fn cases(heading: &Setting) -> Result<Vec<Case>, Fault> {
+    let tables = heading.list().ok_or_else(|| heading.fault("start each case with [[cases]]"))?;
+    let mut cases: Vec<_> = tables.iter().map(Case::read).try_collect()?;
+    cases.resize_with(cases.len().max(1), Case::default);
+    for index in 0..cases.len() {
+        let Some(from) = cases[index].settings.get(FROM) else { continue };
+        let source = find_case(&cases, from)?;
+        let chain = [source].into_iter().chain(cases[source].sources(&cases)).collect_vec();
+        // A circle is refused before it is closed, so this case is the end of any chain it is in.
+        if chain.last() == Some(&index) {
+            let names = [index].into_iter().chain(chain).filter_map(|it| cases[it].name.as_deref());
+            let circle = names.map(quoted).join(" starts from ");
+            return Err(from.fault(format!("{circle}, which is a circle; remove one `from`")));
+        }
+        cases[index].source = Some(source);
+    }
+    Ok(cases)
+}
+
+fn find_case(cases: &[Case], from: &Setting) -> Result<usize, Fault> {
+    let name = case_name(from)?;
+    let found = cases.iter().positions(|case| case.name.as_ref() == Some(&name)).collect_vec();
+    let names = cases.iter().filter_map(|case| case.name.as_deref());
+    let (amount, remedy) = match found[..] {
+        [index] => return Ok(index),
+        [_, ..] => ("more than one", "rename one".to_owned()),
+        [] => match suggestion(&name, names) {
+            Some(near) => ("no", format!("did you mean {}?", quoted(near))),
+            None => ("no", "give the `name` of another case in this file".to_owned()),
+        },
+    };
+    Err(from.fault(format!("{amount} case is called {}; {remedy}", quoted(&name))))
+}
+
+fn case_name(setting: &Setting) -> Result<String, Fault> {
+    let name =
+        setting.value.as_str().ok_or_else(|| setting.fault("expected one name in quotes"))?;
+    Ok(name.split_whitespace().join(" "))
+}
+
+fn puzzle(setting: &Setting, puzzles: &[&'static Profile]) -> Result<&'static Profile, Fault> {
     let name = keyword(&setting.parse::<String>()?);
-    let found = puzzles.iter().find(|puzzle| puzzle.profile().name == name);
-    found.map(Box::as_ref).ok_or_else(|| {
-        let names = puzzles.iter().map(|puzzle| format!("`{}`", puzzle.profile().name));
+    puzzles.iter().copied().find(|puzzle| puzzle.name == name).ok_or_else(|| {
+        let names = puzzles.iter().map(|puzzle| format!("`{}`", puzzle.name));
         setting.fault(format!("found `{name}`, expected {}", names.format(" or ")))
     })
 }
 
-fn assignment(setting: &Setting) -> String {
-    format!("{}={}", setting.key, flag_value(&setting.value))
-}
-
 /// A number of seeds, counted from 0, or the seeds themselves.
 fn seeds(setting: &Setting) -> Result<Vec<u64>, Fault> {
-    let seeds: Vec<u64> = match setting.value {
-        Value::Array(_) => axis(setting)?.iter().map(Setting::parse).try_collect()?,
-        _ => (0..setting.parse::<u64>()?.min(MOST_RUNS as u64 + 1)).collect(),
+    let seeds: Vec<u64> = match setting.list() {
+        Some(seeds) => seeds.iter().map(Setting::parse).try_collect()?,
+        None => (0..setting.parse::<u64>()?.min(MOST_RUNS as u64 + 1)).collect(),
     };
-    if seeds.is_empty() || seeds.iter().collect::<HashSet<_>>().len() < seeds.len() {
+    if seeds.is_empty() || !seeds.iter().all_unique() {
         return Err(setting.fault("expected a count of at least 1, or a list of distinct seeds"));
     }
     Ok(seeds)
-}
-
-fn axis(setting: &Setting) -> Result<Vec<Setting>, Fault> {
-    let values = setting.value.as_array().filter(|values| !values.is_empty());
-    let values = values.ok_or_else(|| {
-        let single = flag_value(&setting.value);
-        setting.fault(format!("expected a list of values to try, found '{}'", printable(&single)))
-    })?;
-    Ok(values.iter().map(|value| Setting { value: value.clone(), ..setting.clone() }).collect())
 }

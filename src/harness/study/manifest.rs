@@ -1,18 +1,18 @@
-//! `study.toml`: which runs in a study's folder count, and what each stands for.
+//! A study's folder, and its `study.toml`: which runs count, and what each stands for.
 
 use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::harness::run::{Registry, Total, Version};
+use crate::harness::run::{Lock, Registry, Total, Version, is_empty_but_for};
 use crate::harness::{Error, Profile, files};
 use crate::input::quoted;
 
 pub(super) const FILE: &str = "study.toml";
 pub(super) const VERSION: u32 = Version::LATEST as u32;
 
-/// This is a format; see `docs/experiments.md`. Version 1 lacks only the cells' `effort`.
+/// This is a format; see `docs/storage.md`. Version 2 added the cells' `effort`, and 3 their `from`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format: u32,
@@ -32,6 +32,8 @@ pub(crate) struct Manifest {
 pub(crate) struct Cell {
     /// Distinct within the study, such as `learner=table`.
     pub label: String,
+    /// The label of the cell that its runs start from.
+    pub from: Option<String>,
     /// What counts of its runs, which may have gone further for another cell.
     #[serde(flatten)]
     pub total: Total,
@@ -76,11 +78,43 @@ impl Manifest {
             novelty: format!("puzzle {}", quoted(&self.problem)),
         })
     }
+}
 
-    pub(super) fn write(&self, folder: &Path) -> Result<(), Error> {
-        let table = toml::to_string(self).expect("a manifest is plain data");
+/// A study's folder that this process may change.
+pub(crate) struct Claim<'a> {
+    folder: &'a Path,
+    /// What it was for until now.
+    pub earlier: Option<Manifest>,
+    _lock: Lock,
+}
+
+impl<'a> Claim<'a> {
+    /// `folder` must be new, empty or a study's already.
+    pub(crate) fn take(folder: &'a Path) -> Result<Self, Error> {
+        let earlier = Manifest::is_in(folder).then(|| Manifest::read(folder)).transpose()?;
+        if earlier.is_none() && !is_empty_but_for(folder, &[files::draft_of(&folder.join(FILE))]) {
+            return Err(Error::Occupied { path: folder.to_owned(), wanted: "study", flag: "out" });
+        }
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        Ok(Self { folder, earlier, _lock: Lock::take(folder)? })
+    }
+
+    /// Says in the folder which runs count from now on.
+    pub(crate) fn declare(&self, manifest: &Manifest, warn: files::Warn) -> Result<(), Error> {
+        if let Some(earlier) = &self.earlier
+            && earlier.command != manifest.command
+            && earlier.cells != manifest.cells
+        {
+            warn(format!(
+                "{} was the study of `{}`, and now shows the results of this file\n\
+                 the old runs are still there; to keep two studies apart, give each its own --out",
+                self.folder.display(),
+                earlier.command
+            ));
+        }
+        let table = toml::to_string(manifest).expect("a manifest is plain data");
         let text =
             format!("# Written by `rooklab run`; edit the experiment file instead.\n{table}");
-        files::replace(&folder.join(FILE), text.as_bytes())
+        files::replace(&self.folder.join(FILE), text.as_bytes())
     }
 }

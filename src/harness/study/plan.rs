@@ -1,92 +1,117 @@
-//! From an experiment to its runs, each named by what determines its results.
+//! The runs of a study, each named by what determines its results.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::experiment::Combination;
-use super::manifest::{Cell, VERSION};
-use super::resolver::{Resolved, Resolver};
-use super::{Experiment, Inputs, Manifest};
-use crate::harness::files::Warn;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::collect::Curve;
+use super::manifest::{Cell, Manifest, VERSION};
+use super::{Experiment, ResolvedCell};
+use crate::harness::files::{Text, Warn};
 use crate::harness::run::{
-    Config, Finished, Goal, Observer, Progress, RunSpec, Saved, Stop, Total, Writer, drive,
+    Finished, Goal, Observer, Progress, RunSpec, Saved, Stop, Total, Writer, drive, is_run,
 };
 use crate::harness::solver::Program;
-use crate::harness::{Error, Profile, Puzzles};
-use crate::input::{Fault, Faults, ParseError, missing_value_warning, quoted};
+use crate::harness::{Blame, Error, Profile, Puzzles, puzzle_of};
+use crate::input::quoted;
 
 pub(crate) struct Plan {
     pub puzzle: &'static Profile,
-    /// Cells that differ only in their totals share their runs, so each is here once.
+    /// The study's folder.
+    pub folder: PathBuf,
+    /// Each comes after the one that it starts from. Cells that differ only in their totals share
+    /// their runs.
     pub runs: Vec<PlannedRun>,
     cells: Vec<Cell>,
+    puzzles: Puzzles,
 }
 
 pub(crate) struct PlannedRun {
     /// Relative to the study's folder.
     pub folder: String,
-    /// The first cell that it serves.
-    pub label: Arc<str>,
     pub seed: u64,
     pub total: Total,
-    pub solver: Option<Program>,
-    config: Arc<dyn Config>,
+    /// The index of the run that it starts from.
+    pub source: Option<usize>,
+    /// The first cell that it serves.
+    cell: Arc<ResolvedCell>,
 }
 
 impl PlannedRun {
-    pub(super) fn drive(
-        &self,
-        study: &Path,
-        puzzles: Puzzles,
-        stop: Stop,
-        observer: &mut dyn Observer,
-    ) -> Result<Finished, Error> {
-        let spec = RunSpec {
-            config: &*self.config,
-            seed: Some(self.seed),
-            from: Vec::new(),
-            solver: self.solver.clone(),
-        };
-        let (folder, goal) = (study.join(&self.folder), Goal::total(self.total));
-        let run = Writer::open(&folder, &spec, goal, puzzles, &mut |text| observer.warn(text))?;
-        drive(run, None, stop, observer)
+    pub(crate) fn label(&self) -> &str {
+        &self.cell.label
     }
 
-    /// Makes its folder if there is none, does no work, and says whether it is finished.
-    pub(crate) fn prepare(&self, study: &Path, puzzles: Puzzles) -> Result<bool, Error> {
-        let progress = match self.progress(study, puzzles)? {
-            Some(progress) => progress,
-            None => self.drive(study, puzzles, &|| true, &mut ())?.job.progress(),
-        };
-        Ok(self.total.is_reached(&progress) && !progress.has_failed())
-    }
-
-    /// How far it has come, if it has started.
-    pub(crate) fn progress(
-        &self,
-        study: &Path,
-        puzzles: Puzzles,
-    ) -> Result<Option<Progress>, Error> {
-        match Saved::open(&study.join(&self.folder), puzzles) {
-            Err(Error::NoRun(_)) => Ok(None),
-            saved => Ok(Some(saved?.any_job()?.progress())),
-        }
+    pub(crate) fn solver(&self) -> Option<&Program> {
+        self.cell.solver.as_ref()
     }
 }
 
 impl Plan {
-    /// Checks the whole experiment, and reads its inputs. Nothing is written. `config` is called
-    /// for each cell.
-    pub(crate) fn new<I: Inputs, R: Config + 'static>(
+    /// Checks the whole experiment, and lists the runs of its study in `folder`. Nothing is written.
+    pub(crate) fn new(
         experiment: &Experiment,
+        folder: &Path,
+        puzzles: Puzzles,
         warn: Warn,
-        config: impl Fn(I::Overrides, I) -> R,
     ) -> Result<Self, Error> {
-        let config = |overrides, inputs| Arc::new(config(overrides, inputs)) as Arc<dyn Config>;
-        Resolver::new(experiment, &config)
-            .and_then(|resolver| Self::expand(experiment, resolver, warn))
-            .map_err(|error| experiment.text.locate(&error))
+        let resolved = puzzle_of(puzzles, experiment.puzzle).cells(experiment, warn)?;
+        let sources: HashSet<_> = resolved.iter().filter_map(|cell| cell.source).collect();
+        let totals = resolved.iter().map(|cell| (cell.identity, cell.total));
+        let longest = totals.into_grouping_map().reduce(|all, _, total| all.covering(total));
+
+        let mut runs = IndexMap::<String, PlannedRun>::new();
+        let mut cells = HashMap::<usize, Cell>::new();
+        for cell in resolved.into_iter().map(Arc::new) {
+            let (total, source) = (cell.total, cell.source.map(|place| &cells[&place]));
+            // A later stage needs the run as it stands at this cell's total. Where the shared run
+            // goes further, or once has, the cell gets one of its own.
+            let can_share = |run: &str| {
+                let has_passed =
+                    || Curve::read(&folder.join(run), total, puzzles).is_ok_and(|it| it.goes_on);
+                !sources.contains(&cell.place)
+                    || (longest[&cell.identity] == total && !has_passed())
+            };
+            let mut folders = Vec::new();
+            for (place, &seed) in experiment.seeds.iter().enumerate() {
+                let named = |identity| format!("runs/{identity:016x}-seed-{seed}");
+                let shared = Some(named(cell.identity)).filter(|run| can_share(run));
+                let folder = shared.unwrap_or_else(|| named(cell.final_identity()));
+                let source = source.and_then(|source| runs.get_index_of(&source.runs[place]));
+                let new = PlannedRun { folder, seed, total, source, cell: Arc::clone(&cell) };
+                let run = runs.entry(new.folder.clone()).or_insert(new);
+                run.total = run.total.covering(total);
+                folders.push(run.folder.clone());
+            }
+            let (label, from) = (cell.label.to_string(), source.map(|source| source.label.clone()));
+            let varied = cell.settings.clone();
+            cells.insert(cell.place, Cell { label, from, total, runs: folders, varied });
+        }
+        let cells = cells.into_iter().sorted_by_key(|&(place, _)| place).map(|(_, cell)| cell);
+        Ok(Self {
+            puzzle: experiment.puzzle,
+            folder: folder.to_owned(),
+            runs: runs.into_values().collect(),
+            cells: keep_only_varied(cells.collect()),
+            puzzles,
+        })
+    }
+
+    /// The plan that `manifest` was made from, for the seeds of these `runs`. Its inputs are read
+    /// again from `inputs`, so a run whose files have changed is no longer in it.
+    pub(crate) fn recover(
+        manifest: &Manifest,
+        runs: &[&str],
+        [folder, inputs]: [&Path; 2],
+        puzzles: Puzzles,
+    ) -> Result<Self, Error> {
+        let text = Text { name: manifest.name.clone(), content: manifest.experiment.clone() };
+        let mut experiment = Experiment::new(text, inputs, puzzles)?;
+        experiment.seeds.retain(|seed| runs.iter().any(|run| run.ends_with(&format!("-{seed}"))));
+        Self::new(&experiment, folder, puzzles, &mut drop)
     }
 
     pub(crate) fn manifest(
@@ -100,65 +125,73 @@ impl Plan {
         Manifest { format: VERSION, name, problem, command, experiment, cells }
     }
 
-    fn expand(
-        experiment: &Experiment,
-        mut resolver: Resolver<impl Inputs>,
-        warn: Warn,
-    ) -> Result<Self, ParseError> {
-        let mut plan =
-            Self { puzzle: experiment.puzzle.profile(), runs: Vec::new(), cells: Vec::new() };
-        let mut first_runs = HashMap::new();
-        let mut labels = HashSet::new();
-        let mut faults = Faults::default();
-        for Combination { label, settings } in experiment.combinations() {
-            if !labels.insert(label.clone()) {
-                faults.push(Fault::in_file(format!(
-                    "{} comes twice; remove or rename one",
-                    quoted(&label)
-                )));
-            }
-            if let Some(warning) = missing_value_warning(&label) {
-                warn(Fault::in_file(warning).located(&experiment.text.name));
-            }
-            let Some(resolved) = faults.note(resolver.resolve(&label, &settings, warn)) else {
-                continue;
-            };
-            let Resolved { config, solver, identity, total, settings } = resolved;
-            let first = *first_runs.entry(identity).or_insert_with(|| {
-                let label = Arc::<str>::from(label.as_str());
-                plan.runs.extend(experiment.seeds.iter().map(|&seed| PlannedRun {
-                    folder: format!("runs/{identity:016x}-seed-{seed}"),
-                    label: Arc::clone(&label),
-                    seed,
-                    total: Total::default(),
-                    solver: solver.clone(),
-                    config: Arc::clone(&config),
-                }));
-                plan.runs.len() - experiment.seeds.len()
-            });
-            let runs = &mut plan.runs[first..][..experiment.seeds.len()];
-            for run in runs.iter_mut() {
-                run.total = run.total.covering(total);
-            }
-            let runs = runs.iter().map(|run| run.folder.clone()).collect();
-            plan.cells.push(Cell { label, total, runs, varied: settings });
-        }
-        faults.check()?;
-        plan.keep_only_varied();
-        Ok(plan)
+    pub(crate) fn has_started(&self, run: &PlannedRun) -> bool {
+        is_run(&self.folder.join(&run.folder))
     }
 
-    fn keep_only_varied(&mut self) {
-        let first = self.cells[0].varied.clone();
-        let keys = self.cells.iter().flat_map(|cell| cell.varied.keys());
-        let keys: HashSet<_> = keys.cloned().collect();
-        let differs =
-            |key: &String| self.cells.iter().any(|cell| cell.varied.get(key) != first.get(key));
-        let varied: HashSet<_> = keys.into_iter().filter(differs).collect();
-        for cell in &mut self.cells {
-            cell.varied.retain(|key, _| varied.contains(key));
+    /// How far `run` has come, if it has started.
+    pub(crate) fn progress(&self, run: &PlannedRun) -> Result<Option<Progress>, Error> {
+        match Saved::open(&self.folder.join(&run.folder), self.puzzles) {
+            Err(Error::NoRun(_)) => Ok(None),
+            saved => Ok(Some(saved?.any_job()?.progress())),
         }
     }
+
+    /// Makes the folder of `run` if there is none, does no work, and says whether it is finished.
+    pub(crate) fn prepare(&self, run: &PlannedRun, mut warn: Warn) -> Result<bool, Error> {
+        let progress = match self.progress(run)? {
+            Some(progress) => progress,
+            None => self.drive(run, &|| true, &mut warn)?.job.progress(),
+        };
+        Ok(run.total.is_reached(&progress) && !progress.has_failed())
+    }
+
+    pub(super) fn drive(
+        &self,
+        run: &PlannedRun,
+        stop: Stop,
+        observer: &mut dyn Observer,
+    ) -> Result<Finished, Error> {
+        let source = run.source.filter(|_| !self.has_started(run));
+        let spec = RunSpec {
+            config: &*run.cell.config,
+            seed: Some(run.seed),
+            from: source.iter().map(|&it| self.finished_stage(&self.runs[it])).try_collect()?,
+            solver: run.cell.solver.clone(),
+        };
+        let (folder, goal) = (self.folder.join(&run.folder), Goal::total(run.total));
+        let run = Writer::open(&folder, &spec, goal, self.puzzles, &mut |it| observer.warn(it))?;
+        drive(run, None, stop, observer)
+    }
+
+    /// The folder of `run`, if a later stage can start from it.
+    fn finished_stage(&self, run: &PlannedRun) -> Result<PathBuf, Error> {
+        let folder = self.folder.join(&run.folder);
+        let cause = match Curve::read(&folder, run.total, self.puzzles) {
+            Ok(curve) if curve.has_failed => Error::unfit(&folder, "its solver failed"),
+            Ok(curve) if curve.goes_on => {
+                Error::unfit(&folder, "it was taken past its total; remove it to have it made anew")
+            }
+            Ok(_) => return Ok(folder),
+            Err(cause) => cause,
+        };
+        let stage = quoted(run.label());
+        Err(Error::refused(
+            format!("it starts from {stage}, which has failed or is not finished\n{cause}"),
+            Blame::Inputs,
+        ))
+    }
+}
+
+/// Leaves each cell the settings that differ between the cells.
+fn keep_only_varied(mut cells: Vec<Cell>) -> Vec<Cell> {
+    let differs = |key: &&String| !cells.iter().map(|cell| cell.varied.get(*key)).all_equal();
+    let keys = cells.iter().flat_map(|cell| cell.varied.keys()).unique();
+    let varied: HashSet<_> = keys.filter(differs).cloned().collect();
+    for cell in &mut cells {
+        cell.varied.retain(|key, _| varied.contains(key));
+    }
+    cells
 }
 
 #[cfg(test)]
@@ -167,17 +200,20 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::harness::files::Text;
 
     fn plan(content: String) -> Result<Plan, Error> {
         let text = Text { name: "a.toml".into(), content };
-        let experiment = Experiment::from_text(text, Path::new("nowhere"), crate::lab::built_in())?;
-        experiment.puzzle.plan(&experiment, &mut drop)
+        let (nowhere, puzzles) = (Path::new("nowhere"), crate::lab::built_in());
+        let experiment = Experiment::new(text, nowhere, puzzles)?;
+        Plan::new(&experiment, nowhere, puzzles, &mut drop)
     }
 
     fn lines() -> impl Strategy<Value = String> {
         let key = select(
-            &["seeds", "budget", "epochs", "size", "train", "test", "name", "grid", "x"][..],
+            &[
+                "seeds", "budget", "epochs", "size", "train", "test", "name", "grid", "from",
+                "params", "params.a",
+            ][..],
         );
         let value = select(
             &[

@@ -1,14 +1,15 @@
 //! Carries out runs side by side, each on threads of its own.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{SyncSender, sync_channel};
-use std::thread;
+use std::sync::Mutex;
+use std::sync::mpsc::{Sender, SyncSender, channel, sync_channel};
+use std::{iter, thread};
 
-use super::PlannedRun;
+use itertools::Itertools;
+
+use super::Plan;
+use crate::harness::Error;
 use crate::harness::run::{Ending, Observer, Progress, Stop, Total};
-use crate::harness::{Error, Puzzles};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Workers {
@@ -25,28 +26,36 @@ pub(crate) enum Event {
     Ended(usize, Result<Ending, Error>),
 }
 
+/// A run that is ready to go. It holds the queue open, for the runs that start from it.
+struct Task(usize, Sender<Task>);
+
 impl Workers {
-    /// Drives `runs` in the folder `study`. `listen` is called on this thread.
+    /// Drives the runs of `plan`, each once its source has ended. `listen` is called on this thread.
     pub(crate) fn carry_out(
         self,
-        runs: &[PlannedRun],
-        study: &Path,
-        puzzles: Puzzles,
+        plan: &Plan,
         stop: Stop,
         listen: impl FnMut(Event),
     ) -> Result<(), Error> {
         let pool =
             |_| rayon::ThreadPoolBuilder::new().num_threads(self.threads_per_job.get()).build();
-        let pools: Vec<_> =
-            (0..self.jobs.get().min(runs.len())).map(pool).collect::<Result<_, _>>()?;
-        let next = AtomicUsize::new(0);
+        let pools: Vec<_> = (0..self.jobs.get().min(plan.runs.len())).map(pool).try_collect()?;
+        let by_source = plan.runs.iter().map(|run| run.source).zip(0..).into_group_map();
+        let release = |source: Option<usize>, queue: Sender<Task>| {
+            for &index in by_source.get(&source).into_iter().flatten() {
+                queue.send(Task(index, queue.clone())).expect("the queue outlives the workers");
+            }
+        };
+        let (queue, ready) = channel();
+        release(None, queue);
+        let ready = Mutex::new(ready);
         let work = |events: SyncSender<Event>| {
-            let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            for index in claims.take_while(|&index| index < runs.len() && !stop()) {
-                let run = &runs[index];
+            let tasks = iter::from_fn(|| ready.lock().ok()?.recv().ok());
+            for Task(index, queue) in tasks.filter(|_| !stop()) {
                 let mut reporter = Reporter { index, events: &events };
-                let finished = run.drive(study, puzzles, stop, &mut reporter);
+                let finished = plan.drive(&plan.runs[index], stop, &mut reporter);
                 reporter.send(Event::Ended(index, finished.map(|finished| finished.ending)));
+                release(Some(index), queue);
             }
         };
         thread::scope(|scope| {

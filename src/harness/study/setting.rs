@@ -1,23 +1,119 @@
-//! One `key = value` of an experiment file, and what can be wrong with it.
+//! The TOML of an experiment file, as settings that know their lines.
 
 use std::fmt::Display;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use toml::Value;
-use toml::de::{DeTable, DeValue, ValueDeserializer};
+use toml::de::{DeValue, ValueDeserializer};
+use toml::{Spanned, Value};
 
-use super::typography::keyword;
-use crate::input::{Fault, quoted, suggestion};
+use crate::harness::run::{PARAM_PREFIX, flag_value, param_text};
+use crate::input::{Fault, is_dash, is_space, quoted, suggestion};
 
-#[derive(Debug, Clone, PartialEq)]
+/// The key of the table of parameters.
+pub(super) const PARAMS: &str = "params";
+
+/// One `key = value`.
+#[derive(Debug, Clone)]
 pub(crate) struct Setting {
     pub key: String,
     pub value: Value,
     pub line: usize,
+    /// The entries of a table or the elements of a list, with their keys as they were typed.
+    parts: Vec<Self>,
 }
 
 impl Setting {
+    /// A whole file.
+    pub(super) fn document(text: &str) -> Result<Self, Fault> {
+        let text = straighten(text);
+        let line_ends = text.bytes().positions(|byte| byte == b'\n').collect_vec();
+        let line_at = |offset| 1 + line_ends.partition_point(|&end| end < offset);
+        let read = toml::de::DeTable::parse(&text).and_then(|table| {
+            Self::read("", 1, &Spanned::new(0..0, DeValue::Table(table.into_inner())), &line_at)
+        });
+        read.map_err(|error| {
+            let line = line_at(error.span().map_or(0, |span| span.start));
+            Fault::at(line, format!("not valid TOML: {}", error.message()))
+        })
+    }
+
+    fn read(
+        key: &str,
+        line: usize,
+        value: &Spanned<DeValue>,
+        line_at: &dyn Fn(usize) -> usize,
+    ) -> Result<Self, toml::de::Error> {
+        let entries = value.get_ref().as_table().into_iter().flatten();
+        let entries = entries.map(|(key, value)| (&**key.get_ref(), key.span(), value));
+        let elements = value.get_ref().as_array().into_iter().flatten();
+        let parts = entries.chain(elements.map(|value| ("", value.span(), value)));
+        let part = |(key, span, value): (_, std::ops::Range<_>, _)| {
+            Self::read(key, line_at(span.start), value, line_at)
+        };
+        let parts = parts.map(part).try_collect()?;
+        let value = Value::deserialize(ValueDeserializer::from(value.clone()))?;
+        Ok(Self { key: key.to_owned(), value, line, parts })
+    }
+
+    /// The settings inside a table. Each entry of `params` is a setting of its own.
+    pub(crate) fn table(&self) -> Result<SettingTable, Fault> {
+        if !self.value.is_table() {
+            return Err(self.fault("expected a table of settings"));
+        }
+        let mut table = SettingTable::default();
+        for part in &self.parts {
+            let key = match part.key.split_once('.') {
+                Some((head, name)) if keyword(head) == PARAMS => format!("{PARAM_PREFIX}{name}"),
+                _ => keyword(&part.key),
+            };
+            for setting in (Self { key, ..part.clone() }).flattened() {
+                if let Some(first) = table.get(&setting.key) {
+                    return Err(setting.fault(format!("it is also set on line {}", first.line)));
+                }
+                table.0.push(setting);
+            }
+        }
+        Ok(table)
+    }
+
+    /// The elements of a list, each under the list's key.
+    pub(super) fn list(&self) -> Option<Vec<Self>> {
+        let element = |part: &Self| Self { key: self.key.clone(), ..part.clone() };
+        self.value.is_array().then(|| self.parts.iter().map(element).collect())
+    }
+
+    /// Itself, or a setting for each parameter if it is a table of them. Their names stay as typed.
+    pub(super) fn flattened(self) -> Vec<Self> {
+        let param = |part: Self| Self { key: format!("{PARAM_PREFIX}{}", part.key), ..part };
+        if self.key == PARAMS && self.value.is_table() {
+            self.parts.into_iter().map(param).collect()
+        } else {
+            vec![self]
+        }
+    }
+
+    /// The name of the parameter that it sets, if it sets one.
+    pub(super) fn param(&self) -> Option<&str> {
+        self.key.strip_prefix(PARAM_PREFIX)
+    }
+
+    /// Its value as it would be typed on the command line.
+    pub(super) fn text(&self) -> String {
+        match self.param().map(|_| serde_json::to_value(&self.value)) {
+            Some(Ok(json)) => param_text(&json),
+            _ => flag_value(&self.value),
+        }
+    }
+
+    /// Whether JSON can hold its value. It has no dates, and no `inf` or `nan`.
+    pub(super) fn is_json(&self) -> bool {
+        !self.value.is_datetime()
+            && self.value.as_float().is_none_or(f64::is_finite)
+            && self.parts.iter().all(Self::is_json)
+    }
+
     pub(crate) fn fault(&self, cause: impl Display) -> Fault {
         Fault::at(self.line, format!("{}: {cause}", self.key))
     }
@@ -34,16 +130,6 @@ impl Setting {
             other => format!("found {} `{other}`", other.type_str()),
         };
         self.fault(format!("{found}, expected {expected}"))
-    }
-
-    /// The settings inside an inline table.
-    pub(crate) fn inner(&self) -> Option<SettingTable> {
-        let setting = |(key, value): (&String, &Value)| Self {
-            key: keyword(key),
-            value: value.clone(),
-            line: self.line,
-        };
-        Some(SettingTable(self.value.as_table()?.iter().map(setting).collect()))
     }
 
     pub(crate) fn check_known(&self, known: &[&str]) -> Result<(), Fault> {
@@ -85,34 +171,6 @@ impl Plain for String {
 pub(crate) struct SettingTable(pub Vec<Setting>);
 
 impl SettingTable {
-    /// The entries of `table`, whose spans lie in `text`.
-    pub(super) fn read(table: &DeTable, text: &str) -> Result<Self, Fault> {
-        let mut settings = Self::default();
-        for (key, value) in table {
-            let line = line_at(text, key.span().start);
-            let value = Value::deserialize(ValueDeserializer::from(value.clone()));
-            let value = value.map_err(|error| Fault::at(line, error.message()))?;
-            let setting = Setting { key: keyword(key.get_ref()), value, line };
-            if let Some(first) = settings.get(&setting.key) {
-                return Err(setting.fault(format!("it is also set on line {}", first.line)));
-            }
-            settings.0.push(setting);
-        }
-        Ok(settings)
-    }
-
-    /// As [`Self::read`], for the value of `heading`, which must be a table.
-    pub(super) fn read_section(
-        heading: &Setting,
-        value: &DeValue,
-        text: &str,
-    ) -> Result<Self, Fault> {
-        Self::read(
-            value.as_table().ok_or_else(|| heading.fault("expected a table of settings"))?,
-            text,
-        )
-    }
-
     pub(crate) fn get(&self, key: &str) -> Option<&Setting> {
         self.0.iter().find(|setting| setting.key == key)
     }
@@ -127,6 +185,67 @@ impl SettingTable {
     }
 }
 
-pub(super) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+/// Undoes what word processors do: `text` gets plain quotes, and outside them plain spaces and
+/// hyphens. Its lines stay in place.
+fn straighten(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut closers: &[char] = &[];
+    let mut escaped = false;
+    for c in text.chars() {
+        let is_quoted = !closers.is_empty();
+        if c == '\n' {
+            closers = &[];
+            plain.push(c);
+        } else if is_quoted && !escaped && closers.contains(&c) {
+            plain.push(closers[0]);
+            closers = &[];
+        } else if is_quoted {
+            plain.push(c);
+        } else {
+            closers = closers_of(c);
+            plain.push(closers.first().copied().unwrap_or_else(|| plain_char(c)));
+        }
+        escaped = !escaped && c == '\\' && closers.first() == Some(&'"');
+    }
+    plain
+}
+
+/// The characters that end a string that starts with `c`, the plain one first.
+const fn closers_of(c: char) -> &'static [char] {
+    match c {
+        '"' => &['"'],
+        '\'' => &['\''],
+        '“' | '”' | '„' => &['"', '”', '“'],
+        '‘' | '’' => &['\'', '’'],
+        _ => &[],
+    }
+}
+
+fn plain_char(c: char) -> char {
+    match c {
+        _ if is_space(c) => ' ',
+        _ if is_dash(c) => '-',
+        _ => c,
+    }
+}
+
+/// A key or a named value as the flags spell it: `Beam_Width` is `beam-width`.
+pub(super) fn keyword(text: &str) -> String {
+    let plain: String = text.chars().map(|c| if c == '_' { '-' } else { plain_char(c) }).collect();
+    plain.trim().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_syntax_is_straightened() {
+        assert_eq!(straighten("beam–width\u{a0}= “a – b”"), "beam-width = \"a – b\"");
+        assert_eq!(
+            straighten(r#"name = "the “best” \" – one""#),
+            r#"name = "the “best” \" – one""#
+        );
+        assert_eq!(straighten("# it's\na–b = 1"), "# it's\na-b = 1");
+    }
 }

@@ -27,6 +27,7 @@ pub(crate) const PROFILE: Profile = Profile {
     default_rounds: 500,
     cost_unit: "evaluations",
     effort: Some("evaluations"),
+    cost_column: "evaluations",
     logs: &[GENERATIONS, IMPROVEMENTS],
     views: &job::VIEWS,
     other_csvs: &["attacks,weakest", "operator,uses"],
