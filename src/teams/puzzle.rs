@@ -3,12 +3,14 @@
 use clap::{ArgMatches, Command, FromArgMatches};
 
 use super::optimisers::Variations;
-use super::runs::{EvolutionConfig, EvolutionJob, PROFILE, complete, front_csv, register};
+use super::runs::{
+    EvolutionConfig, EvolutionJob, PROFILE, complete, front_csv, measures, register,
+};
 use super::{Board, Variation, commands, views};
 use crate::harness::compare::{Comparison, Loader};
 use crate::harness::console::table;
 use crate::harness::files::Warn;
-use crate::harness::run::{Config, Job, Stored, text};
+use crate::harness::run::{Config, Job, Saved, Stored, text};
 use crate::harness::study::{Experiment, ResolvedCell, resolve};
 use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
 
@@ -60,6 +62,10 @@ impl Puzzle for Teams {
         csv.map_or(Ok(()), |csv| csv.write_all(&front_csv(job.evolution())))?;
         let facts = table::facts(text::facts(saved, &job));
         Ok(format!("{facts}\n{}", views::evolution::results(job.evolution())))
+    }
+
+    fn row_at(&self, saved: &Saved, evaluations: u64) -> Option<Vec<String>> {
+        measures::row_at(saved, evaluations)
     }
 
     fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {

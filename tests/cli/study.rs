@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::fs;
 
-use crate::lab::{Lab, assert_has};
+use crate::lab::{Lab, Row, assert_has};
 
 pub(crate) const STUDY: &str = r#"
 problem = "endgame"
@@ -247,6 +247,32 @@ fn a_study_of_teams_starts_from_boards_and_varies_lists() {
     assert_eq!(
         (rows.len(), &*rows[5]["operators"], &*rows[5]["generation"]),
         (6, "crossover,delete", "2")
+    );
+}
+
+#[test]
+fn a_total_of_evaluations_has_its_own_row_which_agrees_with_the_comparison() {
+    let lab = lab_with("problem = 'teams'\nsettings = { size = 5, evaluations = 150 }");
+    lab.run("run a.toml");
+    let [start, exact, end] = &lab.rows("runs/a/study.csv")[..] else { panic!("one generation") };
+    assert_eq!([&start["cost"], &exact["cost"], &exact["evaluations"]], ["0", "150", "150"]);
+    assert!(exact["generation"] == end["generation"] && exact["hypervolume"] != end["hypervolume"]);
+
+    let joined = lab.rows(&format!("runs/a/{}/improvements.csv", exact["run"]));
+    let number = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();
+    let scores = joined.iter().filter(|row| number(row, "evaluations") <= 150.0);
+    let scores: Vec<_> =
+        scores.map(|row| (number(row, "attacks"), number(row, "weakest"))).collect();
+    let is_beaten = |a: &(f64, f64)| scores.iter().any(|b| b != a && b.0 <= a.0 && b.1 >= a.1);
+    assert_eq!(exact["front_size"], scores.iter().filter(|it| !is_beaten(it)).count().to_string());
+
+    lab.run("compare runs/a --csv compared.csv");
+    let has_volume =
+        |row: &Row| row.values().any(|it| it.parse() == Ok(number(exact, "hypervolume")));
+    assert!(
+        lab.rows("compared.csv")
+            .iter()
+            .any(|row| row["measure"] == "hypervolume" && has_volume(row))
     );
 }
 

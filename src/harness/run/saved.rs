@@ -70,6 +70,11 @@ impl Saved {
         &self.path
     }
 
+    /// The folder that holds its checkpoint and its logs.
+    pub(crate) fn folder(&self) -> &Path {
+        files::parent(&self.file)
+    }
+
     pub(crate) const fn profile(&self) -> &'static Profile {
         self.profile
     }
@@ -131,7 +136,8 @@ impl Saved {
     pub(crate) fn solver_among(&self, programs: &[Program]) -> Result<Option<Program>, Error> {
         match programs.iter().filter(|it| self.has_solver(it)).max_by_key(|it| it.timeout) {
             Some(program) if !self.stored.record.revisions.contains(&program.revision()) => {
-                Err(program.failed("has been edited since the run was made; submit again", ""))
+                Err(program
+                    .failed("has been edited since the submission; repeat `rooklab run`", ""))
             }
             program => Ok(program.cloned()),
         }
@@ -174,7 +180,7 @@ impl Saved {
 
     /// A log as far as this checkpoint vouches for it, or all of it if someone has edited it.
     pub(crate) fn log(&self, name: &str) -> Result<Box<dyn BufRead>, Error> {
-        let (path, none) = (files::parent(&self.file).join(name), LogPrefix::default());
+        let (path, none) = (self.folder().join(name), LogPrefix::default());
         let (prefix, state) = self.checked_log(name).unwrap_or((&none, LogState::Edited));
         prefix.read(&path, state).map_err(Error::io("read", &path))
     }
@@ -182,7 +188,7 @@ impl Saved {
     fn checked_log(&self, name: &str) -> Option<(&LogPrefix, LogState)> {
         let mut logs = self.stored.record.logs.iter().zip(&self.log_states);
         let (prefix, state) = logs.find(|(prefix, _)| prefix.name == name)?;
-        let path = files::parent(&self.file).join(name);
+        let path = self.folder().join(name);
         Some((prefix, *state.get_or_init(|| prefix.check(&path).unwrap_or(LogState::Edited))))
     }
 }

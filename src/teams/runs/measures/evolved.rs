@@ -43,7 +43,7 @@ impl Evolved {
         let evolution = run.job.evolution();
         let (settings, now) = (evolution.settings().clone(), evolution.generation());
         let generations = generations(run, now)?;
-        let improvements = history::improvements(run)?;
+        let improvements = history::improvements(run.saved)?;
         let last = generations[generations.len() - 1].1.evaluations;
         let limit = run.limit.map_or(last, |limit| limit.min(last));
         let logged = |evaluations: u64| {
@@ -85,7 +85,7 @@ impl Evolved {
             is_short: run.limit > Some(last),
             is_coarse: end.evaluations != limit,
             front,
-            seconds: history::seconds(run, end.evaluations)?,
+            seconds: history::seconds(run.saved, end.evaluations)?,
             latest,
         })
     }
@@ -96,7 +96,7 @@ fn generations(
     run: &LoadedRun<EvolutionJob>,
     now: Generation,
 ) -> Result<Vec<(u32, Snapshot)>, Error> {
-    let mut rows = history::generations(run)?;
+    let mut rows = history::generations(run.saved, run.round)?;
     if rows.last().is_none_or(|&(last, _)| last < run.round) {
         if now.number != u64::from(run.round) {
             return Err(run.gap(GENERATIONS, &format!("row for generation {}", run.round)));

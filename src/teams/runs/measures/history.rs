@@ -4,10 +4,9 @@ use std::iter::Peekable;
 use std::slice;
 
 use crate::harness::Error;
-use crate::harness::compare::LoadedRun;
 use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::compare::statistics::is_close;
-use crate::harness::run::LogSpec;
+use crate::harness::run::{LogSpec, Saved};
 use crate::input::Fault;
 use crate::teams::board::Front;
 use crate::teams::runs::{EvolutionJob, GENERATIONS, IMPROVEMENTS};
@@ -35,8 +34,8 @@ pub(crate) fn grid() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(1_u64), |&last| last.checked_add(1 + last / 6))
 }
 
-/// The rows of `generations.csv` up to the round that counts, each with its number.
-pub(super) fn generations(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u32, Snapshot)>, Error> {
+/// The rows of `generations.csv` up to `last`, each with its number.
+pub(super) fn generations(run: &Saved, last: u32) -> Result<Vec<(u32, Snapshot)>, Error> {
     let mut rows = rows(run, GENERATIONS, &GENERATION, |row| {
         let snapshot = Snapshot {
             evaluations: needed(row, "evaluations")? as u64,
@@ -45,13 +44,13 @@ pub(super) fn generations(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u32, Sna
         };
         Ok((needed(row, "generation")? as u32, snapshot))
     })?;
-    rows.retain(|&(generation, _)| generation <= run.round);
+    rows.retain(|&(generation, _)| generation <= last);
     rows.sort_by_key(|&(generation, _)| generation);
     Ok(rows)
 }
 
 /// The rows of `improvements.csv`: each score that joined the front, after so many evaluations.
-pub(super) fn improvements(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u64, Score)>, Error> {
+pub(super) fn improvements(run: &Saved) -> Result<Vec<(u64, Score)>, Error> {
     let mut rows = rows(run, IMPROVEMENTS, &IMPROVEMENT, |row| {
         let weakest = Value::from_quarters((4.0 * needed(row, "weakest")?).round() as u32);
         Ok((
@@ -63,8 +62,23 @@ pub(super) fn improvements(run: &LoadedRun<EvolutionJob>) -> Result<Vec<(u64, Sc
     Ok(rows)
 }
 
+/// The row of `generations.csv` for the front after exactly so many `evaluations`, unless the logs
+/// cannot tell. It has no time, as the row at the end of its generation counts that.
+pub(crate) fn row_at(run: &Saved, evaluations: u64) -> Option<Vec<String>> {
+    let (generations, improvements) = (generations(run, u32::MAX).ok()?, improvements(run).ok()?);
+    let (generation, _) = generations.iter().find(|(_, row)| row.evaluations >= evaluations)?;
+    let job: EvolutionJob = run.job().ok()?;
+    let mut replay = Replay::new(&improvements, job.evolution().settings().reference_attacks());
+    replay.clone().trusted_since(&generations).filter(|&since| since <= evaluations)?;
+    let Snapshot { hypervolume, weakest_at_zero, .. } = replay.advance_to(evaluations);
+    let weakest = weakest_at_zero.map(|points| points.to_string()).unwrap_or_default();
+    let cells: [&dyn ToString; 6] =
+        [generation, &evaluations, &replay.front().len(), &hypervolume, &weakest, &""];
+    Some(cells.map(ToString::to_string).into())
+}
+
 /// The time of the first `evaluations`. A generation that holds more counts in proportion.
-pub(super) fn seconds(run: &LoadedRun<EvolutionJob>, evaluations: u64) -> Result<f64, Error> {
+pub(super) fn seconds(run: &Saved, evaluations: u64) -> Result<f64, Error> {
     let rows = rows(run, GENERATIONS, &GENERATION, |row| {
         Ok((needed(row, "evaluations")?, row.decimal("time_ms").ok().flatten().unwrap_or(0.0)))
     })?;
@@ -77,15 +91,15 @@ pub(super) fn seconds(run: &LoadedRun<EvolutionJob>, evaluations: u64) -> Result
 
 /// A log that is missing has none.
 fn rows<T>(
-    run: &LoadedRun<EvolutionJob>,
+    run: &Saved,
     log: LogSpec,
     layout: &'static Layout,
     read: impl Fn(&Row) -> Result<T, Fault>,
 ) -> Result<Vec<T>, Error> {
-    let mut rows = Vec::new();
-    if let Some(text) = run.log(log)? {
-        let file = run.folder.join(log.name).display().to_string();
-        sheet::read(text, layout, |row| read(row).map(|value| rows.push(value)))
+    let (mut rows, path) = (Vec::new(), run.folder().join(log.name));
+    if path.exists() {
+        let file = path.display().to_string();
+        sheet::read(run.log(log.name)?, layout, |row| read(row).map(|value| rows.push(value)))
             .map_err(|faults| Error::Faults { file, faults })?;
     }
     Ok(rows)

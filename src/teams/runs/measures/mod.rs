@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 pub(crate) use self::attainment::{dominates, surface};
 pub(crate) use self::evolved::Evolved;
-pub(crate) use self::history::{Snapshot, grid};
+pub(crate) use self::history::{Snapshot, grid, row_at};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::text::wording::{called, some_of};
