@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -75,18 +76,36 @@ pub(crate) fn replace_with(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let draft = draft_of(path);
     let write = || {
-        let mut file = File::create(&draft)?;
+        let draft = Draft(draft_of(path));
+        let mut file = File::create(&draft.0)?;
         fill(&mut file)?;
         sync(&file)?;
         drop(file);
-        fs::rename(&draft, path)
+        draft.rename(path)
     };
-    write().map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        Error::io("write", path)(cause)
-    })
+    write().map_err(Error::io("write", path))
+}
+
+/// A file in the making, beside the one that it is to replace. It is removed unless it is renamed.
+pub(crate) struct Draft(PathBuf);
+
+impl Draft {
+    /// Creates one for `path`, in a folder where others may be writing too.
+    pub(crate) fn create(path: &Path) -> io::Result<(Self, File)> {
+        let name = path.with_file_name(format!(".rooklab-{:016x}", RandomState::new().hash_one(0)));
+        File::create_new(&name).map(|file| (Self(name), file))
+    }
+
+    pub(crate) fn rename(&self, path: &Path) -> io::Result<()> {
+        fs::rename(&self.0, path)
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
 }
 
 /// Where [`replace`] writes `path` first.

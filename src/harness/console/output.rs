@@ -5,18 +5,17 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use tempfile::NamedTempFile;
 
 use crate::harness::Puzzles;
 use crate::harness::console::{FileKind, Stdout};
-use crate::harness::files::{self, is_standard, same_file};
+use crate::harness::files::{self, Draft, is_standard, same_file};
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
     writer: BufWriter<Box<dyn Write>>,
     path: PathBuf,
     /// What is written so far, unless that goes straight to its reader.
-    draft: Option<NamedTempFile>,
+    draft: Option<(Draft, File)>,
 }
 
 impl Output {
@@ -28,11 +27,7 @@ impl Output {
         puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
         if is_standard(path) {
-            return Ok(Self {
-                writer: BufWriter::new(Box::new(Stdout)),
-                path: path.to_owned(),
-                draft: None,
-            });
+            return Ok(Self::new(Stdout, path.to_owned(), None));
         }
         let shown = path.display();
         let is_other = |other: &PathBuf| {
@@ -54,24 +49,22 @@ impl Output {
     fn open(path: PathBuf) -> io::Result<Self> {
         if is_stream(&path) {
             let stream = File::options().append(true).open(&path)?;
-            return Ok(Self { writer: BufWriter::new(Box::new(stream)), path, draft: None });
+            return Ok(Self::new(stream, path, None));
         }
         if !files::parent(&path).is_dir() {
-            return Err(io::Error::other("its folder does not exist"));
+            return Err(io::Error::other("its folder does not exist; create that first"));
         }
         let existing = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
         if existing.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
-        // Unlike a plain temporary file, this gets the permissions of any other new file.
-        let draft = tempfile::Builder::new()
-            .prefix(".rooklab-")
-            .make_in(files::parent(&path), |name| File::create_new(name));
-        // Its own error would name the draft, which means nothing to the user.
-        let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
-        let file = draft.as_file().try_clone()?;
+        let (draft, file) = Draft::create(&path)?;
         existing.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        Ok(Self { writer: BufWriter::new(Box::new(file)), path, draft: Some(draft) })
+        Ok(Self::new(file.try_clone()?, path, Some((draft, file))))
+    }
+
+    fn new(sink: impl Write + 'static, path: PathBuf, draft: Option<(Draft, File)>) -> Self {
+        Self { writer: BufWriter::new(Box::new(sink)), path, draft }
     }
 
     /// Whether this is standard output, which then must carry nothing else.
@@ -83,13 +76,14 @@ impl Output {
         self.flush()?;
         let Self { writer, path, draft } = self;
         drop(writer);
-        let persist = |draft: NamedTempFile| -> io::Result<()> {
-            files::sync(draft.as_file())?;
-            if let Err(failure) = draft.into_temp_path().persist(&path) {
+        let persist = |(draft, file): (Draft, File)| -> io::Result<()> {
+            files::sync(&file)?;
+            drop(file);
+            if let Err(cause) = draft.rename(&path) {
                 // On Windows, a spreadsheet that holds the old file open prevents that.
                 let aside = files::free_name(&path, "new");
-                failure.path.persist(&aside)?;
-                let (cause, aside) = (failure.error, aside.display());
+                draft.rename(&aside)?;
+                let aside = aside.display();
                 return Err(io::Error::other(format!("{cause}; the result is in {aside} instead")));
             }
             files::sync_folder(files::parent(&path));
