@@ -16,21 +16,21 @@ pub(crate) enum Error {
     /// Everything that is wrong with one file, a line for each fault.
     #[error("{}", .faults.iter().map(|fault| fault.located(file)).collect::<Vec<_>>().join("\n"))]
     Faults { file: String, faults: Vec<Fault> },
-    #[error("there is no run at {}; name one run's folder, or its experience.bin", .0.display())]
+    #[error("there is no run at {}; name the folder of one run, or its experience.bin", .0.display())]
     NoRun(PathBuf),
     #[error("{} is neither a {wanted} nor an empty folder; name a new folder with --{flag}", path.display())]
     Occupied { path: PathBuf, wanted: &'static str, flag: &'static str },
-    #[error("{} is in use by another rooklab; wait for it, or name another folder", .0.display())]
+    #[error("{} is in use by another rooklab; wait until that has ended, or name another folder", .0.display())]
     Busy(PathBuf),
-    #[error("another rooklab took over {} while this one stood still; this one stops here", .0.display())]
+    #[error("another rooklab took over {} while this one was suspended, so this one has stopped\nlet the other one finish, or end it and repeat this command", .0.display())]
     TakenOver(PathBuf),
-    #[error("{} is not a rooklab experience file", .0.display())]
+    #[error("{} is not a rooklab experience file; name the folder of a run instead", .0.display())]
     NotExperience(PathBuf),
-    #[error("{} is damaged ({cause}); restore it from a copy, or start a new run", path.display())]
+    #[error("{} is damaged ({cause}); restore it from a copy, or remove the run's folder to start again", path.display())]
     Damaged { path: PathBuf, cause: String },
-    #[error("{} is from a newer rooklab ({novelty}); upgrade to open it", path.display())]
+    #[error("{} is from a newer rooklab ({novelty}); upgrade rooklab to open it", path.display())]
     Newer { path: PathBuf, novelty: String },
-    #[error("{} holds a run of `{}`, not of `{}`", path.display(), found.command, wanted.command)]
+    #[error("{} holds a run of `{}`, not of `{}`; name another folder", path.display(), found.command, wanted.command)]
     OtherPuzzle { path: PathBuf, found: &'static Profile, wanted: &'static Profile },
     /// A command asks for other settings than its run has.
     #[error("{0}")]
@@ -48,13 +48,12 @@ pub(crate) enum Error {
     #[error("{0}")]
     Solver(String),
     #[error(
-        "the run was made with --solver {}\n\
-         a stored command is run only when it is given again; if you trust this one, add it\n\
-         what a solver has learnt is of no use to a built-in algorithm",
+        "the run was made by an outside solver, which rooklab starts only if you name it again\n\
+         if you trust this command, add --solver {}",
         shell_word(.0)
     )]
     SolverNotGiven(String),
-    #[error("cannot start that many threads: {0}")]
+    #[error("cannot start that many threads ({0}); ask for fewer with --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     /// A puzzle cannot do what it is asked.
     #[error("{cause}")]
@@ -105,6 +104,11 @@ impl Error {
             run.display(),
             differences.join("; "),
         ))
+    }
+
+    /// A fault of the command line that its parser cannot see.
+    pub(crate) fn usage(cause: &str) -> Self {
+        Self::refused(cause, Blame::Settings)
     }
 
     pub(crate) fn within(self, path: &Path) -> Self {

@@ -93,6 +93,10 @@ fn a_comparison_says_where_revisions_are_mixed() {
 #[test]
 fn a_comparison_says_that_an_older_run_cannot_tell_its_whole_cost() {
     let lab = lab_with("v2-heir");
+    lab.run("train heir/inputs/train.txt --from heir --epochs 0 --run next");
+    for run in ["heir", "next"] {
+        assert_has(&lab.run(&format!("inspect {run}")), "it cannot say how many it inherited");
+    }
     lab.run("train heir/inputs/train.txt --size 4 --epochs 1 --run fresh");
     let text = lab.run("compare heir fresh");
     assert!(text.lines().any(|line| line.starts_with("heir") && line.contains(" at least ")));

@@ -279,7 +279,7 @@ fn a_stored_command_is_never_run_unless_it_is_given_again() {
     lab.run(&format!("train --epochs 1 --run run {}", solver("touch ran")));
     fs::remove_file(lab.path("ran")).unwrap();
     for command in ["train --run run --more 1", "train --from run", "solve --experience run"] {
-        assert_has(&lab.fails(command), "only when it is given again");
+        assert_has(&lab.fails(command), "only if you name it again");
     }
     assert_has(&lab.fails(&format!("train --run run --more 1 {}", solver(""))), "was started with");
     for command in ["inspect run", "compare run", "report run --out page.html"] {
@@ -322,7 +322,7 @@ fn a_slurm_task_runs_only_the_unedited_solver_that_its_script_gives() {
         script.arg(lab.path("runs/a/slurm/1/task.sh")).env("SLURM_ARRAY_TASK_ID", number);
         String::from_utf8(script.output().unwrap().stderr).unwrap()
     };
-    assert_has(&lab.fails("slurm task runs/a runs/a/slurm/1 0"), "only when it is given again");
+    assert_has(&lab.fails("slurm task runs/a runs/a/slurm/1 0"), "only if you name it again");
     assert_has(&task("0"), "Saved 1 epoch");
     lab.write("class/it's.sh", format!("{SCRIPT}# Edited."));
     assert_has(&task("1"), "has been edited");

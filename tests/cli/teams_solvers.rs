@@ -43,7 +43,7 @@ fn boards_are_scored_as_far_as_the_budget_goes_and_their_front_is_kept() {
         (vec![PEACEFUL.into()], ["0", "1000", "1502"].map(Into::into).into())
     );
     assert_has(&lab.exits(0, &format!("{EVOLVE} --evaluations 5000")).1, "nothing was changed");
-    assert_has(&lab.fails("teams evolve --run run --more 1"), "only when it is given again");
+    assert_has(&lab.fails("teams evolve --run run --more 1"), "only if you name it again");
 }
 
 #[test]

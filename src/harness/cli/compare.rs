@@ -7,15 +7,14 @@ use anyhow::bail;
 use clap::Args;
 use itertools::Itertools;
 
-use crate::harness::Puzzles;
 use crate::harness::cli::focus::FocusFlags;
 use crate::harness::compare::Analysis;
 use crate::harness::compare::text::{self, csv, notes, tables};
 use crate::harness::console;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
-use crate::harness::console::usage::Usage;
 use crate::harness::files::same_file;
+use crate::harness::{Error, Puzzles};
 
 /// It is a kind of its own, because any other CSV may be an input that was typed after `--csv`.
 const COMPARISON: FileKind = FileKind {
@@ -60,7 +59,7 @@ impl Compare {
     pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let paths = [&self.csv, &self.markdown, &self.latex].into_iter().flatten();
         if paths.array_combinations().any(|[a, b]| same_file(a, b)) {
-            bail!(Usage("two outputs have the same file; give each a file of its own"));
+            bail!(Error::usage("two outputs have the same file; give each a file of its own"));
         }
         let selection = self.focus.selection();
         let create = |path: Option<PathBuf>, kind| {

@@ -10,7 +10,7 @@ use crate::harness::console::{self, FileKind, output::Output};
 use crate::harness::run::Saved;
 use crate::harness::{Inspection, Puzzles, puzzle_of};
 
-/// Show what a run holds
+/// Show a run's settings, its cost and what it has learnt
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -19,7 +19,7 @@ Examples:
 pub(crate) struct Inspect {
     /// A run folder or its experience.bin; the run may be in progress
     run: PathBuf,
-    /// Write what it holds: a table of positions, or a front; - is standard output
+    /// Write the run's table of positions, or its front of boards; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
 }
@@ -33,7 +33,10 @@ impl Inspect {
             if let Some(flag) = given.find(|flag| flags.contains_id(flag.get_id().as_str())) {
                 let (flag, run, command) =
                     (flag.get_id(), self.run.display(), other.profile().command);
-                bail!("--{flag} is for runs of `{command}`, but {run} is one of `{}`", own.command);
+                let own = own.command;
+                bail!(
+                    "--{flag} is for runs of `{command}`, and {run} was made by `{own}`; leave it out"
+                );
             }
         }
         let mut csv = self

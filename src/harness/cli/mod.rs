@@ -20,7 +20,6 @@ use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
 
 use self::run_flags::THREADS;
 pub(crate) use self::run_flags::threads_flag;
-use super::console::usage::Usage;
 use super::console::{self, signals};
 use super::{Error, Puzzles, commands_of};
 
@@ -68,7 +67,7 @@ impl CommandLine {
         };
         let _ = console::flush();
         console::error(&format!("{error:#}"));
-        let is_usage = error.is::<Usage>() || error.downcast_ref().is_some_and(Error::is_usage);
+        let is_usage = error.downcast_ref().is_some_and(Error::is_usage);
         signals::exit_code().unwrap_or(ExitCode::from(if is_usage { 2 } else { 1 }))
     }
 

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::Args;
 
-use crate::harness::Puzzles;
 use crate::harness::cli::focus::FocusFlags;
 use crate::harness::cli::threads_flag;
 use crate::harness::compare::text::notes;
@@ -15,10 +14,10 @@ use crate::harness::compare::{Analysis, Selection};
 use crate::harness::console;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
-use crate::harness::console::usage::Usage;
 use crate::harness::numbers::counted;
 use crate::harness::plot::Picture;
 use crate::harness::report;
+use crate::harness::{Error, Puzzles};
 
 /// Write a comparison as one HTML page, with plots and games
 #[derive(Args)]
@@ -43,7 +42,7 @@ impl Report {
             !["html", "htm"].iter().any(|html| kind.eq_ignore_ascii_case(html))
         };
         if self.out.extension().is_some_and(is_other_type) {
-            bail!(Usage("a report is HTML, so name a .html file after --out"));
+            bail!(Error::usage("a report is HTML, so name a .html file after --out"));
         }
         let selection = self.focus.selection();
         let mut page = Output::create(&self.out, FileKind::HTML, selection.paths(), puzzles)?;

@@ -25,9 +25,9 @@ use crate::input::printable;
 /// The most failed runs that a study's last message names.
 const MOST_LISTED: usize = 10;
 
-/// Run the study that an experiment file describes, and compare its cells
+/// Run every combination of settings in an experiment file, and compare the results
 #[derive(Args)]
-#[command(arg = threads_flag(), after_help = "\
+#[command(arg = threads_flag().help("How many threads each run uses [default: 1]"), after_help = "\
 Examples:
   rooklab examples
   rooklab run experiments/quickstart.toml
@@ -35,10 +35,10 @@ Examples:
 pub(crate) struct RunStudy {
     /// The experiment file
     experiment: PathBuf,
-    /// The study's folder, new or to continue [default: runs/NAME, after the file]
+    /// The study's folder; a study that is already there continues [default: runs/NAME for NAME.toml]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The runs at a time, each on one thread unless --threads is given [default: one for each core]
+    /// How many runs work at once, each on one thread unless --threads is given [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// Check the file and list the runs, but write nothing
@@ -47,10 +47,10 @@ pub(crate) struct RunStudy {
     /// Submit the study as a Slurm job array
     #[arg(long)]
     slurm: bool,
-    /// The most tasks in the array; they share the runs [default: the cluster's limit]
+    /// Share the runs among at most N Slurm tasks [default: the cluster's limit]
     #[arg(long, value_name = "N", requires = "slurm")]
     tasks: Option<NonZeroUsize>,
-    /// Your own options for sbatch
+    /// Options for sbatch, such as --partition=short
     #[arg(last = true, value_name = "SBATCH_OPTIONS", requires = "slurm")]
     sbatch: Vec<OsString>,
 }

@@ -22,7 +22,7 @@ pub(crate) fn threads_flag() -> Arg {
     Arg::new(THREADS)
         .long(THREADS)
         .help(
-            "The threads to search with; results do not depend on it [default: one for each core]",
+            "How many threads to use; the results do not depend on it [default: one for each core]",
         )
         .value_name("N")
         .value_parser(value_parser!(NonZeroU16))
@@ -35,7 +35,7 @@ pub(crate) fn threads_flag() -> Arg {
 /// [`RunFlags::describe_folder`].
 #[derive(Args)]
 pub(crate) struct RunFlags {
-    /// Go on for N more, from where the run stands
+    /// Continue for N more than the run has done so far
     #[arg(long, value_name = "N", conflicts_with = "total")]
     more: Option<u32>,
     #[arg(long, value_name = "DIR")]
@@ -47,7 +47,7 @@ pub(crate) struct RunFlags {
     /// Start a new run from the experience and settings of RUN; repeat it to merge several
     #[arg(long, value_name = "RUN")]
     from: Vec<PathBuf>,
-    /// Save and stop after this long; without a total, go on until then
+    /// Save and stop after this long; without a total, the run uses all of this time
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     #[command(flatten)]
@@ -57,7 +57,10 @@ pub(crate) struct RunFlags {
 impl RunFlags {
     /// For `mut_arg("run", …)`.
     pub(crate) fn describe_folder(puzzle: &Profile) -> impl FnOnce(Arg) -> Arg {
-        let help = format!("The run folder, new or to resume [default: runs/{}]", puzzle.name);
+        let help = format!(
+            "The run's folder; a run that is already there is resumed [default: runs/{}]",
+            puzzle.name
+        );
         |flag| flag.help(help)
     }
 

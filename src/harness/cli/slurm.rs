@@ -9,10 +9,10 @@ use itertools::Itertools;
 use super::run::conclude;
 use crate::harness::console::progress::RunProgress;
 use crate::harness::console::{self, signals};
-use crate::harness::run::{Goal, RunSpec, Saved, Writer, drive, is_run, text};
+use crate::harness::run::{Config, Goal, RunSpec, Saved, Total, Writer, drive, is_run, text};
 use crate::harness::solver::Program;
 use crate::harness::study::{Manifest, Plan, slurm};
-use crate::harness::{Puzzle, Puzzles, puzzle_of};
+use crate::harness::{Error, Puzzles, puzzle_of};
 
 #[derive(Subcommand)]
 pub(crate) enum Slurm {
@@ -42,11 +42,17 @@ impl Slurm {
         pool.install(|| match &self {
             Self::Task { submission, task, inputs, solver, .. } => {
                 let runs = slurm::runs_of_task(submission, *task)?;
-                if let Some(inputs) = inputs {
-                    start_stage(study, &manifest, &runs, inputs, puzzles)?;
-                }
-                let puzzle = puzzle_of(puzzles, manifest.profile(study, puzzles)?);
-                resume(study, &runs, &programs(solver)?, puzzle, puzzles)
+                let new = runs
+                    .iter()
+                    .map(|(run, _)| &**run)
+                    .filter(|run| !is_run(&study.join(run)))
+                    .collect_vec();
+                let plan = inputs.as_deref().filter(|_| !new.is_empty());
+                let plan = plan
+                    .map(|inputs| Plan::recover(&manifest, &new, [study, inputs], puzzles))
+                    .transpose()?;
+                let config = puzzle_of(puzzles, manifest.profile(study, puzzles)?).resumption();
+                Task { study, plan, config, solvers: programs(solver)?, puzzles }.carry_out(&runs)
             }
             Self::Collect { .. } => conclude(study, &manifest, None, puzzles),
         })
@@ -60,60 +66,40 @@ fn programs(words: &[String]) -> anyhow::Result<Vec<Program>> {
     words.iter().tuples().map(program).collect()
 }
 
-/// Makes those of `runs` that have no folder yet from their sources. One that cannot be made is
-/// reported here, and fails when it is to be resumed.
-fn start_stage(
-    study: &Path,
-    manifest: &Manifest,
-    runs: &[slurm::TaskRun],
-    inputs: &Path,
+/// What one task of an array works with.
+struct Task<'a> {
+    study: &'a Path,
+    /// Has the runs of a later stage that are still to be made.
+    plan: Option<Plan>,
+    config: Box<dyn Config>,
+    solvers: Vec<Program>,
     puzzles: Puzzles,
-) -> anyhow::Result<()> {
-    let new =
-        runs.iter().map(|(run, _)| &**run).filter(|run| !is_run(&study.join(run))).collect_vec();
-    if new.is_empty() {
-        return Ok(());
-    }
-    let plan = Plan::recover(manifest, &new, [study, inputs], puzzles)?;
-    for folder in new {
-        let made = match plan.runs.iter().find(|run| run.folder == folder) {
-            Some(run) => plan.prepare(run, &mut console::warn).map_err(|error| error.to_string()),
-            None => Err("its files have changed since the submission; repeat `rooklab run`".into()),
-        };
-        if let Err(cause) = made {
-            console::error(&format!("{folder}: {cause}"));
-        }
-    }
-    Ok(())
 }
 
-fn resume(
-    study: &Path,
-    runs: &[slurm::TaskRun],
-    solvers: &[Program],
-    puzzle: &dyn Puzzle,
-    puzzles: Puzzles,
-) -> anyhow::Result<()> {
-    signals::catch()?;
-    let config = &*puzzle.resumption();
-    let mut failures = 0;
-    for (run, total) in runs.iter().take_while(|_| !signals::received()) {
-        let (folder, goal) = (study.join(run), Goal::total(*total));
-        // Where the folder has gone, a run with default settings must not take its place.
-        let solver = Saved::open(&folder, puzzles).and_then(|saved| saved.solver_among(solvers));
-        let finished = solver.and_then(|solver| {
-            let as_it_is = RunSpec { config, seed: None, from: Vec::new(), solver };
-            let run = Writer::open(&folder, &as_it_is, goal, puzzles, &mut console::warn)?;
-            drive(run, None, &signals::received, &mut RunProgress::new(puzzle.profile(), None))
-        });
-        match finished {
-            Ok(finished) => console::note(&text::state(&finished, puzzle.profile(), &folder)),
-            Err(error) => {
-                failures += 1;
-                console::error(&error.to_string());
-            }
-        }
+impl Task<'_> {
+    fn carry_out(&self, runs: &[slurm::TaskRun]) -> anyhow::Result<()> {
+        signals::catch()?;
+        let runs = runs.iter().take_while(|_| !signals::received());
+        let failures = runs.filter_map(|(run, total)| self.resume(run, *total).err());
+        let failures = failures.inspect(|error| console::error(&error.to_string())).count();
+        ensure!(failures == 0, "{failures} of this task's runs failed; the causes are above");
+        Ok(())
     }
-    ensure!(failures == 0, "{failures} of this task's runs failed");
-    Ok(())
+
+    fn resume(&self, run: &str, total: Total) -> Result<(), Error> {
+        let (folder, puzzle) = (self.study.join(run), self.config.profile());
+        if let Some(plan) = self.plan.as_ref().filter(|_| !is_run(&folder)) {
+            let changed = "its files have changed since the submission; repeat `rooklab run`";
+            let run = plan.runs.iter().find(|planned| planned.folder == run);
+            plan.prepare(run.ok_or_else(|| Error::unfit(&folder, changed))?, &mut console::warn)?;
+        }
+        // Where the folder has gone, a run with default settings must not take its place.
+        let solver = Saved::open(&folder, self.puzzles)?.solver_among(&self.solvers)?;
+        let as_it_is = RunSpec { config: &*self.config, seed: None, from: Vec::new(), solver };
+        let goal = Goal::total(total);
+        let run = Writer::open(&folder, &as_it_is, goal, self.puzzles, &mut console::warn)?;
+        let finished = drive(run, None, &signals::received, &mut RunProgress::new(puzzle, None))?;
+        console::note(&text::state(&finished, puzzle, &folder));
+        Ok(())
+    }
 }

@@ -6,7 +6,6 @@ pub(crate) mod progress;
 mod shell;
 pub(crate) mod signals;
 pub(crate) mod table;
-pub(crate) mod usage;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};

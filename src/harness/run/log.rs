@@ -198,7 +198,7 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<boo
     let (shown, unreadable) = (path.display(), Error::io("check", path));
     let state = match prefix.check(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            warn(format!("{shown} is missing; a new one takes the rows from here on"));
+            warn(format!("{shown} is missing, so a new one starts with the next row"));
             return Ok(false);
         }
         checked => checked.map_err(&unreadable)?,
@@ -209,7 +209,7 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<boo
         fs::rename(path, &aside).map_err(unreadable)?;
         let aside = aside.display();
         warn(format!(
-            "{shown} was edited; it is now {aside}, and a new one takes the rows from here on"
+            "{shown} was edited, so it is kept as {aside} and a new one starts with the next row"
         ));
         return Ok(false);
     }
@@ -225,7 +225,10 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<boo
     if !rest.iter().all(|line| line.trim_ascii().is_empty() || is_ours(line)) {
         let aside = aside();
         fs::copy(path, &aside).map_err(&unreadable)?;
-        warn(format!("{shown} was added to; that version is now {}", aside.display()));
+        warn(format!(
+            "{shown} has rows that the run did not write; that version is kept as {}",
+            aside.display()
+        ));
     }
     Ok(true)
 }

@@ -28,7 +28,9 @@ pub(crate) fn facts(saved: &Saved, job: &dyn Job) -> Vec<(&'static str, String)>
 fn cost(inherited: Cost, own: u64, unit: &str) -> String {
     let all = format!("{} {unit}", inherited.plus(own));
     if inherited.is_lower_bound {
-        format!("{all}; an older rooklab did not record how many more were inherited")
+        format!(
+            "{all}; it cannot say how many it inherited, as an older rooklab did not record that"
+        )
     } else if inherited.amount > 0 {
         format!("{all}, of which {} were inherited", grouped(inherited.amount))
     } else {

@@ -41,7 +41,7 @@ impl Writer {
         } else {
             let new = Self::create(folder, spec, goal, puzzles)?;
             if goal.more.is_some() {
-                warn(format!("there was no run at {shown} to go on with; starting one"));
+                warn(format!("there was no run at {shown} to continue, so a new one starts there"));
             }
             new
         };
@@ -133,7 +133,8 @@ impl Writer {
         if !changed.is_empty() {
             let changed = changed.iter().map(|new| format!("{} {}", new.algorithm, new.number));
             warn(format!(
-                "{} goes on under other revisions than it began with: {}",
+                "{} continues with other revisions of its algorithms than it began with: {}\n\
+                 for results from one revision alone, start a new run with another --run",
                 self.folder.display(),
                 changed.format(", ")
             ));
@@ -177,8 +178,8 @@ impl Writer {
             match files::replace(&self.folder.join(name), &bytes) {
                 Ok(()) => _ = self.stale.remove(name),
                 Err(error) if self.stale.insert(name) => warn(format!(
-                    "{error}\nthe run goes on without it; if another program has the file open, \
-                     close it, and repeat the command if the run has ended by then"
+                    "{error}\nthe run continues, but that file is out of date\n\
+                     close any program that has it open; if the run has ended, repeat the command"
                 )),
                 Err(_) => {}
             }

@@ -102,7 +102,9 @@ pub(super) struct Curve {
 impl Curve {
     pub(super) fn read(run: &Path, total: Total, puzzles: Puzzles) -> Result<Self, Error> {
         let saved = Saved::open(run, puzzles).map_err(|error| match error {
-            Error::NoRun(_) => Error::unfit(run, "it has not started, or failed at once"),
+            Error::NoRun(_) => {
+                Error::unfit(run, "it has not started, or failed before its first save")
+            }
             other => other,
         })?;
         let (puzzle, progress) = (saved.profile(), saved.any_job()?.progress());

@@ -57,7 +57,10 @@ impl Manifest {
         let path = folder.join(FILE);
         let text = fs::read_to_string(&path).map_err(Error::io("read", &path))?;
         let foreign = |error: toml::de::Error| {
-            let message = format!("not as `rooklab run` writes it: {}", error.message());
+            let message = format!(
+                "this is not the file that `rooklab run` writes ({}); restore it, or name another folder",
+                error.message()
+            );
             Error::unfit(&path, message)
         };
         match toml::from_str::<Versioned>(&text).map_err(foreign)?.format {

@@ -12,12 +12,11 @@ use crate::endgame::runs::{Analysis, Attempt, Contestant, RESULTS, ResultRow, Se
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::trace;
-use crate::harness::Puzzles;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
-use crate::harness::console::usage::Usage;
 use crate::harness::files::is_standard;
 use crate::harness::solver::Program;
+use crate::harness::{Error, Puzzles};
 
 /// The value of `--out`.
 #[derive(Clone)]
@@ -49,7 +48,9 @@ impl Files {
         puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
         if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
-            bail!(Usage("--csv, --out and --trace cannot share standard output; name a file"));
+            bail!(Error::usage(
+                "--csv, --out and --trace cannot share standard output; name a file"
+            ));
         }
         let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
         taken.extend(solver.into_iter().flat_map(Program::files));

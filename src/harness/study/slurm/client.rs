@@ -164,7 +164,7 @@ fn answer_of(command: &mut Command) -> Result<String, Error> {
 fn output_of(command: &mut Command) -> Result<Output, Error> {
     command.stdin(Stdio::null()).output().map_err(|cause| {
         Error::Slurm(format!(
-            "cannot start {} ({cause}); --slurm needs a machine that can submit jobs",
+            "cannot start {} ({cause}); run this on a machine that can submit jobs, or leave out --slurm",
             command.get_program().display()
         ))
     })
