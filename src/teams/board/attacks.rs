@@ -1,9 +1,27 @@
 //! Who attacks whom, and the two objectives.
 
-use super::piece::Reach;
-use super::{Board, Piece, Square, Value};
+use super::{Board, Kind, Piece, Square, Value};
 
 const WIDEST: usize = *Board::SIZES.end();
+
+/// A set of ways in which one square can bear on another, with no piece between.
+type Reach = u8;
+
+const STRAIGHT: Reach = 1;
+const DIAGONAL: Reach = 2;
+const LEAP: Reach = 4;
+/// From a diagonal neighbour.
+const CORNER: Reach = 8;
+
+const fn reach(piece: Piece) -> Reach {
+    match piece.kind {
+        Kind::Pawn => CORNER,
+        Kind::Knight => LEAP,
+        Kind::Bishop => DIAGONAL,
+        Kind::Rook => STRAIGHT,
+        Kind::Queen => STRAIGHT | DIAGONAL,
+    }
+}
 
 /// A board's two objectives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +58,7 @@ impl Board {
     pub fn attack_count(&self) -> usize {
         let mut count = 0;
         self.for_each_facing_pair(|(_, a), (_, b), ways| {
-            count += usize::from(a.team != b.team && a.kind.reach().or(b.kind.reach()).meets(ways));
+            count += usize::from(a.team != b.team && (reach(a) | reach(b)) & ways != 0);
         });
         count
     }
@@ -50,7 +68,7 @@ impl Board {
     pub fn attacks(&self) -> Vec<Attack> {
         let mut attacks = Vec::new();
         self.for_each_facing_pair(|earlier, later, ways| {
-            let hits = |(_, piece): Placed| piece.kind.reach().meets(ways);
+            let hits = |(_, piece): Placed| reach(piece) & ways != 0;
             let (attacker, target) =
                 if hits(earlier) { (earlier, later) } else { (later, earlier) };
             if attacker.1.team != target.1.team && hits(attacker) {
@@ -81,19 +99,20 @@ impl Board {
                 let (column, line) = (usize::from(x - 1), usize::from(y - 1));
                 for last in [&mut row, &mut columns[column]] {
                     if let Some(other) = last.replace(here) {
-                        visit(other, here, Reach::STRAIGHT);
+                        visit(other, here, STRAIGHT);
                     }
                 }
                 for last in [&mut falling[WIDEST + column - line], &mut rising[column + line]] {
                     if let Some(other) = last.replace(here) {
-                        visit(other, here, Reach::diagonal(other.0.y + 1 == y));
+                        let touches = other.0.y + 1 == y;
+                        visit(other, here, if touches { DIAGONAL | CORNER } else { DIAGONAL });
                     }
                 }
                 for (dx, dy) in [(-1, -2), (1, -2), (-2, -1), (2, -1)] {
                     let square =
                         Square { x: x.wrapping_add_signed(dx), y: y.wrapping_add_signed(dy) };
                     if let Some(other) = self.get(square) {
-                        visit((square, other), here, Reach::LEAP);
+                        visit((square, other), here, LEAP);
                     }
                 }
             }

@@ -19,10 +19,6 @@ impl<T> Front<T> {
         &self.points
     }
 
-    pub(crate) fn into_points(self) -> Vec<(Score, T)> {
-        self.points
-    }
-
     /// Adds the score unless a point is at least as good, and says whether it did.
     pub(crate) fn offer(&mut self, score: Score, item: impl FnOnce() -> T) -> bool {
         let after = self.points.partition_point(|(known, _)| known.attacks <= score.attacks);

@@ -38,7 +38,7 @@ impl Board {
     /// Unless `1 <= cut < size`.
     pub fn horizontal_crossover(&self, cut: usize) -> Result<Self, Error> {
         let mut child = self.checked_for(cut)?.clone();
-        child.swap_rows_at(cut);
+        child.cells.rotate_left(cut * self.size());
         Ok(child)
     }
 
@@ -49,7 +49,7 @@ impl Board {
     /// Unless `1 <= cut < size`.
     pub fn vertical_crossover(&self, cut: usize) -> Result<Self, Error> {
         let mut child = self.checked_for(cut)?.clone();
-        child.swap_columns_at(cut);
+        child.cells.chunks_exact_mut(self.size()).for_each(|row| row.rotate_left(cut));
         Ok(child)
     }
 
@@ -83,16 +83,6 @@ impl Board {
             Operation::Vertical(cut) => self.vertical_crossover(cut.into()),
             Operation::Delete(square) => self.delete_piece(square),
         }
-    }
-
-    pub(crate) fn swap_rows_at(&mut self, cut: usize) {
-        let size = self.size();
-        self.cells.rotate_left(cut * size);
-    }
-
-    pub(crate) fn swap_columns_at(&mut self, cut: usize) {
-        let size = self.size();
-        self.cells.chunks_exact_mut(size).for_each(|row| row.rotate_left(cut));
     }
 
     fn checked_for(&self, cut: usize) -> Result<&Self, Error> {

@@ -82,44 +82,6 @@ impl Kind {
     pub(crate) const fn letter(self) -> char {
         b"PNBRQ"[self as usize] as char
     }
-
-    pub(crate) const fn reach(self) -> Reach {
-        match self {
-            Self::Pawn => Reach::CORNER,
-            Self::Knight => Reach::LEAP,
-            Self::Bishop => Reach::DIAGONAL,
-            Self::Rook => Reach::STRAIGHT,
-            Self::Queen => Reach::STRAIGHT.or(Reach::DIAGONAL),
-        }
-    }
-}
-
-/// A set of ways in which one square can bear on another.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Reach(pub u8);
-
-impl Reach {
-    /// Along a row or a column, with no piece between.
-    pub(crate) const STRAIGHT: Self = Self(1);
-    /// Along a diagonal, with no piece between.
-    pub(crate) const DIAGONAL: Self = Self(2);
-    /// By a knight's move.
-    pub(crate) const LEAP: Self = Self(4);
-    /// From a diagonal neighbour.
-    pub(crate) const CORNER: Self = Self(8);
-
-    /// The ways between two squares that see each other along a diagonal.
-    pub(crate) const fn diagonal(adjacent: bool) -> Self {
-        if adjacent { Self::DIAGONAL.or(Self::CORNER) } else { Self::DIAGONAL }
-    }
-
-    pub(crate) const fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(crate) const fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
 }
 
 /// A piece of some team. It prints as in a board file: `RQ` is the red queen.

@@ -11,7 +11,7 @@ use crate::harness::console;
 use crate::harness::run::{Job, Total};
 use crate::teams::optimisers::Variations;
 use crate::teams::runs::{EvolutionConfig, EvolutionJob, EvolutionOverrides, PROFILE, read_board};
-use crate::teams::views::evolution::results;
+use crate::teams::views::text::results;
 
 const SOLVER: &str = "Let this program do the search, such as \"python3 pymoo_nsga2.py\", which \
                       `rooklab examples` writes";

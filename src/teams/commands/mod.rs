@@ -1,10 +1,7 @@
 //! `rooklab teams`.
 
-mod apply;
+mod boards;
 mod evolve;
-mod random;
-mod score;
-mod source;
 mod tree;
 
 use clap::Subcommand;
@@ -28,9 +25,9 @@ Examples:
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    Score(score::Score),
-    Random(random::Random),
-    Apply(apply::Apply),
+    Score(boards::Score),
+    Random(boards::Random),
+    Apply(boards::Apply),
     Tree(tree::Tree),
     Evolve(Box<evolve::Evolve>),
 }

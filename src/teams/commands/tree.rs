@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use clap::{Args, value_parser};
 
-use super::source::BoardSource;
+use super::boards::BoardSource;
 use crate::harness::Puzzles;
-use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
-use crate::harness::console::{self, Stdout};
+use crate::harness::console::{self, FileKind, Stdout};
 use crate::harness::files::is_standard;
 use crate::teams::runs::tree_csv;
 use crate::teams::{self, views};
@@ -40,19 +39,15 @@ impl Tree {
         let root = self.source.read()?;
         let tree = teams::Tree::new(&root, self.depth as usize, self.memory as usize)
             .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
-        let create_csv = || {
-            self.csv
-                .as_ref()
-                .map(|path| Output::create(path, FileKind::CSV, &self.source.board, puzzles))
-                .transpose()
-        };
+        let create = |path| Output::create(path, FileKind::CSV, &self.source.board, puzzles);
+        let create_csv = || self.csv.as_deref().map(create).transpose();
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.
         drop(create_csv()?);
         let mut levels = Vec::new();
         for level in tree {
             if !self.csv.as_deref().is_some_and(is_standard) {
                 let gap = if level.depth == 1 { "" } else { "\n" };
-                console::print_coloured(&format!("{gap}{}", views::tree::level(&level, &root)))?;
+                console::print_coloured(&format!("{gap}{}", views::text::level(&level, &root)))?;
             }
             if self.csv.is_some() {
                 levels.push(level);

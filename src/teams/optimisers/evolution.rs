@@ -6,9 +6,9 @@ use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::annealing::{MultiStart, scale};
+use super::context::{Context, OperatorSelection};
 use super::nsga2::{self, Population};
 use super::scorer::{Count, Scorer};
-use super::search::{OperatorSelection, Search};
 use super::{
     Algorithm, AnyOperator, IllegalChild, Improvement, Operator, OperatorRecord, Random, Settings,
     Variations,
@@ -34,8 +34,8 @@ use crate::teams::{Board, Error, Score, Value};
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evolution {
-    pub(crate) search: Search,
-    pub(crate) memory: Memory,
+    pub(crate) context: Context,
+    pub(crate) state: OptimiserState,
     pub(crate) generation: u64,
     /// The revision that each operator had when the evolution began.
     pub(crate) revisions: BTreeMap<Operator, u32>,
@@ -45,7 +45,7 @@ pub struct Evolution {
 
 /// What its optimiser remembers between generations.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Memory {
+pub(crate) enum OptimiserState {
     Annealing(MultiStart),
     Nsga2(Population),
     /// The solver's process has its own, and brings its boards to [`Evolution::score`].
@@ -88,7 +88,7 @@ impl Evolution {
     ///
     /// As [`Evolution::new`], and if the inherited boards do not belong to the game of `settings`.
     pub fn descended_from(earlier: &Self, settings: Settings) -> Result<Self, Error> {
-        settings.check(earlier.search.scorer.boards())?;
+        settings.check(earlier.context.scorer.boards())?;
         Self::merged(&[earlier], settings)
     }
 
@@ -105,7 +105,7 @@ impl Evolution {
     /// As [`Evolution::scaled_from`], with the fronts of all `sources` and the credits of the first.
     pub(crate) fn merged(sources: &[&Self], settings: Settings) -> Result<Self, Error> {
         let (mut given, mut scaled) = (Vec::new(), Vec::new());
-        for Self { search: source, .. } in sources {
+        for Self { context: source, .. } in sources {
             let (old, new) = (&source.settings.start, &settings.start);
             if old.size() == new.size() || old.teams() != new.teams() {
                 given.extend(source.scorer.boards().cloned());
@@ -113,27 +113,26 @@ impl Evolution {
                 scaled.extend(scale(source.scorer.front(), new));
             }
         }
-        given.extend(scaled.iter().map(|scaled| scaled.board.clone()));
+        given.extend(scaled.iter().map(|(_, board)| board.clone()));
         settings.check(given.iter())?;
         given.push(settings.start.clone());
 
-        let memory = match settings.algorithm {
-            Algorithm::Anneal => Memory::Annealing(MultiStart { scaled, ..Default::default() }),
-            Algorithm::Nsga2 => {
-                Memory::Nsga2(Population::new(given.iter().filter(|it| !it.is_empty()).cloned()))
+        let state = match settings.algorithm {
+            Algorithm::Anneal => {
+                OptimiserState::Annealing(MultiStart { scaled, ..Default::default() })
             }
+            Algorithm::Nsga2 => OptimiserState::Nsga2(Population::new(
+                given.iter().filter(|it| !it.is_empty()).cloned(),
+            )),
         };
-        let credits = |first: &&Self| first.search.selection.bequeathed();
+        let credits = |first: &&Self| first.context.selection.credits();
+        let revision = |&operator| (operator, settings.revision_of(operator));
         Ok(Self {
-            memory,
+            state,
             generation: 0,
-            revisions: settings
-                .operators
-                .iter()
-                .map(|&it| (it, settings.revision_of(it)))
-                .collect(),
+            revisions: settings.operators.iter().map(revision).collect(),
             nsga2_revision: (settings.algorithm == Algorithm::Nsga2).then_some(nsga2::REVISION),
-            search: Search {
+            context: Context {
                 random: Random::seed_from_u64(settings.seed),
                 scorer: Scorer::new(given, Count::default()),
                 selection: sources.first().map_or_else(OperatorSelection::default, credits),
@@ -144,11 +143,11 @@ impl Evolution {
 
     /// Checks that a loaded evolution can go on.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let Search { settings, scorer, .. } = &self.search;
-        match &self.memory {
-            Memory::Annealing(own) => settings.check(scorer.boards().chain(own.boards())),
-            Memory::Nsga2(own) => settings.check(scorer.boards().chain(own.boards())),
-            Memory::Outside => settings.check(scorer.boards()),
+        let Context { settings, scorer, .. } = &self.context;
+        match &self.state {
+            OptimiserState::Annealing(own) => settings.check(scorer.boards().chain(own.boards())),
+            OptimiserState::Nsga2(own) => settings.check(scorer.boards().chain(own.boards())),
+            OptimiserState::Outside => settings.check(scorer.boards()),
         }
     }
 
@@ -171,12 +170,12 @@ impl Evolution {
         variations: &Variations,
         stop: &dyn Fn() -> bool,
     ) -> Result<bool, IllegalChild> {
-        let search = &mut self.search;
-        let is_whole = match &mut self.memory {
+        let context = &mut self.context;
+        let is_whole = match &mut self.state {
             // Its generations are short on every board.
-            Memory::Annealing(own) => own.advance(search, variations).map(|()| true)?,
-            Memory::Nsga2(own) => own.advance(search, variations, stop)?,
-            Memory::Outside => true,
+            OptimiserState::Annealing(own) => own.advance(context, variations).map(|()| true)?,
+            OptimiserState::Nsga2(own) => own.advance(context, variations, stop)?,
+            OptimiserState::Outside => true,
         };
         self.generation = self.generation.saturating_add(is_whole.into());
         Ok(is_whole)
@@ -184,23 +183,23 @@ impl Evolution {
 
     /// It has no operators from now on.
     pub(crate) fn leave_to_solver(&mut self) {
-        self.memory = Memory::Outside;
+        self.state = OptimiserState::Outside;
     }
 
     /// Scores and counts an outside solver's board, which must belong to the game.
     pub(crate) fn score(&mut self, board: &Board) -> Score {
-        self.search.scorer.score(board, "solver")
+        self.context.scorer.score(board, "solver")
     }
 
     /// The additions to the front since they were last taken.
     pub(crate) fn take_improvements(&mut self) -> Vec<Improvement> {
-        self.search.scorer.take_improvements()
+        self.context.scorer.take_improvements()
     }
 
     /// The statistics of the latest generation.
     #[must_use]
     pub fn generation(&self) -> Generation {
-        let (front, count) = (self.search.scorer.front(), self.search.scorer.count());
+        let (front, count) = (self.context.scorer.front(), self.context.scorer.count());
         Generation {
             number: self.generation,
             evaluations: count.total(),
@@ -236,13 +235,13 @@ impl Evolution {
     /// The settings that it began with.
     #[must_use]
     pub fn settings(&self) -> &Settings {
-        &self.search.settings
+        &self.context.settings
     }
 
     /// The best boards found, one for each score that no other dominates, by number of attacks.
     #[must_use]
     pub fn front(&self) -> impl ExactSizeIterator<Item = (Score, &Board)> {
-        self.search.scorer.front().points().iter().map(|(score, board)| (*score, board))
+        self.context.scorer.front().points().iter().map(|(score, board)| (*score, board))
     }
 
     /// Of the boards found without an attack, the one with the strongest weakest team.
@@ -258,8 +257,8 @@ impl Evolution {
 
     /// As [`Evolution::operators`], with the user's own.
     pub(crate) fn records(&self) -> impl Iterator<Item = (AnyOperator, OperatorRecord)> {
-        let has_operators = !matches!(self.memory, Memory::Outside);
+        let has_operators = !matches!(self.state, OptimiserState::Outside);
         let operators = self.settings().all_operators().filter(move |_| has_operators);
-        operators.map(|operator| (operator, self.search.selection.record(operator)))
+        operators.map(|operator| (operator, self.context.selection.record(operator)))
     }
 }

@@ -6,19 +6,19 @@
 
 pub(crate) mod annealing;
 mod catalogue;
+pub(crate) mod context;
 pub(crate) mod evolution;
 pub(crate) mod nsga2;
 pub(crate) mod scorer;
-pub(crate) mod search;
 mod settings;
 mod tree;
 mod variations;
 
 pub use self::catalogue::{Algorithm, Operator};
 pub(crate) use self::catalogue::{AnyOperator, POPULATIONS};
+pub use self::context::OperatorRecord;
 pub use self::evolution::{Evolution, Generation};
 pub use self::scorer::Improvement;
-pub use self::search::OperatorRecord;
 pub use self::settings::{Settings, Weights};
 pub use self::tree::{Level, NodeCount, Reached, Tree};
 pub use self::variations::{Breeding, Variation};

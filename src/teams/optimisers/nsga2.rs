@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::search::Search;
+use super::context::Context;
 use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
 use crate::teams::{Board, Kind, Piece, Score};
 
@@ -33,22 +33,23 @@ impl Population {
     /// Makes a generation and says so, or leaves no trace if `stop` cuts it short.
     pub(super) fn advance(
         &mut self,
-        search: &mut Search,
+        context: &mut Context,
         variations: &Variations,
         stop: &dyn Fn() -> bool,
     ) -> Result<bool, IllegalChild> {
-        let (places, mut random) = (search.settings.population, search.random.clone());
-        let children = self.children(search, variations, &mut random);
+        let (places, mut random) = (context.settings.population, context.random.clone());
+        let children = self.children(context, variations, &mut random);
         let children: Vec<_> = children.take(places).take_while(|_| !stop()).try_collect()?;
         let boards = children.iter().map(|(operator, child)| (child, operator.name()));
         let is_whole = children.len() == places;
-        let Some(scores) = is_whole.then(|| search.scorer.score_all(boards, stop)).flatten() else {
+        let Some(scores) = is_whole.then(|| context.scorer.score_all(boards, stop)).flatten()
+        else {
             return Ok(false);
         };
-        search.random = random;
+        context.random = random;
         let scored = children.into_iter().zip(scores).map(|((operator, child), (score, added))| {
             let outcome = OperatorRecord { uses: 1, evaluations: 1, improvements: added.into() };
-            search.selection.note(operator, outcome);
+            context.selection.note(operator, outcome);
             (score, child)
         });
         // Children go first and win ties, so that the population drifts across plateaus.
@@ -61,15 +62,15 @@ impl Population {
     /// to work on gives a copy of the parent.
     fn children(
         &self,
-        search: &Search,
+        context: &Context,
         variations: &Variations,
         random: &mut Random,
     ) -> impl Iterator<Item = Result<(AnyOperator, Board), IllegalChild>> {
-        let (ranks, kinds) = (self.crowded_ranks(), search.kinds());
-        let shares = search.selection.shares(&search.settings);
+        let (ranks, kinds) = (self.crowded_ranks(), context.kinds());
+        let shares = context.selection.shares(&context.settings);
         std::iter::repeat_with(move || {
             if self.0.is_empty() {
-                let board = random_board(&search.settings.start, &kinds, random);
+                let board = random_board(&context.settings.start, &kinds, random);
                 return Ok((Operator::Place.into(), board));
             }
             let &(operator, _) =

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
@@ -71,7 +72,7 @@ pub struct Reached {
 impl Reached {
     /// The path with spaces between its operations.
     pub(crate) fn spelt_path(&self) -> String {
-        self.path.iter().map(Operation::to_string).collect::<Vec<_>>().join(" ")
+        self.path.iter().join(" ")
     }
 }
 
@@ -151,7 +152,7 @@ impl Iterator for Tree {
         Some(Level {
             depth: self.steps.len(),
             distinct: self.deepest.len(),
-            front: front.into_points().into_iter().map(reached).collect(),
+            front: front.points().iter().copied().map(reached).collect(),
             nodes: self.census.descend(),
         })
     }

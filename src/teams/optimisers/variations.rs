@@ -86,11 +86,10 @@ fn vary(operator: Operator, mut board: Board, breeding: &mut Breeding) -> Option
     match operator {
         Operator::Crossover => {
             let cut = breeding.random.random_range(1..size);
-            if breeding.random.random() {
-                board.swap_rows_at(cut);
-            } else {
-                board.swap_columns_at(cut);
-            }
+            let is_horizontal = breeding.random.random();
+            let cross =
+                if is_horizontal { Board::horizontal_crossover } else { Board::vertical_crossover };
+            board = cross(&board, cut).ok()?;
         }
         Operator::Delete => board.cells[breeding.square(&board, Option::is_some)?] = None,
         Operator::Recombine => {

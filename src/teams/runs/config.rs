@@ -4,7 +4,6 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::overrides::explain;
 use super::{EvolutionJob, EvolutionOverrides, PROFILE, read_board};
 use crate::Params;
 use crate::harness::files::Warn;
@@ -14,7 +13,7 @@ use crate::harness::study::{Inputs, Setting, SettingTable};
 use crate::harness::{Blame, Error, Profile};
 use crate::input::Fault;
 use crate::teams::optimisers::Variations;
-use crate::teams::{Board, Evolution};
+use crate::teams::{Board, Evolution, Settings};
 
 #[derive(Default)]
 pub(crate) struct EvolutionConfig {
@@ -41,7 +40,7 @@ impl Config for EvolutionConfig {
         for (source, evolution) in sources.iter().zip(&earlier) {
             check_source(evolution, &settings).map_err(|error| error.within(source.path()))?;
         }
-        let evolution = Evolution::merged(&earlier, settings).map_err(explain)?;
+        let evolution = Evolution::merged(&earlier, settings)?;
         let params = self.overrides.params.over(&inherited_params(jobs.first(), launch.solver));
         let solver = launch.solver.cloned().map(Solver::Given);
         EvolutionJob::new(evolution, solver, params, &self.variations, (false, false, None))?
@@ -59,7 +58,7 @@ impl Config for EvolutionConfig {
 }
 
 /// Fails unless the front of `source` can be carried into the game of `settings`.
-fn check_source(source: &Evolution, settings: &crate::teams::Settings) -> Result<(), Error> {
+fn check_source(source: &Evolution, settings: &Settings) -> Result<(), Error> {
     let (old, teams) = (&source.settings().start, settings.start.teams().len());
     let (size, old_teams) = (old.size(), old.teams().len());
     let mut kinds = source.front().flat_map(|(_, board)| board.kinds());

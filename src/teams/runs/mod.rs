@@ -13,7 +13,7 @@ mod rows;
 pub(crate) use boards::{read_board, read_boards};
 pub(crate) use config::EvolutionConfig;
 pub(crate) use job::EvolutionJob;
-pub(crate) use overrides::{EvolutionOverrides, board_size, complete, register, team_count};
+pub(crate) use overrides::{EvolutionOverrides, complete, register, within};
 pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
 
 use crate::harness::{Blame, Error, Profile, packaged};
@@ -40,20 +40,23 @@ pub(crate) const PROFILE: Profile = Profile {
     uses_threads: false,
 };
 
+/// Adds the remedy in terms of flags, of which the library's own errors know nothing.
 impl From<teams::Error> for Error {
     fn from(error: teams::Error) -> Self {
-        match error {
-            teams::Error::NothingPlaces => Self::refused(error, Blame::Settings),
-            teams::Error::NothingAllowed => Self::refused(
-                format!("{error}; allow a piece, and give an operator a weight above 0"),
-                Blame::Settings,
-            ),
-            teams::Error::NotForAlgorithm { .. } => Self::refused(
-                format!("{error}; leave it out of the operators"),
-                Blame::Setting("operators"),
-            ),
-            teams::Error::Weight(_) => Self::refused(error, Blame::Setting("weights")),
-            _ => Self::refused(error, Blame::Inputs),
-        }
+        let (remedy, blame) = match error {
+            teams::Error::NothingPlaces => ("", Blame::Settings),
+            teams::Error::NothingAllowed => {
+                ("; allow a piece, and give an operator a weight above 0", Blame::Settings)
+            }
+            teams::Error::NotForAlgorithm { .. } => {
+                ("; leave it out of the operators", Blame::Setting("operators"))
+            }
+            teams::Error::Weight(_) => ("", Blame::Setting("weights")),
+            teams::Error::TeamNotPlaying { .. } | teams::Error::KindNotAllowed(_) => {
+                ("; start from another board, or from an empty one with --size", Blame::Inputs)
+            }
+            _ => ("", Blame::Inputs),
+        };
+        Self::refused(format!("{error}{remedy}"), blame)
     }
 }

@@ -12,16 +12,16 @@ use crate::harness::choice::{Names, check_name, choice};
 use crate::harness::run::ParamFlags;
 use crate::harness::{Blame, Error};
 use crate::teams::optimisers::{AnyOperator, Variations};
-use crate::teams::{self, Algorithm, Board, Kind, Operator, Settings, Variation, Weights};
+use crate::teams::{Algorithm, Board, Kind, Operator, Settings, Variation, Weights};
 
 #[derive(Debug, Clone, Default, Args, Serialize)]
 #[command(next_help_heading = "Game")]
 pub(crate) struct EvolutionOverrides {
     /// Start from an empty N×N board, 2 to 64
-    #[arg(long, value_name = "N", value_parser = board_size())]
+    #[arg(long, value_name = "N", value_parser = within(Board::SIZES))]
     size: Option<usize>,
     /// The number of teams, 2 to 5 [default: that of the board, else 5]
-    #[arg(long, value_name = "K", value_parser = team_count())]
+    #[arg(long, value_name = "K", value_parser = within(Board::TEAMS))]
     pub teams: Option<usize>,
     /// The kinds of piece allowed, separated by commas [default: all]
     #[arg(long, value_name = "KINDS", value_delimiter = ',', value_parser = choice::<Kind>())]
@@ -67,7 +67,7 @@ impl EvolutionOverrides {
                 return Err(Error::refused(cause, Blame::Inputs));
             }
             (None, Some(size)) => Board::empty(size, teams)?,
-            (_, None) => board.unwrap_or(&settings.start).with_teams(teams).map_err(explain)?,
+            (_, None) => board.unwrap_or(&settings.start).with_teams(teams)?,
         };
         Ok(settings)
     }
@@ -156,28 +156,8 @@ fn weights_help() -> String {
     )
 }
 
-/// Adds the remedy, where a game is narrower than the board that it is to start from.
-pub(super) fn explain(error: teams::Error) -> Error {
-    match error {
-        teams::Error::TeamNotPlaying { .. } | teams::Error::KindNotAllowed(_) => {
-            let remedy = "start from another board, or from an empty one with --size";
-            Error::refused(format!("{error}; {remedy}"), Blame::Inputs)
-        }
-        _ => error.into(),
-    }
-}
-
-/// The parser of `--size`.
-pub(crate) fn board_size() -> RangedU64ValueParser<usize> {
-    within(Board::SIZES)
-}
-
-/// The parser of `--teams`.
-pub(crate) fn team_count() -> RangedU64ValueParser<usize> {
-    within(Board::TEAMS)
-}
-
-fn within(range: RangeInclusive<usize>) -> RangedU64ValueParser<usize> {
+/// The parser of a flag for a number in `range`.
+pub(crate) fn within(range: RangeInclusive<usize>) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(*range.start() as u64..=*range.end() as u64)
 }
 

@@ -1,7 +1,5 @@
-//! Boards, trees and fronts of teams. The text has ANSI colours, but never depends on them.
+//! Boards, trees and fronts of teams, as text and pictures.
 
-pub(crate) mod board;
-pub(crate) mod evolution;
 pub(crate) mod report;
 pub(crate) mod svg;
-pub(crate) mod tree;
+pub(crate) mod text;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use maud::{Markup, html};
 
-use super::board::score;
+use super::text::score;
 use crate::teams::{Attack, Board, Piece, Square, Team};
 
 const CELL: usize = 48;

@@ -157,7 +157,7 @@ impl Board {
 
     /// The board on one line: `.` for an empty square, and `/` between rows.
     pub(crate) fn to_line(&self) -> String {
-        self.rows().map(|row| spell(row, ".")).collect::<Vec<_>>().join("/")
+        self.rows().map(|row| spell(row, ".")).join("/")
     }
 }
 
@@ -180,11 +180,8 @@ fn sort_lines<'a>(
             Some(Err(message)) => faults.push(Fault::at(line.number, message)),
             // Numbers show where a board ends, so other text may follow one that has them.
             None if is_title(line) && rows.last().is_none_or(|row| row.label.is_some()) => {
-                mentions.extend(
-                    mention(line.text)
-                        .filter(|teams| (2..MOST_TEAMS).contains(teams))
-                        .map(|_| line),
-                );
+                let is_fewer = mention(line.text).is_some_and(|it| (2..MOST_TEAMS).contains(&it));
+                mentions.extend(is_fewer.then_some(line));
             }
             None => rows.extend(Row::all_in(line).take(MOST_ROWS + 1)),
         }
@@ -220,17 +217,12 @@ fn last_lines(text: &str) -> Vec<(usize, usize)> {
 }
 
 fn only(teams: &[Team]) -> String {
-    let names: Vec<_> = teams.iter().map(Team::to_string).collect();
-    format!(
-        "but the {} teams are {}; recolour it or play more teams",
-        names.len(),
-        names.join(", ")
-    )
+    let (count, names) = (teams.len(), teams.iter().format(", "));
+    format!("but the {count} teams are {names}; recolour it or play more teams")
 }
 
 fn spell(row: &[Option<Piece>], empty: &str) -> String {
-    let cells = row.iter().map(|cell| cell.map_or_else(|| empty.into(), |piece| piece.to_string()));
-    cells.collect::<Vec<_>>().join(" ")
+    row.iter().map(|cell| cell.map_or_else(|| empty.into(), |piece| piece.to_string())).join(" ")
 }
 
 impl FromStr for Board {

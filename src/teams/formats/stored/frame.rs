@@ -16,8 +16,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::board::StoredBoard;
 use crate::teams::optimisers::Random;
-use crate::teams::optimisers::annealing::Annealing;
-use crate::teams::optimisers::search::Standing;
+use crate::teams::optimisers::annealing::{Annealing, Scaled};
+use crate::teams::optimisers::context::Standing;
 use crate::teams::{Algorithm, Board, Kind, Operator};
 
 #[derive(Serialize, Deserialize)]
@@ -73,8 +73,7 @@ pub(super) struct StateV2<'a> {
     pub incremental_evaluations: u64,
     /// NSGA-II's, which may be too large to copy.
     pub population: Vec<Cow<'a, Board>>,
-    /// The boards from a run of another size, each after the attacks that suit it.
-    pub scaled: Vec<(usize, Board)>,
+    pub scaled: Vec<Scaled>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -14,11 +14,11 @@ use self::board::StoredBoard;
 use self::frame::{Experience, SettingsV2, State, StateV2, StateV3};
 use crate::input::is_plain_name;
 use crate::teams::optimisers::AnyOperator;
-use crate::teams::optimisers::annealing::{MultiStart, Niches, Scaled};
-use crate::teams::optimisers::evolution::Memory;
+use crate::teams::optimisers::annealing::{MultiStart, Niches};
+use crate::teams::optimisers::context::{Context, OperatorSelection};
+use crate::teams::optimisers::evolution::OptimiserState;
 use crate::teams::optimisers::nsga2::Population;
 use crate::teams::optimisers::scorer::{Count, Scorer};
-use crate::teams::optimisers::search::{OperatorSelection, Search};
 use crate::teams::{Algorithm, Evolution, Operator, Settings, Weights};
 
 const DAMAGED: &str = "the settings are damaged, or from a newer version of rooklab";
@@ -91,11 +91,13 @@ fn load_settings(stored: frame::Settings) -> Result<Settings, String> {
 }
 
 fn store(evolution: &Evolution) -> State<'_> {
-    let Search { settings, random, scorer, selection } = &evolution.search;
-    let (MultiStart { niches, annealings, scaled }, population) = match &evolution.memory {
-        Memory::Annealing(own) => (own.clone(), Vec::new()),
-        Memory::Nsga2(own) => (MultiStart::default(), own.boards().map(Cow::Borrowed).collect()),
-        Memory::Outside => Default::default(),
+    let Context { settings, random, scorer, selection } = &evolution.context;
+    let (MultiStart { niches, annealings, scaled }, population) = match &evolution.state {
+        OptimiserState::Annealing(own) => (own.clone(), Vec::new()),
+        OptimiserState::Nsga2(own) => {
+            (MultiStart::default(), own.boards().map(Cow::Borrowed).collect())
+        }
+        OptimiserState::Outside => Default::default(),
     };
     let standings =
         settings.custom.iter().map(|name| selection.standing(AnyOperator::Custom(name)));
@@ -114,7 +116,7 @@ fn store(evolution: &Evolution) -> State<'_> {
             whole_evaluations: scorer.count().whole,
             incremental_evaluations: scorer.count().incremental,
             population,
-            scaled: scaled.into_iter().map(|scaled| (scaled.attacks, scaled.board)).collect(),
+            scaled,
         }),
         v3: settings.v3.is_some().then(|| StateV3 {
             standings: standings.collect(),
@@ -132,18 +134,14 @@ fn load(stored: State) -> Result<Evolution, String> {
         return Err("the random generator is stuck at zero".into());
     }
     let v2 = stored.v2.unwrap_or_else(|| as_in_version_1(&settings, &experience));
-    let memory = match settings.algorithm {
-        Algorithm::Anneal => Memory::Annealing(MultiStart {
+    let state = match settings.algorithm {
+        Algorithm::Anneal => OptimiserState::Annealing(MultiStart {
             niches: Niches(population.brood),
             annealings: walks,
-            scaled: v2
-                .scaled
-                .into_iter()
-                .map(|(attacks, board)| Scaled { attacks, board })
-                .collect(),
+            scaled: v2.scaled,
         }),
         Algorithm::Nsga2 => {
-            Memory::Nsga2(Population::new(v2.population.into_iter().map(Cow::into_owned)))
+            OptimiserState::Nsga2(Population::new(v2.population.into_iter().map(Cow::into_owned)))
         }
     };
     let StateV3 { standings, nsga2_revision } = stored.v3.unwrap_or_else(|| StateV3 {
@@ -154,10 +152,10 @@ fn load(stored: State) -> Result<Evolution, String> {
     let custom = settings.custom.iter().map(|name| AnyOperator::Custom(name));
     let selection = OperatorSelection(ours.chain(custom.zip(standings)).collect());
     let count = Count { whole: v2.whole_evaluations, incremental: v2.incremental_evaluations };
-    let search =
-        Search { scorer: Scorer::new(population.front, count), settings, random, selection };
+    let context =
+        Context { scorer: Scorer::new(population.front, count), settings, random, selection };
     let evolution =
-        Evolution { search, memory, generation, revisions: v2.revisions, nsga2_revision };
+        Evolution { context, state, generation, revisions: v2.revisions, nsga2_revision };
     evolution.check().map_err(|error| error.to_string())?;
     Ok(evolution)
 }

@@ -35,8 +35,8 @@ fn a_released_evolution_opens_with_all_that_it_held() {
     assert_eq!((generation.evaluations, generation.incremental), (84_409, 79_300));
 
     let stored: Value = serde_json::from_str(JSON).unwrap();
-    let Search { random, selection, .. } = &evolution.search;
-    let Memory::Annealing(multi_start) = &evolution.memory else { panic!("it anneals") };
+    let Context { random, selection, .. } = &evolution.context;
+    let OptimiserState::Annealing(multi_start) = &evolution.state else { panic!("it anneals") };
     assert_eq!(json!(random), stored["random"]);
     assert_eq!(json!(multi_start.niches.0), stored["population"]["brood"]);
     let front: Vec<_> = evolution.front().map(|(_, board)| board).collect();
@@ -102,7 +102,7 @@ fn a_users_operators_are_stored_with_their_weights_and_records() {
     settings.weights = Weights::read("b=2.5,move=0.001", &operators).unwrap();
     let mut evolution = Evolution::new(settings).unwrap();
     evolution.step();
-    evolution.search.selection.0.get_mut(&operators[2]).unwrap().record.uses = 7;
+    evolution.context.selection.0.get_mut(&operators[2]).unwrap().record.uses = 7;
     round_trip(&evolution);
 
     let forged = json!(evolution).to_string().replace("\"a\"", "\"=1+1\"");

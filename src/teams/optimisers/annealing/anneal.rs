@@ -18,8 +18,8 @@ const REDRAFT: f64 = 0.6;
 const FEW_ATTACKS: f64 = 0.6;
 
 pub(super) fn plan(planner: &mut Planner) -> Annealing {
-    if let Some(scaled) = planner.scaled.get(planner.begun as usize) {
-        return drafted(scaled.board.clone(), scaled.attacks.max(1), planner);
+    if let Some((attacks, board)) = planner.scaled.get(planner.begun as usize) {
+        return drafted(board.clone(), (*attacks).max(1), planner);
     }
     let allowance = allowance(planner);
     if planner.chance(if planner.scaled.is_empty() { FRESH } else { FRESH_IF_INHERITED }) {

@@ -10,8 +10,8 @@ use super::neighbourhood::{Neighbourhood, Tally};
 use super::pieces::Pieces;
 use super::territory::Territory;
 use crate::teams::Board;
+use crate::teams::optimisers::context::Context;
 use crate::teams::optimisers::scorer::Scorer;
-use crate::teams::optimisers::search::Search;
 
 /// Which [`Neighbourhood`] a phase searches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,14 +88,15 @@ impl Annealing {
     }
 
     /// Takes `steps` of the remaining steps, in the name of `operator`.
-    pub(super) fn advance(&mut self, steps: u64, operator: &'static str, search: &mut Search) {
-        let (board, kinds, price) = (&self.board, search.kinds(), self.phase.scalarisation.penalty);
+    pub(super) fn advance(&mut self, steps: u64, operator: &'static str, context: &mut Context) {
+        let (board, kinds, price) =
+            (&self.board, context.kinds(), self.phase.scalarisation.penalty);
         match self.phase.space {
-            Space::Pieces => self.anneal(Pieces::new(board, &kinds), steps, operator, search),
+            Space::Pieces => self.anneal(Pieces::new(board, &kinds), steps, operator, context),
             Space::Territory => {
-                self.anneal(Territory::new(board, &kinds, price), steps, operator, search);
+                self.anneal(Territory::new(board, &kinds, price), steps, operator, context);
             }
-            Space::Lines => self.anneal(Lines::new(board), steps, operator, search),
+            Space::Lines => self.anneal(Lines::new(board), steps, operator, context),
         }
     }
 
@@ -104,7 +105,7 @@ impl Annealing {
         mut around: N,
         mut steps: u64,
         operator: &'static str,
-        Search { scorer, random, .. }: &mut Search,
+        Context { scorer, random, .. }: &mut Context,
     ) {
         let keep = |around: &N, scorer: &mut Scorer| {
             if let Some(score) = around.score() {

@@ -21,7 +21,7 @@ use rand::seq::IndexedRandom;
 pub(crate) use self::cooling::Annealing;
 use self::planner::Planner;
 pub(crate) use self::planner::{Scaled, scale};
-use super::search::Search;
+use super::context::Context;
 use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
 use crate::teams::{Board, Kind, Value};
 
@@ -43,50 +43,50 @@ pub(crate) struct MultiStart {
 impl MultiStart {
     pub(crate) fn boards(&self) -> impl Iterator<Item = &Board> {
         let annealed = self.annealings.values().map(|annealing| &annealing.board);
-        let scaled = self.scaled.iter().map(|scaled| &scaled.board);
+        let scaled = self.scaled.iter().map(|(_, board)| board);
         self.niches.0.values().chain(annealed).chain(scaled)
     }
 
     pub(super) fn advance(
         &mut self,
-        search: &mut Search,
+        context: &mut Context,
         variations: &Variations,
     ) -> Result<(), IllegalChild> {
         let mut breeders = Vec::new();
-        for (operator, share) in search.selection.shares(&search.settings) {
+        for (operator, share) in context.selection.shares(&context.settings) {
             match operator.built_in().filter(|operator| operator.anneals()) {
                 Some(annealer) => {
                     let effort = (share * EFFORT) as u64;
-                    let (uses, outcome) = search.record(|it| self.anneal(annealer, effort, it));
-                    search.selection.learn(operator, OperatorRecord { uses, ..outcome }, effort);
+                    let (uses, outcome) = context.record(|it| self.anneal(annealer, effort, it));
+                    context.selection.learn(operator, OperatorRecord { uses, ..outcome }, effort);
                 }
                 None => breeders.push((operator, share)),
             }
         }
-        self.breed(&breeders, search, variations)
+        self.breed(&breeders, context, variations)
     }
 
     /// Returns the number of annealings begun.
-    fn anneal(&mut self, operator: Operator, effort: u64, search: &mut Search) -> u64 {
+    fn anneal(&mut self, operator: Operator, effort: u64, context: &mut Context) -> u64 {
         let plan = if operator == Operator::Pacify { pacify::plan } else { anneal::plan };
-        let record = search.selection.record(operator.into());
+        let record = context.selection.record(operator.into());
         let (mut begun, mut spent, mut left) = (0, record.evaluations, effort * STEPS_PER_UNIT);
         while left > 0 {
             let mut annealing = self.annealings.remove(&operator).unwrap_or_else(|| {
                 let earlier = record.uses.saturating_add(begun);
                 begun += 1;
                 plan(&mut Planner {
-                    settings: &search.settings,
-                    front: search.scorer.front(),
+                    settings: &context.settings,
+                    front: context.scorer.front(),
                     scaled: &self.scaled,
                     begun: earlier,
                     spent,
-                    random: &mut search.random,
+                    random: &mut context.random,
                 })
             });
             let cost = annealing.phase.space.cost();
             let steps = annealing.remaining().min(left.div_ceil(cost));
-            annealing.advance(steps, operator.name(), search);
+            annealing.advance(steps, operator.name(), context);
             (left, spent) = (left.saturating_sub(steps * cost), spent.saturating_add(steps));
             self.annealings.extend(annealing.onward().map(|annealing| (operator, annealing)));
         }
@@ -97,23 +97,23 @@ impl MultiStart {
     fn breed(
         &mut self,
         breeders: &[(AnyOperator, f64)],
-        search: &mut Search,
+        context: &mut Context,
         variations: &Variations,
     ) -> Result<(), IllegalChild> {
-        let cost = 1 + search.settings.start.cells.len() as u64 / SQUARES_PER_UNIT;
+        let cost = 1 + context.settings.start.cells.len() as u64 / SQUARES_PER_UNIT;
         let effort = EFFORT * breeders.iter().map(|(_, share)| share).sum::<f64>();
         let mut outcomes = vec![OperatorRecord::default(); breeders.len()];
-        let (places, kinds): (Vec<_>, _) = ((0..breeders.len()).collect(), search.kinds());
+        let (places, kinds): (Vec<_>, _) = ((0..breeders.len()).collect(), context.kinds());
         for _ in 0..(effort as u64).div_ceil(cost) {
-            let Ok(&at) = places.choose_weighted(&mut search.random, |&at| breeders[at].1) else {
+            let Ok(&at) = places.choose_weighted(&mut context.random, |&at| breeders[at].1) else {
                 break;
             };
-            let (made, outcome) =
-                search.record(|search| self.make_child(breeders[at].0, &kinds, search, variations));
+            let (made, outcome) = context
+                .record(|context| self.make_child(breeders[at].0, &kinds, context, variations));
             outcomes[at].add(OperatorRecord { uses: made?.into(), ..outcome });
         }
         for (&(operator, _), outcome) in breeders.iter().zip(outcomes) {
-            search.selection.learn(operator, outcome, outcome.evaluations * cost);
+            context.selection.learn(operator, outcome, outcome.evaluations * cost);
         }
         Ok(())
     }
@@ -123,7 +123,7 @@ impl MultiStart {
         &mut self,
         operator: AnyOperator,
         kinds: &[Kind],
-        Search { settings, random, scorer, .. }: &mut Search,
+        Context { settings, random, scorer, .. }: &mut Context,
         variations: &Variations,
     ) -> Result<bool, IllegalChild> {
         let (start, points) = (&settings.start, scorer.front().points());

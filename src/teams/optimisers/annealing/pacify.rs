@@ -66,12 +66,12 @@ fn on_lines(planner: &mut Planner) -> Annealing {
 
 /// A board with about so many attacks from the front or from another size, unless a fresh one is due.
 fn known_board(attacks: usize, planner: &mut Planner) -> Option<Board> {
-    let inherited = planner.scaled.iter().min_by_key(|scaled| scaled.attacks.abs_diff(attacks));
+    let inherited = planner.scaled.iter().min_by_key(|(suited, _)| suited.abs_diff(attacks));
     if planner.chance(if inherited.is_some() { FROM_FRONT_IF_INHERITED } else { FROM_FRONT }) {
         Some(planner.archived_board(attacks))
     } else {
         // A poor inheritance must not rule out fresh starts.
-        inherited.filter(|_| planner.random.random()).map(|scaled| scaled.board.clone())
+        inherited.filter(|_| planner.random.random()).map(|(_, board)| board.clone())
     }
 }
 

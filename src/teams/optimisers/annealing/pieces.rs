@@ -27,14 +27,8 @@ impl<'a> Pieces<'a> {
         }
         // Each attack was seen from both ends.
         tally.attacks /= 2;
-        Self {
-            board: board.clone(),
-            teams,
-            kinds,
-            nearest,
-            candidates: Candidates::default(),
-            tally,
-        }
+        let candidates = Candidates::default();
+        Self { board: board.clone(), teams, kinds, nearest, candidates, tally }
     }
 }
 

@@ -111,13 +111,9 @@ impl Planner<'_> {
 /// About this many boards are carried to another size. Neighbours on a front are much alike.
 const SCALED_BOARDS: usize = 16;
 
-/// A board of another size's front, resampled by nearest neighbour.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Scaled {
-    /// The attacks that suit it: borders, and so attacks, grow with the side.
-    pub attacks: usize,
-    pub board: Board,
-}
+/// A board of another size's front, resampled by nearest neighbour, after the attacks that suit it.
+/// Borders, and so attacks, grow with the side.
+pub(crate) type Scaled = (usize, Board);
 
 /// Boards from all along `front`, both ends included, at the size of `game`.
 pub(crate) fn scale(front: &Front<Board>, game: &Board) -> Vec<Scaled> {
@@ -127,11 +123,8 @@ pub(crate) fn scale(front: &Front<Board>, game: &Board) -> Vec<Scaled> {
         let (score, board) = &points[at * (points.len() - 1) / (count - 1).max(1)];
         let (old, new) = (board.size(), game.size());
         let nearest = |line: usize| (2 * line + 1) * old / (2 * new);
-        Scaled {
-            attacks: score.attacks * new / old,
-            board: game
-                .filled(|square| board.cells[nearest(square / new) * old + nearest(square % new)]),
-        }
+        let cell = |square| board.cells[nearest(square / new) * old + nearest(square % new)];
+        (score.attacks * new / old, game.filled(cell))
     };
     (0..count).map(scaled).collect()
 }
@@ -147,7 +140,7 @@ mod tests {
         for (from, to) in [(&small, &large), (&large, &small)] {
             let mut front = Front::new();
             front.offer(from.score(), || from.clone());
-            assert_eq!(scale(&front, &to.cleared())[0].board, *to);
+            assert_eq!(scale(&front, &to.cleared())[0].1, *to);
         }
     }
 }

@@ -10,14 +10,14 @@ use crate::teams::Kind;
 
 /// The part of an evolution that is the same whichever optimiser works on it.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Search {
+pub(crate) struct Context {
     pub settings: Settings,
     pub random: Random,
     pub scorer: Scorer,
     pub selection: OperatorSelection,
 }
 
-impl Search {
+impl Context {
     /// The kinds allowed, from the cheapest to the dearest.
     pub(super) fn kinds(&self) -> Vec<Kind> {
         self.settings.pieces.iter().copied().collect()
@@ -77,7 +77,7 @@ pub(crate) struct OperatorSelection(pub BTreeMap<AnyOperator, Standing>);
 
 impl OperatorSelection {
     /// The credits without the records, which belong to the run that earned them.
-    pub(crate) fn bequeathed(&self) -> Self {
+    pub(crate) fn credits(&self) -> Self {
         let credit = |(&operator, standing): (_, &Standing)| {
             (operator, Standing { credit: standing.credit, ..Standing::default() })
         };
