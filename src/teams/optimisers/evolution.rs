@@ -146,7 +146,7 @@ impl Evolution {
         let Context { settings, scorer, .. } = &self.context;
         match &self.state {
             OptimiserState::Annealing(own) => settings.check(scorer.boards().chain(own.boards())),
-            OptimiserState::Nsga2(own) => settings.check(scorer.boards().chain(own.boards())),
+            OptimiserState::Nsga2(own) => settings.check(scorer.boards().chain(&own.boards)),
             OptimiserState::Outside => settings.check(scorer.boards()),
         }
     }
@@ -260,5 +260,33 @@ impl Evolution {
         let has_operators = !matches!(self.state, OptimiserState::Outside);
         let operators = self.settings().all_operators().filter(move |_| has_operators);
         operators.map(|operator| (operator, self.context.selection.record(operator)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_generation_of_nsga2_that_is_stopped_at_any_point_leaves_no_trace() {
+        let settings = Settings::new(Board::empty(4, 2).unwrap()).with_algorithm(Algorithm::Nsga2);
+        let mut whole = Evolution::new(Settings { population: 5, ..settings }).unwrap();
+        whole.step();
+        let (stored, before) = (serde_json::to_string(&whole).unwrap(), whole.clone());
+        whole.step();
+        // It may stop before each board that it scores anew, each child, and each child's score.
+        for allowed in 0..15 {
+            let (mut evolution, asked) = (serde_json::from_str(&stored).unwrap(), Cell::new(0));
+            let stop = || asked.replace(asked.get() + 1) >= allowed;
+            assert_eq!(
+                Evolution::advance_with(&mut evolution, &Variations::default(), &stop),
+                Ok(false)
+            );
+            assert_eq!(evolution, before);
+            evolution.step();
+            assert_eq!(evolution, whole);
+        }
     }
 }

@@ -17,17 +17,24 @@ use crate::teams::{Board, Kind, Piece, Score};
 /// It goes up with every change that gives other boards for the same seed.
 pub(crate) const REVISION: u32 = 2;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Population(Vec<(Score, Board)>);
+#[derive(Debug, Clone)]
+pub(crate) struct Population {
+    pub boards: Vec<Board>,
+    /// Those of the first boards. Scoring a large population takes seconds, so that waits for a
+    /// generation, which can be stopped, and a run opens quickly.
+    scores: Vec<Score>,
+}
+
+impl PartialEq for Population {
+    fn eq(&self, other: &Self) -> bool {
+        self.boards == other.boards
+    }
+}
 
 impl Population {
     /// The boards that a search is given, or has paid for before, cost nothing.
     pub(crate) fn new(boards: impl IntoIterator<Item = Board>) -> Self {
-        Self(boards.into_iter().map(|board| (board.score(), board)).collect())
-    }
-
-    pub(crate) fn boards(&self) -> impl Iterator<Item = &Board> {
-        self.0.iter().map(|(_, board)| board)
+        Self { boards: boards.into_iter().collect(), scores: Vec::new() }
     }
 
     /// Makes a generation and says so, or leaves no trace if `stop` cuts it short.
@@ -37,6 +44,12 @@ impl Population {
         variations: &Variations,
         stop: &dyn Fn() -> bool,
     ) -> Result<bool, IllegalChild> {
+        for board in &self.boards[self.scores.len()..] {
+            if stop() {
+                return Ok(false);
+            }
+            self.scores.push(board.score());
+        }
         let (places, mut random) = (context.settings.population, context.random.clone());
         let children = self.children(context, variations, &mut random);
         let children: Vec<_> = children.take(places).take_while(|_| !stop()).try_collect()?;
@@ -53,8 +66,10 @@ impl Population {
             (score, child)
         });
         // Children go first and win ties, so that the population drifts across plateaus.
-        self.0.splice(..0, scored);
-        self.keep_best(places);
+        let all = scored.chain(self.scores.drain(..).zip(self.boards.drain(..))).collect_vec();
+        let ranks = crowded_ranks(&all.iter().map(|&(score, _)| score).collect_vec());
+        let ranked = ranks.into_iter().zip(all).sorted_by(|(a, _), (b, _)| a.compare(b));
+        (self.scores, self.boards) = ranked.take(places).map(|(_, member)| member).unzip();
         Ok(true)
     }
 
@@ -66,10 +81,10 @@ impl Population {
         variations: &Variations,
         random: &mut Random,
     ) -> impl Iterator<Item = Result<(AnyOperator, Board), IllegalChild>> {
-        let (ranks, kinds) = (self.crowded_ranks(), context.kinds());
+        let (ranks, kinds) = (crowded_ranks(&self.scores), context.kinds());
         let shares = context.selection.shares(&context.settings);
         std::iter::repeat_with(move || {
-            if self.0.is_empty() {
+            if self.boards.is_empty() {
                 let board = random_board(&context.settings.start, &kinds, random);
                 return Ok((Operator::Place.into(), board));
             }
@@ -84,23 +99,10 @@ impl Population {
     }
 
     fn tournament(&self, ranks: &[CrowdedRank], random: &mut Random) -> &Board {
-        let [a, b] = [(); 2].map(|()| random.random_range(0..self.0.len()));
-        let beats = |one: usize, other: usize| self.0[one].0.dominates(self.0[other].0);
+        let [a, b] = [(); 2].map(|()| random.random_range(0..self.boards.len()));
+        let beats = |one: usize, other: usize| self.scores[one].dominates(self.scores[other]);
         let b_wins = beats(b, a) || (!beats(a, b) && ranks[b].distance > ranks[a].distance);
-        &self.0[if b_wins { b } else { a }].1
-    }
-
-    fn crowded_ranks(&self) -> Vec<CrowdedRank> {
-        crowded_ranks(&self.0.iter().map(|&(score, _)| score).collect_vec())
-    }
-
-    fn keep_best(&mut self, places: usize) {
-        let ranked = self.crowded_ranks().into_iter().zip(self.0.drain(..));
-        self.0 = ranked
-            .sorted_by(|(a, _), (b, _)| a.compare(b))
-            .take(places)
-            .map(|(_, member)| member)
-            .collect();
+        &self.boards[if b_wins { b } else { a }]
     }
 }
 

@@ -45,13 +45,13 @@ pub(super) struct BuiltIn {
 impl Optimiser for BuiltIn {
     fn launch(&mut self, evolution: &Evolution, _: Launch) -> Result<(), Error> {
         let mut custom = evolution.settings().custom.iter();
-        custom.find(|name| self.variations.custom(name).is_none()).map_or(Ok(()), |name| {
-            let cause = format!("this program lacks the run's operator {}", quoted(name));
-            Err(Error::refused(
-                format!("{cause}; use the program that made the run"),
-                Blame::Inputs,
-            ))
-        })
+        let Some(name) = custom.find(|name| self.variations.custom(name).is_none()) else {
+            return Ok(());
+        };
+        let cause = format!("this program lacks the run's operator {}", quoted(name));
+        let remedy =
+            "use the program that made the run, or start a new one with --from and --operators";
+        Err(Error::refused(format!("{cause}; {remedy}"), Blame::Inputs))
     }
 
     fn step(

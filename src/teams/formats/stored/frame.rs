@@ -72,7 +72,7 @@ pub(super) struct StateV2<'a> {
     pub whole_evaluations: u64,
     pub incremental_evaluations: u64,
     /// NSGA-II's, which may be too large to copy.
-    pub population: Vec<Cow<'a, Board>>,
+    pub population: Cow<'a, [Board]>,
     pub scaled: Vec<Scaled>,
 }
 

@@ -93,10 +93,8 @@ fn load_settings(stored: frame::Settings) -> Result<Settings, String> {
 fn store(evolution: &Evolution) -> State<'_> {
     let Context { settings, random, scorer, selection } = &evolution.context;
     let (MultiStart { niches, annealings, scaled }, population) = match &evolution.state {
-        OptimiserState::Annealing(own) => (own.clone(), Vec::new()),
-        OptimiserState::Nsga2(own) => {
-            (MultiStart::default(), own.boards().map(Cow::Borrowed).collect())
-        }
+        OptimiserState::Annealing(own) => (own.clone(), Cow::default()),
+        OptimiserState::Nsga2(own) => (MultiStart::default(), own.boards.as_slice().into()),
         OptimiserState::Outside => Default::default(),
     };
     let standings =
@@ -140,9 +138,7 @@ fn load(stored: State) -> Result<Evolution, String> {
             annealings: walks,
             scaled: v2.scaled,
         }),
-        Algorithm::Nsga2 => {
-            OptimiserState::Nsga2(Population::new(v2.population.into_iter().map(Cow::into_owned)))
-        }
+        Algorithm::Nsga2 => OptimiserState::Nsga2(Population::new(v2.population.into_owned())),
     };
     let StateV3 { standings, nsga2_revision } = stored.v3.unwrap_or_else(|| StateV3 {
         standings: Vec::new(),
