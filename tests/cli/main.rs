@@ -19,6 +19,7 @@ mod pinned;
 mod policy;
 mod problem_files;
 mod problems;
+mod replay;
 mod report;
 mod resume;
 #[cfg(unix)]

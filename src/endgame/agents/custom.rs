@@ -113,8 +113,15 @@ impl<A: Agent> AnyAgent for Custom<A> {
 
     fn describe(&self) -> Description {
         const REASON: &str = "it is a setting of the built-in agents; this one takes --param";
-        let unused =
-            ["weight", "beam-width", "learner", "table-limit", "practice", "practice-sizes"];
+        let unused = [
+            "weight",
+            "beam-width",
+            "learner",
+            "table-limit",
+            "practice",
+            "practice-sizes",
+            "replay",
+        ];
         Description {
             revisions: vec![(A::NAME.to_owned(), A::REVISION)],
             unused: unused.map(|key| (key, REASON)).into(),

@@ -16,7 +16,7 @@ pub(super) use built_in::built_in;
 pub use custom::Agent;
 pub(crate) use custom::AgentKind;
 pub(super) use outside::{Outside, SolverConfig, serve_caller};
-pub(super) use policy::{Practice, StoredPractice};
+pub(super) use policy::{Practice, ReplayMemory, StoredPractice};
 pub use settings::TrainingSettings;
 pub(super) use state::{AgentState, Cursor, Learnt, MeasuredMate};
 pub use training::Training;

@@ -8,6 +8,8 @@ use crate::endgame::{Error, Problem, Rules, SearchSettings, Size};
 
 const TABLE_LIMITS: RangeInclusive<u32> = 1..=100_000_000;
 const PRACTICE: RangeInclusive<u32> = 1..=1_000_000_000;
+/// Some samples must be fresh, or the memory would never fill.
+const REPLAY: RangeInclusive<f64> = 0.0..=0.99;
 const EPOCH_COSTS: RangeInclusive<u64> = 1..=1_000_000_000_000;
 
 /// The settings of a training. Start from the default and change fields.
@@ -18,12 +20,15 @@ pub struct TrainingSettings {
     pub search: SearchSettings,
     /// Decides the order of the problems and the variety of their searches.
     pub seed: u64,
-    /// The most positions in the table, unless the lines of trained problems need more.
+    /// The most positions in the table, unless the lines of trained problems need more, and in the
+    /// replay memory.
     pub table_limit: u32,
     /// The samples that the policy strategy learns from in each epoch.
     pub practice: u32,
     /// The smallest and the largest board that it practises on, if not just that of the problems.
     pub practice_sizes: Option<(Size, Size)>,
+    /// The share of its samples that it draws from moves already paid for. At 0 it keeps none.
+    pub replay: f64,
     /// The most positions that an epoch may generate. It then goes on until they are nearly spent.
     pub epoch_cost: Option<u64>,
 }
@@ -36,6 +41,7 @@ impl Default for TrainingSettings {
             table_limit: 1_000_000,
             practice: 500_000,
             practice_sizes: None,
+            replay: 0.0,
             epoch_cost: None,
         }
     }
@@ -72,6 +78,7 @@ impl TrainingSettings {
         self.search.check()?;
         Error::check_range("table-limit", &self.table_limit, &TABLE_LIMITS)?;
         Error::check_range("practice", &self.practice, &PRACTICE)?;
+        Error::check_range("replay", &self.replay, &REPLAY)?;
         if let Some(cost) = &self.epoch_cost {
             Error::check_range("epoch-cost", cost, &EPOCH_COSTS)?;
         }

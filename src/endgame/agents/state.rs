@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::policy::Practice;
+use super::policy::{Practice, ReplayMemory};
 use crate::endgame::rules::Key;
 use crate::endgame::search::experience::{Entry, Role, Table};
 use crate::endgame::{Error, Experience, Position, Problem, Rules, Solution};
@@ -84,25 +84,29 @@ pub(crate) struct Learnt {
     pub practice: Option<Practice>,
     /// The samples that the policy has practised in this epoch.
     pub practised: u32,
+    /// The moves that it has paid for under `--replay`.
+    pub memory: ReplayMemory,
 }
 
 impl Learnt {
     pub(crate) fn new(experience: Experience) -> Self {
-        let (cursor, measured) = Default::default();
-        Self { experience, cursor, measured, practice: None, practised: 0 }
+        let (cursor, measured, memory) = Default::default();
+        Self { experience, cursor, measured, practice: None, practised: 0, memory }
     }
 
     /// What a new training under `rules` can start from.
     pub(crate) fn carried_to(self, rules: Rules) -> Result<Self, Error> {
-        self.experience.for_rules(rules).map(Self::new)
+        Ok(Self { memory: self.memory, ..Self::new(self.experience.for_rules(rules)?) })
     }
 
-    /// Adds the mates and bounds of `other`, which has the same rules. The model stays its own.
+    /// Adds the mates, bounds and moves of `other`, which has the same rules. The model stays its own.
     pub(crate) fn merge(&mut self, other: &Self, table_limit: usize) {
         let table = self.experience.parts_mut().0;
         table.learn_all(other.experience.table().sorted().into_iter());
         table.consolidate();
         table.keep_within(table_limit);
+        self.memory.merge(&other.memory);
+        self.memory.keep_within(table_limit);
     }
 
     /// Puts the measured mates into the table as trained lines, and returns what they had cost.
@@ -117,7 +121,7 @@ impl Learnt {
     /// The starts of those `problems` in which it knows what a move leads to.
     pub(crate) fn known_among(&self, problems: &[Problem]) -> impl Iterator<Item = Position> {
         let starts = problems.iter().map(|problem| problem.position);
-        starts.filter(|&start| self.experience.get(start).is_some())
+        starts.filter(|&start| self.experience.get(start).is_some() || self.memory.contains(start))
     }
 }
 

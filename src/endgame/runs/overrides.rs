@@ -61,7 +61,7 @@ pub(crate) struct TrainingOverrides {
     /// The positions that each epoch's learning may generate, whatever the agent
     #[arg(long, value_name = "N")]
     epoch_cost: Option<u64>,
-    /// The most positions in the table; trained lines are always kept [default: 1000000]
+    /// The most positions in the table and in the replay memory; trained lines are always kept [default: 1000000]
     #[arg(long, value_name = "N")]
     table_limit: Option<u32>,
     /// The samples that --strategy policy learns from in each epoch [default: 500000]
@@ -71,6 +71,9 @@ pub(crate) struct TrainingOverrides {
     #[arg(long, value_name = "A..B")]
     #[arg(value_parser = StringValueParser::new().try_map(BoardSizes::try_from))]
     practice_sizes: Option<BoardSizes>,
+    /// The share of its samples that it draws from moves already paid for [default: 0]
+    #[arg(long, value_name = "SHARE")]
+    replay: Option<f64>,
     /// Work out shortest mates above 16×16 too, which takes up to 1 GB each time the run starts
     #[arg(long)]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -143,6 +146,7 @@ impl AgentConfig {
             table_limit: Some(settings.table_limit),
             practice: Some(settings.practice),
             practice_sizes: settings.practice_sizes.map(BoardSizes),
+            replay: Some(settings.replay),
             epoch_cost: settings.epoch_cost,
             tablebase: self.tablebase,
             params: ParamFlags::from(&self.params),
@@ -161,6 +165,7 @@ impl AgentConfig {
         toml::Table::from_iter([
             ("heuristic".to_owned(), Self::DEFAULT_HEURISTIC.into()),
             ("practice".to_owned(), TrainingSettings::default().practice.into()),
+            ("replay".to_owned(), TrainingSettings::default().replay.into()),
         ])
     }
 }
@@ -204,6 +209,7 @@ impl TrainingOverrides {
             table_limit: self.table_limit.unwrap_or(kept.table_limit),
             practice: self.practice.unwrap_or(kept.practice),
             practice_sizes: self.practice_sizes.map(|sizes| sizes.0).or(kept.practice_sizes),
+            replay: self.replay.unwrap_or(kept.replay),
             epoch_cost: self.epoch_cost.or(kept.epoch_cost),
             ..kept
         };

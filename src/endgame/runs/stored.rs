@@ -11,7 +11,9 @@ use serde_json::value::RawValue;
 use super::history::History;
 use super::overrides::{AgentConfig, TrainingOverrides};
 use super::rows::{EpochSummary, Set};
-use crate::endgame::agents::{AgentState, Cursor, Learnt, MeasuredMate, Practice, StoredPractice};
+use crate::endgame::agents::{
+    AgentState, Cursor, Learnt, MeasuredMate, Practice, ReplayMemory, StoredPractice,
+};
 use crate::endgame::rules::Key;
 use crate::endgame::{Experience, Game, Learner, Position, Problem, Rules, Step, Strategy};
 use crate::harness::run::{Stored, Version, encode};
@@ -53,6 +55,7 @@ struct PartV3<'a> {
     epochs_learnt: u32,
     share: f64,
     practised: u32,
+    memory: Cow<'a, ReplayMemory>,
     seen: Cow<'a, BTreeMap<Key, u32>>,
     bytes: Option<Cow<'a, [u8]>>,
 }
@@ -86,6 +89,7 @@ pub(super) fn write<'a>(
         epochs_learnt: history.epochs_learnt,
         share: history.share,
         practised: learnt.practised,
+        memory: Cow::Borrowed(&learnt.memory),
         seen: Cow::Borrowed(&history.seen),
         bytes: if let AgentState::Bytes(bytes) = state { Some(Cow::Borrowed(bytes)) } else { None },
     };
@@ -132,7 +136,7 @@ impl Snapshot {
                 second.foreign.as_ref().map_or(learnt.cursor.rounds, |&(epochs, _)| epochs);
             PartV3::derive(&config, &learnt, epochs, &first.curve, &test)
         });
-        learnt.practised = third.practised;
+        (learnt.practised, learnt.memory) = (third.practised, third.memory.into_owned());
         let history = History {
             curve: first.curve.into_owned(),
             current: first.current,
@@ -192,7 +196,7 @@ impl PartV3<'_> {
             share: if has_begun { 0.5 } else { 0.0 },
             practised,
             seen: Cow::Owned(learnt.known_among(test).map(|start| (start.key(), first)).collect()),
-            bytes: None,
+            ..Self::default()
         }
     }
 }

@@ -18,7 +18,10 @@ pub(crate) fn facts(job: &TrainingJob) -> Vec<(&'static str, String)> {
     }
     let bytes = match job.state() {
         AgentState::Learnt(learnt) => {
-            return [facts, experience_facts(&learnt.experience)].concat();
+            facts.extend(experience_facts(&learnt.experience));
+            let kept = learnt.memory.len() as u64;
+            facts.extend((kept > 0).then(|| ("replay memory", counted(kept, "positions"))));
+            return facts;
         }
         AgentState::Bytes(bytes) => bytes.len(),
         AgentState::Json(json) => json.get().len(),

@@ -1,5 +1,6 @@
 //! An actor walks towards mate, tries a few moves of each position on the way, and makes a gradient of
-//! each: approximate value iteration, and a ranking that is distilled from the same values.
+//! each: approximate value iteration, and a ranking that is distilled from the same values. With
+//! replay, most of its samples come from the memory instead.
 
 use std::collections::VecDeque;
 
@@ -9,16 +10,20 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::curriculum::{Curriculum, Stage};
+use super::replay::{KnownMoves, ReplayMemory};
 use crate::endgame::rules::MOST_MOVES;
 use crate::endgame::search::network::{
-    Activations, Backpropagation, Gradient, Network, OutputGradient, ScoredMove,
+    Activations, Backpropagation, Gradient, Network, OutputGradient, ScoredMove, View,
 };
-use crate::endgame::{Env, Position, Step};
+use crate::endgame::{Env, Move, Position, Step};
 
 pub(super) const MOST_TRIES: usize = 10;
 /// Until the ranking means something, it takes so many times the tries to come across a mate.
+/// Replay makes the most of the few that it finds, and needs no more tries.
 const EASY_FACTOR: usize = 2;
 const MOST_TRIALS: usize = EASY_FACTOR * MOST_TRIES;
+/// The moves that a replayed sample learns from. Only the first can cost anything.
+const REPLAYED_TRIES: usize = 6;
 /// The scale of the noise on the scores, when the moves to try are chosen.
 const EXPLORATION: f32 = 0.8;
 /// What a move's score loses for each move of its kind that has been chosen.
@@ -41,7 +46,12 @@ pub(super) struct Snapshot<'a> {
     pub stage: Stage,
     pub high_error_states: &'a VecDeque<Position>,
     pub tries: usize,
+    /// The share of the samples to draw from `memory`. At 0, no move is recalled or kept.
+    pub replay: f32,
+    pub memory: &'a ReplayMemory,
 }
+
+type Evaluated = (Position, Activations);
 
 /// Aligned so that threads share no cache line.
 #[repr(align(128))]
@@ -49,10 +59,12 @@ pub(super) struct Actor {
     pub number: usize,
     rng: Xoshiro256PlusPlus,
     /// Where the walk has come to.
-    next: Option<(Position, Activations)>,
+    next: Option<Evaluated>,
     /// Those of the last batch.
     pub gradients: Vec<Gradient>,
     pub high_error_states: Vec<Position>,
+    /// The positions in which it has paid for a move, with all their known moves.
+    pub discoveries: Vec<(Position, KnownMoves)>,
 }
 
 impl Actor {
@@ -63,6 +75,7 @@ impl Actor {
             next: None,
             gradients: Vec::new(),
             high_error_states: Vec::new(),
+            discoveries: Vec::new(),
         }
     }
 
@@ -70,30 +83,66 @@ impl Actor {
     pub(super) fn take_samples(&mut self, snapshot: &Snapshot, env: &mut Env, samples: usize) {
         self.gradients.clear();
         for _ in 0..samples {
-            self.sample(snapshot, env);
+            if let Some((position, view)) = self.draw_from_memory(snapshot) {
+                self.replay(snapshot, env, position, &view);
+            } else {
+                self.next = self.walk(snapshot, env);
+            }
         }
     }
 
-    /// Does nothing if it finds no position that may be learnt from, or cannot pay for its tries.
-    fn sample(&mut self, snapshot: &Snapshot, env: &mut Env) -> Option<()> {
-        let &Snapshot { arch, network, curriculum, stage, tries, .. } = snapshot;
-        let (position, activations) = self.next.take().or_else(|| {
-            let (start, view) = curriculum.start(
-                stage,
-                env.problems(),
-                snapshot.high_error_states,
-                &mut self.rng,
-            )?;
+    /// An inherited memory may hold positions that this training must not practise on.
+    fn draw_from_memory(&mut self, snapshot: &Snapshot) -> Option<(Position, View)> {
+        let &Snapshot { replay, memory, curriculum, .. } = snapshot;
+        let is_due = replay > 0.0 && self.rng.random::<f32>() < replay;
+        let position = is_due.then(|| memory.draw(&mut self.rng))??;
+        Some((position, curriculum.view(position))).filter(|(_, view)| curriculum.allows(view))
+    }
+
+    /// Learns from a position in the memory: from its top move, which may be new, and known ones.
+    fn replay(&mut self, snapshot: &Snapshot, env: &mut Env, position: Position, view: &View) {
+        let &Snapshot { arch, network, memory, .. } = snapshot;
+        let (activations, known) = (network.forward(arch, view), memory.get(position));
+        let mut moves = network.score_moves(arch, &activations);
+        let top = moves.iter().map(|scored| scored.score).fold(f32::MIN, f32::max);
+        moves.retain(|scored| scored.score >= top || known.contains(position, scored.white));
+        let chosen = choose(&moves, REPLAYED_TRIES, &mut self.rng);
+        self.learn(snapshot, env, &(position, activations), &chosen);
+    }
+
+    /// Learns from where the walk has come to or from a new start, and returns where it goes on.
+    fn walk(&mut self, snapshot: &Snapshot, env: &mut Env) -> Option<Evaluated> {
+        let &Snapshot { arch, network, curriculum, stage, tries, replay, .. } = snapshot;
+        let here = self.next.take().or_else(|| {
+            let high_errors = snapshot.high_error_states;
+            let (start, view) =
+                curriculum.start(stage, env.problems(), high_errors, &mut self.rng)?;
             Some((start, network.forward(arch, &view)))
         })?;
-        let tries = if stage.is_easy() { EASY_FACTOR * tries } else { tries };
+        let tries = if stage.is_easy() && replay == 0.0 { EASY_FACTOR * tries } else { tries };
+        let chosen = choose(&network.score_moves(arch, &here.1), tries, &mut self.rng);
+        let best = self.learn(snapshot, env, &here, &chosen);
+        let goes_on = self.rng.random::<f32>() >= RESTART;
+        best.filter(|(_, next)| goes_on && curriculum.allows(&next.view))
+    }
 
+    /// Makes a gradient of what the `chosen` moves lead to, unless it cannot pay for them. Returns
+    /// the position after the best one, if play goes on there.
+    fn learn(
+        &mut self,
+        snapshot: &Snapshot,
+        env: &mut Env,
+        &(position, ref activations): &Evaluated,
+        chosen: &[ScoredMove],
+    ) -> Option<Evaluated> {
+        let &Snapshot { arch, network, curriculum, stage, replay, memory, .. } = snapshot;
+        let mut known = (replay > 0.0).then(|| memory.get(position));
         let mut trials = ArrayVec::<_, MOST_TRIALS>::new();
-        let mut least = f32::INFINITY;
-        for scored in choose(&network.score_moves(arch, &activations), tries, &mut self.rng) {
-            let cost = match env.play(position, scored.white)? {
+        let (mut least, mut best) = (f32::INFINITY, None);
+        for &scored in chosen {
+            let cost = match self.play(env, position, scored.white, known.as_mut())? {
                 Step::Mate => {
-                    self.next = None;
+                    best = None;
                     1.0
                 }
                 Step::Stalemate | Step::RookLost => f32::INFINITY,
@@ -101,7 +150,7 @@ impl Actor {
                     let activations = network.forward(arch, &curriculum.view(child));
                     let cost = 1.0 + activations.moves_to_mate();
                     if cost < least {
-                        self.next = Some((child, activations));
+                        best = Some((child, activations));
                     }
                     cost
                 }
@@ -109,18 +158,31 @@ impl Actor {
             least = least.min(cost);
             trials.push(Trial { scored, cost });
         }
-        let is_held_out = |(_, next): &(_, Activations)| !curriculum.allows(&next.view);
-        if self.rng.random::<f32>() < RESTART || self.next.as_ref().is_some_and(is_held_out) {
-            self.next = None;
-        }
 
         let error = activations.value - least.min(curriculum.ceiling(stage, position.size()));
         if error > HIGH_ERROR && !stage.is_easy() {
             self.high_error_states.push(position);
         }
         let outputs = loss_gradient(error, &trials);
-        self.gradients.push(snapshot.backpropagation.gradient(arch, &activations, &outputs));
-        Some(())
+        self.gradients.push(snapshot.backpropagation.gradient(arch, activations, &outputs));
+        best
+    }
+
+    /// What a move leads to. It is paid for, unless it is among the `known` ones.
+    fn play(
+        &mut self,
+        env: &mut Env,
+        position: Position,
+        white: Move,
+        known: Option<&mut KnownMoves>,
+    ) -> Option<Step> {
+        let Some(known) = known else { return env.play(position, white) };
+        known.get(position, white).or_else(|| {
+            let step = env.play(position, white)?;
+            known.insert(position, white, step);
+            self.discoveries.push((position, *known));
+            Some(step)
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::endgame::search::Task;
 use crate::endgame::search::network::View;
-use crate::endgame::{Defender, Position, Problem, Rules, Size, Square};
+use crate::endgame::{Defender, Position, Problem, Rules, Size, Square, TrainingSettings};
 
 /// The samples for which boards are small and mates near, by defender. With fewer, the values of
 /// far positions rise together before any mate has anchored them.
@@ -23,6 +23,8 @@ const fn easy_samples(defender: Defender) -> f32 {
 /// The samples after those in which the board grows from 8×8 to its full size.
 const GROWTH_SAMPLES: f32 = 400_000.0;
 const SHARE_NEAR_HIGH_ERRORS: f32 = 0.5;
+/// The memory keeps up the ordinary positions, so new moves are better spent on the hard ones.
+const SHARE_NEAR_HIGH_ERRORS_WITH_REPLAY: f32 = 0.8;
 /// Each training problem is the start of about a dozen walks in 500,000 samples.
 const SHARE_PER_PROBLEM: f32 = 1e-4;
 const LARGEST_SHARE_OF_PROBLEMS: f32 = 0.1;
@@ -35,6 +37,8 @@ pub(super) struct Curriculum {
     rules: Rules,
     /// The smallest and the largest board of the random starts.
     sizes: (Size, Size),
+    /// The share of the starts that are near a position that the network has misjudged.
+    near_high_errors: f32,
     /// The test starts, with all that look the same to the network.
     held_out: FxHashSet<(Position, [bool; 2])>,
 }
@@ -55,13 +59,18 @@ impl Stage {
 }
 
 impl Curriculum {
-    /// The defender must play on all of `sizes`. Without them, practice is on the problems' board.
-    pub(super) fn new(task: &Task, sizes: Option<(Size, Size)>) -> Self {
+    /// The `settings` must have been checked.
+    pub(super) fn new(task: &Task, settings: &TrainingSettings) -> Self {
         let rules = task.arena.rules();
         let held_out = task.test_starts.iter().map(|&start| View::new(rules, start).identity());
         Self {
             rules,
-            sizes: sizes.unwrap_or((rules.size, rules.size)),
+            sizes: settings.practice_sizes.unwrap_or((rules.size, rules.size)),
+            near_high_errors: if settings.replay > 0.0 {
+                SHARE_NEAR_HIGH_ERRORS_WITH_REPLAY
+            } else {
+                SHARE_NEAR_HIGH_ERRORS
+            },
             held_out: held_out.collect(),
         }
     }
@@ -76,8 +85,10 @@ impl Curriculum {
         View::new(self.rules, position)
     }
 
+    /// Whether a position is on a board that this training reaches, and is not held out.
     pub(super) fn allows(&self, view: &View) -> bool {
-        !self.held_out.contains(&view.identity())
+        let identity @ (image, _) = view.identity();
+        image.size() <= self.rules.size.max(self.sizes.1) && !self.held_out.contains(&identity)
     }
 
     /// For a network of this `age`, of whose samples so many are `own` to this training. The board
@@ -113,7 +124,7 @@ impl Curriculum {
             let lot = rng.random::<f32>();
             let start = if lot < share {
                 problems.choose(rng)?.position
-            } else if lot < share + SHARE_NEAR_HIGH_ERRORS && !high_errors.is_empty() {
+            } else if lot < share + self.near_high_errors && !high_errors.is_empty() {
                 near(high_errors[rng.random_range(0..high_errors.len())], rng)?
             } else {
                 self.random_start(stage, rng)

@@ -4,12 +4,14 @@
 mod actor;
 mod curriculum;
 mod practice;
+mod replay;
 
 use pulp::Arch;
 
 use self::curriculum::Curriculum;
 use self::practice::{Lesson, PolicyParams, SAMPLES_PER_STEP};
 pub(crate) use self::practice::{Practice, StoredPractice};
+pub(crate) use self::replay::ReplayMemory;
 use super::any::{AnyAgent, Batch, Description, Progress, Setup, read_params, solve_in_parallel};
 use super::state::{AgentState, Learnt};
 use super::table::learner::{TableLearner, Updates};
@@ -17,10 +19,12 @@ use crate::Params;
 use crate::endgame::search::experience::Entry;
 use crate::endgame::search::network::Network;
 use crate::endgame::search::{Arena, Evaluator, Stop, Task};
-use crate::endgame::{Env, Error, Learner, Position, Problem, Rules, Solution};
+use crate::endgame::{Env, Error, Learner, Position, Problem, Rules, Solution, TrainingSettings};
 
 /// Under `--epoch-cost`, one position in so many is kept back for the table's lines.
 const COST_PER_TABLE_POSITION: u64 = 25;
+/// Nothing is left to pay for once so many fresh samples find no more than one new move.
+const SAMPLES_PER_LAST_MOVE: f32 = 50.0;
 
 pub(super) struct PolicyAgent<'a> {
     table: TableLearner<'a>,
@@ -36,7 +40,7 @@ impl<'a> PolicyAgent<'a> {
         learnt: Learnt,
     ) -> Result<Self, Error> {
         let params = read_params("the policy", PolicyParams::NAMES, params, PolicyParams::read)?;
-        let curriculum = Curriculum::new(task, setup.settings.practice_sizes);
+        let curriculum = Curriculum::new(task, &setup.settings);
         Ok(Self { table: TableLearner::new(setup, learnt), params, curriculum })
     }
 
@@ -55,15 +59,19 @@ impl<'a> PolicyAgent<'a> {
     }
 
     fn practise(&mut self, env: &mut Env, samples: u32, allowance: u64) -> Result<(), Error> {
-        let (seed, spent) = (self.table.setup.settings.seed, env.spent());
-        let Learnt { experience, practice, practised, .. } = &mut self.table.learnt;
+        let TrainingSettings { seed, replay, table_limit, .. } = self.table.setup.settings;
+        let (replay, spent) = (replay as f32, env.spent());
+        let Learnt { experience, practice, practised, memory, .. } = &mut self.table.learnt;
         let trained = experience.network_mut(seed);
         let practice = practice.get_or_insert_with(|| Practice::new(trained));
         let Self { params, curriculum, .. } = self;
-        let lesson = Lesson { arch: Arch::new(), params: *params, curriculum, seed };
-        *practised += practice.step(lesson, env, samples, allowance, trained)?;
+        let lesson = Lesson { arch: Arch::new(), params: *params, curriculum, seed, replay };
+        let taken = practice.step(lesson, env, samples, allowance, trained, memory)?;
+        *practised += taken;
+        memory.keep_within(table_limit as usize);
         // With nothing left to pay for, an allowance would never be spent.
-        if env.epoch_cost().is_some() && env.spent() == spent {
+        let (paid, fresh) = (env.spent() - spent, taken as f32 * (1.0 - replay));
+        if env.epoch_cost().is_some() && paid as f32 * SAMPLES_PER_LAST_MOVE <= fresh {
             *practised = u32::MAX;
         }
         Ok(())
@@ -100,12 +108,14 @@ impl AnyAgent for PolicyAgent<'_> {
     fn describe(&self) -> Description {
         const NO_NETWORK: &str = "--learner table trains no network";
         let (Setup { settings, strategy, .. }, parts) = (self.table.setup, self.table.parts());
+        let keeps_positions = parts.has_table() || settings.replay > 0.0;
         let ignored = [
             (strategy.is_none(), "heuristic", "the policy goes by its network alone"),
             (settings.epoch_cost.is_some(), "practice", "--epoch-cost sets the length of an epoch"),
             (!parts.has_model(), "practice", NO_NETWORK),
             (!parts.has_model(), "practice-sizes", NO_NETWORK),
-            (!parts.has_table(), "table-limit", "--learner model keeps no table"),
+            (!parts.has_model(), "replay", NO_NETWORK),
+            (!keeps_positions, "table-limit", "--learner model keeps no table"),
         ];
         let mut description = self.table.describe(("policy learner", 1));
         let ignored = ignored.into_iter().filter(|&(applies, ..)| applies);

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::actor::{Actor, MOST_TRIES, Snapshot};
 use super::curriculum::Curriculum;
+use super::replay::ReplayMemory;
 use crate::endgame::search::experience::TrainedNetwork;
 use crate::endgame::search::network::{BATCH, Backpropagation, Network, RmsProp};
 use crate::endgame::{Env, Error, Position, Size};
@@ -22,6 +23,9 @@ const SAMPLES_TO_HALVE_RATE: f32 = 1e6;
 const WARM_UP_SAMPLES: f32 = 12_800.0;
 /// The share of its past over which the weights are averaged.
 const AVERAGED_PAST: f32 = 0.1;
+/// For each sample, unit of rate and replay of a fresh sample. Without decay, the network learns a
+/// small memory by heart: 97% of unseen problems are then optimal where it gives 99%.
+const WEIGHT_DECAY: f32 = 1.2e-4;
 /// A network that comes from another training goes on as if it had at most these samples behind it.
 const OLDEST_START: u64 = 1_000_000;
 const HIGH_ERROR_STATES: usize = 4000;
@@ -58,6 +62,8 @@ pub(super) struct Lesson<'a> {
     pub params: PolicyParams,
     pub curriculum: &'a Curriculum,
     pub seed: u64,
+    /// The share of the samples that come from the replay memory.
+    pub replay: f32,
 }
 
 /// The network in training. Searches use a running average of its weights, which is steadier.
@@ -92,6 +98,7 @@ impl Practice {
         samples: u32,
         allowance: u64,
         average: &mut TrainedNetwork,
+        memory: &mut ReplayMemory,
     ) -> Result<u32, Error> {
         let seed = xxh3_64_with_seed(&self.samples.to_le_bytes(), lesson.seed);
         let mut actors: Vec<_> = (0..ACTORS).map(|number| Actor::new(number, seed)).collect();
@@ -100,13 +107,18 @@ impl Practice {
         rayon::scope(|_| {
             while taken < samples && env.spent() < end {
                 let size = (samples - taken).min(BATCH as u32);
-                self.batch(lesson, env, end - env.spent(), &mut actors, size as usize);
+                self.batch(lesson, env, end - env.spent(), &mut actors, size as usize, memory);
                 taken += size;
             }
         });
         if !self.network.is_sane() || !self.optimiser.fits(&self.network) {
             let cause = "the policy's training has diverged; start a run with a lower --param rate";
             return Err(Error::Agent(cause.to_owned()));
+        }
+        if lesson.replay > 0.0 {
+            let replays = lesson.replay / (1.0 - lesson.replay);
+            let decay = WEIGHT_DECAY * replays * lesson.params.rate / self.slowdown();
+            self.network.scale_tables(1.0 / (1.0 + decay * taken as f32));
         }
         let share = taken as f32 / (AVERAGED_PAST * self.age() as f32);
         average.network.blend(&self.network, share.min(1.0));
@@ -117,11 +129,12 @@ impl Practice {
     /// One step of gradient descent.
     fn batch(
         &mut self,
-        Lesson { arch, params, curriculum, .. }: Lesson,
+        Lesson { arch, params, curriculum, replay, .. }: Lesson,
         env: &mut Env,
         allowance: u64,
         actors: &mut [Actor],
         samples: usize,
+        memory: &mut ReplayMemory,
     ) {
         let snapshot = Snapshot {
             arch,
@@ -131,6 +144,8 @@ impl Practice {
             stage: curriculum.stage(self.age(), self.samples),
             high_error_states: &self.high_error_states,
             tries: params.tries,
+            replay,
+            memory,
         };
         env.share_out(allowance, actors, |actor, env| {
             actor.take_samples(&snapshot, env, (samples + actor.number) / ACTORS);
@@ -138,13 +153,21 @@ impl Practice {
 
         self.samples = self.samples.saturating_add(samples as u64);
         let warm_up = (self.samples as f32 / WARM_UP_SAMPLES).min(1.0);
-        let rate = warm_up * params.rate / (1.0 + self.age() as f32 / SAMPLES_TO_HALVE_RATE);
+        let rate = warm_up * params.rate / self.slowdown();
         let gradients: Vec<_> = actors.iter().flat_map(|actor| &actor.gradients).collect();
         self.optimiser.update(arch, &mut self.network, &gradients, rate);
 
+        for (position, moves) in actors.iter_mut().flat_map(|actor| actor.discoveries.drain(..)) {
+            memory.add(position, moves);
+        }
         let latest = &mut self.high_error_states;
         latest.extend(actors.iter_mut().flat_map(|actor| actor.high_error_states.drain(..)));
         latest.drain(..latest.len().saturating_sub(HIGH_ERROR_STATES));
+    }
+
+    /// What the learning rate is divided by.
+    fn slowdown(&self) -> f32 {
+        1.0 + self.age() as f32 / SAMPLES_TO_HALVE_RATE
     }
 
     pub(crate) const fn samples(&self) -> u64 {

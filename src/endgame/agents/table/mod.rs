@@ -58,7 +58,9 @@ impl AnyAgent for TableAgent<'_> {
         const NO_PRACTICE: &str = "only --strategy policy practises on samples";
         let (mut description, heuristic) =
             (self.0.describe(("model learner", 1)), self.0.setup.heuristic);
-        description.unused.extend(["practice", "practice-sizes"].map(|key| (key, NO_PRACTICE)));
+        description
+            .unused
+            .extend(["practice", "practice-sizes", "replay"].map(|key| (key, NO_PRACTICE)));
         if !self.0.parts().has_table() {
             description.unused.push(("table-limit", "--learner model keeps no table"));
         }

@@ -109,6 +109,13 @@ impl Network {
         }
     }
 
+    /// Multiplies the weights of the n-tuple tables, which are nearly all that there are.
+    pub(crate) fn scale_tables(&mut self, factor: f32) {
+        for weight in self.tables.iter_mut().flatten().flat_map(|row| &mut row.0) {
+            *weight *= factor;
+        }
+    }
+
     fn rows(&self) -> impl Iterator<Item = &[f32]> {
         let wide = self.tables.iter().flatten().chain(&self.distances).map(|row| &row.0[..]);
         let narrow = self.hidden.iter().chain(&self.residual).chain([&self.value]);

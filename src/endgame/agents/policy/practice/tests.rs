@@ -1,8 +1,9 @@
 use rand::SeedableRng;
 
 use super::*;
+use crate::endgame::agents::policy::replay::KnownMoves;
 use crate::endgame::search::{Arena, Task};
-use crate::endgame::{Problem, Rules};
+use crate::endgame::{Problem, Rules, TrainingSettings};
 
 fn task(size: Size, test_starts: impl IntoIterator<Item = Position>) -> Task {
     let problems = Position::all(size).take(1000).map(|start| Problem::new("", start)).collect();
@@ -16,16 +17,35 @@ fn task(size: Size, test_starts: impl IntoIterator<Item = Position>) -> Task {
     }
 }
 
+fn plain(task: &Task) -> Curriculum {
+    Curriculum::new(task, &TrainingSettings::default())
+}
+
 fn untrained(samples: u64) -> TrainedNetwork {
     TrainedNetwork { network: Network::untrained().clone(), samples }
 }
 
 /// The bits of the averaged weights after a step of 700 samples, and the positions generated.
 fn step(practice: &mut Practice, arch: Arch, task: &Task, params: &Params) -> (Vec<u32>, u64) {
-    let curriculum = &Curriculum::new(task, Some((Size::MIN, task.arena.rules().size)));
-    let lesson = Lesson { arch, params: PolicyParams::read(params).unwrap(), curriculum, seed: 7 };
+    step_with_replay(practice, arch, task, params, 0.0)
+}
+
+fn step_with_replay(
+    practice: &mut Practice,
+    arch: Arch,
+    task: &Task,
+    params: &Params,
+    replay: f32,
+) -> (Vec<u32>, u64) {
+    let practice_sizes = Some((Size::MIN, task.arena.rules().size));
+    let curriculum =
+        &Curriculum::new(task, &TrainingSettings { practice_sizes, ..Default::default() });
+    let lesson =
+        Lesson { arch, params: PolicyParams::read(params).unwrap(), curriculum, seed: 7, replay };
     let (mut env, mut average) = (task.env(1, 0, &|| false), untrained(0));
-    practice.step(lesson, &mut env, 700, u64::MAX, &mut average).unwrap();
+    practice
+        .step(lesson, &mut env, 700, u64::MAX, &mut average, &mut ReplayMemory::default())
+        .unwrap();
     (average.network.weights().into_iter().map(f32::to_bits).collect(), env.spent())
 }
 
@@ -35,7 +55,11 @@ fn the_weights_are_the_same_with_any_vector_instructions_and_threads() {
     let practise = |arch, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut practice = Practice::new(&untrained(600_000));
-        pool.install(|| step(&mut practice, arch, &task, &Params::default()))
+        pool.install(|| {
+            [0.0, 0.5].map(|replay| {
+                step_with_replay(&mut practice, arch, &task, &Params::default(), replay)
+            })
+        })
     };
     let mut paths = vec![Arch::new()];
     #[cfg(target_arch = "x86_64")]
@@ -72,7 +96,7 @@ fn stored_practice_goes_on_exactly() {
 
 #[test]
 fn the_board_grows_again_for_a_network_from_another_training() {
-    let curriculum = Curriculum::new(&task(Size::MAX, []), None);
+    let curriculum = plain(&task(Size::MAX, []));
     let board = |own| {
         let (stage, rng) =
             (curriculum.stage(1_000_000 + own, own), &mut SeedableRng::seed_from_u64(0));
@@ -83,9 +107,9 @@ fn the_board_grows_again_for_a_network_from_another_training() {
 
 #[test]
 fn a_game_that_is_all_held_out_teaches_nothing() {
-    assert!(!Curriculum::new(&task(Size::MIN, []), None).is_starved());
+    assert!(!plain(&task(Size::MIN, [])).is_starved());
     let task = task(Size::MIN, Position::all(Size::MIN));
-    assert!(Curriculum::new(&task, None).is_starved());
+    assert!(plain(&task).is_starved());
 
     let before = Network::untrained().weights().into_iter().map(f32::to_bits).collect();
     let mut practice = Practice::new(&untrained(0));
@@ -93,9 +117,13 @@ fn a_game_that_is_all_held_out_teaches_nothing() {
 }
 
 #[test]
-fn a_walk_never_goes_on_to_a_position_that_is_held_out() {
+fn neither_a_walk_nor_replay_learns_from_a_position_that_is_held_out() {
     let task = task(Size::MIN, Position::all(Size::MIN).filter(|it| it.black_king().x() <= 2));
-    let (curriculum, network) = (Curriculum::new(&task, None), Network::untrained());
+    let (curriculum, network) = (plain(&task), Network::untrained());
+    let mut memory = ReplayMemory::default();
+    for position in Position::all(Size::MIN) {
+        memory.add(position, KnownMoves::default());
+    }
     let snapshot = Snapshot {
         arch: Arch::new(),
         network,
@@ -104,6 +132,8 @@ fn a_walk_never_goes_on_to_a_position_that_is_held_out() {
         stage: curriculum.stage(u64::MAX, u64::MAX),
         high_error_states: &Position::all(Size::MIN).take(50).collect(),
         tries: 5,
+        replay: 0.5,
+        memory: &memory,
     };
     let mut actor = Actor::new(0, 0);
     actor.take_samples(&snapshot, &mut task.env(1, 0, &|| false), 500);
