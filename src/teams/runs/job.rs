@@ -2,7 +2,7 @@
 
 use super::optimiser::{BuiltIn, Optimiser};
 use super::outside::{Outside, StoredOutside};
-use super::rows::{front_csv, operators_csv};
+use super::rows::{VIEWS, front_csv, operators_csv};
 use super::{EvolutionOverrides, PROFILE};
 use crate::Params;
 use crate::harness::run::{
@@ -13,9 +13,6 @@ use crate::harness::solver::Solver;
 use crate::harness::{Error, Profile};
 use crate::teams::optimisers::Variations;
 use crate::teams::{Evolution, Generation};
-
-/// The files that each checkpoint writes anew.
-pub(super) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
 
 pub(crate) struct EvolutionJob {
     evolution: Evolution,
