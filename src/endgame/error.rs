@@ -34,18 +34,6 @@ pub enum Error {
     /// Problems were to be chosen by their shortest mate, which is not known on this board.
     #[error("shortest mates are known on boards up to {max}, not on {0}", max = Tablebase::LARGEST)]
     NoTablebase(Size),
-    /// The system has refused the memory for a large tablebase.
-    #[error(
-        "working out the shortest mates on {size} takes {megabytes} MB of memory, which the system \
-         has refused\nGive rooklab more memory, or leave out --tablebase and --optimal (a training \
-         then needs a new --run)."
-    )]
-    NoMemory {
-        /// The board.
-        size: Size,
-        /// What its analysis takes.
-        megabytes: usize,
-    },
     /// More problems were asked for than there are positions.
     #[error("{wanted} problems were asked for, but only {available} positions qualify")]
     TooFewPositions {

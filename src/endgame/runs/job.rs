@@ -210,7 +210,9 @@ impl Job for TrainingJob {
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         if self.config().tablebase {
-            self.tablebase_share = Tablebase::advance(self.rules())?.continue_value();
+            let refused = |cause| Error::refused(cause, Blame::Inputs);
+            let advance = Tablebase::advance(self.rules()).map_err(refused)?;
+            self.tablebase_share = advance.continue_value();
             if self.tablebase_share.is_some() {
                 return Ok(());
             }

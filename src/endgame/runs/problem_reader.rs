@@ -78,6 +78,5 @@ fn add_row(row: &Row, column: &str, found: &mut Collector) -> Result<(), Fault> 
     let name = names.iter().map(|name| row.text(name)).find(|name| !name.is_empty());
     let size = row.text("size").parse().ok().and_then(|side| Size::new(side).ok());
     let cell = Line { number: row.line(), text: row.text(column) };
-    found.add_cell(unguard(name.unwrap_or_default()), cell, size.unwrap_or(Size::STANDARD));
-    found.check_limit(cell.number)
+    found.add_cell(unguard(name.unwrap_or_default()), cell, size.unwrap_or(Size::STANDARD))
 }

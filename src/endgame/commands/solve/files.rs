@@ -4,9 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use itertools::Itertools;
 
-use super::Solve;
 use crate::endgame::commands::selection::Selection;
 use crate::endgame::runs::{Analysis, Attempt, Contestant, RESULTS, ResultRow, Set};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
@@ -15,19 +16,37 @@ use crate::endgame::views::trace;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::files::is_standard;
-use crate::harness::solver::Program;
 use crate::harness::{Error, Puzzles};
+
+#[derive(Args)]
+pub(super) struct FileFlags {
+    /// Write a row for each problem; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
+    out: Option<Out>,
+    /// Write a CSV row for each position generated, with what was thought of it; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+impl FileFlags {
+    pub(super) fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(&self.trace).chain(self.out.iter().map(|out| &out.path))
+    }
+}
 
 /// The value of `--out`.
 #[derive(Clone)]
-pub(super) struct Out {
-    pub path: PathBuf,
+struct Out {
+    path: PathBuf,
     format: Format,
 }
 
 impl Out {
     /// A name with no extension, such as `-`, gets text.
-    pub(super) fn new(path: PathBuf) -> Result<Self, &'static str> {
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
         let format = path.extension().map_or(Ok(Format::Text), |end| end.to_string_lossy().parse());
         Ok(Self { format: format.or(Err("end the name with .txt, .pgn, .svg or .html"))?, path })
     }
@@ -41,10 +60,11 @@ pub(super) struct Files {
 }
 
 impl Files {
+    /// None of them may be among the files that are `taken`.
     pub(super) fn create(
-        flags: &Solve,
+        flags: &FileFlags,
         selection: &Selection,
-        solver: Option<&Program>,
+        mut taken: Vec<PathBuf>,
         puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
         if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
@@ -52,8 +72,6 @@ impl Files {
                 "--csv, --out and --trace cannot share standard output; name a file"
             ));
         }
-        let mut taken: Vec<_> = flags.selection.inputs().cloned().collect();
-        taken.extend(solver.into_iter().flat_map(Program::files));
         let mut create = |path: &Path, kind| {
             let output = Output::create(path, kind, &taken, puzzles);
             taken.push(path.to_owned());

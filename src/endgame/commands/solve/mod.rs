@@ -2,14 +2,13 @@
 
 mod files;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use itertools::Itertools;
 
-use self::files::{Files, Out};
+use self::files::{FileFlags, Files};
 use super::selection::SelectionFlags;
 use crate::endgame::runs::{AnswerKey, Components, tablebase_status};
 use crate::endgame::views::summary::Summary;
@@ -20,7 +19,7 @@ use crate::harness::cli::threads_flag;
 use crate::harness::console::progress::Progress;
 use crate::harness::console::{self, Stdout, signals};
 use crate::harness::files::is_standard;
-use crate::harness::solver::SolverFlags;
+use crate::harness::solver::{Program, SolverFlags};
 
 /// Search for mates, and print the games
 #[derive(Args)]
@@ -42,15 +41,8 @@ pub(crate) struct Solve {
     /// Print only the summary table
     #[arg(long)]
     summary: bool,
-    /// Write a row for each problem; - is standard output
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
-    out: Option<Out>,
-    /// Write a CSV row for each position generated, with what was thought of it; - is standard output
-    #[arg(long, value_name = "FILE")]
-    trace: Option<PathBuf>,
+    #[command(flatten)]
+    files: FileFlags,
     #[command(flatten)]
     solver: SolverFlags,
     #[command(flatten)]
@@ -61,18 +53,19 @@ impl Solve {
     pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
         let solver = self.solver.program(Path::new(""))?;
         let mut selection = self.selection.resolve(solver.as_ref(), components, puzzles)?;
-        selection.contestant.task.arena.is_traced = self.trace.is_some();
+        selection.contestant.task.arena.is_traced = self.files.trace.is_some();
         selection.contestant.config.tablebase = self.tablebase;
         let (contestant, problems) = (&selection.contestant, selection.problems());
         signals::catch()?;
-        let mut files = Files::create(&self, &selection, solver.as_ref(), puzzles)?;
+        let inputs = self.selection.inputs().cloned().chain(solver.iter().flat_map(Program::files));
+        let mut files = Files::create(&self.files, &selection, inputs.collect(), puzzles)?;
         if self.tablebase || self.optimal {
             work_out_tablebases(problems, contestant.config.rules)?;
         }
         let key = self.optimal.then(|| AnswerKey::new(problems, contestant.config.rules));
         let key = key.transpose()?;
-        let prints = !self.outputs().any(|path| is_standard(path));
-        let writes_files = self.outputs().any(|path| !is_standard(path));
+        let prints = !self.files.outputs().any(|path| is_standard(path));
+        let writes_files = self.files.outputs().any(|path| !is_standard(path));
 
         let mut summary = Summary::default();
         let mut progress = Progress::new();
@@ -106,10 +99,6 @@ impl Solve {
 
         files.finish(&summary)?;
         Ok(prints.then_some(summary).map_or(Ok(()), console::print)?)
-    }
-
-    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.csv.iter().chain(&self.trace).chain(self.out.iter().map(|out| &out.path))
     }
 }
 

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::mem::take;
 
 use super::row::{Legend, Mark, Row, is_rule};
-use super::setup::{OWN_PIECES, board_of};
-use super::{Flaw, Setup, Unusable};
+use super::setup::{Flaw, OWN_PIECES, Setup, Unusable, board_of};
 use crate::endgame::{Position, Size};
 use crate::input::{Fault, Faults, Line, commonest_width, quoted};
 

@@ -3,8 +3,8 @@
 
 use std::fmt::Write;
 
-use super::setup::OWN_PIECES;
-use super::{Flaw, Named, Setup, Unusable, label, name, offset, string, words};
+use super::setup::{Flaw, OWN_PIECES, Setup, Unusable};
+use super::words::{label, name, offset, string, words};
 use crate::endgame::{Position, Size};
 use crate::input::{Line, is_space, quoted, starts_comment};
 
@@ -46,7 +46,7 @@ impl<'a> Part<'a> {
 }
 
 /// `line` still has its comment, since a `#` between quotes starts none.
-pub(super) fn read(line: Line) -> Option<Named> {
+pub(super) fn read(line: Line) -> Option<Setup> {
     let (before, board, after) = split_at_board(line)?;
     let fields = parts(after).map_while(|part| part.word()).take(3).flat_map(words);
     let mut setup = read_fields(line.number, board, fields.take_while(|&field| field != "id"));
@@ -56,11 +56,15 @@ pub(super) fn read(line: Line) -> Option<Named> {
     if before_id.any(|part| part.word().is_some_and(|word| word.split([',']).any(is_board))) {
         setup.note(Flaw::new("is followed by another position; put each on a line of its own"));
     }
-    Some(Named { name: operand(rest).or_else(|| label(before)), setup })
+    Some(setup.named(operand(rest).or_else(|| label(before))))
+}
+
+pub(crate) fn has_fen(line: Line) -> bool {
+    split_at_board(line).is_some()
 }
 
 /// The first board outside a comment, with the text on either side.
-pub(super) fn split_at_board(line: Line<'_>) -> Option<(&str, &str, &str)> {
+fn split_at_board(line: Line<'_>) -> Option<(&str, &str, &str)> {
     let visible = line.text.contains('/').then(|| line.uncommented().text)?;
     let board = words(visible).find(|word| is_board(word))?;
     let (before, rest) = line.text.split_at(offset(board, line.text));

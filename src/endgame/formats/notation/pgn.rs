@@ -2,8 +2,10 @@
 
 use itertools::PutBack;
 
+use super::fen::{self, has_fen};
 use super::row::Row;
-use super::{Flaw, Named, Setup, Unusable, fen, has_fen, name, offset, string};
+use super::setup::{Flaw, Setup, Unusable};
+use super::words::{name, offset, string};
 use crate::input::{Line, is_dash, is_space};
 
 /// One game, as far as it concerns this puzzle.
@@ -90,20 +92,16 @@ impl<'a> PgnGame<'a> {
     }
 
     /// The start, named by the `Event` tag.
-    pub(crate) fn start(&self) -> Named {
+    pub(crate) fn start(&self) -> Setup {
         let [event, fen] = &self.tags;
-        let setup = match fen {
-            Some((number, text)) => match fen::read(Line { number: *number, text }) {
-                Some(named) => named.setup,
-                None => Setup::flawed(*number, Flaw::new("has a FEN tag without a board")),
-            },
-            None => Setup::flawed(
-                self.line,
-                Flaw::unusable(Unusable::Material, "has no FEN tag, so it starts with all pieces"),
-            ),
+        let setup = if let Some((number, text)) = fen {
+            let boardless = || Setup::flawed(*number, Flaw::new("has a FEN tag without a board"));
+            fen::read(Line { number: *number, text }).unwrap_or_else(boardless)
+        } else {
+            let text = "has no FEN tag, so it starts with all pieces";
+            Setup::flawed(self.line, Flaw::unusable(Unusable::Material, text))
         };
-        let name = event.as_ref().and_then(|(_, event)| name(event)).filter(|name| name != "?");
-        Named { name, setup }
+        setup.named(event.as_ref().and_then(|(_, event)| name(event)).filter(|name| name != "?"))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::setup::{board_of, piece_letter};
-use super::{Flaw, Named, Setup, label, words};
+use super::setup::{Flaw, Setup, board_of, piece_letter};
+use super::words::{label, words};
 use crate::endgame::{Size, Square};
 use crate::input::{Line, quoted};
 
@@ -11,7 +11,7 @@ use crate::input::{Line, quoted};
 const MOST_PIECES: usize = 32;
 
 /// The list on `line`: at least three pieces, two of them kings.
-pub(super) fn read(line: Line, size: Size) -> Option<Named> {
+pub(super) fn read(line: Line, size: Size) -> Option<Setup> {
     let mut rest = words(line.text).skip_while(|word| !is_piece_on_square(word));
     let list = rest.take_while_ref(|word| is_piece_on_square(word)).take(MOST_PIECES).collect_vec();
     let kings = list.iter().filter_map(|word| piece(word)).filter(|(p, _)| "Kk".contains(*p));
@@ -23,7 +23,7 @@ pub(super) fn read(line: Line, size: Size) -> Option<Named> {
         Ok(size) => place(line.number, &list, size, first_king == second_king),
         Err(flaw) => Setup::flawed(line.number, flaw),
     };
-    Some(Named { name: label(line.text.split(list[0]).next()?), setup })
+    Some(setup.named(label(line.text.split(list[0]).next()?)))
 }
 
 /// Whether `word` is like `Ke6`.

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use itertools::Itertools;
 
 use super::setup::piece_letter;
-use super::words;
+use super::words::words;
 use crate::input::{Line, Token, is_dash, is_space, lines};
 
 /// No board is nearly so wide, and a line can be as long as its file.

@@ -12,6 +12,7 @@ pub(super) const OWN_PIECES: [char; 3] = ['K', 'R', 'k'];
 pub(crate) struct Setup {
     /// The line that it starts on.
     pub line: usize,
+    pub name: Option<String>,
     size: Size,
     /// Each by its letter in FEN.
     pieces: Vec<(char, Square)>,
@@ -57,12 +58,16 @@ impl Flaw {
 
 impl Setup {
     pub(super) const fn new(line: usize, size: Size) -> Self {
-        Self { line, size, pieces: Vec::new(), flaws: Vec::new() }
+        Self { line, name: None, size, pieces: Vec::new(), flaws: Vec::new() }
     }
 
     /// One that `flaw` keeps from being read at all.
     pub(super) fn flawed(line: usize, flaw: Flaw) -> Self {
         Self { flaws: vec![flaw], ..Self::new(line, Size::STANDARD) }
+    }
+
+    pub(crate) fn named(self, name: Option<String>) -> Self {
+        Self { name, ..self }
     }
 
     /// Columns and rows count from 0. The caller notes a flaw for any that are off the board.

@@ -4,9 +4,10 @@
 //! another problem's start, and a fault looks like a new game. So the prose between the diagrams is
 //! weighed too. A *heading* is more prose than stands between the moves of that text.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
-use super::Starts;
 use super::transcript::{self, Ply, Transcript};
 use crate::endgame::formats::notation::{self, Item, Setup};
 use crate::endgame::rules::{BlackOptions, Placement, Surroundings};
@@ -15,6 +16,9 @@ use crate::input::{Faults, Line};
 
 /// A heading is near its diagram.
 const MOST_PROSE: usize = 50;
+
+/// The names of the problems that start from each position.
+pub(super) type Starts = HashMap<Position, Vec<String>>;
 
 /// The games in `text`, in order. Those without a legal start are left out with a warning.
 pub(super) fn read_games(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {

@@ -10,14 +10,12 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use strum::VariantArray;
 
-use self::ruling::{Foul, judge};
+use self::games::Starts;
+use self::ruling::judge;
 pub use self::ruling::{Marking, Ruling, Verdict};
 use self::transcript::Transcript;
 use crate::endgame::{Defender, Error, Game, Origin, Position, Problem, Rules, Tablebase};
 use crate::input::{Fault, Faults, without_colours};
-
-/// The names of the problems that start from each position.
-type Starts = HashMap<Position, Vec<String>>;
 
 /// Checks games, given as PGN or as any text with a sequence of diagrams, against problems.
 ///
@@ -99,7 +97,7 @@ impl Referee {
         let rules = Rules { size: problem.position.size(), ..self.rules };
         let optimal = Tablebase::shared(rules).and_then(|exact| exact.mate_in(problem.position));
         let Some(game) = counted(games) else { return Ok(Ruling::missing(problem, optimal)) };
-        let mut ruling = Ruling::new(problem, optimal, game.line, judge(self.game(rules)?, game));
+        let mut ruling = judge(self.game(rules)?, game).ruling(problem, optimal, game.line);
         if ruling.verdict == Verdict::WrongReply {
             ruling.fits = self.fitting(&[game]);
         }
@@ -113,13 +111,9 @@ impl Referee {
     fn fitting(&mut self, games: &[&Transcript]) -> Vec<Rules> {
         let own = self.rules;
         let mut fits = |rules: &Rules| {
-            games.iter().all(|transcript| {
-                self.game(Rules { size: transcript.start.size(), ..*rules }).is_ok_and(|game| {
-                    !matches!(
-                        judge(game, transcript),
-                        Err(Foul { verdict: Verdict::WrongReply, .. })
-                    )
-                })
+            games.iter().all(|played| {
+                let game = self.game(Rules { size: played.start.size(), ..*rules });
+                game.is_ok_and(|game| judge(game, played).verdict != Verdict::WrongReply)
             })
         };
         let origins = Origin::VARIANTS.iter().map(|&origin| own.with_origin(origin));

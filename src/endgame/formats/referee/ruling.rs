@@ -77,73 +77,58 @@ impl Ruling {
             fits: Vec::new(),
         }
     }
-
-    pub(super) fn new(
-        problem: Problem,
-        optimal_moves: Option<u32>,
-        line: usize,
-        judgement: Result<Mate, Foul>,
-    ) -> Self {
-        let ruling = Self { line: Some(line), ..Self::missing(problem, optimal_moves) };
-        match judgement {
-            Ok(Mate { moves, unshown }) => {
-                let length = match optimal_moves.map(|optimal| moves.saturating_sub(optimal)) {
-                    Some(0) => "the shortest".to_owned(),
-                    Some(excess) => format!("{excess} more than the shortest"),
-                    None => "the shortest is not known on this board".to_owned(),
-                };
-                let ending = unshown.map(|last| format!("; the final {last}# is not drawn"));
-                let detail = length + &ending.unwrap_or_default();
-                Self { verdict: Verdict::Mate, moves: Some(moves), detail, ..ruling }
-            }
-            Err(Foul { verdict, at, cause }) => Self {
-                verdict,
-                fault_at: Some(at),
-                detail: format!("move {at}: {cause}"),
-                ..ruling
-            },
-        }
-    }
 }
 
-/// A game without a fault.
-pub(super) struct Mate {
-    pub moves: u32,
-    /// The mating move, if the game stops before it.
-    pub unshown: Option<String>,
-}
-
-/// A game's first fault.
-pub(super) struct Foul {
+/// Where the replay of a game has ended, and why.
+pub(super) struct Judgement {
     pub verdict: Verdict,
     /// The number of the white move.
-    pub at: u32,
-    pub cause: String,
+    at: u32,
+    /// The fault, or what is to be added about a mate.
+    words: String,
+}
+
+impl Judgement {
+    pub(super) fn ruling(self, problem: Problem, shortest: Option<u32>, line: usize) -> Ruling {
+        let Self { verdict, at, words } = self;
+        let ruling = Ruling { verdict, line: Some(line), ..Ruling::missing(problem, shortest) };
+        if verdict != Verdict::Mate {
+            return Ruling { fault_at: Some(at), detail: format!("move {at}: {words}"), ..ruling };
+        }
+        let detail = match shortest.map(|shortest| at.saturating_sub(shortest)) {
+            Some(0) => format!("the shortest{words}"),
+            Some(excess) => format!("{excess} more than the shortest{words}"),
+            None => format!("the shortest is not known on this board{words}"),
+        };
+        Ruling { moves: Some(at), detail, ..ruling }
+    }
 }
 
 /// The most likely reason why a piece goes further than it can.
 const HINT: &str = "is a move left out?";
 
-pub(super) fn judge(game: &Game, transcript: &Transcript) -> Result<Mate, Foul> {
+pub(super) fn judge(game: &Game, transcript: &Transcript) -> Judgement {
     let (mut position, mut at) = (transcript.start, 1);
     for turn in transcript.plies.chunks(2) {
-        let goes_on = transcript.plies.len() > 2 * at as usize - 1;
-        match play(game, position, turn) {
-            Ok(Some(next)) => (position, at) = (next, at + 1),
-            Ok(None) if !goes_on => return Ok(Mate { moves: at, unshown: None }),
-            Ok(None) => {
-                let cause = "Black is mated, but the game goes on".to_owned();
-                return Err(Foul { verdict: Verdict::IllegalMove, at, cause });
+        let (verdict, words) = match play(game, position, turn) {
+            Ok(Some(next)) => {
+                (position, at) = (next, at + 1);
+                continue;
             }
-            Err((verdict, cause)) => return Err(Foul { verdict, at, cause }),
-        }
+            Ok(None) if transcript.plies.len() < 2 * at as usize => (Verdict::Mate, String::new()),
+            Ok(None) => (Verdict::IllegalMove, "Black is mated, but the game goes on".into()),
+            Err(fault) => fault,
+        };
+        return Judgement { verdict, at, words };
     }
     let mating = game.successors(position).find(|&(_, step)| step == Step::Mate);
-    let Some((white, _)) = mating.filter(|_| transcript.may_omit_mate) else {
-        let cause = format!("the game stops at {position}, and Black is not mated");
-        return Err(Foul { verdict: Verdict::Unfinished, at, cause });
+    let (verdict, words) = match mating.map(|(white, _)| white.name(position.size())) {
+        Some(last) if transcript.may_omit_mate => {
+            (Verdict::Mate, format!("; the final {last}# is not drawn"))
+        }
+        _ => (Verdict::Unfinished, format!("the game stops at {position}, and Black is not mated")),
     };
-    Ok(Mate { moves: at, unshown: Some(white.name(position.size())) })
+    Judgement { verdict, at, words }
 }
 
 /// The position after White's move and Black's reply, or `None` if the move mates.

@@ -1,6 +1,6 @@
 //! Games as they are written down, before any rule is applied.
 
-use crate::endgame::formats::notation::{Named, PgnGame, Setup, piece_letter};
+use crate::endgame::formats::notation::{PgnGame, Setup, piece_letter};
 use crate::endgame::rules::Placement;
 use crate::endgame::{Move, Piece, Position, Size, Square};
 use crate::input::{Fault, Faults, is_dash, quoted};
@@ -33,7 +33,7 @@ pub(super) fn start(setup: &Setup, warnings: &mut Faults) -> Option<Position> {
 }
 
 pub(super) fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcript> {
-    let Named { name, setup } = game.start();
+    let setup = game.start();
     let start = start(&setup, warnings)?;
     let (size, mut board) = (start.size(), start.placement());
     if let Some(word) = game.moves.iter().find(|word| is_foreign(word, size)) {
@@ -52,7 +52,7 @@ pub(super) fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcri
         ply.unwrap_or_else(|cause| Ply::Unreadable(format!("{} {cause}", quoted(word))))
     };
     let plies = game.moves.iter().enumerate().map(ply).collect();
-    Some(Transcript { line: game.line, name, start, plies, may_omit_mate: false })
+    Some(Transcript { line: game.line, name: setup.name, start, plies, may_omit_mate: false })
 }
 
 /// Whether `word` is a move like the German `Tc7`. Such a game is not read at all, since an

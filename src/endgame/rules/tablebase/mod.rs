@@ -8,9 +8,9 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use self::retrograde::Analysis;
-use super::{Position, Rules, Size, Square};
-use crate::endgame::Error;
+use self::retrograde::{Analysis, NoMemory};
+use self::squares::index_of;
+use super::{Position, Rules, Size};
 
 /// The shortest mate from every position of one game.
 ///
@@ -42,7 +42,7 @@ impl Work {
         act(&mut work.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn advance(&mut self, rules: Rules) -> Result<Advance, Error> {
+    fn advance(&mut self, rules: Rules) -> Result<Advance, NoMemory> {
         if let Some(result) = &self.result {
             return Ok(ControlFlow::Break(Arc::clone(result)));
         }
@@ -85,7 +85,7 @@ impl Tablebase {
     }
 
     /// Does a fraction of a second's work on the shared tablebase of a board of any size.
-    pub(crate) fn advance(rules: Rules) -> Result<Advance, Error> {
+    pub(crate) fn advance(rules: Rules) -> Result<Advance, NoMemory> {
         Work::with_shared(rules, |work| work.advance(rules))
     }
 
@@ -105,14 +105,6 @@ impl Tablebase {
         let moves = self.moves[index_of(self.size, squares)];
         (moves > 0).then_some(u32::from(moves))
     }
-}
-
-/// The place of `squares` among all lists of as many. The last square varies fastest.
-#[inline]
-fn index_of<const N: usize>(size: Size, squares: [Square; N]) -> usize {
-    let side = size.side();
-    let append = |index, square: Square| (index * side + square.row()) * side + square.column();
-    squares.into_iter().fold(0, append) as usize
 }
 
 impl fmt::Debug for Tablebase {

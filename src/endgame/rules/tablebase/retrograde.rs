@@ -4,14 +4,24 @@
 
 use std::ops::ControlFlow;
 
-use super::index_of;
-use super::squares::Squares;
+use super::squares::{Squares, index_of};
 use crate::endgame::rules::script::Script;
 use crate::endgame::rules::{BlackOptions, Directions, Placement, Surroundings};
-use crate::endgame::{Defender, Error, Rules, Square};
+use crate::endgame::{Defender, Rules, Size, Square};
 
 /// The share of the time that it takes to list Black's replies, as measured on 26×26.
 const SHARE_OF_REPLIES: f64 = 0.15;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "working out the shortest mates on {size} takes {megabytes} MB of memory, which the system has \
+     refused\ngive rooklab more memory, or leave out --tablebase and --optimal; a training then \
+     needs a new --run"
+)]
+pub(crate) struct NoMemory {
+    size: Size,
+    megabytes: usize,
+}
 
 /// An analysis under way.
 pub(super) trait Analysis: Send {
@@ -20,7 +30,7 @@ pub(super) trait Analysis: Send {
 }
 
 /// Takes all the memory that the analysis needs. Narrow sets of squares keep small boards fast.
-pub(super) fn begin(rules: Rules) -> Result<Box<dyn Analysis>, Error> {
+pub(super) fn begin(rules: Rules) -> Result<Box<dyn Analysis>, NoMemory> {
     Ok(match rules.size.get() {
         ..=8 => Box::new(Retrograde::<8>::new(rules)?),
         9..=16 => Box::new(Retrograde::<16>::new(rules)?),
@@ -72,13 +82,13 @@ impl<const ROWS: usize> Analysis for Retrograde<ROWS> {
 }
 
 impl<const ROWS: usize> Retrograde<ROWS> {
-    fn new(rules: Rules) -> Result<Self, Error> {
+    fn new(rules: Rules) -> Result<Self, NoMemory> {
         let (side, none) = (usize::from(rules.size.get()), Squares::NONE);
         let sets = RookSets { open: none, lost: none, at_risk: none, replies: [none; 8] };
         let (mut kings, mut moves) = (Vec::new(), Vec::new());
         if kings.try_reserve_exact(side.pow(4)).and(moves.try_reserve_exact(side.pow(6))).is_err() {
             let bytes = side.pow(4) * size_of_val(&sets) + side.pow(6);
-            return Err(Error::NoMemory { size: rules.size, megabytes: bytes.div_ceil(1_000_000) });
+            return Err(NoMemory { size: rules.size, megabytes: bytes.div_ceil(1_000_000) });
         }
         kings.resize(side.pow(4), sets);
         moves.resize(side.pow(6), 0);

@@ -89,3 +89,11 @@ fn along_row(targets: u32, stretch: u32) -> u32 {
         stretch
     }
 }
+
+/// The place of `squares` among all lists of as many. The last square varies fastest.
+#[inline]
+pub(super) fn index_of<const N: usize>(size: Size, squares: [Square; N]) -> usize {
+    let side = size.side();
+    let append = |index, square: Square| (index * side + square.row()) * side + square.column();
+    squares.into_iter().fold(0, append) as usize
+}

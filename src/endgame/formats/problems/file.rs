@@ -1,15 +1,17 @@
-//! Reads a problem file: its titles, counts and names, its positions in any notation, and all that
+//! A problem file: its titles, counts and names, its positions in any notation, and all that
 //! is wrong with them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::iter::Peekable;
+use std::str::FromStr;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Problem, ProblemFile};
+use super::Problem;
 use crate::endgame::Size;
-use crate::endgame::formats::notation::{self, Item, Named, Setup, Unusable};
+use crate::endgame::formats::notation::{self, Item, Setup, Unusable, in_quotes};
 use crate::input::{Fault, Faults, Line, ParseError, printable, quoted, without_colours};
 
 const LONGEST_NAME: usize = 200;
@@ -17,6 +19,91 @@ const LONGEST_NAME: usize = 200;
 const LONGEST_TITLE: usize = 100;
 /// No line of a title is longer.
 const MOST_WORDS: usize = 50;
+
+impl Problem {
+    /// The 13 training problems of C. Eick's course at the University of Houston, 2016.
+    #[must_use]
+    #[expect(clippy::missing_panics_doc, reason = "the file is compiled in, and tested")]
+    pub fn benchmark() -> Vec<Self> {
+        let file: ProblemFile =
+            include_str!("../../../../data/training.txt").parse().expect("a valid file");
+        file.problems
+    }
+}
+
+/// The contents of a problem file. It is read with [`str::parse`] and written with `Display`.
+///
+/// ```
+/// use rooklab::endgame::ProblemFile;
+///
+/// let file: ProblemFile = "k7/7R/4K3/8/8/8/8/8 w - - id \"corner\";".parse()?;
+/// assert_eq!(file.problems[0].position.to_string(), "Ke6 Rh7 ka8");
+/// assert!(file.to_string().starts_with("1\ncorner\nBK -- --"));
+/// # Ok::<(), rooklab::ParseError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProblemFile {
+    /// In the order of the file.
+    pub problems: Vec<Problem>,
+    /// What was odd about the text but left no doubt, such as a wrong count or a repeated name.
+    pub warnings: Vec<Fault>,
+}
+
+impl ProblemFile {
+    /// Whether `text` is meant as a problem file, even if it has a misprint or two.
+    pub(crate) fn resembles(text: &str) -> bool {
+        // Most lines show positions, allowing for a name for each, a title and a count.
+        let (mut balance, mut has_position) = (5_i64, false);
+        for item in notation::items(text) {
+            let shows = match item {
+                Item::Diagram(diagram) if !diagram.is_stray() => diagram.height() as i64,
+                // Tables of results list pieces too.
+                Item::Position(line, _) if notation::has_fen(line) || !line.text.contains(',') => 1,
+                Item::Game(_) => 1,
+                _ => -1,
+            };
+            balance += shows;
+            has_position |= shows > 0;
+        }
+        has_position && (balance >= 0 || text.parse::<Self>().is_ok())
+    }
+}
+
+impl From<Vec<Problem>> for ProblemFile {
+    fn from(problems: Vec<Problem>) -> Self {
+        Self { problems, warnings: Vec::new() }
+    }
+}
+
+/// Reads diagrams with their names, lines of FEN, EPD or `Ke6 Rh7 ka8`, and the starts of games in
+/// PGN. It reports the first 20 faults at once.
+impl FromStr for ProblemFile {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let mut collector = Collector::default();
+        collector.add_text(text)?;
+        collector.finish()
+    }
+}
+
+/// Writes the count, and each problem as its name, its diagram and an empty line.
+/// A problem whose name would be taken for a comment, a row or a position is written as EPD.
+impl fmt::Display for ProblemFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.problems.len())?;
+        for Problem { name, position } in &self.problems {
+            let read = notation::items(name).next();
+            if matches!(read, Some(Item::Prose(line)) if line.text == name) {
+                writeln!(f, "{name}\n{}", position.diagram())?;
+            } else {
+                writeln!(f, "{} id {};\n", position.fen(), in_quotes(name))?;
+            }
+        }
+        Ok(())
+    }
+}
 
 /// What a reader has found so far.
 #[derive(Default)]
@@ -46,27 +133,27 @@ impl Collector {
     }
 
     /// Adds the position in a cell of a table. A list of pieces is on a board of `size`.
-    pub(crate) fn add_cell(&mut self, name: &str, cell: Line, size: Size) {
-        if let Some(Named { name: own, setup }) = notation::one_line(cell, size) {
-            self.add(notation::name(name).or(own), cell.number, &setup);
-        } else {
-            self.met += 1;
-            let message = format!("{} is not a position; expected a FEN", quoted(cell.text));
-            self.faults.push(Fault::at(cell.number, message));
+    pub(crate) fn add_cell(&mut self, name: &str, cell: Line, size: Size) -> Result<(), Fault> {
+        if let Some(mut setup) = notation::one_line(cell, size) {
+            setup.name = notation::name(name).or(setup.name);
+            return self.add(setup);
         }
+        self.met += 1;
+        let message = format!("{} is not a position; expected a FEN", quoted(cell.text));
+        self.faults.push(Fault::at(cell.number, message));
+        self.check_limit(cell.number)
     }
 
-    /// `line` is that of the name.
-    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) {
+    fn add(&mut self, setup: Setup) -> Result<(), Fault> {
         self.met += 1;
-        let name = name.unwrap_or_else(|| format!("P{}", self.met));
-        let position = setup.position();
+        let (position, line) = (setup.position(), setup.line);
+        let name = setup.name.unwrap_or_else(|| format!("P{}", self.met));
         if let Err([flaw]) = position.as_ref().map_err(Vec::as_slice)
             && let Some(cause) = flaw.unusable
         {
             *self.unusable.entry(cause).or_default() += 1;
             if self.skips_unusable {
-                return;
+                return Ok(());
             }
         }
         match position {
@@ -85,10 +172,11 @@ impl Collector {
                 }
             }
         }
+        self.check_limit(line)
     }
 
     /// Fails at `line` once there are more positions than a file may hold.
-    pub(crate) fn check_limit(&self, line: usize) -> Result<(), Fault> {
+    fn check_limit(&self, line: usize) -> Result<(), Fault> {
         let skipped = if self.skips_unusable { self.unusable.values().sum() } else { 0 };
         if self.met - skipped <= Problem::MOST {
             return Ok(());
@@ -145,11 +233,6 @@ struct Reader<'a, 'c, I: Iterator> {
     count: Option<(Line<'a>, usize)>,
 }
 
-/// Whether `name`, on a line above a diagram, is read as that name.
-pub(super) fn is_heading(name: &str) -> bool {
-    matches!(notation::items(name).next(), Some(Item::Prose(line)) if line.text == name)
-}
-
 /// What Stockfish prints below the FEN of its diagram.
 fn is_engine_remark(item: &Item) -> bool {
     matches!(item, Item::Prose(line) if matches!(line.words().next(), Some("Key:" | "Checkers:")))
@@ -163,11 +246,8 @@ impl<'a, I: Iterator<Item = Item<'a>>> Reader<'a, '_, I> {
                 continue;
             }
             match self.items.next() {
-                Some(Item::Position(line, named)) => self.one_line(line, named)?,
-                Some(Item::Game(game)) => {
-                    let Named { name, setup } = game.start();
-                    self.add(name, setup.line, &setup)?;
-                }
+                Some(Item::Position(line, setup)) => self.one_line(line, setup)?,
+                Some(Item::Game(game)) => self.add(game.start())?,
                 Some(Item::Prose(line)) if self.prose.len() < LONGEST_TITLE => {
                     self.prose.push(line);
                 }
@@ -195,40 +275,38 @@ impl<'a, I: Iterator<Item = Item<'a>>> Reader<'a, '_, I> {
     /// A diagram, and the same position without a name below it, as engines print them.
     fn diagram(&mut self, mut setup: Setup) -> Result<(), Fault> {
         let caption = self.items.next_if(|item| {
-            matches!(item, Item::Position(_, Named { name: None, setup: other })
-                if setup.has_same_pieces(other))
+            matches!(item, Item::Position(_, other) if other.name.is_none() && setup.has_same_pieces(other))
         });
         if let Some(Item::Position(_, caption)) = caption {
-            setup.heed(caption.setup);
+            setup.heed(caption);
             while self.items.next_if(is_engine_remark).is_some() {}
         }
-        let Some(heading) = self.prose.pop() else { return self.add(None, setup.line, &setup) };
+        let Some(heading) = self.prose.pop() else { return self.add(setup) };
         if is_setting(heading) {
             let message = format!("{} is taken as a name, and sets nothing", quoted(heading.text));
             self.found.warnings.push(Fault::at(heading.number, message));
         }
-        self.add(notation::name(heading.text), heading.number, &setup)
+        setup.line = heading.number;
+        self.add(setup.named(notation::name(heading.text)))
     }
 
     /// A position on one line, which may be the heading of its own diagram.
-    fn one_line(&mut self, line: Line<'a>, Named { name, setup }: Named) -> Result<(), Fault> {
+    fn one_line(&mut self, line: Line<'a>, mut setup: Setup) -> Result<(), Fault> {
         match self.next_diagram() {
             Some(mut drawn) if drawn.has_same_pieces(&setup) => {
+                drawn.name = setup.name.take().or_else(|| notation::name(line.text));
+                drawn.line = line.number;
                 drawn.heed(setup);
-                self.add(name.or_else(|| notation::name(line.text)), line.number, &drawn)
+                self.add(drawn)
             }
-            Some(drawn) => {
-                self.add(name, line.number, &setup)?;
-                self.diagram(drawn)
-            }
-            None => self.add(name, line.number, &setup),
+            Some(drawn) => self.add(setup).and_then(|()| self.diagram(drawn)),
+            None => self.add(setup),
         }
     }
 
-    fn add(&mut self, name: Option<String>, line: usize, setup: &Setup) -> Result<(), Fault> {
+    fn add(&mut self, setup: Setup) -> Result<(), Fault> {
         self.settle_prose();
-        self.found.add(name, line, setup);
-        self.found.check_limit(line)
+        self.found.add(setup)
     }
 
     /// Accounts for the prose that is not a name: a count, and a title above it.

@@ -1,5 +1,7 @@
 //! The import rules of `docs/architecture.md`, held against the sources.
 
+mod circles;
+
 use std::fs;
 use std::path::Path;
 
@@ -18,7 +20,7 @@ impl Source {
         let mut sources = Vec::new();
         for entry in fs::read_dir(full).unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();
-            let path = format!("{folder}/{name}");
+            let path = format!("{folder}/{name}").trim_start_matches('/').to_owned();
             match name.strip_suffix(".rs") {
                 _ if name == "tests" => {}
                 None if entry.path().is_dir() => sources.extend(Self::all_in(&path)),
@@ -33,10 +35,20 @@ impl Source {
         sources
     }
 
+    /// On one line, without comments.
+    fn code(&self) -> String {
+        self.text.lines().flat_map(|line| [" ", line.split("//").next().unwrap()]).collect()
+    }
+
+    /// Its path as a module, which is empty for `lib.rs`.
+    fn module(&self) -> Vec<String> {
+        let names = self.path.trim_end_matches(".rs").split('/');
+        names.filter(|name| !["mod", "lib"].contains(name)).map(str::to_owned).collect()
+    }
+
     /// Every name in a `use` or in a path such as `a::b`.
     fn imports(&self) -> Vec<String> {
-        let lines = self.text.lines().map(|line| line.split("//").next().unwrap());
-        let code = lines.collect::<Vec<_>>().join(" ");
+        let code = self.code();
         let uses = code.split(" use ").skip(1).map(|rest| rest.split(';').next().unwrap());
         let words = code.split(|c| !is_in_name(c) && c != ':');
         let paths = uses.chain(words.filter(|word| word.contains("::")));
