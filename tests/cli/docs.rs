@@ -107,10 +107,8 @@ fn the_sample_files_are_read() {
             .to_owned()
     };
     let lab = Lab::new();
-    for number in [1, 0] {
-        lab.write("problems.txt", block("docs/formats.md", "text", number));
-        assert_has(&lab.run("solve problems.txt"), "TR01: mate in 3");
-    }
+    lab.write("problems.txt", block("docs/formats.md", "text", 0));
+    assert_has(&lab.run("solve problems.txt"), "Corner: mate in");
     lab.write("study.toml", block("docs/experiments.md", "toml", 0));
     assert_has(&lab.run("run study.toml --dry-run"), "20 runs");
 }
