@@ -32,10 +32,16 @@ pub enum Error {
     #[error("there is no problem to train on")]
     NothingToTrainOn,
     /// Problems were to be chosen by their shortest mate, which is not known on this board.
-    #[error("shortest mates are known on boards up to {max}, not on {0}", max = Tablebase::LARGEST)]
+    #[error(
+        "problems can be chosen by their shortest mate on boards up to {max}, not on {0}; \
+         choose a smaller board, or allow mates of any length",
+        max = Tablebase::LARGEST,
+    )]
     NoTablebase(Size),
     /// More problems were asked for than there are positions.
-    #[error("{wanted} problems were asked for, but only {available} positions qualify")]
+    #[error(
+        "{wanted} problems were asked for, but only {available} positions qualify; ask for fewer"
+    )]
     TooFewPositions {
         /// The number asked for.
         wanted: usize,
@@ -43,7 +49,7 @@ pub enum Error {
         available: usize,
     },
     /// More problems were asked for than a problem file may hold.
-    #[error("that would be more than {max} problems, the most that a file may hold", max = Problem::MOST)]
+    #[error("that would be more than {max} problems, the most that a file may hold; ask for fewer", max = Problem::MOST)]
     TooManyProblems,
     /// A setting is out of range.
     #[error("{name} must be {expected}, not {found}")]

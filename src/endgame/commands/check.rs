@@ -23,7 +23,7 @@ pub(crate) struct Check {
     /// PGN, or any text with a sequence of diagrams; - is standard input
     #[arg(required = true)]
     games: Vec<PathBuf>,
-    /// The problems that were set [default: the built-in 13, and any other start]
+    /// The problems that the games should solve [default: the built-in 13, and any other start]
     #[arg(long, value_name = "FILE")]
     problems: Option<PathBuf>,
     #[command(flatten)]

@@ -20,10 +20,10 @@ Examples:
   rooklab problems --count 1000 --seed 2 --exclude train.txt > test.txt
   rooklab problems --count 12 --mate-in 1..4 > homework.txt")]
 pub(crate) struct Problems {
-    /// So many random problems
+    /// Print N random problems
     #[arg(long, value_name = "N", group = "amount")]
     count: Option<NonZeroUsize>,
-    /// Every legal position
+    /// Print every legal position
     #[arg(long, group = "amount")]
     all: bool,
     /// The side of the board, from 4 to 26
@@ -37,7 +37,7 @@ pub(crate) struct Problems {
     exclude: Vec<PathBuf>,
     #[command(flatten)]
     reader: ProblemReader,
-    /// Only mates in A to B moves, as many of each length, easiest first (up to 16×16)
+    /// Choose mates in A to B moves, equally many of each length, easiest first (up to 16×16)
     #[arg(long, value_name = "A..B", value_parser = mate_lengths)]
     mate_in: Option<RangeInclusive<u32>>,
     /// Print a FEN on each line instead of diagrams
@@ -61,7 +61,10 @@ impl Problems {
             Some(count) => sampler.random(count.get(), self.seed)?,
             None => sampler.all()?,
         };
-        ensure!(!problems.is_empty(), "no position qualifies");
+        ensure!(
+            !problems.is_empty(),
+            "no position qualifies; widen --mate-in, or leave out an --exclude"
+        );
         if !self.as_fen {
             return Ok(console::print(ProblemFile::from(problems))?);
         }

@@ -18,7 +18,7 @@ use crate::harness::cli::threads_flag;
 use crate::harness::console;
 use crate::harness::run::Total;
 
-/// Replay problems, learn from the searches, and save the experience
+/// Learn from problems over several epochs, and save what was learnt
 #[derive(Args)]
 #[command(arg = threads_flag(), mut_arg("run", RunFlags::describe_folder(&PROFILE)), after_help = "\
 Examples:
@@ -38,7 +38,7 @@ pub(crate) struct Train {
     /// Measure on N random problems, none of which is a training problem
     #[arg(long, value_name = "N", conflicts_with = "test")]
     test_random: Option<NonZeroUsize>,
-    /// The side of their board, from 4 to 26 [default: that of a file, or 8]
+    /// The side of the board, from 4 to 26 [default: that of a file, or 8]
     #[arg(long, value_name = "N", value_parser = board_size)]
     size: Option<Size>,
     #[command(flatten)]
@@ -57,7 +57,8 @@ impl Train {
         let problems = self.problems()?;
         if problems.train.is_none() && self.run.has_source() {
             console::note(
-                "No FILE is given: --from passes on experience, but the problems are the built-in 13.",
+                "--from passes on experience but no problems, so the problems are the built-in 13. \
+                 To train on others, name their file or add --random N.",
             );
         }
         let config =

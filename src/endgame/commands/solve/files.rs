@@ -26,7 +26,7 @@ pub(super) struct FileFlags {
     /// Write the games as .txt, .pgn, .svg (diagrams) or .html (replays); - is standard output
     #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Out::new))]
     out: Option<Out>,
-    /// Write a CSV row for each position generated, with what was thought of it; - is standard output
+    /// Write a CSV row for each position generated, with its estimates; - is standard output
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
 }

@@ -32,7 +32,7 @@ Examples:
   rooklab solve --solver 'python3 experiments/greedy.py' --summary
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(crate) struct Solve {
-    /// Give shortest games from the tablebase, without a search
+    /// Look up the shortest mates instead of searching, as for an answer key
     #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver", "param"])]
     optimal: bool,
     /// Work out shortest mates above 16×16 too, which takes up to 1 GB
