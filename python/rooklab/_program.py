@@ -34,6 +34,8 @@ class Program:
             # One that talks ends with its input. A Ctrl-C in the debugger must not reach it.
             start_new_session=talks,
         )
+        # One that does not talk would never notice that this process has been killed.
+        self._watchdog = None if talks or sys.platform == "win32" else _watchdog(self._process.pid)
         streams = self._process.stdout, self._process.stdin, self._process.stderr
         reader, writer, messages = cast("tuple[IO[bytes], IO[bytes], IO[bytes]]", streams)
         self.channel = Channel(reader, writer)
@@ -58,6 +60,8 @@ class Program:
         """Ends it, after it has saved its run."""
         process = self._process
         try:
+            if self._watchdog:
+                self._watchdog.communicate(b"\n")
             # On Windows this would give it no time to save. There the end of its input stops it.
             if sys.platform != "win32":
                 process.terminate()
@@ -72,13 +76,23 @@ class Program:
             self._listener.join()
 
     def _listen(self, messages: IO[bytes]) -> None:
+        last = ""
         with messages:
             for line in (line.decode(errors="replace") for line in messages):
                 if self._error or line.startswith("error: "):
                     self._error.append(line)
                 # That command is of no use in Python, where the same call continues.
                 elif line.strip() and not line.startswith("To continue: ") and not self._is_quiet:
-                    sys.stderr.write(line)
+                    # The same progress is told again and again, even at a breakpoint.
+                    if line != last:
+                        sys.stderr.write(line)
+                    last = line
+
+
+def _watchdog(pid: int) -> subprocess.Popen[bytes]:
+    """A shell that ends the process `pid` if its input closes before it has been sent a line."""
+    script = f"read line || kill {pid}"
+    return subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE)
 
 
 def run(

@@ -1,8 +1,6 @@
 """Agents, as a `--solver` and in the caller's process."""
 
-import os
 import random
-import signal
 import subprocess
 import sys
 import time
@@ -120,21 +118,22 @@ def test_an_illegal_action_is_named():
 
 
 @on_linux
-def test_rooklab_ends_with_a_caller_that_is_killed():
-    code = (
-        "import rooklab, support, time\n"
-        "support.in_an_epoch(lambda env: print('learning', flush=True) or time.sleep(600))"
-    )
-    code = f"import sys; sys.path.append({str(Path(__file__).parent)!r})\n{code}"
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as caller:
-        assert caller.stdout.readline() == b"learning\n"
-        [program] = Path(f"/proc/{caller.pid}/task/{caller.pid}/children").read_text().split()
-        os.kill(caller.pid, signal.SIGKILL)
-    for _ in range(6000):
-        if not Path(f"/proc/{program}/cwd").exists():
-            return
-        time.sleep(0.01)
-    pytest.fail("rooklab is still running")
+@pytest.mark.parametrize("agent", ["value_iteration.ValueIteration", "None"])
+def test_rooklab_ends_with_a_caller_that_is_killed(agent):
+    def wait_until(is_so):
+        for _ in range(12_000):
+            if is_so():
+                return
+            time.sleep(0.01)
+        pytest.fail("it has not happened")
+
+    code = f"import rooklab, value_iteration; rooklab.train({agent}, epochs=10**9, **{SMALL})"
+    with subprocess.Popen([sys.executable, "-c", code]) as caller:
+        wait_until(Path("runs/endgame/epochs.csv").exists)
+        started = Path(f"/proc/{caller.pid}/task/{caller.pid}/children").read_text().split()
+        caller.kill()
+    assert started
+    wait_until(lambda: not any(Path(f"/proc/{pid}/cwd").exists() for pid in started))
 
 
 def test_functions_and_built_in_agents_run_in_the_same_way():
