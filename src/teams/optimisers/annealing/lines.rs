@@ -6,7 +6,7 @@
 use super::neighbourhood::{Dice, Neighbourhood, Tally};
 use crate::teams::optimisers::Random;
 use crate::teams::optimisers::scorer::Counted;
-use crate::teams::{Board, Kind, Piece, Score};
+use crate::teams::{Board, Kind, Piece};
 
 const QUEEN: i32 = Kind::Queen.value().quarters() as i32;
 
@@ -143,10 +143,6 @@ impl Neighbourhood for Lines {
         line.toggle(&mut self.holdings[line.team]);
         line.toggle(&mut self.holdings[team]);
         (line.team, self.tally) = (team, tally);
-    }
-
-    fn score(&self) -> Option<Score> {
-        Some(self.tally.score())
     }
 
     fn board(&self) -> Board {

@@ -23,7 +23,9 @@ pub(super) trait Neighbourhood {
     fn evaluate(&self, change: Self::Change, _: Counted) -> Tally;
     fn commit(&mut self, change: Self::Change, tally: Tally);
     /// The score of [`Neighbourhood::board`], if the tally tells it.
-    fn score(&self) -> Option<Score>;
+    fn score(&self) -> Option<Score> {
+        Some(self.tally().score())
+    }
     fn board(&self) -> Board;
 }
 

@@ -5,7 +5,7 @@ use super::neighbourhood::{Dice, Neighbourhood, Tally};
 use super::view::{NOBODY, Occupant};
 use crate::teams::optimisers::Random;
 use crate::teams::optimisers::scorer::Counted;
-use crate::teams::{Board, Kind, Score};
+use crate::teams::{Board, Kind};
 
 pub(super) struct Pieces<'a> {
     board: Board,
@@ -73,10 +73,6 @@ impl Neighbourhood for Pieces<'_> {
         self.nearest.set(square, new);
         self.board.cells[square] = new.piece();
         self.tally = tally;
-    }
-
-    fn score(&self) -> Option<Score> {
-        Some(self.tally.score())
     }
 
     fn board(&self) -> Board {

@@ -30,7 +30,7 @@ pub(super) struct Territory {
 impl Territory {
     pub(super) fn new(board: &Board, kinds: &[Kind], price: u16) -> Self {
         let (nearest, teams) = (NearestPieces::new(board), board.teams().len());
-        let fits = Fit::table(kinds, price);
+        let fits: Vec<_> = (0..EXPOSURES).map(|it| Fit::best(it, kinds, price)).collect();
         let mut tally = Tally::new(teams);
         let mut exposures = vec![0; nearest.squares()];
         for (square, piece) in board.occupied() {
@@ -180,11 +180,7 @@ struct Fit {
 }
 
 impl Fit {
-    /// For every exposure, the one of `kinds` that is worth most at `price` for each attack.
-    fn table(kinds: &[Kind], price: u16) -> Vec<Self> {
-        (0..EXPOSURES).map(|exposure| Self::best(exposure, kinds, price)).collect()
-    }
-
+    /// The one of `kinds` that is worth most at `price` for each attack.
     fn best(exposure: Exposure, kinds: &[Kind], price: u16) -> Self {
         let [straight, diagonal, corner] =
             [STRAIGHT, DIAGONAL, CORNER].map(|digit| exposure / digit % 5);
