@@ -1,43 +1,28 @@
 //! Flags whose value is one of some names, without the domains depending on clap.
 
 use std::ffi::OsStr;
-use std::marker::PhantomData;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
 use clap::{Arg, Command};
 use strum::VariantNames;
 
 use crate::input::is_plain_name;
 
 /// Accepts whatever `T` parses, and lists its names in help, errors and completions.
-#[derive(Clone)]
-pub(crate) struct Choice<T>(PhantomData<T>);
-
-pub(crate) const fn choice<T>() -> Choice<T> {
-    Choice(PhantomData)
+pub(crate) fn choice<T>() -> impl TypedValueParser<Value = T>
+where
+    T: FromStr + VariantNames + PartialEq + Clone + Send + Sync + 'static,
+{
+    let alias = |text: &str| {
+        let value = Some(text.parse::<T>().ok()?);
+        T::VARIANTS.iter().copied().find(|name| name.parse().ok() == value)
+    };
+    let names = Names { names: T::VARIANTS.to_vec(), alias };
+    names.map(|name| name.parse().ok().expect("a variant parses from its name"))
 }
 
-impl<T: FromStr + VariantNames + Clone + Send + Sync + 'static> TypedValueParser for Choice<T> {
-    type Value = T;
-
-    fn parse_ref(
-        &self,
-        command: &Command,
-        arg: Option<&Arg>,
-        value: &OsStr,
-    ) -> Result<T, clap::Error> {
-        let parsed = value.to_str().and_then(|name| name.parse().ok());
-        parsed.ok_or_else(|| refusal(T::VARIANTS, command, arg, value))
-    }
-
-    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(T::VARIANTS.iter().map(PossibleValue::new)))
-    }
-}
-
-/// As [`Choice`], for names that are known only once the program runs.
+/// Accepts one of some names, in any case.
 #[derive(Clone)]
 pub(crate) struct Names {
     pub names: Vec<&'static str>,
@@ -62,7 +47,9 @@ impl TypedValueParser for Names {
         value: &OsStr,
     ) -> Result<String, clap::Error> {
         let found = value.to_str().and_then(|text| self.find(text));
-        found.map(str::to_owned).ok_or_else(|| refusal(&self.names, command, arg, value))
+        let name = found.map_or(value, OsStr::new);
+        // For any other text, clap's own error lists the names and suggests the nearest.
+        PossibleValuesParser::new(&self.names).parse_ref(command, arg, name)
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
@@ -77,15 +64,4 @@ pub(crate) fn check_name(name: &str, taken: &Names) {
         "{name:?} cannot name a component; use small letters, digits and hyphens, as in \"ida-star\""
     );
     assert!(taken.find(name).is_none(), "the name {name:?} is taken; give the component another");
-}
-
-/// clap's own error, which lists `names` and suggests the nearest.
-fn refusal(
-    names: &[&'static str],
-    command: &Command,
-    arg: Option<&Arg>,
-    value: &OsStr,
-) -> clap::Error {
-    let refusal = PossibleValuesParser::new(names).parse_ref(command, arg, value).err();
-    refusal.unwrap_or_else(|| clap::Error::new(ErrorKind::InvalidValue))
 }

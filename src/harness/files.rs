@@ -68,18 +68,10 @@ fn read_at_most(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
 /// Replaces a file in a folder that the caller has locked. The draft has a fixed name, so that
 /// kills leave no more than one behind.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    replace_with(path, |file| file.write_all(bytes))
-}
-
-/// As [`replace`], with whatever `fill` writes.
-pub(crate) fn replace_with(
-    path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), Error> {
     let write = || {
         let draft = Draft(draft_of(path));
         let mut file = File::create(&draft.0)?;
-        fill(&mut file)?;
+        file.write_all(bytes)?;
         sync(&file)?;
         drop(file);
         draft.rename(path)

@@ -212,3 +212,10 @@ fn teams_go_on_to_a_larger_board_with_the_cost_of_the_smaller() {
         assert_eq!(row["cost"], (spent + row["evaluations"].parse::<u64>().unwrap()).to_string());
     }
 }
+
+#[test]
+fn the_manuals_stages_are_sound() {
+    let page = include_str!("../../docs/experiments.md");
+    let lab = lab_with(page.split("```toml").nth(2).unwrap().split("```").next().unwrap());
+    assert_has(&lab.run("run a.toml --dry-run"), "2 runs");
+}

@@ -1,6 +1,5 @@
 //! `rooklab run`.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -13,13 +12,11 @@ use itertools::Itertools;
 use super::publish::compare_and_report;
 use super::run_flags::threads_flag;
 use crate::harness::Puzzles;
-use crate::harness::console::progress::StudyProgress;
 use crate::harness::console::table::table;
 use crate::harness::console::{self, shell_path, signals};
 use crate::harness::files::{self, Text};
 use crate::harness::numbers::counted;
-use crate::harness::study::slurm::{self, Submission, TaskRun};
-use crate::harness::study::{Claim, Experiment, Manifest, Plan, PlannedRun, Workers, collect};
+use crate::harness::study::{Claim, Experiment, Manifest, Plan, carry_out, collect, slurm};
 use crate::input::printable;
 
 /// The most failed runs that a study's last message names.
@@ -85,111 +82,26 @@ impl RunStudy {
                 "Job {job} is still queued; nothing was submitted.\n"
             ))?);
         }
-        claim.declare(&manifest, &mut console::warn)?;
+        claim.declare(&manifest)?;
         signals::catch()?;
 
+        let Self { jobs, tasks, .. } = self;
         let mut failure = None;
         if !self.slurm {
-            failure = self.carry_out(&plan, threads)?;
-        } else if self.submit(&plan, threads)? {
+            let threads = threads.map_or(1, NonZeroUsize::get);
+            let cores = available_parallelism().map_or(1, NonZeroUsize::get);
+            let jobs = jobs.map_or((cores / threads).max(1), NonZeroUsize::get);
+            let tally = carry_out(&plan, jobs, threads)?;
+            if signals::received() {
+                bail!("the study is stopped and saved ({tally}); repeat the command to continue");
+            }
+            console::note(&format!("{}: {tally}.\n", counted(plan.runs.len() as u64, "runs")));
+            failure = tally.failures.into_iter().next();
+        } else if slurm::submit(&plan, slurm::Limits { tasks, jobs, threads }, &self.sbatch)? {
             return Ok(());
         }
         conclude(&folder, &manifest, failure, puzzles)
     }
-
-    /// Returns the first failure of a run.
-    fn carry_out(
-        &self,
-        plan: &Plan,
-        threads: Option<NonZeroUsize>,
-    ) -> anyhow::Result<Option<String>> {
-        let threads_per_job = threads.unwrap_or(NonZeroUsize::MIN);
-        let cores = available_parallelism().map_or(1, NonZeroUsize::get);
-        let jobs =
-            self.jobs.or(NonZeroUsize::new(cores / threads_per_job)).unwrap_or(NonZeroUsize::MIN);
-        let mut progress = StudyProgress::new(&plan.runs);
-        let workers = Workers { jobs, threads_per_job };
-        workers.carry_out(plan, &signals::received, |event| progress.hear(event))?;
-        let failure = progress.first_failure.take();
-        let outcome = progress.finish();
-        if signals::received() {
-            bail!("the study is stopped and saved ({outcome}); repeat the command to continue");
-        }
-        console::note(&format!("{}: {outcome}.\n", counted(plan.runs.len() as u64, "runs")));
-        Ok(failure)
-    }
-
-    /// Returns whether there was anything left to submit.
-    fn submit(&self, plan: &Plan, threads: Option<NonZeroUsize>) -> anyhow::Result<bool> {
-        let stages = unfinished_stages(plan)?;
-        if stages.is_empty() {
-            return Ok(false);
-        }
-        let program = std::env::current_exe()?;
-        let solvers = plan.runs.iter().filter_map(PlannedRun::solver);
-        let options = slurm::Options {
-            program: &program,
-            inputs: files::parent(&self.experiment),
-            most_tasks: self.tasks,
-            tasks_at_a_time: self.jobs,
-            threads,
-            solvers: solvers.unique_by(|it| (&it.command, it.timeout)).collect(),
-            sbatch: &self.sbatch,
-        };
-        let submission = slurm::submit(&plan.folder, &stages, &options, &mut console::warn)?;
-        console::print(submitted(&submission, &stages, &plan.folder))?;
-        if submission.success == Some(false) {
-            let log = submission.folder.join("collect.log");
-            bail!("job {} failed; {} says why", submission.collecting_job, log.display());
-        }
-        Ok(true)
-    }
-}
-
-/// Makes the folders of the runs that can start now, and sorts all unfinished runs by the number of
-/// stages that they have to wait for.
-fn unfinished_stages(plan: &Plan) -> anyhow::Result<Vec<Vec<TaskRun>>> {
-    let mut stages = Vec::<Vec<_>>::new();
-    let mut stage_of = HashMap::new();
-    for (index, run) in plan.runs.iter().enumerate() {
-        if signals::received() {
-            bail!("stopped before anything was submitted; repeat the command to submit");
-        }
-        let awaited = run.source.and_then(|source| stage_of.get(&source));
-        let stage = match awaited.filter(|_| !plan.has_started(run)) {
-            Some(earlier) => earlier + 1,
-            None => match plan.prepare(run, &mut console::warn) {
-                Ok(false) => 0,
-                Ok(true) => continue,
-                Err(error) => {
-                    console::warn(format!(
-                        "{}, seed {} is left out: {error}",
-                        run.label(),
-                        run.seed
-                    ));
-                    continue;
-                }
-            },
-        };
-        stage_of.insert(index, stage);
-        stages.resize_with(stages.len().max(stage + 1), Vec::new);
-        stages[stage].push((run.folder.clone(), run.total));
-    }
-    Ok(stages)
-}
-
-fn submitted(submission: &Submission, stages: &[Vec<TaskRun>], study: &Path) -> String {
-    let Submission { arrays, collecting_job, folder, success } = submission;
-    let arrays = arrays.iter().zip(stages).map(|((job, tasks), runs)| {
-        let (runs, tasks) = (counted(runs.len() as u64, "runs"), counted(*tasks as u64, "tasks"));
-        format!("{runs} as job {job}, an array of {tasks}")
-    });
-    let [study, logs] = [study, folder].map(|path| printable(&path.to_string_lossy()).into_owned());
-    let writes = if *success == Some(true) { "then wrote" } else { "then writes" };
-    format!(
-        "Submitted {}.\nJob {collecting_job} {writes} the results in {study}. The logs are in {logs}.\n",
-        arrays.format(",\nand after those ")
-    )
 }
 
 /// Each run of `plan`, and how far it has come.
@@ -221,7 +133,7 @@ pub(super) fn conclude(
     failure: Option<String>,
     puzzles: Puzzles,
 ) -> anyhow::Result<()> {
-    let left_out = collect(folder, manifest, puzzles, &mut console::warn)?;
+    let left_out = collect(folder, manifest, puzzles)?;
     if compare_and_report(folder, puzzles)? {
         console::note(&format!("\nWrote study.csv and report.html in {}.", folder.display()));
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Arg, Args, value_parser};
 
 use crate::harness::console;
-use crate::harness::console::progress::RunProgress;
+use crate::harness::console::progress::show_run;
 use crate::harness::console::signals;
 use crate::harness::numbers::seconds;
 use crate::harness::run::{Config, Goal, Job, RunSpec, Total, Writer, drive, text};
@@ -82,10 +82,10 @@ impl RunFlags {
         let spec = RunSpec { config, seed: self.seed, from: self.from, solver };
         let goal = Goal { total, more: self.more, time_limit: self.time_limit };
         signals::catch()?;
-        let run = Writer::open(&folder, &spec, goal, puzzles, &mut console::warn)?;
+        let run = Writer::open(&folder, &spec, goal, puzzles)?;
         run.job.describe().unused_among(&config.settings()).for_each(console::warn);
-        let progress = || RunProgress::new(puzzle, self.time_limit);
-        let finished = drive(run, self.time_limit, &signals::received, &mut progress())?;
+        let progress = show_run(puzzle, self.time_limit);
+        let finished = drive(run, self.time_limit, &signals::received, progress)?;
         let job: &dyn Any = &*finished.job;
         show(job.downcast_ref().expect("a command shows the job that its config makes"))?;
         console::note(&format!("\n{}", text::ending(&finished, puzzle, &folder)));

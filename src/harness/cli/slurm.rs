@@ -7,7 +7,7 @@ use clap::Subcommand;
 use itertools::Itertools;
 
 use super::run::conclude;
-use crate::harness::console::progress::RunProgress;
+use crate::harness::console::progress::show_run;
 use crate::harness::console::{self, signals};
 use crate::harness::run::{Config, Goal, RunSpec, Saved, Total, Writer, drive, is_run, text};
 use crate::harness::solver::Program;
@@ -91,14 +91,14 @@ impl Task<'_> {
         if let Some(plan) = self.plan.as_ref().filter(|_| !is_run(&folder)) {
             let changed = "its files have changed since the submission; repeat `rooklab run`";
             let run = plan.runs.iter().find(|planned| planned.folder == run);
-            plan.prepare(run.ok_or_else(|| Error::unfit(&folder, changed))?, &mut console::warn)?;
+            plan.prepare(run.ok_or_else(|| Error::unfit(&folder, changed))?)?;
         }
         // Where the folder has gone, a run with default settings must not take its place.
         let solver = Saved::open(&folder, self.puzzles)?.solver_among(&self.solvers)?;
         let as_it_is = RunSpec { config: &*self.config, seed: None, from: Vec::new(), solver };
         let goal = Goal::total(total);
-        let run = Writer::open(&folder, &as_it_is, goal, self.puzzles, &mut console::warn)?;
-        let finished = drive(run, None, &signals::received, &mut RunProgress::new(puzzle, None))?;
+        let run = Writer::open(&folder, &as_it_is, goal, self.puzzles)?;
+        let finished = drive(run, None, &signals::received, show_run(puzzle, None))?;
         console::note(&text::state(&finished, puzzle, &folder));
         Ok(())
     }

@@ -9,16 +9,20 @@ pub(crate) mod table;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use indicatif::WeakProgressBar;
 
 pub(crate) use self::file_kind::FileKind;
 pub(crate) use self::shell::{own_command, shell_path, shell_word};
 use crate::input::printable;
 
 static CLOSED: AtomicBool = AtomicBool::new(false);
+/// The progress bar that messages have to get past.
+static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 /// Standard output. Once its reader has gone it takes everything silently, so that a closed pipe
 /// is no error and costs no other output.
@@ -92,5 +96,10 @@ fn tell(label: &str, style: Style, message: &str) {
     let indent = format!("\n{:1$}", "", label.len());
     let lines: Vec<_> = message.split('\n').map(printable).collect();
     // If standard error is gone too, there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", lines.join(&indent));
+    let write =
+        || _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", lines.join(&indent));
+    match BAR.lock().ok().and_then(|bar| bar.as_ref()?.upgrade()) {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
 }

@@ -1,30 +1,14 @@
-//! The one loop: step, tell the observer, save every few seconds, and stop for a named reason.
+//! The one loop: step, report the progress, save every few seconds, and stop for a named reason.
 
 use std::time::{Duration, Instant};
 
 use super::goal::Target;
 use super::{Ending, Job, Progress, Stop, Total, Writer};
 use crate::harness::Error;
-use crate::harness::files::Warn;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(3);
 /// A large run saves less often, so that saving takes at most about a tenth of its time.
 const WORK_PER_SAVE: u32 = 10;
-
-/// Watches a run.
-pub(crate) trait Observer {
-    fn warn(&mut self, warning: String);
-
-    /// Called before the first step and after each.
-    fn progress(&mut self, _progress: &Progress, _total: Option<Total>) {}
-}
-
-/// Hears warnings only.
-impl Observer for Warn<'_> {
-    fn warn(&mut self, warning: String) {
-        self(warning);
-    }
-}
 
 /// A run as the loop left and saved it.
 pub(crate) struct Finished {
@@ -33,39 +17,40 @@ pub(crate) struct Finished {
     pub total: Option<Total>,
 }
 
-/// Takes `run` to its total, or as far as it comes within `time_limit`.
+/// Takes `run` to its total, or as far as it comes within `time_limit`. `watch` is called
+/// before the first step and after each.
 pub(crate) fn drive(
     mut run: Writer,
     time_limit: Option<Duration>,
     stop: Stop,
-    observer: &mut dyn Observer,
+    mut watch: impl FnMut(&Progress, Option<Total>),
 ) -> Result<Finished, Error> {
     let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let target = run.record.target;
     if target.is_reached(&run.job.progress()) && run.record.closed {
         return Ok(Finished { job: run.job, ending: Ending::AlreadyComplete, total: target.total });
     }
-    let mut logs = run.begin(&mut |text| observer.warn(text))?;
+    let mut logs = run.begin()?;
     // The first save says that the run is open, before any row can get ahead of a checkpoint.
     let mut next_save = Instant::now();
     let ending = loop {
         let progress = run.job.progress();
-        observer.progress(&progress, target.total);
+        watch(&progress, target.total);
         let now = Instant::now();
         let out_of_time = deadline.is_some_and(|end| now >= end);
         if let Some(ending) = ending(&progress, target, stop(), out_of_time) {
             break ending;
         }
         if now >= next_save {
-            run.save(&logs, false, &mut |text| observer.warn(text))?;
+            run.save(&logs, false)?;
             next_save = Instant::now() + SAVE_INTERVAL.max(now.elapsed() * WORK_PER_SAVE);
         }
-        run.step(&mut logs, stop, &mut |text| observer.warn(text))?;
+        run.step(&mut logs, stop)?;
     };
     if ending != Ending::Interrupted {
         run.record.target.more = None;
     }
-    run.save(&logs, true, &mut |text| observer.warn(text))?;
+    run.save(&logs, true)?;
     Ok(Finished { job: run.job, ending, total: target.total })
 }
 

@@ -1,13 +1,13 @@
 //! CSV files that only grow, and that a checkpoint marks so that resuming can cut them back.
 
-use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::harness::files::{self, Warn};
+use crate::harness::console::warn;
+use crate::harness::files;
 use crate::harness::{Error, LogSpec};
 
 /// The part of a log that a checkpoint vouches for. Checkpoints hold this as it is.
@@ -36,7 +36,7 @@ impl LogPrefix {
     pub(super) fn check(&self, path: &Path) -> io::Result<LogState> {
         Ok(if self.starts(open(path)?)? {
             LogState::Exact
-        } else if self.starts(PlainRows::open(path)?)? {
+        } else if self.starts(&plain_rows(open(path)?)?[..])? {
             LogState::OtherLineEnds
         } else {
             LogState::Edited
@@ -47,8 +47,10 @@ impl LogPrefix {
     pub(super) fn read(&self, path: &Path, state: LogState) -> io::Result<Box<dyn BufRead>> {
         Ok(match state {
             LogState::Exact => Box::new(open(path)?.take(self.length)),
-            LogState::OtherLineEnds => Box::new(PlainRows::open(path)?.take(self.length)),
-            LogState::Edited => Box::new(PlainRows::open(path)?),
+            LogState::OtherLineEnds => {
+                Box::new(Cursor::new(plain_rows(open(path)?)?).take(self.length))
+            }
+            LogState::Edited => Box::new(Cursor::new(plain_rows(open(path)?)?)),
         })
     }
 
@@ -101,13 +103,12 @@ impl Logs {
         specs: &[LogSpec],
         prefixes: &[LogPrefix],
         closed: bool,
-        warn: Warn,
     ) -> Result<Self, Error> {
         let open = |&spec: &LogSpec| {
             let path = folder.join(spec.name);
             let prefix = prefixes.iter().find(|prefix| prefix.name == spec.name);
             let prefix = match prefix {
-                Some(prefix) if keep(&path, prefix, closed, warn)? => prefix.clone(),
+                Some(prefix) if keep(&path, prefix, closed)? => prefix.clone(),
                 _ => start(&path, spec)?,
             };
             // Windows cuts no file that is open only for appending.
@@ -194,7 +195,7 @@ fn start(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {
 
 /// Whether the log still starts with `prefix`, byte for byte once this returns. Whatever a person
 /// put in it is set aside.
-fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<bool, Error> {
+fn keep(path: &Path, prefix: &LogPrefix, closed: bool) -> Result<bool, Error> {
     let (shown, unreadable) = (path.display(), Error::io("check", path));
     let state = match prefix.check(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -214,8 +215,7 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<boo
         return Ok(false);
     }
     if state == LogState::OtherLineEnds {
-        let plain = |out: &mut dyn Write| io::copy(&mut PlainRows::open(path)?, out).map(drop);
-        files::replace_with(path, plain)?;
+        files::replace(path, &open(path).and_then(plain_rows).map_err(&unreadable)?)?;
     }
     let mut rest = open(path).map_err(&unreadable)?;
     rest.seek(SeekFrom::Start(prefix.length)).map_err(&unreadable)?;
@@ -233,43 +233,19 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool, warn: Warn) -> Result<boo
     Ok(true)
 }
 
-/// Reads a file with each line ending in LF, and without a byte-order mark. No cell of a log holds
-/// a CR, so this is all of the file that counts.
-struct PlainRows<R = BufReader<File>> {
-    file: R,
-    line: VecDeque<u8>,
-}
-
-impl PlainRows {
-    fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self { file: open(path)?, line: VecDeque::new() })
+/// A file with each line ending in LF, and without a byte-order mark. No cell of a log holds a CR,
+/// so this is all of the file that counts.
+fn plain_rows(file: impl BufRead) -> io::Result<Vec<u8>> {
+    let mut rows = Vec::new();
+    for line in file.split(b'\n') {
+        let line = line?;
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+        let end = line.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1);
+        rows.try_reserve(end + 1)?;
+        rows.extend(line[..end].iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }));
+        rows.push(b'\n');
     }
-}
-
-impl<R: BufRead> BufRead for PlainRows<R> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.line.is_empty() {
-            let mut raw = Vec::new();
-            if self.file.read_until(b'\n', &mut raw)? > 0 {
-                let line = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&raw);
-                let end = line.iter().rposition(|byte| !b"\r\n".contains(byte));
-                let line = line[..end.map_or(0, |last| last + 1)].iter().chain(b"\n");
-                self.line.extend(line.map(|&byte| if byte == b'\r' { b'\n' } else { byte }));
-            }
-        }
-        self.line.fill_buf()
-    }
-
-    fn consume(&mut self, bytes: usize) {
-        self.line.consume(bytes);
-    }
-}
-
-impl<R: BufRead> Read for PlainRows<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.fill_buf()?;
-        self.line.read(buffer)
-    }
+    Ok(rows)
 }
 
 #[cfg(test)]
@@ -279,8 +255,7 @@ mod tests {
     #[test]
     fn all_line_ends_read_alike() {
         for saved in ["a,b\n1,2\n", "a,b\r\n1,2\r\n", "a,b\r1,2\r", "\u{feff}a,b\r\r\n1,2"] {
-            let rows = PlainRows { file: saved.as_bytes(), line: VecDeque::new() };
-            assert_eq!(io::read_to_string(rows).unwrap(), "a,b\n1,2\n");
+            assert_eq!(plain_rows(saved.as_bytes()).unwrap(), b"a,b\n1,2\n");
         }
     }
 }

@@ -18,8 +18,7 @@ pub(crate) use super::LogSpec;
 pub(crate) use checkpoint::{Stored, Version, encode};
 pub(crate) use config::{Config, Launch, Resumed, RunSpec};
 pub(crate) use cost::Cost;
-pub(crate) use driver::{Finished, Observer, drive};
-#[allow(unused_imports)]
+pub(crate) use driver::{Finished, drive};
 pub(crate) use folder::{DESCRIPTION, INPUTS, is_empty_but_for, is_run, last_error};
 pub(crate) use goal::{Goal, Total};
 pub(crate) use job::{Description, Ending, InputCopy, Job, Progress, Revision, Stop};

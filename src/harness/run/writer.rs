@@ -11,7 +11,8 @@ use super::checkpoint::Record;
 use super::{
     Goal, Job, Launch, Lock, Logs, Registry, Resumed, RunSpec, Saved, Stop, checkpoint, folder,
 };
-use crate::harness::files::{self, Warn};
+use crate::harness::console::warn;
+use crate::harness::files;
 use crate::harness::{Blame, Error, Profile};
 
 pub(crate) struct Writer {
@@ -31,24 +32,16 @@ impl Writer {
         spec: &RunSpec,
         goal: Goal,
         puzzles: &'static dyn Registry,
-        warn: Warn,
     ) -> Result<Self, Error> {
         let folder =
             if folder.ends_with(checkpoint::FILE) { files::parent(folder) } else { folder };
-        let shown = folder.display();
-        let writer = if folder::is_run(folder) {
-            Self::resume(folder, spec, goal, puzzles)?
-        } else {
-            let new = Self::create(folder, spec, goal, puzzles)?;
-            if goal.more.is_some() {
-                warn(format!("there was no run at {shown} to continue, so a new one starts there"));
-            }
-            new
-        };
-        if let Some(caveat) = writer.job.describe().caveat {
-            warn(format!("{shown}: {caveat}"));
+        let open = if folder::is_run(folder) { Self::resume } else { Self::create };
+        let (job, record, lock) = open(folder, spec, goal, puzzles)?;
+        if let Some(caveat) = job.describe().caveat {
+            warn(format!("{}: {caveat}", folder.display()));
         }
-        Ok(writer)
+        let (puzzle, folder) = (spec.config.profile(), folder.to_owned());
+        Ok(Self { job, record, puzzle, folder, lock, stale: HashSet::new() })
     }
 
     fn resume(
@@ -56,7 +49,7 @@ impl Writer {
         spec: &RunSpec,
         goal: Goal,
         puzzles: &'static dyn Registry,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Box<dyn Job>, Record, Lock), Error> {
         // A folder that is not ours must not even get a lock file.
         if !checkpoint::is_experience(&folder.join(checkpoint::FILE)) {
             Saved::open(folder, puzzles)?;
@@ -87,7 +80,7 @@ impl Writer {
         }
         spec.check_solver(&description).map_err(|error| error.within(folder))?;
         record.target = launch.target(&job.progress());
-        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock, stale: HashSet::new() })
+        Ok((job, record, lock))
     }
 
     fn create(
@@ -95,7 +88,7 @@ impl Writer {
         spec: &RunSpec,
         goal: Goal,
         puzzles: &'static dyn Registry,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Box<dyn Job>, Record, Lock), Error> {
         folder::check_vacant(folder)?;
         let (puzzle, seed) = (spec.config.profile(), spec.seed.unwrap_or(0));
         let sources: Vec<_> = spec.from.iter().map(|it| Saved::open(it, puzzles)).try_collect()?;
@@ -124,11 +117,15 @@ impl Writer {
             record.logs = Logs::create(folder, puzzle.logs)?;
             commit(folder, &*job, &record)
         })?;
-        Ok(Self { job, record, puzzle, folder: folder.to_owned(), lock, stale: HashSet::new() })
+        if goal.more.is_some() {
+            let shown = folder.display();
+            warn(format!("there was no run at {shown} to continue, so a new one starts there"));
+        }
+        Ok((job, record, lock))
     }
 
     /// Readies the run for work under this program's algorithms, and opens its logs.
-    pub(super) fn begin(&mut self, warn: Warn) -> Result<Logs, Error> {
+    pub(super) fn begin(&mut self) -> Result<Logs, Error> {
         let changed = self.record.admit(&self.job.describe().revisions);
         if !changed.is_empty() {
             let changed = changed.iter().map(|new| format!("{} {}", new.algorithm, new.number));
@@ -140,11 +137,11 @@ impl Writer {
             ));
         }
         folder::note_error(&self.folder, None);
-        Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed, warn)
+        Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed)
     }
 
     /// Does one step, and writes its rows.
-    pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop, warn: Warn) -> Result<(), Error> {
+    pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let stepped = self.job.step(logs, stop);
         self.lock.check()?;
         if let Err(error @ Error::Solver(_)) = &stepped {
@@ -158,21 +155,21 @@ impl Writer {
         let is_cleared = logs.are_cleared();
         logs.flush()?;
         // The last checkpoint vouches for rows that are gone.
-        if is_cleared { self.save(logs, false, warn) } else { Ok(()) }
+        if is_cleared { self.save(logs, false) } else { Ok(()) }
     }
 
     /// Commits the job with the rows that it has logged so far.
-    pub(super) fn save(&mut self, logs: &Logs, closed: bool, warn: Warn) -> Result<(), Error> {
+    pub(super) fn save(&mut self, logs: &Logs, closed: bool) -> Result<(), Error> {
         self.record.logs = logs.sync()?;
         self.lock.check()?;
-        self.write_views(warn);
+        self.write_views();
         // A run that stays open writes its views again when its command is repeated.
         self.record.closed = closed && self.stale.is_empty();
         commit(&self.folder, &*self.job, &self.record)
     }
 
     /// Windows cannot replace a file that a spreadsheet holds open. That must cost no checkpoint.
-    fn write_views(&mut self, warn: Warn) {
+    fn write_views(&mut self) {
         let description = (folder::DESCRIPTION, self.record.description(self.puzzle).into_bytes());
         for (name, bytes) in self.job.views().into_iter().chain([description]) {
             match files::replace(&self.folder.join(name), &bytes) {

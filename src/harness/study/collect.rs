@@ -9,7 +9,8 @@ use itertools::Itertools;
 
 use super::manifest::{Cell, Manifest};
 use crate::harness::cells::guard;
-use crate::harness::files::{self, Warn};
+use crate::harness::console::warn;
+use crate::harness::files;
 use crate::harness::run::{Saved, Total, flag_value};
 use crate::harness::{Error, Puzzles, puzzle_of};
 use crate::input::quoted;
@@ -22,7 +23,6 @@ pub(crate) fn collect(
     study: &Path,
     manifest: &Manifest,
     puzzles: Puzzles,
-    warn: Warn,
 ) -> Result<Vec<String>, Error> {
     let logged = manifest.profile(study, puzzles)?.curve().header.split(',');
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::harness::console::warn;
 use crate::harness::run::{Lock, Registry, Total, Version, is_empty_but_for};
 use crate::harness::{Error, Profile, files};
 use crate::input::quoted;
@@ -103,7 +104,7 @@ impl<'a> Claim<'a> {
     }
 
     /// Says in the folder which runs count from now on.
-    pub(crate) fn declare(&self, manifest: &Manifest, warn: files::Warn) -> Result<(), Error> {
+    pub(crate) fn declare(&self, manifest: &Manifest) -> Result<(), Error> {
         if let Some(earlier) = &self.earlier
             && earlier.command != manifest.command
             && earlier.cells != manifest.cells

@@ -17,7 +17,7 @@ pub(crate) use collect::collect;
 pub(crate) use experiment::Experiment;
 pub(crate) use manifest::{Claim, Manifest};
 pub(crate) use plan::{Plan, PlannedRun};
-pub(crate) use pool::{Event, Workers};
+pub(crate) use pool::carry_out;
 pub(crate) use resolver::{Inputs, ResolvedCell, resolve};
 pub(crate) use setting::{Setting, SettingTable};
 

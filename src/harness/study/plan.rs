@@ -12,7 +12,7 @@ use super::manifest::{Cell, Manifest, VERSION};
 use super::{Experiment, ResolvedCell};
 use crate::harness::files::{Text, Warn};
 use crate::harness::run::{
-    Finished, Goal, Observer, Progress, RunSpec, Saved, Stop, Total, Writer, drive, is_run,
+    Finished, Goal, Progress, RunSpec, Saved, Stop, Total, Writer, drive, is_run,
 };
 use crate::harness::solver::Program;
 use crate::harness::{Blame, Error, Profile, Puzzles, puzzle_of};
@@ -22,6 +22,8 @@ pub(crate) struct Plan {
     pub puzzle: &'static Profile,
     /// The study's folder.
     pub folder: PathBuf,
+    /// What the paths in the experiment file are relative to.
+    pub(super) inputs: PathBuf,
     /// Each comes after the one that it starts from. Cells that differ only in their totals share
     /// their runs.
     pub runs: Vec<PlannedRun>,
@@ -94,6 +96,7 @@ impl Plan {
         Ok(Self {
             puzzle: experiment.puzzle,
             folder: folder.to_owned(),
+            inputs: experiment.folder.clone(),
             runs: runs.into_values().collect(),
             cells: keep_only_varied(cells.collect()),
             puzzles,
@@ -138,10 +141,10 @@ impl Plan {
     }
 
     /// Makes the folder of `run` if there is none, does no work, and says whether it is finished.
-    pub(crate) fn prepare(&self, run: &PlannedRun, mut warn: Warn) -> Result<bool, Error> {
+    pub(crate) fn prepare(&self, run: &PlannedRun) -> Result<bool, Error> {
         let progress = match self.progress(run)? {
             Some(progress) => progress,
-            None => self.drive(run, &|| true, &mut warn)?.job.progress(),
+            None => self.drive(run, &|| true, |_, _| {})?.job.progress(),
         };
         Ok(run.total.is_reached(&progress) && !progress.has_failed())
     }
@@ -150,7 +153,7 @@ impl Plan {
         &self,
         run: &PlannedRun,
         stop: Stop,
-        observer: &mut dyn Observer,
+        watch: impl FnMut(&Progress, Option<Total>),
     ) -> Result<Finished, Error> {
         let source = run.source.filter(|_| !self.has_started(run));
         let spec = RunSpec {
@@ -160,8 +163,7 @@ impl Plan {
             solver: run.cell.solver.clone(),
         };
         let (folder, goal) = (self.folder.join(&run.folder), Goal::total(run.total));
-        let run = Writer::open(&folder, &spec, goal, self.puzzles, &mut |it| observer.warn(it))?;
-        drive(run, None, stop, observer)
+        drive(Writer::open(&folder, &spec, goal, self.puzzles)?, None, stop, watch)
     }
 
     /// The folder of `run`, if a later stage can start from it.

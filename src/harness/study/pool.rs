@@ -1,93 +1,101 @@
-//! Carries out runs side by side, each on threads of its own.
+//! Carries out a study's runs side by side, each on threads of its own.
 
-use std::num::NonZeroUsize;
+use std::collections::HashMap;
 use std::sync::Mutex;
-use std::sync::mpsc::{Sender, SyncSender, channel, sync_channel};
-use std::{iter, thread};
+use std::sync::mpsc::{Sender, channel};
+use std::{fmt, iter, thread};
 
 use itertools::Itertools;
 
-use super::Plan;
+use super::{Plan, PlannedRun};
 use crate::harness::Error;
-use crate::harness::run::{Ending, Observer, Progress, Stop, Total};
+use crate::harness::console::progress::Progress;
+use crate::harness::console::{self, signals};
+use crate::harness::run::{self, Ending, Total};
 
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Workers {
-    /// The runs at a time.
-    pub jobs: NonZeroUsize,
-    pub threads_per_job: NonZeroUsize,
-}
-
-/// News of the run with this index.
-pub(crate) enum Event {
-    /// So much of it is done, from 0 to 1.
-    Progress(usize, f64),
-    Warning(String),
-    Ended(usize, Result<Ending, Error>),
+/// How the runs have fared.
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// The share that is done of each run under way, by its index.
+    under_way: HashMap<usize, f64>,
+    finished: usize,
+    skipped: usize,
+    pub failures: Vec<String>,
 }
 
 /// A run that is ready to go. It holds the queue open, for the runs that start from it.
 struct Task(usize, Sender<Task>);
 
-impl Workers {
-    /// Drives the runs of `plan`, each once its source has ended. `listen` is called on this thread.
-    pub(crate) fn carry_out(
-        self,
-        plan: &Plan,
-        stop: Stop,
-        listen: impl FnMut(Event),
-    ) -> Result<(), Error> {
-        let pool =
-            |_| rayon::ThreadPoolBuilder::new().num_threads(self.threads_per_job.get()).build();
-        let pools: Vec<_> = (0..self.jobs.get().min(plan.runs.len())).map(pool).try_collect()?;
-        let by_source = plan.runs.iter().map(|run| run.source).zip(0..).into_group_map();
-        let release = |source: Option<usize>, queue: Sender<Task>| {
-            for &index in by_source.get(&source).into_iter().flatten() {
-                queue.send(Task(index, queue.clone())).expect("the queue outlives the workers");
+/// Drives the runs of `plan` until a signal comes, `jobs` at a time and each after its source.
+pub(crate) fn carry_out(plan: &Plan, jobs: usize, threads_per_job: usize) -> Result<Tally, Error> {
+    let pool = |_| rayon::ThreadPoolBuilder::new().num_threads(threads_per_job).build();
+    let pools: Vec<_> = (0..jobs.min(plan.runs.len())).map(pool).try_collect()?;
+    let by_source = plan.runs.iter().map(|run| run.source).zip(0..).into_group_map();
+    let release = |source: Option<usize>, queue: Sender<Task>| {
+        for &index in by_source.get(&source).into_iter().flatten() {
+            queue.send(Task(index, queue.clone())).expect("the queue outlives the workers");
+        }
+    };
+    let (queue, ready) = channel();
+    release(None, queue);
+
+    let (ready, shared) = (Mutex::new(ready), Mutex::new((Tally::default(), Progress::new())));
+    let update = |change: &dyn Fn(&mut Tally)| {
+        let (tally, progress) = &mut *shared.lock().expect("counting does not panic");
+        change(tally);
+        tally.show(plan.runs.len(), progress);
+    };
+    let work = || {
+        let tasks = iter::from_fn(|| ready.lock().ok()?.recv().ok());
+        for Task(index, queue) in tasks.filter(|_| !signals::received()) {
+            let watch = |job: &run::Progress, total: Option<Total>| {
+                let share = total.map_or(0.0, |total| total.share(job));
+                update(&|tally| _ = tally.under_way.insert(index, share));
+            };
+            let run = &plan.runs[index];
+            let ending = plan.drive(run, &signals::received, watch).map(|it| it.ending);
+            update(&|tally| tally.count(index, run, &ending));
+            release(Some(index), queue);
+        }
+    };
+    thread::scope(|scope| {
+        for pool in &pools {
+            scope.spawn(|| pool.install(work));
+        }
+    });
+    Ok(shared.into_inner().expect("counting does not panic").0)
+}
+
+impl Tally {
+    fn count(&mut self, index: usize, run: &PlannedRun, ending: &Result<Ending, Error>) {
+        self.under_way.remove(&index);
+        match ending {
+            Ok(Ending::Interrupted) => {}
+            Ok(Ending::AlreadyComplete) => self.skipped += 1,
+            Ok(_) => self.finished += 1,
+            Err(error) => {
+                let failure = format!("{}, seed {}: {error}", run.label(), run.seed);
+                console::error(&failure);
+                self.failures.push(failure);
             }
-        };
-        let (queue, ready) = channel();
-        release(None, queue);
-        let ready = Mutex::new(ready);
-        let work = |events: SyncSender<Event>| {
-            let tasks = iter::from_fn(|| ready.lock().ok()?.recv().ok());
-            for Task(index, queue) in tasks.filter(|_| !stop()) {
-                let mut reporter = Reporter { index, events: &events };
-                let finished = plan.drive(&plan.runs[index], stop, &mut reporter);
-                reporter.send(Event::Ended(index, finished.map(|finished| finished.ending)));
-                release(Some(index), queue);
-            }
-        };
-        thread::scope(|scope| {
-            let (sender, receiver) = sync_channel(256);
-            for pool in &pools {
-                let events = sender.clone();
-                scope.spawn(|| pool.install(|| work(events)));
-            }
-            drop(sender);
-            receiver.into_iter().for_each(listen);
-        });
-        Ok(())
+        }
+    }
+
+    /// Shows all the runs as one piece of work.
+    fn show(&self, runs: usize, progress: &mut Progress) {
+        let ended = self.finished + self.skipped + self.failures.len();
+        let share = (ended as f64 + self.under_way.values().sum::<f64>()) / runs as f64;
+        progress.show(share, || format!("{ended}/{runs} runs, {} under way", self.under_way.len()));
     }
 }
 
-struct Reporter<'a> {
-    index: usize,
-    events: &'a SyncSender<Event>,
-}
-
-impl Reporter<'_> {
-    fn send(&self, event: Event) {
-        self.events.send(event).expect("the listener outlives the workers");
-    }
-}
-
-impl Observer for Reporter<'_> {
-    fn warn(&mut self, warning: String) {
-        self.send(Event::Warning(warning));
-    }
-
-    fn progress(&mut self, progress: &Progress, total: Option<Total>) {
-        self.send(Event::Progress(self.index, total.map_or(0.0, |total| total.share(progress))));
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} finished now, {} before", self.finished, self.skipped)?;
+        if self.failures.is_empty() {
+            Ok(())
+        } else {
+            write!(f, ", {} failed", self.failures.len())
+        }
     }
 }

@@ -6,20 +6,25 @@
 
 mod client;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use anyhow::ensure;
 use itertools::Itertools;
 
 use self::client::UserOptions;
 pub(crate) use self::client::{JobId, check_available};
-use crate::harness::Error;
-use crate::harness::files::{self, Warn};
+use super::{Plan, PlannedRun};
+use crate::harness::console::{self, signals, warn};
+use crate::harness::numbers::counted;
 use crate::harness::run::Total;
 use crate::harness::solver::Program;
+use crate::harness::{Error, files};
+use crate::input::printable;
 
 /// Names the arrays of a submission.
 const JOB: &str = "job.txt";
@@ -29,29 +34,13 @@ const TASK_RUNS: &str = "runs.txt";
 /// A run for a task to resume: its folder within the study, and its total.
 pub(crate) type TaskRun = (String, Total);
 
-/// How to submit.
-pub(crate) struct Options<'a> {
-    /// The `rooklab` that the nodes are to run.
-    pub program: &'a Path,
-    /// The folder of the experiment file.
-    pub inputs: &'a Path,
-    pub most_tasks: Option<NonZeroUsize>,
-    pub tasks_at_a_time: Option<NonZeroUsize>,
+/// What the user's flags allow an array.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub tasks: Option<NonZeroUsize>,
+    /// The tasks at a time.
+    pub jobs: Option<NonZeroUsize>,
     pub threads: Option<NonZeroUsize>,
-    /// The outside solvers of the runs.
-    pub solvers: Vec<&'a Program>,
-    /// The user's own options for `sbatch`.
-    pub sbatch: &'a [OsString],
-}
-
-pub(crate) struct Submission {
-    /// The job of each stage, and the number of its tasks.
-    pub arrays: Vec<(JobId, usize)>,
-    pub collecting_job: JobId,
-    /// Whether the collecting job succeeded, if it was waited for.
-    pub success: Option<bool>,
-    /// Holds the scripts and their logs.
-    pub folder: PathBuf,
 }
 
 /// The folders of a study's submissions, past and future.
@@ -75,95 +64,134 @@ pub(crate) fn queued_array(study: &Path) -> Result<Option<JobId>, Error> {
     Ok(None)
 }
 
-/// Submits `stages`, each of at least one run. Beyond the array limit, tasks take several runs.
-pub(crate) fn submit(
-    study: &Path,
-    stages: &[Vec<TaskRun>],
-    options: &Options,
-    warn: Warn,
-) -> Result<Submission, Error> {
-    let user = UserOptions::sift(options.sbatch);
-    if user.has_array {
-        warn("--array is left out, as rooklab numbers the tasks; use --tasks or --jobs before the --".into());
+/// Submits the unfinished runs of `plan` with the user's `sbatch` options, and says if there were any.
+pub(crate) fn submit(plan: &Plan, limits: Limits, sbatch: &[OsString]) -> anyhow::Result<bool> {
+    let stages = unfinished_stages(plan)?;
+    if stages.is_empty() {
+        return Ok(false);
     }
-    let most_tasks =
-        user.array_limit().min(options.most_tasks.map_or(usize::MAX, NonZeroUsize::get));
-    let folder = submissions(study).find(|folder| !folder.exists()).unwrap_or_default();
-    let mut submitter = Submitter { study, options, user, arrays: Vec::new() };
+    let user = UserOptions::sift(sbatch);
+    if user.has_array {
+        let remedy = "to limit them, give --tasks or --jobs before the --";
+        warn(format!("--array is left out, as rooklab numbers the tasks itself; {remedy}"));
+    }
+    let most_tasks = user.array_limit().min(limits.tasks.map_or(usize::MAX, NonZeroUsize::get));
+    let folder = submissions(&plan.folder).find(|folder| !folder.exists()).unwrap_or_default();
+    let program = script_word(&std::env::current_exe()?)?;
+    let study = script_word(&plan.folder)?;
+    let mut submitter = Submitter { plan, program, study, user, arrays: Vec::new() };
+    let mut arrays = Vec::new();
     for (runs, stage) in stages.iter().zip(1..) {
         let own = if stage == 1 { folder.clone() } else { folder.join(format!("stage-{stage}")) };
-        submitter.array(&own, runs, runs.len().min(most_tasks))?;
-        let jobs: String = submitter.arrays.iter().map(|(job, _)| job.parsable()).collect();
+        let tasks = runs.len().min(most_tasks);
+        let job = submitter.array(&own, runs, tasks, limits)?;
+        let (runs, tasks) = (counted(runs.len() as u64, "runs"), counted(tasks as u64, "tasks"));
+        arrays.push(format!("{runs} as job {job}, an array of {tasks}"));
+        submitter.arrays.push(job);
+        let jobs: String = submitter.arrays.iter().map(JobId::parsable).collect();
         files::replace(&folder.join(JOB), jobs.as_bytes())?;
     }
-    let (collecting_job, success) = submitter.collector(&folder)?;
-    let success = (submitter.user.has_wait || !success).then_some(success);
-    Ok(Submission { arrays: submitter.arrays, collecting_job, success, folder })
+
+    let (job, success) = submitter.collector(&folder)?;
+    let writes = if submitter.user.has_wait && success { "wrote" } else { "writes" };
+    let (study, logs) = (plan.folder.display(), folder.display());
+    let results =
+        format!("Job {job} then {writes} the results in {study}. The logs are in {logs}.");
+    let arrays = arrays.join(",\nand after those ");
+    console::print(format!("Submitted {arrays}.\n{}\n", printable(&results)))?;
+    ensure!(success, "job {job} failed; {} says why", folder.join("collect.log").display());
+    Ok(true)
+}
+
+/// Makes the folders of the runs that can start now, and sorts all unfinished runs by the number of
+/// stages that they have to wait for.
+fn unfinished_stages(plan: &Plan) -> anyhow::Result<Vec<Vec<TaskRun>>> {
+    let mut stages = Vec::<Vec<_>>::new();
+    let mut stage_of = HashMap::new();
+    for (index, run) in plan.runs.iter().enumerate() {
+        ensure!(!signals::received(), "stopped before submitting; repeat the command to submit");
+        let awaited = run.source.and_then(|source| stage_of.get(&source));
+        let stage = match awaited.filter(|_| !plan.has_started(run)) {
+            Some(earlier) => earlier + 1,
+            None => match plan.prepare(run) {
+                Ok(false) => 0,
+                Ok(true) => continue,
+                Err(error) => {
+                    warn(format!("{}, seed {} is left out: {error}", run.label(), run.seed));
+                    continue;
+                }
+            },
+        };
+        stage_of.insert(index, stage);
+        stages.resize_with(stages.len().max(stage + 1), Vec::new);
+        stages[stage].push((run.folder.clone(), run.total));
+    }
+    Ok(stages)
 }
 
 /// Submits jobs, each to start when the arrays before it have ended.
 struct Submitter<'a> {
-    study: &'a Path,
-    options: &'a Options<'a>,
+    plan: &'a Plan,
+    /// This program and the study's folder, as words of a script.
+    program: String,
+    study: String,
     user: UserOptions,
-    arrays: Vec<(JobId, usize)>,
+    arrays: Vec<JobId>,
 }
 
 impl Submitter<'_> {
-    fn array(&mut self, folder: &Path, runs: &[TaskRun], tasks: usize) -> Result<(), Error> {
-        let Options { program, inputs, tasks_at_a_time, threads, .. } = *self.options;
+    /// Shares `runs` among so many `tasks`.
+    fn array(
+        &self,
+        folder: &Path,
+        runs: &[TaskRun],
+        tasks: usize,
+        limits: Limits,
+    ) -> Result<JobId, Error> {
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         let list = runs.iter().enumerate().format_with("", |(index, (run, total)), write| {
             write(&format_args!("{} {} {run} {}\n", index % tasks, total.rounds, total.effort))
         });
         files::replace(&folder.join(TASK_RUNS), list.to_string().as_bytes())?;
 
-        let [program, study, folder_word, inputs] =
-            [program, self.study, folder, inputs].map(script_word);
-        let task =
-            format!("{} slurm task {} {} \"$SLURM_ARRAY_TASK_ID\"", program?, study?, folder_word?);
-        let inputs =
-            if self.arrays.is_empty() { String::new() } else { format!(" --inputs {}", inputs?) };
-        let solvers: String =
-            self.options.solvers.iter().copied().map(solver_flag).try_collect()?;
-        let mut sbatch =
-            self.sbatch(folder, "task", &(task + &inputs + &solvers), "task-%a.log", threads)?;
-        let throttle = tasks_at_a_time.map(|tasks| format!("%{tasks}")).unwrap_or_default();
+        let mut arguments = format!(r#" {} "$SLURM_ARRAY_TASK_ID""#, script_word(folder)?);
+        if !self.arrays.is_empty() {
+            arguments.extend([" --inputs ", &script_word(&self.plan.inputs)?]);
+        }
+        let solvers = self.plan.runs.iter().filter_map(PlannedRun::solver);
+        for solver in solvers.unique_by(|it| (&it.command, it.timeout)) {
+            arguments += &solver_flag(solver)?;
+        }
+        let mut sbatch = self.sbatch(folder, "task", &arguments, "task-%a.log", limits.threads)?;
+        let throttle = limits.jobs.map(|jobs| format!("%{jobs}")).unwrap_or_default();
         sbatch.env_remove("SBATCH_WAIT").arg(format!("--array=0-{}{throttle}", tasks - 1));
-        let advice = format!(
-            "if {tasks} jobs are more than the cluster allows you, ask for fewer with --tasks"
-        );
+        let advice = format!("if the cluster does not allow you {tasks} jobs, lower --tasks");
         let submitted = client::submit(sbatch.arg(script_path(folder, "task")?));
-        let (job, _) =
-            submitted.map_err(|error| self.explain(&error, (tasks > 1).then_some(advice)))?;
-        self.arrays.push((job, tasks));
-        Ok(())
+        Ok(submitted.map_err(|error| self.explain(&error, (tasks > 1).then_some(advice)))?.0)
     }
 
     /// The job, and whether `sbatch` succeeded, which under `--wait` is whether the job did.
     fn collector(&self, folder: &Path) -> Result<(JobId, bool), Error> {
-        let [program, study] = [self.options.program, self.study].map(script_word);
-        let command = format!("{} slurm collect {}", program?, study?);
-        let mut sbatch = self.sbatch(folder, "collect", &command, "collect.log", None)?;
+        let mut sbatch = self.sbatch(folder, "collect", "", "collect.log", None)?;
         sbatch.args(self.user.has_wait.then_some("--wait")).arg(script_path(folder, "collect")?);
         client::submit(&mut sbatch).map_err(|error| self.explain(&error, None))
     }
 
     /// Adds `advice` to a refusal, and what to do about the jobs that came before it.
     fn explain(&self, refusal: &Error, advice: Option<String>) -> Error {
-        let earlier = self.arrays.last().map(|(job, _)| {
+        let earlier = self.arrays.last().map(|job| {
             format!("job {job} is submitted; once it has ended, repeat this command for the rest")
         });
         Error::Slurm([refusal.to_string()].into_iter().chain(advice).chain(earlier).join("\n"))
     }
 
-    /// Writes a script that runs `command`, and returns an `sbatch` with the options that the user may
-    /// override, and then the user's own. In `log`, `%a` stands for the task.
+    /// Writes a script that runs `rooklab slurm NAME`, and returns an `sbatch` with the options that
+    /// the user may override, and then the user's own. In `log`, `%a` stands for the task.
     fn sbatch(
         &self,
         folder: &Path,
         name: &str,
-        command: &str,
+        arguments: &str,
         log: &str,
         threads: Option<NonZeroUsize>,
     ) -> Result<Command, Error> {
@@ -176,15 +204,17 @@ impl Submitter<'_> {
         } else {
             (format!("{}/{log}", logs.replace('%', "%%")), String::new())
         };
-        let script = format!("#!/bin/sh\nexec {command}{redirection}\n");
+        let Self { program, study, .. } = self;
+        let script =
+            format!("#!/bin/sh\nexec {program} slurm {name} {study}{arguments}{redirection}\n");
         files::replace(&script_path(folder, name)?, script.as_bytes())?;
         let mut sbatch = Command::new("sbatch");
         sbatch.args([format!("--job-name=rooklab-{name}"), format!("--output={output}")]);
         sbatch.args(threads.map(|threads| format!("--cpus-per-task={threads}")));
         sbatch.args(["--open-mode=append", "--requeue"]).args(&self.user.rest).arg("--parsable");
-        if let Some((first, _)) = self.arrays.first() {
+        if let Some(first) = self.arrays.first() {
             // `afterok` would wait for ever after one failure.
-            let jobs = self.arrays.iter().map(|(job, _)| job.number).format(":");
+            let jobs = self.arrays.iter().map(|job| job.number).format(":");
             sbatch.arg(format!("--dependency=afterany:{jobs}")).args(first.cluster_option());
         }
         sbatch.env_remove("SBATCH_ARRAY_INX");
