@@ -17,10 +17,8 @@ pub(crate) struct Lab {
 pub(crate) type Row = HashMap<String, String>;
 
 impl Lab {
-    /// `ROOKLAB_UNDER_TEST` names another program, such as a build for Arm in an emulator.
     pub(crate) fn new() -> Self {
-        let other = std::env::var_os("ROOKLAB_UNDER_TEST");
-        Self::running(other.unwrap_or_else(|| env!("CARGO_BIN_EXE_rooklab").into()).into())
+        Self::running(env!("CARGO_BIN_EXE_rooklab").into())
     }
 
     pub(crate) fn running(program: PathBuf) -> Self {
