@@ -51,14 +51,15 @@ impl Diagram<'_> {
 
     /// Whether it spells a piece as the course does: `WK` rather than `K`.
     pub(crate) fn has_two_letter_piece(&self) -> bool {
-        self.pieces().any(|cell| cell.len() == 2)
+        self.pieces().any(|mark| mark.text.len() == 2)
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &str> {
-        self.rows
-            .iter()
-            .flat_map(|row| &row.marks)
-            .filter_map(|mark| mark.piece.and(Some(mark.text)))
+    pub(crate) fn has_king(&self) -> bool {
+        self.pieces().any(|mark| matches!(mark.piece, Some('K' | 'k')))
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &Mark<'_>> {
+        self.rows.iter().flat_map(|row| &row.marks).filter(|mark| mark.piece.is_some())
     }
 
     pub(crate) fn append(&mut self, other: Self) {

@@ -57,7 +57,7 @@ impl ProblemFile {
         let (mut balance, mut has_position) = (5_i64, false);
         for item in notation::items(text) {
             let shows = match item {
-                Item::Diagram(diagram) if !diagram.is_stray() => diagram.height() as i64,
+                Item::Diagram(diagram) if diagram.has_king() => diagram.height() as i64,
                 // Tables of results list pieces too.
                 Item::Position(line, _) if notation::has_fen(line) || !line.text.contains(',') => 1,
                 Item::Game(_) => 1,
