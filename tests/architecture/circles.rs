@@ -100,7 +100,6 @@ fn a_circle_is_found_through_groups_aliases_and_re_exports() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let mut circles = circles(&Source::all_in(""));
-    circles.retain(|import| import.starts_with("endgame"));
+    let circles = circles(&Source::all_in(""));
     assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
 }
