@@ -6,7 +6,7 @@ use anyhow::ensure;
 use clap::Args;
 
 use crate::endgame::runs::{ProblemReader, RulesOverrides};
-use crate::endgame::views::marking::{ClassTable, MarkedFile};
+use crate::endgame::views::marking::{MarkedFile, class_table};
 use crate::endgame::{Marking, Problem, Referee, Rules};
 use crate::harness::console::{self, FileKind, output::Output};
 use crate::harness::files::{Text, is_standard};
@@ -51,7 +51,7 @@ impl Check {
         let mut csv = output.transpose()?.map(csv::Writer::from_writer);
         let prints = !self.csv.as_deref().is_some_and(is_standard);
 
-        let (mut class, mut has_games) = (ClassTable::default(), false);
+        let (mut class, mut has_games) = (Vec::new(), false);
         for path in &self.games {
             // An entry that cannot be read has no games, and stops no other's check.
             let marking = mark(path, &mut referee).or_else(|error| {
@@ -65,7 +65,7 @@ impl Check {
             };
             has_games |= marking.games > 0;
             let file = MarkedFile { name, rules, marking };
-            class.add(&file);
+            class.push(file.totals());
             if let Some(csv) = &mut csv {
                 file.rows().try_for_each(|row| csv.serialize(row))?;
             }
@@ -77,7 +77,7 @@ impl Check {
         if let Some(csv) = csv {
             csv.into_inner().map_err(csv::IntoInnerError::into_error)?.finish()?;
         }
-        Ok(prints.then_some(class).map_or(Ok(()), console::print)?)
+        Ok(prints.then(|| class_table(&class)).map_or(Ok(()), console::print)?)
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::bail;
 use clap::Args;
+use itertools::Itertools;
 
 use crate::endgame::agents::{self, AgentState};
 use crate::endgame::runs::{
@@ -178,22 +179,17 @@ fn warn_of_misfits(path: &Path, run: &TrainingJob, contestant: &Contestant) {
 
 /// The problems called `name`; letter case counts only if it tells problems apart.
 fn named(problems: &[Problem], name: &str) -> anyhow::Result<Vec<Problem>> {
-    let matching = |is_match: &dyn Fn(&str) -> bool| {
-        Some(problems.iter().filter(|problem| is_match(&problem.name)).cloned().collect::<Vec<_>>())
-            .filter(|found| !found.is_empty())
-    };
     let lower = name.to_lowercase();
-    if let Some(found) =
-        matching(&|own| own == name).or_else(|| matching(&|own| own.to_lowercase() == lower))
-    {
-        return Ok(found);
+    let mut found = problems.iter().filter(|it| it.name.to_lowercase() == lower).collect_vec();
+    if found.iter().any(|problem| problem.name == name) {
+        found.retain(|problem| problem.name == name);
     }
-    match suggestion(name, problems.iter().map(|problem| problem.name.as_str())) {
-        Some(near) => bail!("there is no problem {}; did you mean {}?", quoted(name), quoted(near)),
-        None => bail!(
-            "there is no problem {}; the first is {}",
-            quoted(name),
-            quoted(&problems[0].name)
-        ),
+    if found.is_empty() {
+        let hint = match suggestion(name, problems.iter().map(|problem| problem.name.as_str())) {
+            Some(near) => format!("did you mean {}?", quoted(near)),
+            None => format!("the first is {}", quoted(&problems[0].name)),
+        };
+        bail!("there is no problem {}; {hint}", quoted(name));
     }
+    Ok(found.into_iter().cloned().collect())
 }

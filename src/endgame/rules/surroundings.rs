@@ -162,8 +162,8 @@ impl Surroundings {
         let attacked = (x.rook_line ^ y.rook_line ^ shielded) | (x.king_reach & y.king_reach);
         Self {
             black_king,
-            attacked: Directions::from_bits(attacked),
-            rook: Directions::from_bits(x.rook_line & y.rook_line),
+            attacked: Directions(attacked),
+            rook: Directions(x.rook_line & y.rook_line),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use anyhow::{bail, ensure};
 use maud::{Render, html};
 use strum::EnumString;
 
@@ -28,19 +29,6 @@ pub(crate) enum Format {
     Html,
 }
 
-/// Why a format cannot hold some problems.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Unfit {
-    #[error("PGN needs 8×8, but {} is on {size}; write .txt, .svg or .html", quoted(name))]
-    Board { name: String, size: Size },
-    #[error(
-        "this format holds up to {} games, not {}; pick one with --problem, or write {roomier}",
-        grouped(*most),
-        grouped(*count)
-    )]
-    TooMany { count: u64, most: u64, roomier: &'static str },
-}
-
 impl Format {
     pub(crate) const fn kind(self) -> FileKind {
         match self {
@@ -51,22 +39,25 @@ impl Format {
     }
 
     /// Whether the games of `problems` would make a document that other programs can open.
-    pub(crate) fn check(self, problems: &[Problem]) -> Result<(), Unfit> {
-        let count = problems.len() as u64;
-        let at_most = |most, roomier| {
-            if count <= most { Ok(()) } else { Err(Unfit::TooMany { count, most, roomier }) }
+    pub(crate) fn check(self, problems: &[Problem]) -> anyhow::Result<()> {
+        let is_unusual = |problem: &&Problem| problem.position.size() != Size::STANDARD;
+        let (most, roomier) = match (self, problems.iter().find(is_unusual)) {
+            (Self::Pgn, Some(Problem { name, position })) => {
+                let (name, size) = (quoted(name), position.size());
+                bail!("PGN needs 8×8, but {name} is on {size}; write .txt, .svg or .html")
+            }
+            (Self::Text | Self::Pgn, _) => return Ok(()),
+            (Self::Svg, _) => (200_u64, ".html, .pgn or .txt"),
+            (Self::Html, _) => (10_000, ".pgn or .txt"),
         };
-        match self {
-            Self::Text => Ok(()),
-            Self::Pgn => match problems.iter().find(|p| p.position.size() != Size::STANDARD) {
-                Some(Problem { name, position, .. }) => {
-                    Err(Unfit::Board { name: name.clone(), size: position.size() })
-                }
-                None => Ok(()),
-            },
-            Self::Svg => at_most(200, ".html, .pgn or .txt"),
-            Self::Html => at_most(10_000, ".pgn or .txt"),
-        }
+        let count = problems.len() as u64;
+        ensure!(
+            count <= most,
+            "this format holds up to {} games, not {}; pick one with --problem, or write {roomier}",
+            grouped(most),
+            grouped(count)
+        );
+        Ok(())
     }
 }
 

@@ -65,7 +65,7 @@ impl MarkedFile {
     }
 
     /// Its row of the table for the class.
-    fn totals(&self) -> Vec<String> {
+    pub(crate) fn totals(&self) -> Vec<String> {
         let rulings = &self.marking.rulings;
         let count =
             |is_so: &dyn Fn(&&Ruling) -> bool| grouped(rulings.iter().filter(is_so).count() as u64);
@@ -100,22 +100,11 @@ impl fmt::Display for MarkedFile {
     }
 }
 
-/// A row for each file.
-#[derive(Default)]
-pub(crate) struct ClassTable(Vec<Vec<String>>);
-
-impl ClassTable {
-    pub(crate) fn add(&mut self, file: &MarkedFile) {
-        self.0.push(file.totals());
-    }
-}
-
-impl fmt::Display for ClassTable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let header =
-            ["file", "mates", "optimal", "faulty", "missing", "moves", "shortest", "replies fit"];
-        let has_fits = self.0.iter().any(|row| row.last().is_some_and(|fits| fits != MISSING));
-        let columns = header.len() - usize::from(!has_fits);
-        f.write_str(&table(&header[..columns], 1, self.0.iter().map(|row| row[..columns].to_vec())))
-    }
+/// `rows` are the totals of each file.
+pub(crate) fn class_table(rows: &[Vec<String>]) -> String {
+    let header =
+        ["file", "mates", "optimal", "faulty", "missing", "moves", "shortest", "replies fit"];
+    let has_fits = rows.iter().any(|row| row.last().is_some_and(|fits| fits != MISSING));
+    let columns = header.len() - usize::from(!has_fits);
+    table(&header[..columns], 1, rows.iter().map(|row| row[..columns].to_vec()))
 }

@@ -1,7 +1,7 @@
 //! A game as a row of scenes, one for each half-move, for whatever draws it.
 
 use crate::endgame::runs::Attempt;
-use crate::endgame::{Piece, Position, Size, Square, Turn};
+use crate::endgame::{Position, Size, Square, Turn};
 
 /// The board at one moment.
 #[derive(Debug, Clone)]
@@ -52,13 +52,11 @@ impl Scene {
 
     fn after_white(turn: &Turn) -> Self {
         let Turn { position, white, .. } = *turn;
-        let square_of =
-            |piece: Piece| if piece == white.piece { white.to } else { position.square_of(piece) };
-        let notation = turn.notation();
+        let (after, notation) = (position.placement().after(white), turn.notation());
         Self {
             size: position.size(),
-            white_king: square_of(Piece::King),
-            rook: square_of(Piece::Rook),
+            white_king: after.white_king,
+            rook: after.rook,
             black_king: position.black_king(),
             denied: denied(position, position.safe_squares_after(white)),
             in_check: notation.ends_with(['+', '#']),

@@ -9,7 +9,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use itertools::Itertools;
 
 use crate::endgame::commands::selection::Selection;
-use crate::endgame::runs::{Analysis, Attempt, Contestant, RESULTS, ResultRow, Set};
+use crate::endgame::runs::{Analysis, Attempt, RESULTS, ResultRow};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::trace;
@@ -54,7 +54,7 @@ impl Out {
 
 /// What `--csv`, `--out` and `--trace` ask for.
 pub(super) struct Files {
-    rows: Option<Rows>,
+    rows: Option<csv::Writer<Output>>,
     copy: Option<HardCopy<Output>>,
     trace: Option<csv::Writer<Output>>,
 }
@@ -86,12 +86,7 @@ impl Files {
             files.copy = Some(HardCopy::begin(*format, provenance, create(path, format.kind())?)?);
         }
         if let Some(path) = &flags.csv {
-            let (epoch, set) = selection.epoch_and_set;
-            files.rows = Some(Rows {
-                writer: begin_csv(create(path, FileKind::CSV)?, RESULTS.header)?,
-                epoch,
-                set,
-            });
+            files.rows = Some(begin_csv(create(path, FileKind::CSV)?, RESULTS.header)?);
         }
         if let Some(path) = &flags.trace {
             files.trace = Some(begin_csv(create(path, FileKind::CSV)?, trace::HEADER)?);
@@ -99,8 +94,9 @@ impl Files {
         Ok(files)
     }
 
-    pub(super) fn add(&mut self, attempt: &Attempt, contestant: &Contestant) -> anyhow::Result<()> {
-        if let Some(Rows { writer, epoch, set }) = &mut self.rows {
+    pub(super) fn add(&mut self, attempt: &Attempt, selection: &Selection) -> anyhow::Result<()> {
+        let Selection { contestant, epoch_and_set: (epoch, set), .. } = selection;
+        if let Some(writer) = &mut self.rows {
             writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
         }
         if let Some(copy) = &mut self.copy {
@@ -123,18 +119,11 @@ impl Files {
 
     /// Completes all files, so that none is put in its place without the others.
     fn end(self, summary: &Summary) -> io::Result<Vec<Output>> {
-        let tables = self.rows.map(|rows| rows.writer).into_iter().chain(self.trace);
+        let tables = self.rows.into_iter().chain(self.trace);
         let tables =
             tables.map(|writer| writer.into_inner().map_err(csv::IntoInnerError::into_error));
         tables.chain(self.copy.map(|copy| copy.end(summary))).collect()
     }
-}
-
-/// The rows of `--csv`, which have the columns of a run's `results.csv`.
-struct Rows {
-    writer: csv::Writer<Output>,
-    epoch: u32,
-    set: Set,
 }
 
 fn begin_csv(out: Output, header: &str) -> anyhow::Result<csv::Writer<Output>> {

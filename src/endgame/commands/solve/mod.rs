@@ -77,7 +77,7 @@ impl Solve {
             };
             for attempt in &attempts {
                 summary.add(attempt);
-                files.add(attempt, contestant)?;
+                files.add(attempt, &selection)?;
             }
             if prints && !self.summary {
                 progress.suspend(|| attempts.iter().map(GameText).try_for_each(console::print))?;

@@ -16,12 +16,9 @@ const MARGIN: u32 = 6;
 /// How far an arrow's shaft stops short of a square's centre, to leave room for its head.
 const HEAD_ROOM: f32 = 2.0;
 
-/// Whose move an arrow shows.
-#[derive(Clone, Copy)]
-pub(super) enum Side {
-    White,
-    Black,
-}
+/// The colour and the head of White's arrows, and of Black's.
+pub(super) const ARROWS: [(&str, &str); 2] =
+    [("#d9730d", "url(#rooklab-white-head)"), ("#23486e", "url(#rooklab-black-head)")];
 
 /// The `viewBox` that holds a board and its margin.
 pub(crate) fn view_box(size: Size) -> String {
@@ -81,11 +78,7 @@ pub(crate) fn denied_path(scene: &Scene) -> String {
     })
 }
 
-pub(super) fn arrow(played: &HalfMove, side: Side) -> Markup {
-    let (colour, head) = match side {
-        Side::White => ("#d9730d", "url(#rooklab-white-head)"),
-        Side::Black => ("#23486e", "url(#rooklab-black-head)"),
-    };
+pub(super) fn arrow(played: &HalfMove, (colour, head): (&str, &str)) -> Markup {
     html! { path.arrow d=(shaft(played)) stroke=(colour) stroke-width="1.6" marker-end=(head) {} }
 }
 

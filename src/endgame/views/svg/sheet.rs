@@ -2,7 +2,7 @@
 
 use maud::{Markup, Render, html};
 
-use super::board::{self, Side};
+use super::board;
 use crate::endgame::runs::Attempt;
 use crate::endgame::views::pgn;
 use crate::endgame::views::scene::Scene;
@@ -124,8 +124,8 @@ fn diagrams(attempt: &Attempt) -> Vec<Diagram> {
 fn turn(number: u32, before: &Scene, after: &[Scene]) -> Diagram {
     let moves: Vec<_> = after.iter().map(Scene::notation).collect();
     let layers = html! {
-        @for (scene, side) in after.iter().zip([Side::White, Side::Black]) {
-            @if let Some(played) = &scene.last { (board::arrow(played, side)) }
+        @for (scene, style) in after.iter().zip(board::ARROWS) {
+            @if let Some(played) = &scene.last { (board::arrow(played, style)) }
         }
         (board::pieces(before))
     };
