@@ -71,13 +71,11 @@ fn csv_and_out_cannot_go_to_one_place() {
 #[test]
 fn the_picture_in_the_docs_is_what_its_command_draws() {
     let lab = Lab::new();
-    let arguments = "solve --problem TR01 --out docs/pictures/game.svg";
+    let arguments = "solve --problem TR01 --out game.svg";
     assert_has(include_str!("../../docs/watching.md"), arguments);
-    lab.write("docs/pictures/game.svg", "");
     lab.run(arguments);
-    let is_current =
-        lab.read("docs/pictures/game.svg") == include_str!("../../docs/pictures/game.svg");
-    assert!(is_current, "run `rooklab {arguments}`");
+    let is_current = lab.read("game.svg") == include_str!("../../docs/pictures/game.svg");
+    assert!(is_current, "run `rooklab {arguments}` in docs/pictures");
 }
 
 #[test]

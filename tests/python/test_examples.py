@@ -1,4 +1,4 @@
-"""The examples and the manual's page on Python, beside the rooklab.py that hides the package."""
+"""The examples and the manual's Python, beside the rooklab.py that hides the package."""
 
 import re
 import subprocess
@@ -13,11 +13,21 @@ def python(*arguments):
     return subprocess.check_output([sys.executable, *arguments], encoding="utf-8")
 
 
-def test_the_code_in_the_manual_runs():
-    Path("mine.py").write_text("\n".join(blocks("python.md", "python")), encoding="utf-8")
-    assert "is repeatable, and load restores" in python("mine.py")
-    curve = [row for row in rows("runs/mine/epochs.csv") if row["set"] == "test"]
-    assert int(curve[0]["solved"]) < 20 and int(curve[-1]["solved"]) > 70
+def test_the_code_for_gymnasium_runs():
+    assert "WK" in python("-c", *blocks("python.md", "python"))
+
+
+def test_the_researchers_guide_shows_real_output(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = blocks("researcher.md", "python") + blocks("researcher.md", "toml")
+    for name, text in zip(["mine.py", "first.py", "paper.toml"], files):
+        Path(name).write_text(text, encoding="utf-8")
+    for block in blocks("researcher.md", "console"):
+        line, shown = block.removeprefix("$ ").split("\n", 1)
+        assert shown in subprocess.check_output(line.split(), encoding="utf-8")
+    for line in blocks("researcher.md", "sh")[0].splitlines():
+        command(line.removeprefix("rooklab"))
+    assert Path("table.tex").exists() and Path("figures/test-optimal-by-cost.svg").exists()
 
 
 @pytest.mark.parametrize(("study", "cell"), [("solvers", "learner.py"), ("teams-solvers", "pymoo")])
