@@ -2,15 +2,15 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use clap::Args;
 
 use crate::harness::cli::focus::FocusFlags;
 use crate::harness::cli::threads_flag;
+use crate::harness::compare::Analysis;
 use crate::harness::compare::text::notes;
-use crate::harness::compare::{Analysis, Selection};
 use crate::harness::console;
 use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
@@ -56,33 +56,17 @@ impl Report {
         if is_file {
             console::note(&format!("Wrote {}.", self.out.display()));
         }
-        self.plots
-            .as_ref()
-            .map_or(Ok(()), |folder| Self::save(&selection, &report.pictures, folder, puzzles))
-    }
-
-    fn save(
-        selection: &Selection,
-        pictures: &[Picture],
-        folder: &Path,
-        puzzles: Puzzles,
-    ) -> anyhow::Result<()> {
+        let Some(folder) = &self.plots else { return Ok(()) };
         let shown = folder.display();
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
-        for picture in pictures {
-            let mut file = Output::create(
-                &folder.join(&picture.file_name),
-                FileKind::SVG,
-                selection.paths(),
-                puzzles,
-            )?;
-            file.write_all(picture.svg.as_bytes())?;
+        for Picture { file_name, svg, .. } in &report.pictures {
+            let path = folder.join(file_name);
+            let mut file = Output::create(&path, FileKind::SVG, selection.paths(), puzzles)?;
+            file.write_all(svg.as_bytes())?;
             file.finish()?;
         }
-        console::note(&format!(
-            "Wrote {} in {shown}.",
-            counted(pictures.len() as u64, "SVG files")
-        ));
+        let files = counted(report.pictures.len() as u64, "SVG files");
+        console::note(&format!("Wrote {files} in {shown}."));
         Ok(())
     }
 }

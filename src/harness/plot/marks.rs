@@ -6,7 +6,6 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::axis::Fitted;
-
 use super::{Point, Series, Shape, Spread, Style};
 
 /// Plotters rounds to whole units, so a pixel is made of several to keep curves smooth.
@@ -61,6 +60,7 @@ fn curve(chart: &Chart, spreads: &[Spread], style: Style) -> Drawn {
 }
 
 fn steps(chart: &Chart, line: &[Point], [lower, upper]: &[Vec<Point>; 2], style: Style) -> Drawn {
+    let area = chart.plotting_area();
     let end = [line, lower, upper].into_iter().flatten().map(|point| point.0).fold(0.0, f64::max);
     let stairs = |points: &[Point]| -> Vec<Point> {
         let ends = points.iter().skip(1).map(|next| next.0).chain([end]);
@@ -71,13 +71,9 @@ fn steps(chart: &Chart, line: &[Point], [lower, upper]: &[Vec<Point>; 2], style:
     {
         let floor = [low.0, high.0].map(|x| (x, low.1.min(high.1)));
         let outline = stairs(upper).into_iter().chain(stairs(lower).into_iter().rev()).chain(floor);
-        chart
-            .plotting_area()
-            .draw(&Polygon::new(outline.collect::<Vec<_>>(), style.colour().mix(0.2)))?;
+        area.draw(&Polygon::new(outline.collect::<Vec<_>>(), style.colour().mix(0.2)))?;
     }
-    chart
-        .plotting_area()
-        .draw(&PathElement::new(stairs(line), style.colour().stroke_width(THIN)))?;
+    area.draw(&PathElement::new(stairs(line), style.colour().stroke_width(THIN)))?;
     markers(chart, line, style)
 }
 

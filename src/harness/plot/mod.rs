@@ -93,11 +93,6 @@ impl Shape {
 }
 
 impl Plot {
-    /// Whether anything in it spans the `x` axis.
-    pub(crate) fn has_data(&self) -> bool {
-        self.series.iter().any(|series| !series.shape.extent().0.is_empty())
-    }
-
     /// Drops the stretch of a logarithmic `x` axis on which no curve has yet moved. That may be
     /// most of the axis, and would squeeze all that happens into a corner.
     fn trim(&mut self) {
@@ -176,7 +171,8 @@ impl Picture {
     pub(crate) fn of(name: &str, mut plot: Plot, caption: impl Into<String>) -> Option<Self> {
         plot.trim();
         plot.centre();
-        plot.has_data().then(|| Self::new(name, plot.to_svg(), caption))
+        let has_data = plot.series.iter().any(|series| !series.shape.extent().0.is_empty());
+        has_data.then(|| Self::new(name, plot.to_svg(), caption))
     }
 
     pub(crate) fn new(name: &str, svg: String, caption: impl Into<String>) -> Self {

@@ -1,7 +1,7 @@
 //! The shortest mate of each problem, and the claims that cannot be true.
 
 use indexmap::IndexMap;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use super::join::Group;
 use super::results::{Results, Score};
@@ -20,12 +20,9 @@ pub(super) fn check(group: &mut Group, notes: &mut Notes) {
     for (arm, runs) in group.arms.iter().zip(&mut group.runs) {
         let (mut false_claims, mut misstated) = (IndexMap::<String, Vec<usize>>::new(), Vec::new());
         for run in &mut *runs {
-            for (index, (score, &shortest)) in
-                run.results.scores.iter_mut().zip(&shortest).enumerate()
-            {
-                misstated.extend(
-                    score.optimal_moves.filter(|&own| Some(own) != shortest).map(|_| index),
-                );
+            for (index, score, &shortest) in izip!(0.., &mut run.results.scores, &shortest) {
+                let is_misstated = score.optimal_moves.is_some() && score.optimal_moves != shortest;
+                misstated.extend(is_misstated.then_some(index));
                 score.optimal_moves = shortest;
                 if let Some(claim) = impossibility(score) {
                     false_claims.entry(claim).or_default().push(index);

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use itertools::Itertools;
-
 use super::claims;
 use super::evidence::Evidence;
 use super::join::{self, Group};
@@ -13,7 +11,7 @@ use super::run::{RunResults, spending};
 use crate::endgame::runs::Set;
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::{called, some_of};
+use crate::harness::compare::text::wording::{called, named};
 use crate::harness::compare::{Arm, Comparison, Fact, LoadedRun, Loader, Notes};
 use crate::harness::numbers::{counted, share, time};
 
@@ -97,10 +95,8 @@ fn seen(runs: &[RunResults]) -> Option<f64> {
 fn caveats(group: &Group, notes: &mut Notes) {
     let arms = || group.arms.iter().zip(&group.runs);
     let having = |is_such: fn(&Results) -> bool| {
-        let found =
-            arms().filter(|(_, runs)| !runs[0].results.is_checked && is_such(&runs[0].results));
-        let names = found.map(|(arm, _)| called(arm)).collect_vec();
-        (!names.is_empty()).then(|| some_of(&names, 3))
+        let unchecked = arms().filter(|(_, runs)| !runs[0].results.is_checked);
+        named(unchecked.filter(|(_, runs)| is_such(&runs[0].results)).map(|(arm, _)| arm))
     };
     notes.warnings.extend(having(|own| !own.has_positions()).map(|names| {
         format!("Without positions, the mates of {names} are unchecked against the rules.")

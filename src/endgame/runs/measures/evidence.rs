@@ -125,15 +125,9 @@ impl Evidence {
 
     /// At most `count` problems: first those that were won or lost, then by the factor in effort.
     pub(crate) fn largest_changes(&self, arm: usize, count: usize) -> Vec<Change<'_>> {
-        let mut largest: Vec<Change> = Vec::new();
-        for change in self.changes(0, arm).filter(|change| change.size() > [0.0; 3]) {
-            let place = largest.partition_point(|kept| {
-                (kept.size(), change.problem) >= (change.size(), kept.problem)
-            });
-            largest.insert(place, change);
-            largest.truncate(count);
-        }
-        largest
+        let changes = self.changes(0, arm).filter(|change| change.size() > [0.0; 3]);
+        // No size is negative, so their bits are in the same order.
+        changes.k_largest_by_key(count, |it| (it.size().map(f64::to_bits), it.problem)).collect()
     }
 }
 

@@ -1,9 +1,10 @@
-//! The table of the problems that changed most.
+//! How two rows differ problem by problem, for the details of a comparison.
 
 use crate::endgame::runs::measures::{Evidence, MeanScore};
 use crate::harness::compare::text::document::Table;
+use crate::harness::compare::text::wording::called;
 use crate::harness::compare::{Comparison, Plotted};
-use crate::harness::numbers::{amount, or_missing};
+use crate::harness::numbers::{amount, counted, grouped, or_missing};
 
 /// The changed problems that are listed for one arm, and about that many for all together.
 const MOST_CHANGES: usize = 5;
@@ -37,4 +38,35 @@ pub(super) fn table(comparison: &Comparison, evidence: &Evidence) -> Option<Tabl
 /// A mean of counts, which is often a whole number.
 fn brief(mean: f64) -> String {
     if mean < 1000.0 { ((mean * 10.0).round() / 10.0).to_string() } else { amount(mean) }
+}
+
+/// How often the mates of `other` are longer and shorter, if each side is one run and they differ.
+pub(super) fn remark(
+    comparison: &Comparison,
+    evidence: &Evidence,
+    [first, other]: [usize; 2],
+) -> Option<String> {
+    let ([before], [after]) = (&evidence.runs[first][..], &evidence.runs[other][..]) else {
+        return None;
+    };
+    let (before, after) = (&before.results.scores, &after.results.scores);
+    let pairs =
+        || before.iter().zip(after).filter_map(|(before, after)| before.moves.zip(after.moves));
+    let longer = pairs().filter(|(before, after)| after > before).count();
+    let shorter = pairs().filter(|(before, after)| after < before).count();
+    let how = match (longer, shorter) {
+        (0, 0) => return None,
+        (_, 0) => format!("longer on {longer}"),
+        (0, _) => format!("shorter on {shorter}"),
+        _ => format!("longer on {longer} and shorter on {shorter}"),
+    };
+    let (before, after) =
+        pairs().fold((0, 0), |sums, (a, b)| (sums.0 + u64::from(a), sums.1 + u64::from(b)));
+    Some(format!(
+        "The mates of {} are {how} of the {} that both mated: {} against {}.",
+        called(&comparison.arms[other]),
+        counted(pairs().count() as u64, "problems"),
+        counted(after, "moves"),
+        grouped(before)
+    ))
 }

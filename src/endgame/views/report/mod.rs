@@ -3,7 +3,6 @@
 mod changes;
 mod curves;
 mod games;
-mod moves;
 mod problems;
 
 use crate::endgame::runs::measures::{self, Evidence};
@@ -20,7 +19,7 @@ pub(crate) fn compare(loader: Loader) -> Result<Vec<Comparison>, Error> {
 
 impl Figures for Evidence {
     fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
-        moves::remark(comparison, self, [first, other])
+        changes::remark(comparison, self, [first, other])
     }
 
     fn tables(&self, comparison: &Comparison) -> Vec<Table> {

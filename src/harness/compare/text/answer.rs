@@ -4,13 +4,11 @@ use std::cmp::Ordering;
 
 use itertools::{Itertools, chain};
 
-use super::wording::{self, called, listed, some_of};
+use super::wording::{self, called, listed, named};
 use crate::harness::compare::statistics::{Basis, Verdict};
 use crate::harness::compare::{Analysis, Arm, Comparison, Measure, Place, Run};
 use crate::harness::numbers::grouped;
 
-/// The table has the rest.
-pub(super) const MOST_NAMED: usize = 3;
 /// Costs within this factor of each other count as equal.
 const EQUAL_COST: f64 = 1.1;
 /// With fewer seeds than this, a lead within noise is put down to their number.
@@ -109,5 +107,5 @@ fn certainty(comparison: &Comparison, rivals: &[Place]) -> String {
 }
 
 fn names<'a>(comparison: &Comparison, places: impl IntoIterator<Item = &'a Place>) -> String {
-    some_of(places.into_iter().map(|place| called(&comparison.arms[place.arm])), MOST_NAMED)
+    named(places.into_iter().map(|place| &comparison.arms[place.arm])).unwrap_or_default()
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use itertools::{Itertools, chain};
 
-use super::answer::{MOST_NAMED, mismatch, unequal_cost};
-use super::wording::{called, listed, some_of};
+use super::answer::{mismatch, unequal_cost};
+use super::wording::{called, listed, named};
 use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Summary, Verdict};
 use crate::harness::compare::{Analysis, Arm, Comparison};
 
 /// The notes that could change the conclusion.
 pub(crate) fn warnings(analysis: &Analysis) -> Vec<String> {
     let unknown_cost = |is_such: fn(&Arm) -> bool, cause: &str| {
-        let names = some_of(analysis.arms().filter(|arm| is_such(arm)).map(called), MOST_NAMED);
-        (!names.is_empty()).then(|| format!("The whole cost of {names} is unknown: {cause}."))
+        let names = named(analysis.arms().filter(|arm| is_such(arm)))?;
+        Some(format!("The whole cost of {names} is unknown: {cause}."))
     };
     let csvs = unknown_cost(|arm| arm.runs.is_empty() && arm.round > Some(0), "a CSV lacks it");
     let heirs = unknown_cost(Arm::is_cost_partial, "an older run cannot say what it inherited");

@@ -9,6 +9,11 @@ pub(crate) fn called(arm: &Arm) -> String {
     format!("“{}”", arm.label)
 }
 
+/// The first few of `arms` for a sentence, if there are any. The table has the rest.
+pub(crate) fn named<'a>(arms: impl IntoIterator<Item = &'a Arm>) -> Option<String> {
+    Some(some_of(arms.into_iter().map(called), 3)).filter(|names| !names.is_empty())
+}
+
 pub(crate) fn verdict(verdict: Verdict) -> String {
     verdict.to_string().replace('-', " ")
 }

@@ -4,14 +4,12 @@ mod attainment;
 mod evolved;
 mod history;
 
-use itertools::Itertools;
-
 pub(crate) use self::attainment::{dominates, surface};
 pub(crate) use self::evolved::Evolved;
 pub(crate) use self::history::{Snapshot, grid, row_at};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::{called, some_of};
+use crate::harness::compare::text::wording::{called, named};
 use crate::harness::compare::{Arm, Comparison, Direction, Fact, Judged, Loader, Measure, Notes};
 use crate::harness::numbers::time;
 use crate::teams::runs::PROFILE;
@@ -69,8 +67,7 @@ fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
     let having = |is_such: &dyn Fn(&Arm, &Evolved) -> bool| {
         let all = arms.iter().zip(runs).filter(|(arm, _)| !arm.is_start);
         let found = all.filter(|(arm, runs)| runs.iter().any(|run| is_such(arm, run)));
-        let names = found.map(|(arm, _)| called(arm)).collect_vec();
-        (!names.is_empty()).then(|| some_of(&names, 3))
+        named(found.map(|(arm, _)| arm))
     };
     let anneals = |arm: &Arm, run: &Evolved| {
         !arm.has_solver() && run.settings.algorithm == Algorithm::Anneal && run.generation > 0

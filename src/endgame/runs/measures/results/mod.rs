@@ -165,11 +165,8 @@ impl Results {
                 return Ok(());
             }
             let seed = seed(row)?;
-            if seeds
-                .keys()
-                .next()
-                .is_some_and(|first: &Option<u64>| first.is_some() != seed.is_some())
-            {
+            let first = seeds.keys().next().copied().unwrap_or(seed);
+            if first.is_some() != seed.is_some() {
                 return Err(row.fault("some rows have a seed and some not; fill them in".into()));
             }
             seeds.entry(seed).or_insert_with(|| Self { part: wanted, ..Self::default() }).add(row)
@@ -259,15 +256,8 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         (Ending::Budget, None) => budget.or(generated),
         (Ending::Exhausted | Ending::Error | Ending::Timeout, None) => budget,
     };
-    Ok(Score {
-        moves,
-        optimal_moves,
-        generated,
-        budget,
-        is_error: ending == Ending::Error,
-        charged,
-        best_moves: 0,
-    })
+    let is_error = ending == Ending::Error;
+    Ok(Score { moves, optimal_moves, generated, budget, is_error, charged, best_moves: 0 })
 }
 
 /// What the referee has ruled. Only a mate has moves.

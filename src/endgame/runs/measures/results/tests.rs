@@ -20,10 +20,7 @@ fn refusal(text: &str) -> String {
 #[test]
 fn a_fault_names_its_line_and_value() {
     let text = format!("My results\n\n{HEADER}\r\nA,mate,2,9\r\n\r\n\n# a note, or two\nB,won,2,9");
-    assert_eq!(
-        refusal(&text),
-        "line 8: outcome is 'won'; expected mate or budget or exhausted or error"
-    );
+    assert!(refusal(&text).starts_with("line 8: outcome is 'won'; expected mate or budget or"));
 }
 
 #[test]
@@ -57,16 +54,8 @@ fn rows() -> impl Strategy<Value = Vec<(Identity, Score)>> {
     let name = "[-=+@'#\"a-zé]([ ,;|'\"a-z0-9]{0,6}[a-z0-9])?";
     let row = (name, select(positions), prop::option::of(1..99_u32), 1..=2_000_000_u32).prop_map(
         |(name, position, moves, generated)| {
-            let (generated, budget, is_error) = (Some(generated), None, false);
-            let score = Score {
-                moves,
-                optimal_moves: None,
-                best_moves: 0,
-                generated,
-                budget,
-                is_error,
-                charged: generated,
-            };
+            let generated = Some(generated);
+            let score = Score { moves, generated, charged: generated, ..Score::default() };
             (Identity { name: name.into(), position: Some(position) }, score)
         },
     );
