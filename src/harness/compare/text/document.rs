@@ -66,8 +66,8 @@ impl Document {
 }
 
 impl Table {
-    /// If it is too wide, the labels in its first column lose the start that they share. That
-    /// keeps two labels apart, so those of a pair may then lose their ends too.
+    /// If a table of two rows is too wide, their labels lose the start that they share, and then
+    /// their ends. More labels than two could no longer be told apart.
     fn to_text(&self) -> String {
         let lay_out = |rows| table(&self.header, self.text_columns, rows);
         let width = lay_out(self.rows.clone()).lines().map(|line| line.chars().count()).max();
@@ -75,10 +75,11 @@ impl Table {
         let longest = labels.iter().map(Vec::len).max().unwrap_or(0);
         let room = (longest + LINE_WIDTH).saturating_sub(width.unwrap_or(0)).max(SHORTEST_LABEL);
         let shared = (0..longest).take_while(|&at| labels.iter().map(|it| it.get(at)).all_equal());
-        let start = if longest > room { shared.count().min(longest + 1 - room) } else { 0 };
+        let is_cut = longest > room && labels.len() <= 2;
+        let start = if is_cut { shared.count().min(longest + 1 - room) } else { 0 };
         let shorten = |(row, mut label): (&Vec<String>, Vec<char>)| {
             label.splice(..start, (start > 0).then_some('…'));
-            if label.len() > room && self.rows.len() <= 2 {
+            if is_cut && label.len() > room {
                 label.splice(room - 1.., ['…']);
             }
             [&[String::from_iter(label)], &row[1..]].concat()
