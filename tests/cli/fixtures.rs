@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::lab::{Lab, assert_has};
+use crate::lab::{Lab, assert_has, example};
 
 fn lab_with(fixture: &str) -> Lab {
     fn copy(from: &Path, to: &Path) {
@@ -18,7 +18,8 @@ fn lab_with(fixture: &str) -> Lab {
             }
         }
     }
-    let lab = Lab::new();
+    // This program has the agent and the operator that some of the runs were made with.
+    let lab = if fixture == "v3" { Lab::running(example("lab")) } else { Lab::new() };
     copy(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture),
         &lab.path(""),
@@ -107,11 +108,12 @@ fn a_comparison_says_that_an_older_run_cannot_tell_its_whole_cost() {
 
 /// Each line of `commands.txt` made the run of its number. The next rows depend on all that a run
 /// holds, but once an algorithm has a new revision they no longer equal those of a fresh run.
-#[test]
 #[cfg(unix)]
-fn runs_of_version_2_go_on_as_if_they_had_never_stopped() {
-    let lab = lab_with("v2");
-    for (command, number) in lab.read("commands.txt").lines().zip(1..) {
+fn assert_runs_go_on_as_if_they_had_never_stopped(version: &str) {
+    let lab = lab_with(version);
+    let commands: Vec<_> = lab.read("commands.txt").lines().map(str::to_owned).zip(1..).collect();
+    // The last comes first, while the runs that it started from are as they were.
+    for (command, number) in commands.into_iter().rev() {
         let log = if command.starts_with("train") { "results.csv" } else { "improvements.csv" };
         let logs = [log, if log == "results.csv" { "epochs.csv" } else { "generations.csv" }];
         let (stored, fresh) = (format!("runs/{number}"), format!("fresh/{number}"));
@@ -127,6 +129,29 @@ fn runs_of_version_2_go_on_as_if_they_had_never_stopped() {
                 assert_eq!(stored, fresh, "{command}");
             }
         }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn runs_of_version_2_go_on() {
+    assert_runs_go_on_as_if_they_had_never_stopped("v2");
+}
+
+#[test]
+#[cfg(unix)]
+fn runs_of_version_3_go_on() {
+    assert_runs_go_on_as_if_they_had_never_stopped("v3");
+}
+
+#[test]
+fn studies_of_version_3_keep_their_runs() {
+    let lab = lab_with("v3");
+    for (name, runs) in [("stages", 4), ("budget", 2)] {
+        let stored = lab.read(&format!("{name}/study.csv"));
+        let said = lab.exits(0, &format!("run {name}.toml --out {name}")).1;
+        assert_has(&said, &format!("0 finished now, {runs} before"));
+        assert_eq!(lab.read(&format!("{name}/study.csv")), stored);
     }
 }
 
