@@ -56,7 +56,7 @@ row() {
   for seed in 0 1 2; do
     echo "$(measure "$problems" --experience "$2-$seed") $(cost "$2-$seed") ${astar##* }"
   done | tee "$2.seeds" | medians | awk -v game="$1" '{
-    printf "| %s | %.1f%% | %.1f%% | %.2f | %.1f | %.0f | %.0f | %.1f | %.0f | %.0f |\n",
+    printf "| %s | %.1f%% | %.1f%% | %.2f | %.1f | %.0f | %.0f | %.2f | %.0f | %.0f |\n",
       game, $1, $2, $3, $4, $5, $9, $6, $7, $8
   }'
 }
@@ -85,12 +85,12 @@ curve() {
 replay() {
   # With the default budget, the untrained network of epoch 0 would take half of the time.
   local test=(--epochs 5 --budget 500 --test-random 1000)
-  row '8×8, 0.96, 4 tries' replay-0.96 '' "${test[@]}" --replay 0.96 --epoch-cost 50000 --param tries=4
   row '8×8, 0.9' replay-0.9 '' "${test[@]}" --replay 0.9 --epoch-cost 100000
+  row '8×8, 0.8' replay-0.8 '' "${test[@]}" --replay 0.8 --epoch-cost 200000
   row '8×8 perfect, 0.9' perfect-replay '' --epochs 5 --budget 500 --test-random 500 --defender perfect --replay 0.9 --epoch-cost 120000
   row '12×12, 0.8' replay-12 '' "${test[@]}" --size 12 --replay 0.8 --epoch-cost 500000
   row '16×16, 0.7' replay-16 '' "${test[@]}" --size 16 --replay 0.7 --epoch-cost 1300000
-  row '8×8, 0.8' replay-0.8 '' "${test[@]}" --replay 0.8 --epoch-cost 200000
+  row '8×8, 0.96' replay-0.96 '' "${test[@]}" --replay 0.96 --epoch-cost 50000
   row '8×8, no replay' replay-0 '' --epochs 16 --budget 500 --test-random 1000 --epoch-cost 250000
   printf '\n| 8×8 | positions | optimal |\n|---|--:|--:|\n'
   for share in 0 0.8 0.9 0.96; do curve "replay-$share"; done

@@ -39,7 +39,8 @@ impl<'a> PolicyAgent<'a> {
         params: &Params,
         learnt: Learnt,
     ) -> Result<Self, Error> {
-        let params = read_params("the policy", PolicyParams::NAMES, params, PolicyParams::read)?;
+        let read = |params: &_| PolicyParams::read(params, setup.settings.replay);
+        let params = read_params("the policy", PolicyParams::NAMES, params, read)?;
         let curriculum = Curriculum::new(task, &setup.settings);
         Ok(Self { table: TableLearner::new(setup, learnt), params, curriculum })
     }

@@ -42,9 +42,10 @@ pub(super) struct PolicyParams {
 impl PolicyParams {
     pub(super) const NAMES: &[&str] = &["rate", "tries"];
 
-    pub(super) fn read(params: &Params) -> Result<Self, ParamError> {
+    /// With `replay`, a position gathers tries over time, so the cost is better spent on more positions.
+    pub(super) fn read(params: &Params, replay: f64) -> Result<Self, ParamError> {
         let rate = params.get("rate")?.unwrap_or(0.002);
-        let tries = params.get("tries")?.unwrap_or(5);
+        let tries = params.get("tries")?.unwrap_or(if replay > 0.0 { 3 } else { 5 });
         if !(f32::MIN_POSITIVE..=1.0).contains(&rate) {
             Err(ParamError::new("rate", format!("expected above 0 and at most 1, not {rate}")))
         } else if !(2..=MOST_TRIES).contains(&tries) {

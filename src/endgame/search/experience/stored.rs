@@ -1,4 +1,4 @@
-//! Experience as files hold it. These types are a format; see `docs/formats.md`.
+//! Experience as files hold it. These types are a format; see `docs/storage.md`.
 
 use std::fmt;
 

@@ -40,8 +40,13 @@ fn step_with_replay(
     let practice_sizes = Some((Size::MIN, task.arena.rules().size));
     let curriculum =
         &Curriculum::new(task, &TrainingSettings { practice_sizes, ..Default::default() });
-    let lesson =
-        Lesson { arch, params: PolicyParams::read(params).unwrap(), curriculum, seed: 7, replay };
+    let lesson = Lesson {
+        arch,
+        params: PolicyParams::read(params, replay.into()).unwrap(),
+        curriculum,
+        seed: 7,
+        replay,
+    };
     let (mut env, mut average) = (task.env(1, 0, &|| false), untrained(0));
     practice
         .step(lesson, &mut env, 700, u64::MAX, &mut average, &mut ReplayMemory::default())
