@@ -109,16 +109,17 @@ impl Snapshot {
     pub(super) fn read(stored: &Stored) -> Result<Self, String> {
         let defaults = AgentConfig::new(stored.seed());
         let recorded = || stored.settings::<TrainingOverrides>().map(|it| it.over(&defaults));
-        let (mut config, first, second, third): (_, PartV1, _, Option<PartV3>) = match stored
-            .version
-        {
-            Version::V1 => {
-                let (settings, first): (SettingsV1, _) = stored.state()?;
-                (settings.over(defaults), first, PartV2::default(), None)
-            }
-            Version::V2 => stored.state().and_then(|(a, b)| Ok((recorded()?, a, b, None)))?,
-            Version::V3 => stored.state().and_then(|(a, b, c)| Ok((recorded()?, a, b, Some(c))))?,
-        };
+        let (mut config, first, second, third): (_, PartV1, _, Option<PartV3>) =
+            match stored.version {
+                Version::V1 => {
+                    let (settings, first): (SettingsV1, _) = stored.state()?;
+                    (settings.over(defaults), first, PartV2::default(), None)
+                }
+                Version::V2 => stored.state().and_then(|(a, b)| Ok((recorded()?, a, b, None)))?,
+                Version::V3 | Version::V4 => {
+                    stored.state().and_then(|(a, b, c)| Ok((recorded()?, a, b, Some(c))))?
+                }
+            };
         (config.rules, config.solver) = (first.experience.rules(), stored.solver());
         let (train, test) =
             (problems(config.rules, first.train)?, problems(config.rules, first.test)?);

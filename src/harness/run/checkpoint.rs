@@ -29,10 +29,11 @@ pub(crate) enum Version {
     V1 = 1,
     V2,
     V3,
+    V4,
 }
 
 impl Version {
-    pub(crate) const LATEST: Self = Self::V3;
+    pub(crate) const LATEST: Self = Self::V4;
 }
 
 #[derive(Serialize, Deserialize)]

@@ -46,7 +46,7 @@ impl EvolutionJob {
         // An evolution reads every version of itself, and checks itself.
         let (evolution, optimiser) = match stored.version {
             Version::V1 => stored.state().map(|(it, begun)| (it, (begun, false, None)))?,
-            Version::V2 | Version::V3 => stored.state()?,
+            Version::V2 | Version::V3 | Version::V4 => stored.state()?,
         };
         let solver = stored.solver();
         // Parameters without a solver are left for the harness to refuse, as a newer version's.
