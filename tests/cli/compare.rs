@@ -3,6 +3,7 @@ mod cost;
 mod logs;
 mod ranking;
 mod rows;
+mod sets;
 mod teams;
 mod verdicts;
 

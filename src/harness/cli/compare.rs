@@ -91,7 +91,7 @@ impl Compare {
         } else if self.details {
             console::print(text::whole(&analysis).to_text())?;
         } else {
-            console::print(text::brief(&analysis))?;
+            console::print(text::summary(&analysis).to_text())?;
         }
         Ok(())
     }

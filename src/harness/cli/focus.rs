@@ -30,7 +30,7 @@ pub(crate) struct FocusFlags {
     /// As --cost, for evolutions only [default: a study's total]
     #[arg(long, value_name = "N", conflicts_with_all = ["epoch", "cost"])]
     evaluations: Option<NonZeroU64>,
-    /// The problems that count [default: test, where a run has that set]
+    /// The problems that count [default: test, unless another row has only the training problems]
     #[arg(long, value_name = "SET", value_parser = choice::<Set>())]
     set: Option<Set>,
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::harness::compare::text::brief;
+use crate::harness::compare::text::summary;
 use crate::harness::compare::{Analysis, Argument, Selection};
 use crate::harness::console;
 use crate::harness::console::FileKind;
@@ -19,7 +19,7 @@ pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Resu
         Err(Error::NothingToCompare(_)) => return Ok(false),
         result => result?,
     };
-    console::print(brief(&analysis))?;
+    console::print(summary(&analysis).to_text())?;
     let out = study.join(REPORT);
     let mut page = Output::create(&out, FileKind::HTML, [], puzzles)?;
     page.write_all(Report::new(&analysis, &selection, &out).html.as_bytes())?;

@@ -46,6 +46,11 @@ impl Notes {
 type CsvReader<T> = fn(&Text, Focus, Option<&str>) -> Result<Vec<(Option<u64>, T)>, Error>;
 
 impl<'a> Loader<'a> {
+    /// Whether the user has put rows together, which then need not have the same sets of problems.
+    pub(crate) fn has_several_arguments(&self) -> bool {
+        !self.sources.iter().map(|source| source.argument).all_equal()
+    }
+
     /// Each arm, with what `read` takes from each of its runs. Only one run is in memory at a time.
     pub(crate) fn arms<J: Job, T>(
         &mut self,

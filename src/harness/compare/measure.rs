@@ -4,6 +4,9 @@ use std::cmp::Ordering;
 
 use super::statistics::is_close;
 
+/// A share or a score that lies within this part of the best is as good as the best.
+pub(super) const MARGIN: f64 = 0.01;
+
 /// A puzzle declares each of its measures as a constant.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Measure {
@@ -61,6 +64,13 @@ impl Measure {
             Direction::Higher => b.total_cmp(&a),
             Direction::Lower => a.total_cmp(&b),
         }
+    }
+
+    /// Whether `value` is too near the `best` to rank behind it while another measure can decide.
+    pub(crate) fn is_near(&self, value: f64, best: f64) -> bool {
+        let has_margin = matches!(self.judged, Judged::AsShares | Judged::AsScores);
+        let (gap, margin) = ((value - best).abs(), if has_margin { MARGIN * best } else { 0.0 });
+        gap < margin || is_close(value, best) || is_close(value + margin, best)
     }
 
     /// A total order to sort by, with the better first and no value last.

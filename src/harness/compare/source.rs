@@ -21,6 +21,8 @@ const MOST_LISTED: usize = 12;
 #[derive(Clone)]
 pub(super) struct Source {
     pub label: String,
+    /// The index of the argument that names it.
+    pub argument: usize,
     pub puzzle: &'static Profile,
     /// One for each seed.
     pub paths: Vec<PathBuf>,
@@ -51,7 +53,7 @@ impl Sources {
     /// A run or cell that stands alone gets its round 0 to be compared with.
     pub(super) fn of(selection: &Selection, puzzles: &'static dyn Registry) -> Result<Self, Error> {
         let (mut all, focus) = (Self::default(), selection.focus);
-        for Argument { name, paths } in &selection.arguments {
+        for (argument, Argument { name, paths }) in selection.arguments.iter().enumerate() {
             let is_alone = selection.arguments.len() == 1;
             let prefix = if is_alone { String::new() } else { format!("{name}: ") };
             if let [folder] = &paths[..]
@@ -61,6 +63,7 @@ impl Sources {
                 let puzzle = study.profile(folder, puzzles)?;
                 all.rows.extend(study.cells.iter().map(|cell| Source {
                     label: format!("{prefix}{}", cell.label),
+                    argument,
                     puzzle,
                     paths: cell.runs.iter().map(|run| folder.join(run)).collect(),
                     form: Form::Cell(cell.total),
@@ -79,7 +82,7 @@ impl Sources {
             }
             let (label, paths) = (name.clone(), paths.clone());
             let files = if form == Form::Csvs { marked_files(&paths[0]) } else { Vec::new() };
-            let whole = Source { label, puzzle, paths, form, focus, file: None };
+            let whole = Source { label, argument, puzzle, paths, form, focus, file: None };
             all.rows.extend(files.is_empty().then(|| whole.clone()));
             for file in files {
                 let label = format!("{prefix}{file}");

@@ -62,8 +62,9 @@ pub(super) fn picture(comparison: &Comparison) -> Picture {
             @for row in rows { (row) }
         }
     };
-    let caption = "A later measure counts only between rows that tie in the earlier ones, and its \
-                   bar is faded where it did not count. The thin lines are 95% intervals.";
+    let caption = "A later measure counts only between rows that are level in the earlier ones, which \
+                   for a share or a score means within 1% of the best. Its bar is faded where it \
+                   did not count. The thin lines are 95% intervals.";
     Picture::new("ranking", svg.into_string(), caption)
 }
 

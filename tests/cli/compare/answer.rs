@@ -7,8 +7,7 @@ use super::{detailed, said};
 use crate::lab::{Lab, assert_has};
 
 #[track_caller]
-fn assert_brief(text: &str) {
-    assert!(text.lines().count() <= 15, "{text}");
+fn assert_narrow(text: &str) {
     assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
 }
 
@@ -26,11 +25,11 @@ fn the_first_figures_cover_all_the_problems() {
     assert_has(&text, "“blind” and “guided” are unchecked against the rules");
     assert!(!text.contains("302"));
     assert_has(&detailed(&lab, "blind guided"), "Positions generated, over 5 problems");
-    assert_brief(&lab.run("compare blind guided"));
+    assert_narrow(&lab.run("compare blind guided"));
 }
 
 #[test]
-fn two_rows_keep_to_fifteen_lines_whatever_their_paths_and_notes() {
+fn two_rows_keep_their_width_and_their_notes_whatever_their_paths() {
     let lab = Lab::new();
     let folder = "results/of/the/second/week/of/the/course/in/artificial/intelligence";
     fs::create_dir_all(lab.path(folder)).unwrap();
@@ -41,37 +40,28 @@ fn two_rows_keep_to_fifteen_lines_whatever_their_paths_and_notes() {
     lab.write(&format!("{folder}/claims.csv"), claims);
     let arguments = format!("{folder}/run {folder}/claims.csv");
     let text = lab.run(&format!("compare {arguments}"));
-    assert_brief(&text);
+    assert_narrow(&text);
     assert!(text.lines().any(|line| line.starts_with('…') && line.contains("/claims.csv ")));
     assert_has(&text, "“results/of/the/");
 
-    // The notes are cut, and labels that share no start are too.
+    // Labels that share no start lose their ends.
     let [first, other] = ["a", "b"].map(|letter| letter.repeat(60));
     let arguments = format!("{first}={folder}/run {other}={folder}/claims.csv");
     let text = lab.run(&format!("compare {arguments}"));
-    assert_brief(&text);
+    assert_narrow(&text);
     assert_has(&text, "aaa…  ");
-    assert_has(&text, "More notes could change the conclusion; add --details.");
-    assert_has(&detailed(&lab, &arguments), "12 results that cannot be true");
+    assert_has(&said(&lab, &arguments), "12 results that cannot be true");
 }
 
 #[test]
-fn test_problems_that_training_has_seen_are_counted_beside_the_figures() {
-    let lab = Lab::new();
-    let trained = lab.run("train --size 5 --random 30 --test-random 20 --budget 200 --epochs 1");
-    let (_, rest) = trained.split_once("searched through ").unwrap();
-    let (share, _) = rest.split_once(' ').unwrap();
-    let text = said(&lab, "runs/endgame");
-    assert_has(&text, " cost seen learning solving ");
-    assert_has(&text, &format!("“runs/endgame” has searched through {share} in training"));
+fn an_older_run_that_searched_through_its_test_problems_says_so() {
+    // Release 0.1.2 made it: train --size 4 --random 20 --test-random 10 --budget 100 --epochs 1
+    let run = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/compare/leaked");
+    let (lab, run) = (Lab::new(), shlex::try_quote(run).unwrap());
+    assert_eq!(said(&lab, &run).matches("searched through").count(), 1);
     for flags in ["--epoch 0", "--set train"] {
-        assert!(!said(&lab, &format!("runs/endgame {flags}")).contains("searched through"));
+        assert!(!said(&lab, &format!("{run} {flags}")).contains("searched through"));
     }
-    lab.run(
-        "train --size 5 --test runs/endgame/inputs/test.txt --random 1 --epochs 0 \
-             --from runs/endgame --run heir",
-    );
-    assert_has(&said(&lab, "heir"), "“heir” has searched through");
 }
 
 #[cfg(unix)]

@@ -47,9 +47,13 @@ fn moves_count_where_nobody_knows_the_shortest() {
     lab.write("a.csv", csv(10));
     lab.write("b.csv", csv(12));
     // The mean of 11/13, 12/14 and so on up to 18/20.
-    let text = said(&lab, "a.csv b.csv");
-    assert_has(&text, "“a.csv” leads “b.csv” in quality (1.000 against 0.876)");
-    assert_has(&text, "The shortest mate of 8 problems is unknown");
+    assert_has(&said(&lab, "b.csv a.csv"), "in relative brevity (1.000 against 0.876)");
+    for arguments in ["a.csv", "a.csv b.csv"] {
+        assert!(compared(&lab, arguments).iter().all(|row| row["measure"] != "quality"));
+        assert!(!lab.run(&format!("compare {arguments} --latex -")).contains("quality"));
+        assert!(!lab.run(&format!("report {arguments} --out -")).contains(">quality<"));
+    }
+    assert!(!said(&lab, "a.csv").contains("1.000"));
 }
 
 #[test]
@@ -94,10 +98,29 @@ fn a_bare_csv_cannot_lower_the_shortest_mates_of_checked_games() {
 }
 
 #[test]
-fn a_timeout_is_a_failure_that_costs_the_budget() {
+fn a_timeout_is_counted_and_costs_the_budget() {
     let lab = Lab::new();
-    lab.write("slow.csv", format!("problem,{BARE},budget\nP,timeout,,7,500\nQ,mate,2,10,500\n"));
-    assert_has(&said(&lab, "slow.csv"), "slow.csv 1 50.0% 0.500 255");
+    let rows = "P,timeout,,7,500\nQ,mate,2,10,500\nR,timeout,,9,500\nS,mate,2,10,500";
+    lab.write("slow.csv", format!("problem,{BARE},budget\n{rows}\n"));
+    let text = said(&lab, "slow.csv");
+    assert_has(&text, "slow.csv 1 50.0% 255");
+    assert_has(&text, "timeout in 2 attempts");
+}
+
+#[test]
+fn a_failure_costs_the_largest_budget() {
+    let lab = solved();
+    for (name, budget) in [("small.csv", 100), ("large.csv", 900)] {
+        claim(&lab, name, &format!("{BARE},budget"), |at, _| match at {
+            0 => format!("budget,,{budget},{budget}"),
+            _ => format!("mate,2,20,{budget}"),
+        });
+    }
+    let rows = compared(&lab, "small.csv large.csv");
+    assert_eq!(
+        ["small.csv", "large.csv"].map(|run| &find(&rows, run, "effort")["value"]),
+        ["130.0"; 2]
+    );
 }
 
 #[test]
@@ -116,17 +139,17 @@ fn an_answer_key_and_a_broken_solver_stand_beside_searches() {
     let lab = solved();
     claim(&lab, "key.csv", BARE, |_, _| "mate,2,".into());
     claim(&lab, "solver.csv", &format!("{BARE},budget"), |at, _| {
-        if at < 2 { "error,,0,900" } else { "mate,2,4,900" }.into()
+        if at < 2 { "error,,0,10000" } else { "mate,2,4,10000" }.into()
     });
     let rows = compared(&lab, "key.csv mine.csv solver.csv");
-    assert!((number(find(&rows, "solver.csv", "effort"), "value") - 228.0).abs() < 1e-9);
+    assert!((number(find(&rows, "solver.csv", "effort"), "value") - 2503.0).abs() < 1e-9);
     assert!(!rows.iter().any(|row| row["run"] == "key.csv" && row["measure"] == "generated"));
     let page = lab.run("report key.csv mine.csv solver.csv --out -");
     assert_has(&page, "The solver of “solver.csv” broke down in 2 attempts");
     assert_has(&page, "“key.csv” has no figure for positions generated and effort");
 
     // The first row with counts stands in for the key.
-    assert_has(&page, "costs its whole budget; against “mine.csv”");
+    assert_has(&page, "costs the largest budget; against “mine.csv”");
     assert_has(&page, "“solver.csv” needs fewer positions than “mine.csv”");
     let direct = compared(&lab, "mine.csv solver.csv");
     for column in ["baseline", "ratio", "verdict"] {

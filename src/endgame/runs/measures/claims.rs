@@ -13,8 +13,8 @@ use crate::harness::numbers::{counted, grouped};
 /// Of an arm's false claims, so many kinds are named, each with so many of its problems.
 const MOST_NAMED: usize = 10;
 
-/// Gives every score the shortest mate that is known, and turns each claim that cannot be true into
-/// a failure.
+/// Gives every score the shortest mate that is known, turns each claim that cannot be true into
+/// a failure, and charges all failures alike.
 pub(super) fn check(group: &mut Group, notes: &mut Notes) {
     let shortest = shortest(group);
     for (arm, runs) in group.arms.iter().zip(&mut group.runs) {
@@ -55,16 +55,16 @@ pub(super) fn check(group: &mut Group, notes: &mut Notes) {
         let runs = group.runs.iter_mut().flatten();
         let scores = runs.map(|run| &mut run.results.scores[problem]).collect_vec();
         let best = shortest.or_else(|| scores.iter().filter_map(|score| score.moves).min());
+        // A small budget must not make a failure cheap.
+        let failures = scores.iter().filter(|score| score.moves.is_none());
+        let budgets = scores.iter().map(|score| score.budget);
+        let largest = budgets.chain(failures.map(|score| score.charged)).max().flatten();
         for score in scores {
             score.best_moves = best.unwrap_or(0);
+            if score.moves.is_none() && score.charged.is_some() {
+                score.charged = largest;
+            }
         }
-    }
-    let unknown = shortest.iter().filter(|moves| moves.is_none()).count() as u64;
-    if unknown > 0 {
-        let problems = counted(unknown, "problems");
-        notes.warn(format!(
-            "The shortest mate of {problems} is unknown, so quality uses the shortest found here."
-        ));
     }
 }
 

@@ -1,12 +1,11 @@
 //! From the rows of the endgame to their comparisons.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::claims;
 use super::evidence::Evidence;
 use super::join::{self, Group};
-use super::results::Results;
+use super::results::{Results, Score};
 use super::run::{RunResults, spending};
 use crate::endgame::runs::Set;
 use crate::harness::Error;
@@ -17,7 +16,6 @@ use crate::harness::numbers::{counted, share, time};
 
 const LEARNING: Fact = ("learning", "the time of one seed's epochs, without inherited ones");
 const SOLVING: Fact = ("solving", "the time of one seed's searches on these problems, added up");
-const SEEN: Fact = ("seen", "the share of the test problems that training had searched through");
 
 /// Reads the arms, and sorts them into comparisons.
 pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>, Error> {
@@ -30,6 +28,12 @@ pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>,
         claims::check(&mut group, loader.notes);
         let evidence = Evidence { problems: group.problems, runs: group.runs };
         loader.notes.details.extend(evidence.narrowing(&group.arms));
+        if let unrated @ 1.. = evidence.unrated() as u64 {
+            let problems = counted(unrated, "problems");
+            let note =
+                format!("The shortest mate of {problems} is unknown, and so is the quality.");
+            loader.notes.warn(note);
+        }
         let comparison = evidence.comparison(group.arms, rules, lacks_shortest);
         (Comparison { mismatch: group.mismatch, ..comparison }, evidence)
     };
@@ -37,9 +41,9 @@ pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>,
 }
 
 fn read(loader: &mut Loader) -> Result<Vec<(Arm, Vec<RunResults>)>, Error> {
-    let mut last = Rc::default();
+    let (mut last, offers_training) = (Rc::default(), loader.has_several_arguments());
     let read_run = |run: &LoadedRun<_>| {
-        let mut run = RunResults::read(run)?;
+        let mut run = RunResults::read(run, offers_training)?;
         // Seeds share their problems, so only one copy of those is kept.
         if run.results.problems != last {
             last = run.results.problems;
@@ -48,13 +52,11 @@ fn read(loader: &mut Loader) -> Result<Vec<(Arm, Vec<RunResults>)>, Error> {
         Ok(run)
     };
     let mut arms = loader.arms_and_csvs(read_run, |text, focus, file| {
-        let seeds = match file {
-            Some(file) => [(None, Results::of_marks(text, file)?)].into(),
-            None => Results::of_csv(text, focus)?,
-        };
-        let run = |(seed, results)| (seed, RunResults { results, ..RunResults::default() });
-        Ok(seeds.into_iter().map(run).collect())
+        let Some(file) = file else { return RunResults::of_csv(text, focus) };
+        let results = Results::of_marks(text, file)?;
+        Ok(vec![(None, RunResults { results, ..RunResults::default() })])
     })?;
+    join::choose_sets(&mut arms);
     for (arm, runs) in &mut arms {
         loader.notes.warnings.extend(runs.iter_mut().filter_map(|run| run.note.take()));
         describe(arm, runs);
@@ -77,19 +79,11 @@ fn describe(arm: &mut Arm, runs: &[RunResults]) {
         let seconds = mean(runs.iter().filter_map(of).map(|time_us| time_us as f64 / 1e6));
         seconds.is_finite().then(|| time(seconds))
     };
-    arm.facts = vec![
-        (SEEN, seen(runs).map(share)),
-        (LEARNING, mean_time(&learning)),
-        (SOLVING, mean_time(&|run| run.results.time_us)),
-    ];
+    arm.facts =
+        vec![(LEARNING, mean_time(&learning)), (SOLVING, mean_time(&|run| run.results.time_us))];
     if runs.iter().flat_map(|run| &run.results.scores).all(|score| score.is_error) {
         arm.failure = Some("failed".to_owned());
     }
-}
-
-/// The mean share of the test starts that training has seen, unless that is zero.
-fn seen(runs: &[RunResults]) -> Option<f64> {
-    Some(mean(runs.iter().map(|run| run.seen))).filter(|&seen| seen > 0.0)
 }
 
 fn caveats(group: &Group, notes: &mut Notes) {
@@ -108,27 +102,28 @@ fn caveats(group: &Group, notes: &mut Notes) {
     }));
     let (shared, most) = (group.problems.len(), group.most);
     if shared < most {
-        notes.warn(format!("Only the {shared} problems that all rows have count; one has {most}."));
+        let shared = counted(shared as u64, "problems");
+        notes.warn(format!("Only the {shared} that all rows have count; one has {most}."));
     }
     for (arm, runs) in arms() {
-        let errors = runs.iter().flat_map(|run| &run.results.scores).filter(|own| own.is_error);
-        if let errors @ 1.. = errors.count() as u64 {
-            let (arm, errors) = (called(arm), counted(errors, "attempts"));
-            notes.warn(format!("The solver of {arm} broke down in {errors}, each a failure."));
+        let scores = || runs.iter().flat_map(|run| &run.results.scores);
+        let mut count = |what: &str, is_such: fn(&&Score) -> bool| {
+            if let count @ 1.. = scores().filter(is_such).count() as u64 {
+                let (arm, count) = (called(arm), counted(count, "attempts"));
+                notes.warn(format!("The solver of {arm} {what} in {count}, each a failure."));
+            }
+        };
+        count("broke down", |score| score.is_error);
+        count("had a timeout", |score| score.is_timeout);
+        if let leaked @ f64::MIN_POSITIVE.. = mean(runs.iter().map(|run| run.leaked)) {
+            let (arm, leaked) = (called(arm), share(leaked));
+            notes.warn(format!(
+                "In training, {arm} searched through {leaked} of its test problems; train it anew."
+            ));
         }
     }
-    let seen = arms().filter_map(|(arm, runs)| Some((arm, seen(runs)?)));
-    if let Some((arm, most)) = seen.max_by(|a, b| a.1.total_cmp(&b.1)) {
-        let (arm, most) = (called(arm), share(most));
-        notes.warn(format!(
-            "Not all test problems are unseen: {arm} has searched through {most} in training."
-        ));
-    }
-    let budgets = group.runs.iter().flatten().flat_map(|run| &run.results.budgets);
-    if budgets.collect::<BTreeSet<_>>().len() > 1 {
-        notes.warn("The budgets differ, so a failure adds more to the effort of some rows.");
-    }
-    if group.arms.iter().any(|arm| arm.set == Some(Set::Train) && arm.round > Some(0)) {
-        notes.warn("These problems were trained on. For unseen ones, train with --test-random N.");
-    }
+    let trained = group.arms.iter().filter(|arm| arm.set == Some(Set::Train) && !arm.is_start);
+    notes.warnings.extend(
+        named(trained).map(|names| format!("These problems are from the training set of {names}.")),
+    );
 }

@@ -11,7 +11,7 @@ const MATED: Measure = Measure {
     judged: Judged::AsShares,
 };
 
-const QUALITY: Measure = Measure {
+pub(super) const QUALITY: Measure = Measure {
     id: "quality",
     name: "quality",
     meaning: "the shortest mate divided by the mate found, on average; a failure scores 0",
@@ -19,10 +19,18 @@ const QUALITY: Measure = Measure {
     ..MATED
 };
 
+/// It stands in for quality where a shortest mate is unknown.
+pub(super) const BREVITY: Measure = Measure {
+    id: "relative-brevity",
+    name: "relative brevity",
+    meaning: "the shortest mate of any row divided by the mate found, on average; a failure scores 0",
+    ..QUALITY
+};
+
 const EFFORT: Measure = Measure {
     id: "effort",
     name: "effort",
-    meaning: "the positions generated for a problem, on average; a failure costs its whole budget",
+    meaning: "the positions generated for a problem, on average; a failure costs the largest budget",
     better: Direction::Lower,
     judged: Judged::ByRatio,
 };
@@ -57,21 +65,26 @@ const GENERATED: Measure = Measure {
     judged: Judged::AsGeometricMeans,
 };
 
-/// The measures that rank, each only where those before it tie. They cover all the problems.
-pub(super) const CRITERIA: [&Measure; 3] = [&MATED, &QUALITY, &EFFORT];
+/// The measures that rank, each only where those before it are level. They cover all the problems.
+pub(super) const CRITERIA: [&Measure; 4] = [&MATED, &QUALITY, &BREVITY, &EFFORT];
 
 /// What a measure takes from a score, if that has it.
 pub(super) type Metric = fn(Score) -> Option<f64>;
 
 /// In the order of the rows of `compare --csv`.
-pub(super) const MEASURES: [(&Measure, Metric); 7] = [
+pub(super) const MEASURES: [(&Measure, Metric); 8] = [
     (&MATED, |score| Some(score.moves.is_some().into())),
     (&OPTIMAL, |score| Some((score.moves == Some(score.optimal_moves?)).into())),
     (&EXTRA_MOVES, |score| Some(f64::from(score.moves?) - f64::from(score.optimal_moves?))),
     (&MOVES, |score| score.moves.map(f64::from)),
     (&GENERATED, |score| score.moves.and(score.generated).map(|count| f64::from(count).ln())),
     (&EFFORT, |score| score.charged.map(f64::from)),
-    (&QUALITY, |score| {
-        Some(score.moves.map_or(0.0, |own| f64::from(score.best_moves) / f64::from(own)))
-    }),
+    (&QUALITY, brevity),
+    (&BREVITY, brevity),
 ];
+
+/// This is the quality only if the best mate is known to be the shortest.
+#[expect(clippy::unnecessary_wraps, reason = "it is a `Metric`")]
+fn brevity(score: Score) -> Option<f64> {
+    Some(score.moves.map_or(0.0, |own| f64::from(score.best_moves) / f64::from(own)))
+}

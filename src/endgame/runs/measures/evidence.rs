@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::definitions::{CRITERIA, MEASURES, MOVES, Metric};
+use super::definitions::{BREVITY, CRITERIA, MEASURES, MOVES, Metric, QUALITY};
 use super::results::{Identity, Score};
 use super::run::RunResults;
 use crate::endgame::runs::PROFILE;
@@ -34,7 +34,7 @@ pub(crate) struct MeanScore {
     pub mated: f64,
     /// Over the runs that mated.
     pub moves: Option<f64>,
-    /// The positions generated, or the budget for a failure. An answer key has none.
+    /// The positions generated, or the largest budget for a failure. An answer key has none.
     pub effort: Option<f64>,
 }
 
@@ -44,6 +44,14 @@ impl Evidence {
         self.runs[arm].iter().map(|run| &run.results.scores[..])
     }
 
+    /// The number of problems that were mated, but whose shortest mate is unknown.
+    pub(super) fn unrated(&self) -> usize {
+        let is_unrated = |score: Score| score.moves.is_some() && score.optimal_moves.is_none();
+        let runs = || self.runs.iter().flatten();
+        let problems = 0..self.problems.len();
+        problems.filter(|&at| runs().any(|run| is_unrated(run.results.scores[at]))).count()
+    }
+
     /// Where a row lacks the shortest mates, its moves are shown as they are too.
     pub(super) fn comparison(
         &self,
@@ -51,10 +59,17 @@ impl Evidence {
         rules: String,
         lacks_shortest: bool,
     ) -> Comparison {
-        let measures = MEASURES.into_iter().map(|(measure, _)| measure);
+        let has_quality = self.unrated() == 0;
+        let is_shown = |measure: &&Measure| match **measure {
+            MOVES => lacks_shortest,
+            QUALITY => has_quality,
+            BREVITY => !has_quality && arms.len() > 1,
+            _ => true,
+        };
         let measures =
-            measures.filter(|&measure| lacks_shortest || *measure != MOVES).collect_vec();
-        Comparison::new(&PROFILE, arms, rules, [&measures, &CRITERIA], |arms, measure| {
+            MEASURES.into_iter().map(|(measure, _)| measure).filter(is_shown).collect_vec();
+        let criteria = CRITERIA.into_iter().filter(is_shown).collect_vec();
+        Comparison::new(&PROFILE, arms, rules, [&measures, &criteria], |arms, measure| {
             self.samples(measure, arms)
         })
     }

@@ -26,6 +26,32 @@ pub(super) struct Group {
     pub mismatch: Option<String>,
 }
 
+/// An arm that has both sets gives way to those that have no choice: if they share its training
+/// problems and not its test problems, it is compared on the former.
+pub(super) fn choose_sets(arms: &mut [(Arm, Vec<RunResults>)]) {
+    let has_choice = |runs: &[RunResults]| runs.iter().all(|run| run.training.is_some());
+    let (free, fixed): (Vec<_>, Vec<_>) = arms.iter_mut().partition(|(_, runs)| has_choice(runs));
+    for (arm, runs) in free {
+        let is_shared = |RunResults { results: own, .. }: &RunResults| {
+            fixed.iter().any(|(other, runs)| {
+                let theirs = &runs[0].results;
+                let fewest = own.problems.len().min(theirs.problems.len());
+                !own.clashes_with(theirs)
+                    && common((arm, &own.problems), (other, &theirs.problems))
+                        .is_ok_and(|shared| is_basis(&shared, fewest))
+            })
+        };
+        if !is_shared(&runs[0]) && runs[0].training.as_deref().is_some_and(is_shared) {
+            *runs = runs.drain(..).filter_map(|run| Some(*run.training?)).collect();
+        }
+    }
+}
+
+/// Two unrelated random sets have a few positions in common, which are no basis for comparing.
+fn is_basis(shared: &Problems, fewest: usize) -> bool {
+    2 * shared.len() >= fewest
+}
+
 /// Puts each arm in the first group that it fits.
 pub(super) fn groups(
     arms: Vec<(Arm, Vec<RunResults>)>,
@@ -116,8 +142,7 @@ impl Group {
         }
         let arms = [&self.arms[0], &other.arms[0]];
         let shared = common((arms[0], &self.problems), (arms[1], &other.problems))?;
-        // Two unrelated random sets have a few positions in common, which are no basis.
-        if 2 * shared.len() >= self.problems.len().min(other.most) {
+        if is_basis(&shared, self.problems.len().min(other.most)) {
             return Ok(Ok(shared));
         }
         let has_choice = arms.iter().any(|arm| !arm.runs.is_empty())

@@ -4,8 +4,10 @@ use super::results::{self, Results};
 use crate::endgame::Tablebase;
 use crate::endgame::runs::{Attempt, EpochSummary, RESULTS, Set, TrainingJob};
 use crate::harness::Error;
-use crate::harness::compare::LoadedRun;
 use crate::harness::compare::statistics::mean;
+use crate::harness::compare::{Focus, LoadedRun};
+use crate::harness::files::Text;
+use crate::harness::numbers::counted;
 use crate::harness::run::Job;
 use crate::input::Fault;
 
@@ -21,7 +23,10 @@ pub(crate) struct RunResults {
     /// Its rows of `epochs.csv` up to the epoch that counts.
     pub curve: Vec<EpochSummary>,
     /// The share of its test problems that training had searched through, if those are compared.
-    pub(super) seen: f64,
+    /// Only a run of an older release has any.
+    pub(super) leaked: f64,
+    /// The same for its training set, if that may be compared in place of its test set.
+    pub(super) training: Option<Box<Self>>,
     /// Says why it is not all that was asked for.
     pub(super) note: Option<String>,
     /// For a report: the mean length of the shortest mates, for each set of problems.
@@ -41,12 +46,51 @@ pub(crate) struct Games {
 }
 
 impl RunResults {
-    pub(super) fn read(run: &LoadedRun<TrainingJob>) -> Result<Self, Error> {
-        let has_test = !run.job.problems(Set::Test).is_empty();
-        let set = run.set.unwrap_or(if has_test { Set::Test } else { Set::Train });
-        if set == Set::Test && !has_test {
-            return Err(Error::unfit(run.folder, "it has no test set; leave out --set test"));
+    /// Unless the user has chosen a set, its test set comes first.
+    pub(super) fn read(run: &LoadedRun<TrainingJob>, offers_training: bool) -> Result<Self, Error> {
+        match (run.set, run.job.problems(Set::Test).is_empty()) {
+            (Some(Set::Test), true) => {
+                Err(Error::unfit(run.folder, "it has no test set; leave out --set test"))
+            }
+            (Some(set), _) => Self::of_set(run, set),
+            (None, true) => Self::of_set(run, Set::Train),
+            (None, false) => {
+                let training = offers_training.then(|| Self::of_set(run, Set::Train).ok());
+                Ok(Self {
+                    training: training.flatten().map(Box::new),
+                    ..Self::of_set(run, Set::Test)?
+                })
+            }
         }
+    }
+
+    /// One for each seed in a CSV.
+    pub(super) fn of_csv(text: &Text, focus: Focus) -> Result<Vec<(Option<u64>, Self)>, Error> {
+        let [seeds, mut training] = Results::of_csv(text, focus)?;
+        let half = |results, own: &str, other: &str, set: Set, left: usize| {
+            let (file, left) = (&text.name, counted(left as u64, &format!("{other} problems")));
+            let note = format!(
+                "Only the {own} problems of {file} count; for its {left}, add --set {set}."
+            );
+            Self { results, note: Some(note), ..Self::default() }
+        };
+        let mut runs = Vec::new();
+        for (seed, results) in seeds {
+            let Some(trained) = training.remove(&seed) else {
+                runs.push((seed, Self { results, ..Self::default() }));
+                continue;
+            };
+            let (tests, trains) = (results.scores.len(), trained.scores.len());
+            let training = Some(Box::new(half(trained, "training", "test", Set::Test, tests)));
+            runs.push((
+                seed,
+                Self { training, ..half(results, "test", "training", Set::Train, trains) },
+            ));
+        }
+        Ok(runs)
+    }
+
+    fn of_set(run: &LoadedRun<TrainingJob>, set: Set) -> Result<Self, Error> {
         let wanted = last_epoch(run);
         let path = run.folder.join(RESULTS.name).display().to_string();
         let located = |faults: Vec<Fault>| Error::Faults { file: path.clone(), faults };
@@ -77,9 +121,9 @@ impl RunResults {
         let sets = [Set::Train, Set::Test].into_iter().filter(|_| run.is_illustrated);
         let shortest = sets.filter_map(|set| shortest(run.job, set)).collect();
         let games = run.is_illustrated.then(|| Games::of(run, set)).flatten();
-        let seen = if set == Set::Test { run.job.count_seen_tests(epoch) } else { 0 };
-        let seen = seen as f64 / problems as f64;
-        Ok(Self { results, curve, seen, note, shortest, games })
+        let leaked = if set == Set::Test { run.job.count_seen_tests(epoch) } else { 0 };
+        let leaked = leaked as f64 / problems as f64;
+        Ok(Self { results, curve, leaked, training: None, note, shortest, games })
     }
 }
 

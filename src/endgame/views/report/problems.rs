@@ -92,7 +92,7 @@ fn scatter(
         ],
     };
     let caption = format!(
-        "Below the line, {} needs fewer positions than {}. Means over the seeds; a failure costs its budget.",
+        "Below the line, {} needs fewer positions than {}. Means over the seeds; a failure costs the largest budget.",
         called(own.arm),
         called(baseline)
     );

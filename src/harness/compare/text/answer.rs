@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use itertools::{Itertools, chain};
 
 use super::wording::{self, called, listed, named};
+use crate::harness::compare::measure::MARGIN;
 use crate::harness::compare::statistics::{Basis, Verdict};
 use crate::harness::compare::{Analysis, Arm, Comparison, Measure, Place, Run};
 use crate::harness::numbers::grouped;
@@ -52,18 +53,21 @@ fn lead(comparison: &Comparison) -> String {
     let (first, rest) = ranking.places.split_at(ranking.places.partition_point(|it| it.rank == 1));
     let leaders = names(comparison, first);
     let Some(next) = rest.first() else { return format!("{leaders} tie in every ranked measure.") };
-    let measures = |wanted: Ordering| {
+    let measures = |criteria: &[&Measure], is_wanted: fn(Ordering) -> bool| {
         let describe = |&measure: &&Measure| {
             let value = |arm| Some(comparison.estimate(measure, arm)?.value);
             let (own, other) = value(ranking.leader()).zip(value(next.arm))?;
-            (measure.order(own, other) == wanted).then(|| wording::against(measure, own, other))
+            is_wanted(measure.order(own, other)).then(|| wording::against(measure, own, other))
         };
-        listed(ranking.criteria.iter().filter_map(describe))
+        listed(criteria.iter().filter_map(describe))
     };
-    let (ahead, behind) = (measures(Ordering::Less), measures(Ordering::Greater));
-    let rival = called(&comparison.arms[next.arm]);
+    let (passed_over, counted) = ranking.criteria.split_at(next.passed_over);
+    let near = measures(passed_over, Ordering::is_ne);
+    let (ahead, behind) = (measures(counted, Ordering::is_lt), measures(counted, Ordering::is_gt));
+    let (rival, margin) = (called(&comparison.arms[next.arm]), 100.0 * MARGIN);
     if ahead.is_empty() {
-        return format!("{leaders} and {rival} tie in every ranked measure that both have.");
+        let level = if behind.is_empty() { "tie".into() } else { format!("are within {margin}%") };
+        return format!("{leaders} and {rival} {level} in every ranked measure that both have.");
     }
     let (subject, trails) = match first.len() {
         1 if rows == 2 => (format!("{leaders} leads {rival}"), "trails"),
@@ -74,7 +78,9 @@ fn lead(comparison: &Comparison) -> String {
         _ => (format!("{leaders} tie for first of {rows} rows. They lead {rival}"), "trail"),
     };
     let behind = if behind.is_empty() { behind } else { format!(", but {trails} in {behind}") };
-    format!("{subject} in {ahead}{behind}. {}.", certainty(comparison, rest))
+    let near =
+        if near.is_empty() { near } else { format!(" They are within {margin}% in {near}.") };
+    format!("{subject} in {ahead}{behind}.{near} {}.", certainty(comparison, rest))
 }
 
 /// Whether the lead over `rivals` is more than chance.

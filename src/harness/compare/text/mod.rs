@@ -39,16 +39,3 @@ pub(crate) fn details(analysis: &Analysis) -> Document {
 pub(crate) fn whole(analysis: &Analysis) -> Document {
     Document([summary(analysis), details(analysis)].into_iter().flat_map(|part| part.0).collect())
 }
-
-/// The summary for a terminal. That of two rows keeps to 15 lines, whatever their notes.
-pub(crate) fn brief(analysis: &Analysis) -> String {
-    const MOST_LINES: usize = 15;
-    let (text, is_pair) = (summary(analysis).to_text(), analysis.arms().count() <= 2);
-    let Some((last, _)) = text.match_indices('\n').nth(MOST_LINES - 1) else { return text };
-    match text[..last].rfind("\n- ") {
-        Some(cut) if is_pair && last + 1 < text.len() => {
-            format!("{}\n- More notes could change the conclusion; add --details.\n", &text[..cut])
-        }
-        _ => text,
-    }
-}

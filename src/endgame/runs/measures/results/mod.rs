@@ -50,7 +50,8 @@ pub(crate) struct Score {
     pub budget: Option<u32>,
     /// Whether an outside solver broke down.
     pub is_error: bool,
-    /// What it generated, or for a failure its budget, if that is known.
+    pub is_timeout: bool,
+    /// What it generated, or for a failure a budget, if that is known.
     pub charged: Option<u32>,
 }
 
@@ -75,6 +76,8 @@ pub(super) struct Identity {
 /// The epoch and the set of a row, as far as its file records them.
 pub(super) type Part = (Option<u32>, Option<Set>);
 
+type BySeed = BTreeMap<Option<u64>, Results>;
+
 /// The rows of one part and seed.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Results {
@@ -85,7 +88,6 @@ pub(crate) struct Results {
     pub defender: Option<Defender>,
     pub origin: Option<Origin>,
     pub sizes: BTreeSet<Size>,
-    pub budgets: BTreeSet<u32>,
     /// The time of all its searches, if the file gives any.
     pub time_us: Option<u64>,
     /// Whether `check` has replayed its games.
@@ -130,13 +132,17 @@ impl Score {
 }
 
 impl Results {
-    /// One for each seed in the file.
-    pub(super) fn of_csv(text: &Text, focus: Focus) -> Result<BTreeMap<Option<u64>, Self>, Error> {
+    /// The rows of a CSV that count, by their seed. If it has both sets and none was asked for, they
+    /// are its test rows, and its training rows follow.
+    pub(super) fn of_csv(text: &Text, focus: Focus) -> Result<[BySeed; 2], Error> {
         let located = |faults| Error::Faults { file: text.name.clone(), faults };
+        let read = |part| Self::read(text.content.as_bytes(), part).map_err(located);
         let parts = parts(text.content.as_bytes()).map_err(located)?;
         let part =
             choose(&parts, focus).map_err(|cause| Error::unfit(text.name.as_ref(), cause))?;
-        Self::read(text.content.as_bytes(), part).map_err(located)
+        let training = (part.0, Some(Set::Train));
+        let has_both = focus.set.is_none() && part != training && parts.contains(&training);
+        Ok([read(part)?, if has_both { read(training)? } else { BySeed::new() }])
     }
 
     /// Those of one marked `file` in a CSV of `check`.
@@ -155,10 +161,7 @@ impl Results {
     }
 
     /// The rows of a part, by their seed if the file has a column for that.
-    pub(super) fn read(
-        source: impl BufRead,
-        wanted: Part,
-    ) -> Result<BTreeMap<Option<u64>, Self>, Vec<Fault>> {
+    pub(super) fn read(source: impl BufRead, wanted: Part) -> Result<BySeed, Vec<Fault>> {
         let mut seeds = BTreeMap::<_, Self>::new();
         sheet::read(source, &LAYOUT, |row| {
             if part(row)? != wanted {
@@ -210,7 +213,6 @@ impl Results {
         Rc::make_mut(&mut self.problems)
             .push(Identity { name: unguard(row.text("problem")).into(), position });
         self.sizes.extend(size);
-        self.budgets.extend(budget);
         // The time decides nothing, so one that a spreadsheet has mangled is no reason to refuse.
         if let Ok(Some(time)) = row.number("time_us") {
             *self.time_us.get_or_insert(0) += u64::from(time);
@@ -256,8 +258,17 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         (Ending::Budget, None) => budget.or(generated),
         (Ending::Exhausted | Ending::Error | Ending::Timeout, None) => budget,
     };
-    let is_error = ending == Ending::Error;
-    Ok(Score { moves, optimal_moves, generated, budget, is_error, charged, best_moves: 0 })
+    let (is_error, is_timeout) = (ending == Ending::Error, ending == Ending::Timeout);
+    Ok(Score {
+        moves,
+        optimal_moves,
+        generated,
+        budget,
+        is_error,
+        is_timeout,
+        charged,
+        best_moves: 0,
+    })
 }
 
 /// What the referee has ruled. Only a mate has moves.
