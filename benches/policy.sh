@@ -2,14 +2,14 @@
 # Trains the policy in each game with three seeds, and prints the medians on unseen problems as
 # Markdown. Each part takes about 20 CPU minutes, and needs GNU time.
 #
-#     benches/policy.sh [plain|replay] [FOLDER to keep the runs in]
+#     benches/policy.sh [defaults|plain|replay] [FOLDER to keep the runs in]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [[ -z ${ROOKLAB:-} ]]; then
   cargo build --release --quiet
   ROOKLAB=$PWD/target/release/rooklab
 fi
-part=${1:-plain}
+part=${1:-defaults}
 folder=${2:-$(mktemp -d)}
 [[ $# -ge 2 ]] || trap 'rm -rf "$folder"' EXIT
 course=$PWD/data/training.txt
@@ -19,7 +19,7 @@ cd "$folder"
 # Trains the run $1 with the flags that follow, unless that has been done.
 train() {
   [[ -s $1.cost ]] || env time --output="$1.cost" --format='%U %S %M' "$ROOKLAB" train --run "$1" \
-    --strategy policy --learner model --random 100 --threads 1 "${@:2}" &> "$1.log"
+    --strategy policy --random 100 --threads 1 "${@:2}" &> "$1.log"
 }
 
 # Solves with the arguments given: the shares mated and optimal, and the means of moves, positions
@@ -61,15 +61,23 @@ row() {
   }'
 }
 
+defaults() {
+  row '8×8' default-8 '' --test-random 1000
+  row '8×8 perfect' perfect-default '' --test-random 500 --defender perfect
+  row '12×12' default-12 '' --test-random 1000 --size 12
+  row '16×16' default-16 '' --test-random 1000 --size 16
+}
+
 plain() {
-  row '26×26' size-26 '' --size 26 --test-random 1000 --epochs 15
+  local plain=(--learner model --replay 0 --practice 500000)
+  row '26×26' size-26 '' "${plain[@]}" --size 26 --test-random 1000 --epochs 15
   "$ROOKLAB" problems --count 1000 --size 16 --seed 2 > sixteen.txt
-  row '16×16, trained on sizes 8 to 12' sizes-8-12 sixteen.txt --practice-sizes 8..12 --epochs 15
-  row '16×16' size-16 '' --size 16 --test-random 1000 --epochs 15
-  row '12×12' size-12 '' --size 12 --test-random 1000 --epochs 15
-  row '8×8 perfect, 5 epochs' perfect '' --defender perfect --test-random 500 --epochs 5
-  row '8×8, 5 epochs' size-8 '' --test-random 1000 --epochs 5
-  row 'the 13 course problems, 5 epochs' course '' --test "$course" --epochs 5
+  row '16×16, trained on sizes 8 to 12' sizes-8-12 sixteen.txt "${plain[@]}" --test-random 0 --practice-sizes 8..12 --epochs 15
+  row '16×16' size-16 '' "${plain[@]}" --size 16 --test-random 1000 --epochs 15
+  row '12×12' size-12 '' "${plain[@]}" --size 12 --test-random 1000 --epochs 15
+  row '8×8 perfect, 5 epochs' perfect '' "${plain[@]}" --defender perfect --test-random 500 --epochs 5
+  row '8×8, 5 epochs' size-8 '' "${plain[@]}" --test-random 1000 --epochs 5
+  row 'the 13 course problems, 5 epochs' course '' "${plain[@]}" --test "$course" --epochs 5
 }
 
 # The median share of optimal mates at each epoch of the runs $1, against the positions paid so far.
@@ -84,14 +92,14 @@ curve() {
 
 replay() {
   # With the default budget, the untrained network of epoch 0 would take half of the time.
-  local test=(--epochs 5 --budget 500 --test-random 1000)
+  local test=(--learner model --epochs 5 --budget 500 --test-random 1000)
   row '8×8, 0.9' replay-0.9 '' "${test[@]}" --replay 0.9 --epoch-cost 100000
   row '8×8, 0.8' replay-0.8 '' "${test[@]}" --replay 0.8 --epoch-cost 200000
-  row '8×8 perfect, 0.9' perfect-replay '' --epochs 5 --budget 500 --test-random 500 --defender perfect --replay 0.9 --epoch-cost 120000
+  row '8×8 perfect, 0.9' perfect-replay '' --learner model --epochs 5 --budget 500 --test-random 500 --defender perfect --replay 0.9 --epoch-cost 120000
   row '12×12, 0.8' replay-12 '' "${test[@]}" --size 12 --replay 0.8 --epoch-cost 500000
   row '16×16, 0.7' replay-16 '' "${test[@]}" --size 16 --replay 0.7 --epoch-cost 1300000
   row '8×8, 0.96' replay-0.96 '' "${test[@]}" --replay 0.96 --epoch-cost 50000
-  row '8×8, no replay' replay-0 '' --epochs 16 --budget 500 --test-random 1000 --epoch-cost 250000
+  row '8×8, no replay' replay-0 '' --learner model --replay 0 --epochs 16 --budget 500 --test-random 1000 --epoch-cost 250000
   printf '\n| 8×8 | positions | optimal |\n|---|--:|--:|\n'
   for share in 0 0.8 0.9 0.96; do curve "replay-$share"; done
 }

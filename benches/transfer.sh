@@ -17,20 +17,17 @@ figures() {
   }' run/epochs.csv
 }
 
-echo '| game | learner | mated | optimal | generated | in the table | seconds | MB |'
-echo '|---|---|--:|--:|--:|--:|--:|--:|'
+echo '| game | learner | mated | optimal | generated | seconds | MB |'
+echo '|---|---|--:|--:|--:|--:|--:|'
 for game in '8 scripted' '8 perfect' '12 scripted' '16 scripted' '26 scripted'; do
   read -r size defender <<< "$game"
-  "$rooklab" problems --count 2000 --seed 1 --size "$size" > train.txt
-  "$rooklab" problems --count 1000 --seed 2 --size "$size" --exclude train.txt > test.txt
   for learner in model both; do
     rm -rf run
     env time --output=cost --format='%e %M' \
-      "$rooklab" train train.txt --test test.txt --run run --defender "$defender" --learner "$learner" &> log
+      "$rooklab" train --random 2000 --test-random 1000 --size "$size" --run run --defender "$defender" --learner "$learner" &> log
     if [[ $learner == model ]]; then
-      echo "| $size×$size $defender | none | $(figures 0) | | | |"
+      echo "| $size×$size $defender | none | $(figures 0) | | |"
     fi
-    met=$("$rooklab" inspect run | grep -o '[0-9.]*% of them' | cut -d' ' -f1)
-    echo "| | $learner | $(figures 10) | $met | $(awk '{ printf "%.0f | %.0f", $1, $2 / 1000 }' cost) |"
+    echo "| | $learner | $(figures 10) | $(awk '{ printf "%.0f | %.0f", $1, $2 / 1000 }' cost) |"
   done
 done

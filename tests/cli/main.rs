@@ -10,6 +10,7 @@ mod docs;
 mod fixtures;
 mod folders;
 mod hard_copies;
+mod held_out;
 mod help;
 mod lab;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

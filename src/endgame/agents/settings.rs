@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::endgame::search::{Arena, Task};
 use crate::endgame::{Error, Problem, Rules, SearchSettings, Size};
 
@@ -60,9 +62,15 @@ impl TrainingSettings {
             return Err(Error::OtherBoard { position, game: rules.size });
         }
         let first = problems.get(..1).ok_or(Error::NothingToTrainOn)?;
+        let starts = test.iter().flat_map(|problem| rules.equivalents(problem.position));
+        let mut held_out: FxHashSet<_> = starts.collect();
+        // Older releases let the two sets overlap.
+        for problem in problems.iter() {
+            held_out.remove(&problem.position);
+        }
         Ok(Task {
             arena: Arena::new(rules, self.search.budget, first)?,
-            test_starts: test.iter().map(|problem| problem.position).collect(),
+            held_out,
             problems,
             seed: self.seed,
             epoch_cost: self.epoch_cost,

@@ -72,11 +72,12 @@ impl<H: Heuristic> Training<H> {
         Self { strategy: Some(Box::new(strategy)), ..self }
     }
 
-    /// Keeps the policy strategy from practising on `starts`, which are then fit to test it on.
+    /// Keeps training from trying moves in `starts`, which are then fit to test it on.
     /// Against the perfect defender their mirror images are barred too.
     #[must_use]
     pub fn holding_out(mut self, starts: impl IntoIterator<Item = Position>) -> Self {
-        self.task.test_starts.extend(starts);
+        let rules = self.game.rules();
+        self.task.held_out.extend(starts.into_iter().flat_map(|start| rules.equivalents(start)));
         self
     }
 

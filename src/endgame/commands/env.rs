@@ -25,7 +25,7 @@ impl Env {
         let task = Task {
             arena: Arena::new(rules, 0, &[])?,
             problems: [].into(),
-            test_starts: rustc_hash::FxHashSet::default(),
+            held_out: rustc_hash::FxHashSet::default(),
             seed: 0,
             // Every reader of JSON can hold this number exactly.
             epoch_cost: Some(1 << 53),

@@ -1,5 +1,6 @@
 //! Which problems to solve and how, for `solve` and `watch`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use crate::endgame::runs::{
     TrainingJob, TrainingOverrides, concerns_solvers,
 };
 use crate::endgame::views::experience::provenance;
-use crate::endgame::{Experience, Learner, Problem, ProblemFile, Rules};
+use crate::endgame::{Experience, Learner, Position, Problem, ProblemFile, Rules};
 use crate::harness::files::Text;
 use crate::harness::numbers::{counted, grouped};
 use crate::harness::run::{Description, Job, ParamFlags, Saved, settings_table};
@@ -49,13 +50,19 @@ pub(crate) struct Selection {
     pub contestant: Contestant,
     /// Which experience is used, and what it cost to train.
     pub provenance: Option<String>,
-    /// Those of its CSV rows: `train` if the experience was trained on every problem.
-    pub epoch_and_set: (u32, Set),
+    /// The epochs behind that experience.
+    pub epoch: u32,
+    /// The starts of the problems that it was trained on.
+    trained: HashSet<Position>,
 }
 
 impl Selection {
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.contestant.task.problems
+    }
+
+    pub(crate) fn set_of(&self, problem: &Problem) -> Set {
+        if self.trained.contains(&problem.position) { Set::Train } else { Set::Test }
     }
 }
 
@@ -85,16 +92,18 @@ impl SelectionFlags {
             let run: TrainingJob = saved.job()?;
             let contestant = trained(&run, configure(run.config().clone()), problems, components);
             let contestant = contestant.map_err(|error| error.within(path))?;
-            warn_of_misfits(path, &run, &contestant);
-            let problems = &contestant.task.problems;
-            let set =
-                if run.count_trained(problems) == problems.len() { Set::Train } else { Set::Test };
-            let epoch_and_set = (run.progress().completed.unwrap_or(0), set);
-            Selection { contestant, provenance: Some(provenance(&saved, &run)), epoch_and_set }
+            let selection = Selection {
+                provenance: Some(provenance(&saved, &run)),
+                epoch: run.progress().completed.unwrap_or(0),
+                trained: run.trained_among(&contestant.task.problems),
+                contestant,
+            };
+            warn_of_misfits(path, &run, &selection);
+            selection
         } else {
             let (config, blank) = (configure(AgentConfig::new(0)), (AgentState::Blank, 0));
             let contestant = Contestant::solving(components, config, problems, blank)?;
-            Selection { contestant, provenance: None, epoch_and_set: (0, Set::Test) }
+            Selection { contestant, provenance: None, epoch: 0, trained: HashSet::new() }
         };
 
         let agent = &selection.contestant.agent;
@@ -147,10 +156,12 @@ fn trained(
 }
 
 /// Says where the results show less than the `run` at `path` has learnt, or flatter it.
-fn warn_of_misfits(path: &Path, run: &TrainingJob, contestant: &Contestant) {
+fn warn_of_misfits(path: &Path, run: &TrainingJob, selection: &Selection) {
+    let contestant = &selection.contestant;
     let (shown, problems, state) = (path.display(), &contestant.task.problems, run.state());
-    let open = run.count_not_held_out(problems);
-    if open > 0 {
+    let open =
+        run.open_among(problems).into_iter().filter(|it| selection.set_of(it) == Set::Test).count();
+    if open > 0 && !state.is_blank() {
         console::note(&format!(
             "{shown} did not hold out {} of these {} as test problems, so it may have learnt them.",
             grouped(open as u64),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use super::{InvalidSize, Size, Square};
+use super::{InvalidSize, Placement, Position, Size, Square};
 
 /// Which game is played. Experience holds only under the rules that it was made with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,6 +68,27 @@ impl Rules {
     #[must_use]
     pub const fn with_origin(self, origin: Origin) -> Self {
         Self { origin, ..self }
+    }
+
+    /// `position` and all that are the same problem. Against the perfect defender those are its
+    /// mirror images; the script's formula tells them apart.
+    pub(crate) fn equivalents(self, position: Position) -> impl Iterator<Item = Position> {
+        let symmetries = if self.defender == Defender::Perfect { 8 } else { 1 };
+        let last = position.size().side() - 1;
+        (0..symmetries).map(move |symmetry| {
+            let image = |square: Square| {
+                let column =
+                    if symmetry & 1 == 0 { square.column() } else { last - square.column() };
+                let row = if symmetry & 2 == 0 { square.row() } else { last - square.row() };
+                if symmetry & 4 == 0 { Square::at(column, row) } else { Square::at(row, column) }
+            };
+            let placement = Placement {
+                white_king: image(position.white_king()),
+                rook: image(position.rook()),
+                black_king: image(position.black_king()),
+            };
+            Position::trusted(position.size(), placement.key())
+        })
     }
 
     /// A square's `(x, y)` as counted from the origin.

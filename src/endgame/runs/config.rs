@@ -1,17 +1,18 @@
 //! A training as a user asks for it: new, from the experience of other runs, or resumed.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::collections::HashSet;
 
 use super::components::Components;
 use super::contestant::Contestant;
 use super::history::History;
-use super::inputs::ProblemSets;
+use super::inputs::{ProblemSets, ProblemSpecs};
 use super::job::TrainingJob;
 use super::overrides::{AgentConfig, TrainingOverrides};
-use super::rows::{PROFILE, Set};
+use super::rows::PROFILE;
 use crate::endgame::agents::{AgentState, Learnt};
 use crate::endgame::{self, Problem};
+use crate::harness::numbers::grouped;
 use crate::harness::run::{Config, Job, Launch, Resumed, Saved, settings_table};
 use crate::harness::solver::Solver;
 use crate::harness::{Blame, Error, Profile};
@@ -19,7 +20,7 @@ use crate::harness::{Blame, Error, Profile};
 #[derive(Default)]
 pub(crate) struct TrainingConfig {
     pub overrides: TrainingOverrides,
-    pub problems: ProblemSets,
+    pub problems: ProblemSpecs,
     pub components: Components,
 }
 
@@ -33,18 +34,22 @@ impl Config for TrainingConfig {
     }
 
     fn create(&self, seed: u64, sources: &[Saved], launch: Launch) -> Result<Box<dyn Job>, Error> {
-        let train = self.problems.train.clone().unwrap_or_else(|| Problem::benchmark().into());
-        let test = self.problems.test.clone().unwrap_or_default();
-        let mut first: Option<TrainingJob> = sources.first().map(Saved::job).transpose()?;
-        let base = first.as_ref().map_or_else(|| AgentConfig::new(seed), |it| it.config().clone());
+        let jobs: Vec<TrainingJob> = sources.iter().map(Saved::job).collect::<Result<_, _>>()?;
+        let first = jobs.first().map(TrainingJob::config);
+        let base = first.cloned().unwrap_or_else(|| AgentConfig::new(seed));
         let mut config = self.overrides.over(&base.with_solver(launch.solver));
-        config.settings.seed = seed;
-        config.rules.size = train.first().ok_or(endgame::Error::NothingToTrainOn)?.position.size();
+        let earlier = jobs.first().map(TrainingJob::problem_sets);
+        let mut sets = self.problems.resolve(config.rules, earlier.as_ref())?;
+        (config.settings.seed, config.rules.size) = (seed, sets.board());
+        self.overrides.complete_policy(&mut config, first);
+        for (source, job) in sources.iter().zip(&jobs) {
+            self.keep_unseen(&mut sets, job).map_err(|error| error.within(source.path()))?;
+        }
+        let ProblemSets { train, test } = sets;
         let task = config.task(train, &test)?;
 
         let mut inheritance = Inheritance::new(&config, &test, sources.len() > 1);
-        for source in sources {
-            let job = first.take().map_or_else(|| source.job(), Ok)?;
+        for (source, job) in sources.iter().zip(jobs) {
             inheritance.add(&job).map_err(|error| error.within(source.path()))?;
         }
         let Inheritance { state, history, mut caveats, .. } = inheritance;
@@ -82,18 +87,40 @@ impl Config for TrainingConfig {
             *agent = own.map_err(|error| error.within(saved.path()))?;
         }
 
-        let differs = |given: &Option<Arc<[Problem]>>, set| {
-            given.as_ref().is_some_and(|given| **given != *job.problems(set))
-        };
+        let own = job.problem_sets();
         let mut differing_inputs = Vec::new();
-        if differs(&self.problems.train, Set::Train) {
+        if let ProblemSpecs { train: None, test: None, size: None } = self.problems {
+            return Ok(Resumed { job: Box::new(job), differing_inputs });
+        }
+        let asked = self.problems.resolve(job.rules(), Some(&own))?;
+        if asked.train != own.train {
             differing_inputs.push("other problems".to_owned());
         }
-        if differs(&self.problems.test, Set::Test) {
-            let test = if job.test.is_empty() { "no --test" } else { "other test problems" };
+        if self.problems.test.is_some() && asked.test != own.test {
+            let test = if own.test.is_empty() { "no test problems" } else { "other test problems" };
             differing_inputs.push(test.to_owned());
         }
         Ok(Resumed { job: Box::new(job), differing_inputs })
+    }
+}
+
+impl TrainingConfig {
+    /// Sees to it that `source` was not free to learn from the test problems. A set that the user has
+    /// asked for is refused, and any other loses those problems.
+    fn keep_unseen(&self, sets: &mut ProblemSets, source: &TrainingJob) -> Result<(), Error> {
+        let open = source.open_among(&sets.test);
+        if self.problems.test.is_some() && !open.is_empty() {
+            let cause = format!(
+                "it was free to learn from {} of the {} test problems, so they cannot test what comes of it\n\
+                 leave out the test set to take over what it held out, or train it again with these test problems",
+                grouped(open.len() as u64),
+                grouped(sets.test.len() as u64),
+            );
+            return Err(Error::refused(cause, Blame::Inputs));
+        }
+        let open: HashSet<_> = open.iter().map(|problem| problem.position).collect();
+        sets.test = sets.test.iter().filter(|it| !open.contains(&it.position)).cloned().collect();
+        Ok(())
     }
 }
 
@@ -139,11 +166,7 @@ impl<'a> Inheritance<'a> {
         let starts = self.test.iter().map(|problem| problem.position);
         let is_seen = |&start: &_| source.history.has_seen(start, u32::MAX);
         self.history.note_seen(0, starts.filter(is_seen).filter(|_| source.rules() == rules));
-        if source.count_not_held_out(self.test) > 0 {
-            self.warn(
-                "the run that it starts from had other test problems, and may have learnt from these",
-            );
-        }
+        self.history.inherited_boards.extend(source.boards());
         Ok(())
     }
 

@@ -53,7 +53,7 @@ impl Contestant {
         let task = Task {
             arena: Arena::new(config.rules, config.settings.search.budget, &problems)?,
             problems,
-            test_starts: rustc_hash::FxHashSet::default(),
+            held_out: rustc_hash::FxHashSet::default(),
             seed: config.settings.seed,
             epoch_cost: None,
         };

@@ -1,10 +1,10 @@
 //! Where a training stands, and what its epochs have shown so far.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows::{EpochSummary, Set};
-use crate::endgame::Position;
 use crate::endgame::rules::Key;
+use crate::endgame::{Position, Size};
 
 #[derive(Debug, Clone)]
 pub(super) struct History {
@@ -15,14 +15,23 @@ pub(super) struct History {
     pub epochs_learnt: u32,
     /// The share of the next epoch's learning that is done.
     pub share: f64,
-    /// Each test start that training has explored, with the first epoch that knew it.
+    /// Each test start that an older release let training explore, with the first epoch that knew it.
     pub seen: BTreeMap<Key, u32>,
+    /// The boards that the runs which it descends from have learnt on.
+    pub inherited_boards: BTreeSet<Size>,
 }
 
 impl History {
     pub(super) fn new() -> Self {
         let current = EpochSummary::begin(0, Set::Train);
-        Self { curve: Vec::new(), current, epochs_learnt: 0, share: 0.0, seen: BTreeMap::new() }
+        Self {
+            curve: Vec::new(),
+            current,
+            epochs_learnt: 0,
+            share: 0.0,
+            seen: BTreeMap::new(),
+            inherited_boards: BTreeSet::new(),
+        }
     }
 
     pub(super) const fn is_learning(&self) -> bool {

@@ -1,17 +1,18 @@
 //! Training as the loop drives it: each epoch learns, and then measures each set of problems.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::components::Components;
 use super::contestant::Contestant;
 use super::history::History;
+use super::inputs::ProblemSets;
 use super::overrides::AgentConfig;
 use super::rows::{EPOCHS, EpochSummary, PROFILE, RESULTS, ResultRow, Set};
 use super::stored::Snapshot;
-use crate::endgame::agents::{self, Absent, AgentState, Learnt};
-use crate::endgame::{Experience, Position, Problem, ProblemFile, Rules, Tablebase};
+use crate::endgame::agents::{self, Absent, AgentState};
+use crate::endgame::{Experience, Position, Problem, ProblemFile, Rules, Size, Tablebase, Turn};
 use crate::harness::run::{
     Description, Ending, InputCopy, Job, Logs, Progress, Revision, Stop, Stored,
 };
@@ -64,6 +65,11 @@ impl TrainingJob {
         }
     }
 
+    pub(super) fn problem_sets(&self) -> ProblemSets {
+        let train = Arc::clone(&self.contestant.task.problems);
+        ProblemSets { train, test: Arc::clone(&self.test) }
+    }
+
     pub(crate) fn curve(&self) -> &[EpochSummary] {
         &self.history.curve
     }
@@ -108,26 +114,37 @@ impl TrainingJob {
         Contestant::solving(&self.components, self.config().clone(), problems, state)
     }
 
-    /// How many of `problems` this run trains on, or a run that it started from did.
-    pub(crate) fn count_trained(&self, problems: &[Problem]) -> usize {
+    /// The starts of those `problems` that this run trains on, or a run that it started from did.
+    pub(crate) fn trained_among(&self, problems: &[Problem]) -> HashSet<Position> {
         let own: HashSet<_> = self.problems(Set::Train).iter().map(|it| it.position).collect();
         let state = self.state();
-        let was_trained = |start| state.experience().is_some_and(|it| it.was_trained_on(start));
-        problems.iter().filter(|it| own.contains(&it.position) || was_trained(it.position)).count()
-    }
-
-    /// How many of `problems` its training was free to learn from, as they are no test problems of
-    /// its own and are on a board that it reaches.
-    pub(crate) fn count_not_held_out(&self, problems: &[Problem]) -> usize {
-        let largest = self.config().settings.largest_board(self.rules());
-        let is_open = |start: Position| {
-            start.size() <= largest && !self.contestant.task.test_starts.contains(&start)
+        let was_trained = |start| {
+            own.contains(&start) || state.experience().is_some_and(|it| it.was_trained_on(start))
         };
-        let has_learnt = !self.state().is_blank();
-        problems.iter().filter(|problem| has_learnt && is_open(problem.position)).count()
+        let starts = problems.iter().map(|problem| problem.position);
+        starts.filter(|&start| self.rules().equivalents(start).any(was_trained)).collect()
     }
 
-    /// How many test problems training had explored by the end of `epoch`, with those that it inherited.
+    /// The boards that it or its ancestors learn on. The policy's curriculum begins on small ones.
+    pub(super) fn boards(&self) -> BTreeSet<Size> {
+        let mut boards = self.history.inherited_boards.clone();
+        boards.insert(self.rules().size);
+        if self.contestant.agent.describe().uses_network {
+            let largest = self.config().settings.largest_board(self.rules());
+            boards.extend((Size::MIN.get()..=largest.get()).map(Size::known));
+        }
+        boards
+    }
+
+    /// Those of `problems` that its training is free to learn from.
+    pub(crate) fn open_among<'a>(&self, problems: &'a [Problem]) -> Vec<&'a Problem> {
+        let (boards, held_out) = (self.boards(), &self.contestant.task.held_out);
+        let is_open =
+            |start: Position| boards.contains(&start.size()) && !held_out.contains(&start);
+        problems.iter().filter(|problem| is_open(problem.position)).collect()
+    }
+
+    /// How many test problems an older release had let training explore by the end of `epoch`.
     pub(crate) fn count_seen_tests(&self, epoch: u32) -> usize {
         self.test.iter().filter(|problem| self.history.has_seen(problem.position, epoch)).count()
     }
@@ -153,7 +170,6 @@ impl TrainingJob {
                 history.epochs_learnt = epoch;
             }
         }
-        history.note_seen(epoch, env.into_explored_tests());
         Ok(())
     }
 
@@ -167,7 +183,8 @@ impl TrainingJob {
         }
         for attempt in &attempts {
             self.history.current.tally.add(attempt);
-            if set == Set::Train {
+            let is_held_out = |turn: &Turn| self.contestant.task.held_out.contains(&turn.position);
+            if set == Set::Train && !attempt.solution.turns.iter().any(is_held_out) {
                 self.contestant.agent.note_measured(&attempt.solution);
             }
         }
@@ -176,9 +193,6 @@ impl TrainingJob {
 
     fn finish_row(&mut self, logs: &mut Logs) -> Result<(), Error> {
         let state = self.contestant.agent.save();
-        // What is inherited, or taken over from a measured mate, comes by no search of its own.
-        let known = state.learnt().into_iter().flat_map(|it| Learnt::known_among(it, &self.test));
-        self.history.note_seen(self.history.current.epoch, known);
         let table_size = state.experience().map_or(0, Experience::table_size);
         let row = self.history.finish_row(table_size as u64, !self.test.is_empty());
         logs.append(EPOCHS, [row.row()])
@@ -240,7 +254,13 @@ impl Job for TrainingJob {
             InputCopy { name, flag, is_default, text }
         };
         let test = (!self.test.is_empty()).then(|| copy("test.txt", Some("--test"), &self.test));
-        let caveats: Vec<_> = self.caveats.iter().map(String::as_str).chain(caveat).collect();
+        let is_starved = Position::all(self.rules().size).nth(20 * task.held_out.len()).is_none();
+        let starved = is_starved.then_some(
+            "its test problems cover much of the game, and training never tries a move in them; \
+             it will learn badly or not at all unless there are fewer",
+        );
+        let caveats = self.caveats.iter().map(String::as_str).chain(caveat).chain(starved);
+        let caveats: Vec<_> = caveats.collect();
         Description {
             settings: config.settings_table(),
             defaults: AgentConfig::unstated_defaults(),

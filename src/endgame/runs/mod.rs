@@ -20,7 +20,7 @@ pub(crate) use answer_key::AnswerKey;
 pub(crate) use components::Components;
 pub(crate) use config::TrainingConfig;
 pub(crate) use contestant::{Attempt, Contestant};
-pub(crate) use inputs::{ProblemSets, board_size, mate_lengths};
+pub(crate) use inputs::{ProblemSpec, ProblemSpecs, TrainingFiles, board_size, mate_lengths};
 pub(crate) use job::{TrainingJob, tablebase_status};
 pub(crate) use overrides::{
     AgentConfig, RulesOverrides, SearchOverrides, TrainingOverrides, concerns_solvers,

@@ -58,20 +58,20 @@ pub(crate) struct TrainingOverrides {
     #[command(flatten)]
     #[serde(flatten)]
     search: SearchOverrides,
-    /// The positions that each epoch's learning may generate, whatever the agent
+    /// The positions that each epoch's learning may generate, whatever the agent [default for the policy: 100000 on 8×8, in proportion to the squares]
     #[arg(long, value_name = "N")]
     epoch_cost: Option<u64>,
     /// The most positions in the table and in the replay memory; trained lines are always kept [default: 1000000]
     #[arg(long, value_name = "N")]
     table_limit: Option<u32>,
-    /// The samples that --strategy policy learns from in each epoch [default: 500000]
+    /// The samples that --strategy policy learns from in each epoch, in place of a cost
     #[arg(long, value_name = "N")]
     practice: Option<u32>,
     /// The boards that it practises on, such as 8..26 [default: that of the problems]
     #[arg(long, value_name = "A..B")]
     #[arg(value_parser = StringValueParser::new().try_map(BoardSizes::try_from))]
     practice_sizes: Option<BoardSizes>,
-    /// The share of its samples that it draws from moves already paid for [default: 0]
+    /// The share of its samples that it draws from moves already paid for [default: 0.7]
     #[arg(long, value_name = "SHARE")]
     replay: Option<f64>,
     /// Work out shortest mates above 16×16 too, which takes up to 1 GB each time the run starts
@@ -191,6 +191,32 @@ impl TrainingOverrides {
         rules: RulesOverrides,
     ) -> Self {
         Self { search, params, rules, ..Self::default() }
+    }
+
+    /// Gives a new run of the policy the defaults that neither a flag nor its `source` has decided.
+    pub(super) fn complete_policy(&self, config: &mut AgentConfig, source: Option<&AgentConfig>) {
+        let is_policy = |it: &AgentConfig| {
+            it.solver.is_none() && it.settings.search.strategy == Strategy::Policy
+        };
+        // A larger board has more to learn.
+        let usual_cost = |it: &AgentConfig| 100_000 * u64::from(it.rules.size.get()).pow(2) / 64;
+        let source = source.filter(|it| is_policy(it));
+        let has_usual_cost = source.is_none_or(|it| it.settings.epoch_cost == Some(usual_cost(it)));
+        if self.epoch_cost.is_none()
+            && source.is_some()
+            && (has_usual_cost || self.practice.is_some())
+        {
+            config.settings.epoch_cost = None;
+        }
+        if is_policy(config) {
+            if source.is_none() {
+                config.settings.replay = self.replay.unwrap_or(0.7);
+            }
+            if has_usual_cost && self.practice.is_none() {
+                config.settings.epoch_cost =
+                    config.settings.epoch_cost.or(Some(usual_cost(config)));
+            }
+        }
     }
 
     pub(crate) fn over(&self, base: &AgentConfig) -> AgentConfig {

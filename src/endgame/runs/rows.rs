@@ -49,7 +49,7 @@ pub(crate) const RESULTS: LogSpec = LogSpec {
 
 pub(crate) const EPOCHS: LogSpec = LogSpec {
     name: "epochs.csv",
-    header: "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms",
+    header: "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms,quality,effort",
 };
 
 /// A row of [`RESULTS`].
@@ -103,6 +103,11 @@ pub(crate) struct Tally {
     pub optimal: u32,
     pub moves: u64,
     pub generated: u64,
+    /// Only the row in the making needs these, so checkpoints hold them apart.
+    #[serde(skip)]
+    pub quality: f64,
+    #[serde(skip)]
+    pub effort: u64,
 }
 
 impl Tally {
@@ -114,6 +119,11 @@ impl Tally {
         self.optimal += u32::from(moves.is_some() && moves == attempt.optimal_moves);
         self.moves = self.moves.saturating_add(moves.unwrap_or(0).into());
         self.generated = self.generated.saturating_add(attempt.solution.generated.into());
+        if let Some((shortest, found)) = attempt.optimal_moves.zip(moves) {
+            self.quality += f64::from(shortest) / f64::from(found);
+        }
+        let effort = if moves.is_some() { attempt.generated() } else { attempt.budget };
+        self.effort = self.effort.saturating_add(effort.unwrap_or(0).into());
     }
 
     /// Over the solved problems.
@@ -157,6 +167,9 @@ impl EpochSummary {
         let Self { epoch, set, tally, learning_generated, table_size, time_us } = *self;
         let optimal = (tally.measured > 0).then_some(tally.optimal);
         let means = (tally.mean_moves().map(rounded), rounded(tally.mean_generated()));
+        let problems = f64::from(tally.problems);
+        // A millionth tells a single long mate among thousands of problems.
+        let quality = (1e6 * tally.quality / problems).round() / 1e6;
         (
             epoch,
             set,
@@ -167,6 +180,8 @@ impl EpochSummary {
             learning_generated,
             table_size,
             time_us / 1000,
+            (tally.measured == tally.problems).then_some(quality),
+            rounded(tally.effort as f64 / problems),
         )
     }
 }

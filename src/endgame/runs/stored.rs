@@ -15,7 +15,7 @@ use crate::endgame::agents::{
     AgentState, Cursor, Learnt, MeasuredMate, Practice, ReplayMemory, StoredPractice,
 };
 use crate::endgame::rules::Key;
-use crate::endgame::{Experience, Game, Learner, Position, Problem, Rules, Step, Strategy};
+use crate::endgame::{Experience, Game, Learner, Position, Problem, Rules, Size, Step, Strategy};
 use crate::harness::run::{Stored, Version, encode};
 
 /// Comes first in version 1. Later versions have the settings in the run's record.
@@ -60,6 +60,14 @@ struct PartV3<'a> {
     bytes: Option<Cow<'a, [u8]>>,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+struct PartV4 {
+    /// Of the row in the making.
+    quality: f64,
+    effort: u64,
+    inherited_boards: Vec<u8>,
+}
+
 pub(super) fn write<'a>(
     rules: Rules,
     sets: [&'a [Problem]; 2],
@@ -93,7 +101,12 @@ pub(super) fn write<'a>(
         seen: Cow::Borrowed(&history.seen),
         bytes: if let AgentState::Bytes(bytes) = state { Some(Cow::Borrowed(bytes)) } else { None },
     };
-    encode(&(first, second, third), bytes);
+    let fourth = PartV4 {
+        quality: history.current.tally.quality,
+        effort: history.current.tally.effort,
+        inherited_boards: history.inherited_boards.iter().map(|size| size.get()).collect(),
+    };
+    encode(&(first, second, third, fourth), bytes);
 }
 
 /// A stored training, checked so that none of its values can cause a panic.
@@ -109,17 +122,22 @@ impl Snapshot {
     pub(super) fn read(stored: &Stored) -> Result<Self, String> {
         let defaults = AgentConfig::new(stored.seed());
         let recorded = || stored.settings::<TrainingOverrides>().map(|it| it.over(&defaults));
-        let (mut config, first, second, third): (_, PartV1, _, Option<PartV3>) =
-            match stored.version {
-                Version::V1 => {
-                    let (settings, first): (SettingsV1, _) = stored.state()?;
-                    (settings.over(defaults), first, PartV2::default(), None)
-                }
-                Version::V2 => stored.state().and_then(|(a, b)| Ok((recorded()?, a, b, None)))?,
-                Version::V3 | Version::V4 => {
-                    stored.state().and_then(|(a, b, c)| Ok((recorded()?, a, b, Some(c))))?
-                }
-            };
+        let mut fourth = PartV4::default();
+        let (mut config, first, second, third): (_, PartV1, _, Option<PartV3>) = match stored
+            .version
+        {
+            Version::V1 => {
+                let (settings, first): (SettingsV1, _) = stored.state()?;
+                (settings.over(defaults), first, PartV2::default(), None)
+            }
+            Version::V2 => stored.state().and_then(|(a, b)| Ok((recorded()?, a, b, None)))?,
+            Version::V3 => stored.state().and_then(|(a, b, c)| Ok((recorded()?, a, b, Some(c))))?,
+            Version::V4 => {
+                let (first, second, third);
+                (first, second, third, fourth) = stored.state()?;
+                (recorded()?, first, second, Some(third))
+            }
+        };
         (config.rules, config.solver) = (first.experience.rules(), stored.solver());
         let (train, test) =
             (problems(config.rules, first.train)?, problems(config.rules, first.test)?);
@@ -138,13 +156,17 @@ impl Snapshot {
             PartV3::derive(&config, &learnt, epochs, &first.curve, &test)
         });
         (learnt.practised, learnt.memory) = (third.practised, third.memory.into_owned());
-        let history = History {
+        let boards = fourth.inherited_boards.into_iter().map(|side| Size::new(side.into()));
+        let mut history = History {
             curve: first.curve.into_owned(),
             current: first.current,
             epochs_learnt: third.epochs_learnt,
             share: third.share,
             seen: third.seen.into_owned(),
+            inherited_boards: boards.collect::<Result<_, _>>().map_err(|it| it.to_string())?,
         };
+        (history.current.tally.quality, history.current.tally.effort) =
+            (fourth.quality, fourth.effort);
 
         let EpochSummary { epoch, set, tally, .. } = history.current;
         let is_possible = (tally.problems as usize)

@@ -95,7 +95,8 @@ impl Arena {
 pub(crate) struct Task {
     pub arena: Arena,
     pub problems: Arc<[Problem]>,
-    pub test_starts: FxHashSet<Position>,
+    /// The starts of the test problems, with their equivalents.
+    pub held_out: FxHashSet<Position>,
     pub seed: u64,
     /// The most positions that an epoch may generate.
     pub epoch_cost: Option<u64>,
@@ -105,7 +106,7 @@ impl Task {
     /// The environment for the rest of `epoch`, which has `spent` so many positions already.
     pub(crate) fn env<'a>(&'a self, epoch: u32, spent: u64, stop: Stop<'a>) -> Env<'a> {
         let allowance = self.epoch_cost.unwrap_or(u64::MAX);
-        Env { task: self, epoch, allowance, spent, stop, rng: None, explored_tests: Vec::new() }
+        Env { task: self, epoch, allowance, spent, stop, rng: None }
     }
 }
 
@@ -126,8 +127,6 @@ pub struct Env<'a> {
     spent: u64,
     stop: Stop<'a>,
     rng: Option<Xoshiro256PlusPlus>,
-    /// The test starts in which a search has tried moves.
-    explored_tests: Vec<Position>,
 }
 
 impl<'a> Env<'a> {
@@ -174,9 +173,10 @@ impl<'a> Env<'a> {
     }
 
     /// Whether `position` is the start of a test problem, which an agent may not learn from.
+    /// Against the perfect defender, its mirror images count too.
     #[must_use]
     pub fn is_held_out(&self, position: Position) -> bool {
-        self.task.test_starts.contains(&position)
+        self.task.held_out.contains(&position)
     }
 
     /// Applies a white move and Black's reply, at the cost of one position. If `position` is held
@@ -217,10 +217,6 @@ impl<'a> Env<'a> {
         (self.stop)()
     }
 
-    pub(crate) fn into_explored_tests(self) -> Vec<Position> {
-        self.explored_tests
-    }
-
     /// For an agent whose epoch has no end of its own.
     pub(crate) fn limit_by_default(&mut self) {
         self.allowance = self.task.epoch_cost.unwrap_or(Self::DEFAULT_ALLOWANCE);
@@ -249,25 +245,19 @@ impl<'a> Env<'a> {
         })
     }
 
-    /// Lets `strategy` search from `start`, within the budget of a search and the allowance. Unlike
-    /// a step, a search may pass through test starts, and that is recorded.
+    /// Lets `strategy` search from `start`, within the budget of a search and the allowance.
     pub(crate) fn search<R>(
         &mut self,
         start: Position,
         evaluator: Evaluator,
         strategy: impl FnOnce(&mut Search) -> R,
     ) -> R {
-        let Task { arena, test_starts, .. } = self.task;
+        let Task { arena, held_out, .. } = self.task;
         let budget = self.left().min(arena.budget.into()) as u32;
         let search = Search::new(arena.game(start.size()), evaluator, budget, start);
-        let mut search = search.until(self.stop);
+        let mut search = search.until(self.stop).holding_out(held_out);
         let result = strategy(&mut search);
         self.spent += u64::from(search.generated());
-        if !test_starts.is_empty() {
-            let explored =
-                search.graph().explored().map(|key| Position::trusted(start.size(), key));
-            self.explored_tests.extend(explored.filter(|it| test_starts.contains(it)));
-        }
         result
     }
 
@@ -288,12 +278,11 @@ impl<'a> Env<'a> {
         let run = |(number, item): (usize, &mut T)| {
             let allowance = allowance / count + u64::from((number as u64) < allowance % count);
             let mut env = Env { allowance, ..self.task.env(self.epoch, 0, self.stop) };
-            (work(item, &mut env), env.spent, env.explored_tests)
+            (work(item, &mut env), env.spent)
         };
         let done: Vec<_> = items.par_iter_mut().enumerate().with_max_len(1).map(run).collect();
-        let gather = |(result, spent, explored)| {
+        let gather = |(result, spent)| {
             self.spent += spent;
-            self.explored_tests.extend(explored);
             result
         };
         done.into_iter().map(gather).collect()

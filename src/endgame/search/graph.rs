@@ -25,8 +25,6 @@ pub(crate) struct Graph {
     /// In the order of expansion. Moves that were tried singly put no node here, so that nothing
     /// that needs all the moves of a position can be concluded from some of them.
     pub closed: Vec<Closed>,
-    /// The node of each move that was tried singly.
-    pub(super) sampled: Vec<NodeId>,
     /// The nodes that moves have led to, in the order of the tries.
     edges: Vec<NodeId>,
     /// Each node from which a mate was generated, and where the pieces then stand.
@@ -48,7 +46,6 @@ impl Graph {
     pub(super) fn recycle(mut self) {
         self.nodes.clear();
         self.closed.clear();
-        self.sampled.clear();
         self.edges.clear();
         self.mates.clear();
         self.ids.clear();
@@ -88,6 +85,12 @@ impl Graph {
         Expansion { mates: false, edges, shortened, new: (first_new, self.nodes.len() as u32) }
     }
 
+    /// Ends the way at `node`, which stays a leaf: nothing is concluded about it.
+    pub(super) fn pass_over(&mut self, node: NodeId) -> Expansion {
+        self.nodes[node.index()].expanded = true;
+        Expansion { mates: false, edges: (0, 0), shortened: 0, new: (0, 0) }
+    }
+
     /// Records that `expansion` holds all that the moves of `node` lead to.
     #[inline]
     pub(super) fn close(&mut self, node: NodeId, expansion: Expansion, mate: Option<Key>) {
@@ -110,12 +113,6 @@ impl Graph {
             Some(child)
         });
         shortened.chain((expansion.new.0..expansion.new.1).map(NodeId))
-    }
-
-    /// The positions in which moves were tried, some of them several times.
-    pub(super) fn explored(&self) -> impl Iterator<Item = Key> {
-        let nodes = self.closed.iter().map(|closed| &closed.node).chain(&self.sampled);
-        nodes.map(|&node| self[node].key)
     }
 
     /// The positions from the start to `node`, both included.

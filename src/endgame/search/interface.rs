@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::fmt;
 use std::ops::ControlFlow;
 
+use rustc_hash::FxHashSet;
+
 use super::evaluator::Evaluator;
 use super::experience::{Entry, Table};
 use super::graph::Graph;
@@ -34,6 +36,8 @@ pub struct Search<'a> {
     evaluator: Evaluator<'a>,
     goal: Goal,
     abandoned: &'a dyn Fn() -> bool,
+    /// In training, the positions that no move may be tried from.
+    held_out: Option<&'a FxHashSet<Position>>,
     graph: Graph,
     counter: Counter,
     /// The length of the shortest mate from the start that is in sight.
@@ -50,14 +54,17 @@ impl Search<'_> {
     /// Tries one move, at the cost of one position.
     ///
     /// # Errors
-    /// If the search may not go on, or the move is illegal. Neither costs anything.
+    /// If the search may not go on, `node` is [held out](Self::is_held_out), or the move is illegal.
+    /// None of these costs anything.
     pub fn try_move(&mut self, node: NodeId, white: Move) -> Result<Tried, Halt> {
         self.may_leave(node)?;
+        if self.is_held_out(node) {
+            return Err(Halt::HeldOut);
+        }
         let position = self.position(node);
         let step = self.game.play(position, white).ok_or(Halt::IllegalMove { position, white })?;
         self.counter.charge()?;
         self.trace(position, [white]);
-        self.graph.sampled.push(node);
         Ok(match step {
             Step::Continues(next) => {
                 let expansion = self.reach(node, &mut [next.key()]);
@@ -74,12 +81,16 @@ impl Search<'_> {
 
     /// Tries the moves of `node` until one mates, at the cost of one position each.
     ///
-    /// This is faster than trying them singly, and training proves lower bounds from it alone.
+    /// This is faster than trying them singly, and training proves lower bounds from it alone. A
+    /// position that is [held out](Self::is_held_out) has no children.
     ///
     /// # Errors
     /// If the search may not go on, or the budget ends among the moves.
     pub fn expand(&mut self, node: NodeId) -> Result<Expansion, Halt> {
         self.may_leave(node)?;
+        if self.is_held_out(node) {
+            return Ok(self.graph.pass_over(node));
+        }
         let (mut keys, mut count) = ([0; MOST_MOVES], 0);
         // A local copy stays in a register.
         let mut counter = self.counter;
@@ -164,6 +175,14 @@ impl Search<'_> {
         self.graph[node].expanded
     }
 
+    /// Whether this search is part of training and `node` is the start of a test problem, so that no
+    /// move may be tried from it.
+    #[must_use]
+    #[inline]
+    pub fn is_held_out(&self, node: NodeId) -> bool {
+        self.held_out.is_some_and(|starts| starts.contains(&self.position(node)))
+    }
+
     /// Whether a mate by way of `node` could be shorter than any that is generated or remembered.
     #[must_use]
     #[inline]
@@ -206,6 +225,7 @@ impl<'a> Search<'a> {
             evaluator,
             goal: Goal::FirstMate,
             abandoned: &|| false,
+            held_out: None,
             graph: Graph::reuse(),
             counter: Counter { left: budget, budget },
             shortest: u32::MAX,
@@ -224,6 +244,11 @@ impl<'a> Search<'a> {
     /// Halts once `abandoned` says so.
     pub(super) fn until(mut self, abandoned: &'a dyn Fn() -> bool) -> Self {
         self.abandoned = abandoned;
+        self
+    }
+
+    pub(super) const fn holding_out(mut self, starts: &'a FxHashSet<Position>) -> Self {
+        self.held_out = Some(starts);
         self
     }
 

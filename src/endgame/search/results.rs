@@ -31,6 +31,9 @@ pub enum Halt {
     /// the rest of the budget. That mate will be played.
     #[error("the table remembers the rest of the game")]
     Remembered,
+    /// In training, a move was tried from the start of a test problem.
+    #[error("the position is held out for testing")]
+    HeldOut,
     /// The user has asked to stop.
     #[error("the search was interrupted")]
     Interrupted,

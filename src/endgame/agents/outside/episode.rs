@@ -87,6 +87,7 @@ impl<'s, 'a> Episode<'s, 'a> {
             let result = self.search.try_move(from, white).ok()?;
             self.tries.push(Try { of, from, white, result });
             let (outcome, next) = match result {
+                Tried::Continues(next) if self.search.is_held_out(next) => ("held-out", None),
                 Tried::Continues(next) => ("continues", Some(self.search.position(next))),
                 Tried::Mate => ("mate", None),
                 Tried::Stalemate => ("stalemate", None),
@@ -127,7 +128,7 @@ impl<'s, 'a> Episode<'s, 'a> {
 
     fn node(&self, id: Id) -> Result<NodeId, Failure> {
         match self.tried(id).map(|tried| tried.result) {
-            Some(Tried::Continues(node)) => Ok(node),
+            Some(Tried::Continues(node)) if !self.search.is_held_out(node) => Ok(node),
             Some(_) => {
                 Err(Failure::fault(format!("asked for moves of id {id}, where the game is over")))
             }

@@ -96,7 +96,7 @@ impl Actor {
         let &Snapshot { replay, memory, curriculum, .. } = snapshot;
         let is_due = replay > 0.0 && self.rng.random::<f32>() < replay;
         let position = is_due.then(|| memory.draw(&mut self.rng))??;
-        Some((position, curriculum.view(position))).filter(|(_, view)| curriculum.allows(view))
+        curriculum.allows(position).then(|| (position, curriculum.view(position)))
     }
 
     /// Learns from a position in the memory: from its top move, which may be new, and known ones.
@@ -123,7 +123,7 @@ impl Actor {
         let chosen = choose(&network.score_moves(arch, &here.1), tries, &mut self.rng);
         let best = self.learn(snapshot, env, &here, &chosen);
         let goes_on = self.rng.random::<f32>() >= RESTART;
-        best.filter(|(_, next)| goes_on && curriculum.allows(&next.view))
+        best.filter(|&(next, _)| goes_on && curriculum.allows(next))
     }
 
     /// Makes a gradient of what the `chosen` moves lead to, unless it cannot pay for them. Returns

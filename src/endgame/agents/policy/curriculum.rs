@@ -39,8 +39,7 @@ pub(super) struct Curriculum {
     sizes: (Size, Size),
     /// The share of the starts that are near a position that the network has misjudged.
     near_high_errors: f32,
-    /// The test starts, with all that look the same to the network.
-    held_out: FxHashSet<(Position, [bool; 2])>,
+    held_out: FxHashSet<Position>,
 }
 
 /// How far the curriculum has come.
@@ -62,7 +61,6 @@ impl Curriculum {
     /// The `settings` must have been checked.
     pub(super) fn new(task: &Task, settings: &TrainingSettings) -> Self {
         let rules = task.arena.rules();
-        let held_out = task.test_starts.iter().map(|&start| View::new(rules, start).identity());
         Self {
             rules,
             sizes: settings.practice_sizes.unwrap_or((rules.size, rules.size)),
@@ -71,14 +69,8 @@ impl Curriculum {
             } else {
                 SHARE_NEAR_HIGH_ERRORS
             },
-            held_out: held_out.collect(),
+            held_out: task.held_out.clone(),
         }
-    }
-
-    /// Whether over a twentieth of the problems' game is held out.
-    pub(super) fn is_starved(&self) -> bool {
-        let images = if self.rules.defender == Defender::Perfect { 8 } else { 1 };
-        Position::all(self.rules.size).nth(20 * images * self.held_out.len()).is_none()
     }
 
     pub(super) fn view(&self, position: Position) -> View {
@@ -86,9 +78,8 @@ impl Curriculum {
     }
 
     /// Whether a position is on a board that this training reaches, and is not held out.
-    pub(super) fn allows(&self, view: &View) -> bool {
-        let identity @ (image, _) = view.identity();
-        image.size() <= self.rules.size.max(self.sizes.1) && !self.held_out.contains(&identity)
+    pub(super) fn allows(&self, position: Position) -> bool {
+        position.size() <= self.rules.size.max(self.sizes.1) && !self.held_out.contains(&position)
     }
 
     /// For a network of this `age`, of whose samples so many are `own` to this training. The board
@@ -129,7 +120,7 @@ impl Curriculum {
             } else {
                 self.random_start(stage, rng)
             };
-            Some((start, self.view(start))).filter(|(_, view)| self.allows(view))
+            self.allows(start).then(|| (start, self.view(start)))
         };
         (0..DRAWS).find_map(draw)
     }

@@ -121,11 +121,7 @@ impl AnyAgent for PolicyAgent<'_> {
         let mut description = self.table.describe(("policy learner", 1));
         let ignored = ignored.into_iter().filter(|&(applies, ..)| applies);
         description.unused.extend(ignored.map(|(_, key, reason)| (key, reason)));
-        let caveat = (parts.has_model() && self.curriculum.is_starved()).then_some(
-            "its test problems cover much of the game, and the policy never practises on them; \
-             it will learn badly or not at all unless there are fewer",
-        );
-        Description { caveat, uses_network: true, ..description }
+        Description { uses_network: true, ..description }
     }
 
     fn evaluator(&self, rules: Rules) -> Evaluator<'_> {

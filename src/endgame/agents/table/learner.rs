@@ -154,7 +154,7 @@ impl<'a> TableLearner<'a> {
         let revisions = [
             Some((strategy.name(), strategy.revision())),
             parts.has_model().then_some(model),
-            parts.has_table().then_some(("table learner", 2)),
+            parts.has_table().then_some(("table learner", 3)),
         ];
         let revisions = revisions.into_iter().flatten().map(|(name, number)| (name.into(), number));
         // A user's strategy may read any setting.

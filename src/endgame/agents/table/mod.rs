@@ -57,7 +57,7 @@ impl AnyAgent for TableAgent<'_> {
     fn describe(&self) -> Description {
         const NO_PRACTICE: &str = "only --strategy policy practises on samples";
         let (mut description, heuristic) =
-            (self.0.describe(("model learner", 1)), self.0.setup.heuristic);
+            (self.0.describe(("model learner", 2)), self.0.setup.heuristic);
         description
             .unused
             .extend(["practice", "practice-sizes", "replay"].map(|key| (key, NO_PRACTICE)));

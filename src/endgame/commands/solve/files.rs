@@ -95,9 +95,13 @@ impl Files {
     }
 
     pub(super) fn add(&mut self, attempt: &Attempt, selection: &Selection) -> anyhow::Result<()> {
-        let Selection { contestant, epoch_and_set: (epoch, set), .. } = selection;
+        let Selection { contestant, epoch, .. } = selection;
         if let Some(writer) = &mut self.rows {
-            writer.serialize(ResultRow::new(*epoch, *set, attempt))?;
+            writer.serialize(ResultRow::new(
+                *epoch,
+                selection.set_of(&attempt.problem),
+                attempt,
+            ))?;
         }
         if let Some(copy) = &mut self.copy {
             copy.add(attempt)?;

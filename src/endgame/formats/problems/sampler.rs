@@ -37,10 +37,11 @@ impl Sampler {
         Self { rules, excluded: FxHashSet::default(), mate_in: None }
     }
 
-    /// Leaves out `positions`.
+    /// Leaves out `positions`, and against the perfect defender their mirror images.
     #[must_use]
     pub fn excluding(mut self, positions: impl IntoIterator<Item = Position>) -> Self {
-        self.excluded.extend(positions);
+        let rules = self.rules;
+        self.excluded.extend(positions.into_iter().flat_map(|it| rules.equivalents(it)));
         self
     }
 

@@ -91,7 +91,7 @@ impl View {
     }
 
     /// Equal for just those positions that the network cannot tell apart.
-    #[inline]
+    #[cfg(test)]
     pub(crate) const fn identity(&self) -> (Position, [bool; 2]) {
         (self.image, self.flips)
     }

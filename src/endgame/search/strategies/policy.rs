@@ -60,7 +60,7 @@ pub(super) fn search(search: &mut Search) -> Result<(), Halt> {
             continue;
         };
         depths.resize(depths.len().max(child.index() + 1), u32::MAX);
-        if search.depth(child) < depths[child.index()] {
+        if search.depth(child) < depths[child.index()] && !search.is_held_out(child) {
             depths[child.index()] = search.depth(child);
             let child = ranker.open(search, child, INHERITED_PENALTY * candidate.penalty);
             let is_lost = search.shortest_mate().is_none() && search.generated() as f32 >= patience;

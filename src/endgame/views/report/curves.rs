@@ -178,5 +178,6 @@ fn tally(run: &[Score]) -> Tally {
             as u32,
         moves: run.iter().filter_map(|score| score.moves).map(u64::from).sum(),
         generated: run.iter().filter_map(|score| score.generated).map(u64::from).sum(),
+        ..Tally::default()
     }
 }

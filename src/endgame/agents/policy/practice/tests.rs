@@ -8,13 +8,7 @@ use crate::endgame::{Problem, Rules, TrainingSettings};
 fn task(size: Size, test_starts: impl IntoIterator<Item = Position>) -> Task {
     let problems = Position::all(size).take(1000).map(|start| Problem::new("", start)).collect();
     let arena = Arena::new(Rules::new(size), 1, &[]).unwrap();
-    Task {
-        arena,
-        problems,
-        test_starts: test_starts.into_iter().collect(),
-        seed: 0,
-        epoch_cost: None,
-    }
+    Task { arena, problems, held_out: test_starts.into_iter().collect(), seed: 0, epoch_cost: None }
 }
 
 fn plain(task: &Task) -> Curriculum {
@@ -112,10 +106,7 @@ fn the_board_grows_again_for_a_network_from_another_training() {
 
 #[test]
 fn a_game_that_is_all_held_out_teaches_nothing() {
-    assert!(!plain(&task(Size::MIN, [])).is_starved());
     let task = task(Size::MIN, Position::all(Size::MIN));
-    assert!(plain(&task).is_starved());
-
     let before = Network::untrained().weights().into_iter().map(f32::to_bits).collect();
     let mut practice = Practice::new(&untrained(0));
     assert!(step(&mut practice, Arch::new(), &task, &Params::default()) == (before, 0));
@@ -143,5 +134,6 @@ fn neither_a_walk_nor_replay_learns_from_a_position_that_is_held_out() {
     let mut actor = Actor::new(0, 0);
     actor.take_samples(&snapshot, &mut task.env(1, 0, &|| false), 500);
     assert_eq!(actor.gradients.len(), 500);
-    assert!(actor.gradients.iter().all(|gradient| curriculum.allows(&gradient.inputs.view)));
+    let held_out: Vec<_> = task.held_out.iter().map(|&it| curriculum.view(it).identity()).collect();
+    assert!(actor.gradients.iter().all(|it| !held_out.contains(&it.inputs.view.identity())));
 }
