@@ -1,8 +1,8 @@
 //! `study.csv`: the curves of all runs in one tidy table.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use csv::StringRecord;
 use itertools::Itertools;
@@ -16,27 +16,25 @@ use crate::harness::{Error, Puzzles, puzzle_of};
 use crate::input::quoted;
 
 pub(super) const FILE: &str = "study.csv";
+/// Holds the [`checksum`] of the table as it was last written, by which an edit is told.
+const CHECKSUM: &str = ".study.csv.checksum";
 
 /// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
-/// with each of the others. If the old file has rows that the new one lacks, it is kept.
+/// with each of the others.
 pub(crate) fn collect(
     study: &Path,
     manifest: &Manifest,
     puzzles: Puzzles,
 ) -> Result<Vec<String>, Error> {
     let logged = manifest.profile(study, puzzles)?.curve().header.split(',');
+    let logged = logged.chain(["cost"]).collect_vec();
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
     let varied = keys.map(String::as_str).unique().collect_vec();
     let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     let mut write = |fields: &[String], row: &StringRecord| {
         csv.write_record(fields.iter().map(String::as_str).chain(row)).expect("memory takes it");
     };
-    // R would turn a hyphen in a column's name into a dot.
-    let columns = ["cell"].iter().chain(&varied).chain(&["seed", "run"]);
-    write(
-        &columns.map(|key| key.replace('-', "_")).collect_vec(),
-        &logged.chain(["cost"]).collect(),
-    );
+    write(&leading_columns(&varied, &logged), &logged.into());
 
     let mut left_out = Vec::new();
     for (cell, run) in manifest.cells.iter().flat_map(|it| it.runs.iter().map(move |run| (it, run)))
@@ -58,17 +56,69 @@ pub(crate) fn collect(
         left_out.extend(cause.map(|cause| format!("{}: {cause}{source}", cell.label)));
     }
 
-    let (path, table) = (study.join(FILE), csv.into_inner().expect("memory takes it"));
-    if let Ok(old) = fs::read(&path)
-        && !results(&old).zip(results(&table)).is_some_and(|(old, new)| old.is_subset(&new))
-    {
-        let aside = files::free_name(&path, "earlier");
-        files::replace(&aside, &old)?;
-        let [path, aside] = [&path, &aside].map(|path| path.display());
-        warn(format!("the new {path} lacks some rows of the old one, which is kept as {aside}"));
-    }
-    files::replace(&path, &table)?;
+    replace_table(study, &csv.into_inner().expect("memory takes it"))?;
     Ok(left_out)
+}
+
+/// The names of the [`fields`]. A setting gives way to any other column of its name.
+fn leading_columns(varied: &[&str], logged: &[&str]) -> Vec<String> {
+    let mut columns = ["cell", "seed", "run"].map(String::from).to_vec();
+    for (place, key) in (1..).zip(varied) {
+        // R would turn a hyphen in a column's name into a dot.
+        let mut name = key.replace('-', "_");
+        while columns.contains(&name) || logged.contains(&name.as_str()) {
+            name.push_str("_setting");
+        }
+        columns.insert(place, name);
+    }
+    columns
+}
+
+/// Writes the new `table`, and keeps the old one if that holds anything that would be lost.
+fn replace_table(study: &Path, table: &[u8]) -> Result<(), Error> {
+    let path = study.join(FILE);
+    let old = match fs::read(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        read => Some(read.map_err(Error::io("read", &path))?),
+    };
+    let written = fs::read_to_string(study.join(CHECKSUM)).ok();
+    if let Some(old) = old
+        && let Some((label, reason)) = reason_to_keep(&old, written.as_deref(), table)
+    {
+        let aside = files::free_name(&path, label);
+        files::replace(&aside, &old)?;
+        warn(format!("{} {reason}, so it is kept as {}", path.display(), aside.display()));
+    }
+    files::replace(&path, table)?;
+    files::replace(&study.join(CHECKSUM), checksum(table).as_bytes())
+}
+
+/// The label for a copy of the `old` table and the reason for one, unless `new` has all of it.
+fn reason_to_keep(
+    old: &[u8],
+    written: Option<&str>,
+    new: &[u8],
+) -> Option<(&'static str, &'static str)> {
+    let (found, has_all_rows) = (checksum(old), || Some(results(old)?.is_subset(&results(new)?)));
+    match written {
+        _ if found == checksum(new) => None,
+        Some(written) if written.trim() != found => Some(("edited", "was edited")),
+        Some(_) if has_all_rows() == Some(true) => None,
+        Some(_) => Some(("earlier", "has rows that the new table lacks")),
+        // An older rooklab left no checksum, so an edit cannot be ruled out.
+        None => Some(("earlier", "differs from the new table")),
+    }
+}
+
+/// It is the same whatever git or a spreadsheet has made of the line ends.
+fn checksum(table: &[u8]) -> String {
+    let table = table.strip_prefix("\u{feff}".as_bytes()).unwrap_or(table);
+    let mut hasher = crc32fast::Hasher::new();
+    for line in table.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_empty()) {
+        hasher.update(line);
+        hasher.update(b"\n");
+    }
+    format!("{:08x}", hasher.finalize())
 }
 
 /// What each row of a run starts with.
@@ -95,7 +145,7 @@ pub(super) struct Curve {
     /// Up to the end of the round that reached the total.
     rows: Vec<StringRecord>,
     pub has_failed: bool,
-    /// Whether the run has worked beyond that round.
+    /// Whether the run has worked beyond the total.
     pub goes_on: bool,
 }
 
@@ -132,12 +182,14 @@ impl Curve {
             |row: &&_| round(row) >= total.rounds.into() && number(row, cost) >= total.effort;
         let last = rows.iter().find(is_enough).map_or(u64::MAX, round);
         let later = rows.split_off(rows.partition_point(|row| round(row) <= last));
-        let goes_on = !later.is_empty() || progress.fraction > 0.0;
+        // An older rooklab finished the round in which it reached a total of effort.
+        let was_raised = (1..progress.cost).contains(&total.effort) && saved.total() != Some(total);
+        let goes_on = !later.is_empty() || progress.fraction > 0.0 || was_raised;
         Ok(Self { saved, rows, has_failed: progress.has_failed(), goes_on })
     }
 
     /// Its rows, each with the run's cost by then, which is empty if the run cannot say. Where the
-    /// last round passes a total of effort, a row at exactly that total comes before it.
+    /// last round passes a total of effort, a row at exactly that total takes its place.
     fn rows_with_costs(
         &self,
         total: Total,
@@ -145,11 +197,11 @@ impl Curve {
     ) -> impl Iterator<Item = StringRecord> {
         let (puzzle, mut rows) = (self.saved.profile(), self.rows.clone());
         let (column, last) = (puzzle.cost_column(), rows.len() - 1);
-        if total.effort > 0
-            && number(&rows[last], column) > total.effort
-            && let Some(row) = puzzle_of(puzzles, puzzle).row_at(&self.saved, total.effort)
-        {
-            rows.insert(last, row.into());
+        if total.effort > 0 && number(&rows[last], column) > total.effort {
+            rows.pop();
+            rows.extend(
+                puzzle_of(puzzles, puzzle).row_at(&self.saved, total.effort).map(Into::into),
+            );
         }
         let (inherited, mut own) = (self.saved.inherited_cost(), 0);
         rows.into_iter().map(move |mut row| {
