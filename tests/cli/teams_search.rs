@@ -1,7 +1,5 @@
 //! `teams evolve`: budgets, NSGA-II, weights, and starts from another size.
 
-use std::collections::BTreeMap;
-
 use crate::lab::{Lab, Row, assert_has};
 
 fn number(row: &Row, column: &str) -> f64 {
@@ -38,22 +36,88 @@ fn the_improvements_give_the_front_of_every_generation() {
     }
 }
 
-#[test]
-fn evaluations_are_a_total_that_can_be_raised() {
-    let lab = Lab::new();
-    let command = "teams evolve --size 6 --algorithm nsga2 --population 30";
-    lab.run(&format!("{command} --evaluations 100 --run parts"));
-    assert_eq!(lab.rows("parts/generations.csv").pop().unwrap()["evaluations"], "120");
-    assert_has(
-        &lab.exits(0, "teams evolve --evaluations 120 --run parts").1,
-        "nothing was changed",
-    );
-    lab.run("teams evolve --evaluations 600 --run parts");
-    lab.run(&format!("{command} --generations 20 --run whole"));
-    for file in ["generations.csv", "improvements.csv", "front.csv", "operators.csv"] {
-        assert_eq!(lab.rows(&format!("parts/{file}")), lab.rows(&format!("whole/{file}")));
+const TABLES: [&str; 4] = ["generations.csv", "improvements.csv", "front.csv", "operators.csv"];
+
+#[track_caller]
+fn assert_same_tables(lab: &Lab, a: &str, b: &str) {
+    for table in TABLES {
+        assert_eq!(lab.rows(&format!("{a}/{table}")), lab.rows(&format!("{b}/{table}")), "{table}");
     }
-    lab.exits(2, "teams evolve --evaluations 5 --generations 5");
+}
+
+#[test]
+fn a_total_of_evaluations_is_exact_and_leaves_no_trace_in_a_longer_run() {
+    for (search, totals) in [
+        ("--size 6", [1, 2, 2000, 2001, 100_000]),
+        ("--size 6 --teams 2 --pieces queen", [1, 361, 362, 5000, 140_000]),
+        ("--operators move,delete", [1, 7, 500, 501, 7000]),
+        ("--size 6 --algorithm nsga2 --population 30", [1, 29, 30, 31, 100]),
+    ] {
+        let lab = Lab::new();
+        lab.run(&format!("teams evolve {search} --generations 4 --run whole"));
+        for total in totals {
+            lab.run(&format!("teams evolve {search} --evaluations {total} --run parts"));
+            lab.run(&format!("teams evolve {search} --evaluations {total} --run {total}"));
+            assert_same_tables(&lab, "parts", &total.to_string());
+
+            assert_eq!(last(&lab, "parts", "evaluations").to_string(), total.to_string());
+            let operators = lab.rows("parts/operators.csv");
+            let spent: f64 = operators.iter().map(|row| number(row, "evaluations")).sum();
+            assert_eq!(spent.to_string(), total.to_string());
+            let mut so_far = lab.rows("whole/improvements.csv");
+            so_far.retain(|row| number(row, "evaluations") <= total.into());
+            assert_eq!(lab.rows("parts/improvements.csv"), so_far);
+        }
+        let before = std::fs::read(lab.path("parts/experience.bin")).unwrap();
+        lab.run("teams evolve --run parts");
+        assert_eq!(std::fs::read(lab.path("parts/experience.bin")).unwrap(), before);
+        lab.run("teams evolve --generations 4 --run parts");
+        assert_same_tables(&lab, "parts", "whole");
+        lab.exits(2, "teams evolve --evaluations 5 --generations 5");
+    }
+}
+
+#[test]
+fn a_total_of_generations_finishes_the_one_that_was_cut_short() {
+    let lab = Lab::new();
+    let evolve = "teams evolve --size 5 --algorithm nsga2";
+    for (run, goal, generations) in [("a", "--generations 2", 2), ("b", "--more 1", 3)] {
+        lab.run(&format!("{evolve} --evaluations 150 --run {run}"));
+        lab.run(&format!("{evolve} {goal} --run {run}"));
+        lab.run(&format!("{evolve} --generations {generations} --run {generations}"));
+        assert_same_tables(&lab, run, &generations.to_string());
+    }
+}
+
+#[test]
+fn an_edited_log_is_kept_when_a_generation_is_taken_back() {
+    let lab = Lab::new();
+    let evolve = "teams evolve --size 5 --algorithm nsga2";
+    lab.run(&format!("{evolve} --evaluations 150 --run parts"));
+    lab.write("parts/generations.csv", "mine\n");
+    lab.run(&format!("{evolve} --evaluations 250 --run parts"));
+    lab.run(&format!("{evolve} --evaluations 250 --run whole"));
+    assert_eq!(lab.read("parts/generations.edited-1.csv"), "mine\n");
+    assert_eq!(lab.rows("parts/generations.csv"), lab.rows("whole/generations.csv")[2..]);
+    assert_eq!(lab.read("parts/improvements.csv"), lab.read("whole/improvements.csv"));
+}
+
+#[test]
+fn the_default_is_good_on_a_small_budget() {
+    let lab = Lab::new();
+    for (total, at_peace, hypervolume) in [(20_000, 26.0, 7700.0), (50_000, 30.0, 8700.0)] {
+        for seed in 0..10 {
+            lab.run(&format!(
+                "teams evolve --size 8 --evaluations {total} --seed {seed} --run {seed}"
+            ));
+        }
+        for (column, least) in [("weakest_at_zero", at_peace), ("hypervolume", hypervolume)] {
+            let mut found: Vec<_> =
+                (0..10).map(|seed| last(&lab, &seed.to_string(), column)).collect();
+            found.sort_by(f64::total_cmp);
+            assert!(found[4].midpoint(found[5]) >= least, "{column} at {total}: {found:?}");
+        }
+    }
 }
 
 #[test]
@@ -72,16 +136,60 @@ fn cells_that_differ_only_in_evaluations_share_their_runs() {
     let settings = "size = 4\nalgorithm = 'nsga2'\npopulation = 10\nweights = { place = 3 }";
     lab.write(
         "e.toml",
-        format!("problem = 'teams'\n[settings]\n{settings}\n[grid]\nevaluations = [20, 45]\n"),
+        format!("problem = 'teams'\n[settings]\n{settings}\n[grid]\nevaluations = [15, 45]\n"),
     );
     lab.run("run e.toml --out study");
     assert_eq!(lab.path("study/runs").read_dir().unwrap().count(), 1);
-    let cells: BTreeMap<_, _> = lab
-        .rows("study/study.csv")
-        .into_iter()
-        .map(|row| (row["cell"].clone(), row["generation"].clone()))
-        .collect();
-    assert_eq!(cells.into_values().collect::<Vec<_>>(), ["2", "5"]);
+    let rows = lab.rows("study/study.csv");
+    let curve = |total: &str| -> Vec<_> {
+        let own = rows.iter().filter(|row| row["evaluations_setting"] == total);
+        own.map(|row| row["evaluations"].as_str()).collect()
+    };
+    assert_eq!(curve("15"), ["0", "10", "15"]);
+    assert_eq!(curve("45"), ["0", "10", "20", "30", "40", "45"]);
+
+    lab.run("teams evolve --size 4 --algorithm nsga2 --population 10 --weights place=3 --evaluations 15");
+    let alone = lab.rows("runs/teams/generations.csv").pop().unwrap();
+    assert!(alone.iter().all(|(column, value)| rows[2][column] == *value), "{alone:?}");
+}
+
+#[test]
+fn a_stage_starts_from_exactly_the_total_of_its_source() {
+    let lab = Lab::new();
+    for total in [150, 120] {
+        let source = format!("{{ name = 'a', size = 4, evaluations = {total} }}");
+        let cases = format!("cases = [{source}, {{ name = 'b', from = 'a', generations = 0 }}]");
+        lab.write("e.toml", format!("problem = 'teams'\n{cases}"));
+        lab.run("run e.toml --out study");
+        assert_eq!(lab.rows("study/study.csv").pop().unwrap()["cost"], total.to_string());
+    }
+}
+
+#[test]
+fn an_edit_to_a_studys_table_is_kept_and_other_line_ends_are_none() {
+    let lab = Lab::new();
+    let run = |generations: u32| {
+        let settings = format!("size = 4, algorithm = 'nsga2', generations = {generations}");
+        lab.write("e.toml", format!("problem = 'teams'\nsettings = {{ {settings} }}"));
+        lab.run("run e.toml --out study");
+        lab.read("study/study.csv")
+    };
+    let copies = || {
+        let names = lab.path("study").read_dir().unwrap().map(|it| it.unwrap().file_name());
+        names.filter(|name| name.to_string_lossy().ends_with(".csv")).count() - 1
+    };
+    lab.write("study/study.csv", format!("\u{feff}{}", run(1).replace('\n', "\r\n")));
+    let table = run(2);
+    assert_eq!(copies(), 0);
+
+    let shortened = table.trim_end().rsplit_once('\n').unwrap().0;
+    for (number, edited) in (1..).zip([&table.replace(",100,", ",101,"), shortened, "notes"]) {
+        lab.write("study/study.csv", edited);
+        assert_eq!(run(2), table);
+        assert_eq!(lab.read(&format!("study/study.edited-{number}.csv")), edited);
+    }
+    run(3);
+    assert_eq!(copies(), 3);
 }
 
 #[test]

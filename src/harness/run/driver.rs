@@ -65,7 +65,6 @@ fn ending(progress: &Progress, target: Target, stopped: bool, out_of_time: bool)
         Some(Ending::TimeLimit)
     } else {
         // A job that is spent can still count rounds, but would never reach an effort.
-        let has_rounds = |total: Total| progress.completed >= Some(total.rounds);
-        progress.ending.filter(|_| target.total.is_none_or(has_rounds))
+        progress.ending.filter(|_| target.total.is_none_or(|total| total.has_rounds(progress)))
     }
 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Progress;
 use crate::harness::Profile;
 
-/// What a run is to have in all. It ends with the first round that reaches both figures. A user
-/// gives one of them; a run that serves several cells of a study may have both.
+/// What a run is to have in all. It ends as soon as it has both figures, which may be within a
+/// round. A user gives one of them; a run that serves several cells of a study may have both.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Total {
     pub rounds: u32,
@@ -32,8 +32,13 @@ impl Total {
     }
 
     pub(crate) fn is_reached(self, progress: &Progress) -> bool {
-        progress.has_ended()
-            || (progress.completed >= Some(self.rounds) && progress.cost >= self.effort)
+        progress.has_ended() || (self.has_rounds(progress) && progress.cost >= self.effort)
+    }
+
+    /// A last round that a total of effort has cut short is logged, but its fraction is negative.
+    pub(super) fn has_rounds(self, progress: &Progress) -> bool {
+        let is_cut = progress.fraction < 0.0;
+        progress.completed >= Some(self.rounds.saturating_add(is_cut.into()))
     }
 
     /// How much of it is done, from 0 to 1.

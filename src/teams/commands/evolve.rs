@@ -38,7 +38,7 @@ pub(crate) struct Evolve {
     /// Stop when the run has N generations in total [default: 500]
     #[arg(id = "total", long = "generations", value_name = "N")]
     generations: Option<u32>,
-    /// Stop at the end of the generation in which the run has scored N boards in total
+    /// Stop when the run has scored exactly N boards in total
     #[arg(long, value_name = "N", conflicts_with_all = ["total", "more"])]
     evaluations: Option<u64>,
     #[command(flatten)]

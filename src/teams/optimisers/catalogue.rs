@@ -109,8 +109,8 @@ impl Operator {
     #[must_use]
     pub const fn revision(self) -> u32 {
         match self {
-            Self::Anneal => 2,
-            Self::Pacify => 3,
+            Self::Anneal => 3,
+            Self::Pacify => 4,
             _ => 1,
         }
     }

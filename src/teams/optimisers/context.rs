@@ -88,16 +88,15 @@ impl OperatorSelection {
         self.standing(operator).record
     }
 
-    /// Adds to the record of `operator`, and leaves its credit as it is.
+    /// Adds to the record of `operator`.
     pub(crate) fn note(&mut self, operator: AnyOperator, outcome: OperatorRecord) {
         self.0.entry(operator).or_default().record.add(outcome);
     }
 
-    /// Notes what `operator` achieved in one generation, for `effort`.
-    pub(crate) fn learn(&mut self, operator: AnyOperator, outcome: OperatorRecord, effort: u64) {
-        let Standing { record, credit } = self.0.entry(operator).or_default();
-        record.add(outcome);
-        let rate = outcome.improvements * CREDIT_SCALE / effort.max(1);
+    /// Credits `operator` with the `improvements` that it made in one generation, for `effort`.
+    pub(crate) fn reward(&mut self, operator: AnyOperator, improvements: u64, effort: u64) {
+        let credit = &mut self.0.entry(operator).or_default().credit;
+        let rate = improvements * CREDIT_SCALE / effort.max(1);
         *credit = (*credit - credit.div_ceil(MEMORY)).saturating_add(rate as u32);
     }
 
@@ -135,14 +134,12 @@ mod tests {
         let mut selection = OperatorSelection::default();
         assert!((delete_share(&selection) - 0.5).abs() < 1e-9);
 
-        let success = OperatorRecord { uses: 100, evaluations: 100, improvements: 5 };
-        selection.learn(Operator::Delete.into(), success, 1000);
+        selection.reward(Operator::Delete.into(), 5, 1000);
         assert!(delete_share(&selection) > 0.66);
 
         for _ in 0..100 {
-            selection.learn(Operator::Delete.into(), OperatorRecord::default(), 1000);
+            selection.reward(Operator::Delete.into(), 0, 1000);
         }
         assert!((delete_share(&selection) - 0.5).abs() < 1e-9);
-        assert_eq!(selection.record(Operator::Delete.into()), success);
     }
 }

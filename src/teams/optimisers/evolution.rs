@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use rand::SeedableRng;
 
-use super::annealing::{MultiStart, scale};
+use super::annealing::{self, MultiStart, scale};
 use super::context::{Context, OperatorSelection};
 use super::nsga2::{self, Population};
 use super::scorer::{Count, Scorer};
@@ -50,6 +50,16 @@ pub(crate) enum OptimiserState {
     Nsga2(Population),
     /// The solver's process has its own, and brings its boards to [`Evolution::score`].
     Outside,
+}
+
+/// How much of a generation an optimiser has made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Made {
+    /// It was stopped, and has left no trace.
+    Nothing,
+    /// The start of it, up to a limit on the evaluations. No search can go on from there.
+    Part,
+    Whole,
 }
 
 /// Where an [`Evolution`] stands.
@@ -126,7 +136,7 @@ impl Evolution {
             )),
         };
         let credits = |first: &&Self| first.context.selection.credits();
-        let revision = |&operator| (operator, settings.revision_of(operator));
+        let revision = |&operator: &Operator| (operator, operator.revision());
         Ok(Self {
             state,
             generation: 0,
@@ -160,25 +170,35 @@ impl Evolution {
     /// Advances one generation, and lists its additions to the front in their order.
     pub fn advance(&mut self) -> Vec<Improvement> {
         // Only a user's variation can fail, and there is none.
-        let _ = self.advance_with(&Variations::default(), &|| false);
+        let _ = self.advance_with(u64::MAX, &Variations::default(), &|| false);
         self.take_improvements()
     }
 
-    /// Advances one generation and says so, or leaves no trace if `stop` cuts it short.
+    /// Advances one generation, as far as `limit` evaluations in all allow.
     pub(crate) fn advance_with(
         &mut self,
+        limit: u64,
         variations: &Variations,
         stop: &dyn Fn() -> bool,
-    ) -> Result<bool, IllegalChild> {
-        let context = &mut self.context;
-        let is_whole = match &mut self.state {
-            // Its generations are short on every board.
-            OptimiserState::Annealing(own) => own.advance(context, variations).map(|()| true)?,
-            OptimiserState::Nsga2(own) => own.advance(context, variations, stop)?,
-            OptimiserState::Outside => true,
+    ) -> Result<Made, IllegalChild> {
+        let (context, earlier) = (&mut self.context, self.generation);
+        let made = match &mut self.state {
+            // Its generations are short on every board, and need no `stop`.
+            OptimiserState::Annealing(own) => own.advance(earlier, limit, context, variations)?,
+            OptimiserState::Nsga2(own) => own.advance(limit, context, variations, stop)?,
+            OptimiserState::Outside => Made::Whole,
         };
-        self.generation = self.generation.saturating_add(is_whole.into());
-        Ok(is_whole)
+        self.generation = earlier.saturating_add((made != Made::Nothing).into());
+        Ok(made)
+    }
+
+    /// Whether a `limit` on the evaluations is near enough to cut the next generation short.
+    pub(crate) const fn is_near(&self, limit: u64) -> bool {
+        let most = match self.context.settings.algorithm {
+            Algorithm::Anneal => annealing::MOST_EVALUATIONS,
+            Algorithm::Nsga2 => self.context.settings.population as u64,
+        };
+        self.context.scorer.left_until(limit) < most
     }
 
     /// It has no operators from now on.
@@ -214,7 +234,7 @@ impl Evolution {
     pub fn revisions(&self) -> impl Iterator<Item = (&'static str, u32)> {
         let (settings, nsga2) =
             (self.settings(), self.nsga2_revision.map(|_| ("nsga2", nsga2::REVISION)));
-        settings.operators.iter().map(|&it| (it.name(), settings.revision_of(it))).chain(nsga2)
+        settings.operators.iter().map(|&it| (it.name(), it.revision())).chain(nsga2)
     }
 
     /// What to tell its user, if it was stored before its algorithm or an operator was revised.
@@ -281,8 +301,8 @@ mod tests {
             let (mut evolution, asked) = (serde_json::from_str(&stored).unwrap(), Cell::new(0));
             let stop = || asked.replace(asked.get() + 1) >= allowed;
             assert_eq!(
-                Evolution::advance_with(&mut evolution, &Variations::default(), &stop),
-                Ok(false)
+                Evolution::advance_with(&mut evolution, u64::MAX, &Variations::default(), &stop),
+                Ok(Made::Nothing)
             );
             assert_eq!(evolution, before);
             evolution.step();

@@ -11,6 +11,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::context::Context;
+use super::evolution::Made;
 use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
 use crate::teams::{Board, Kind, Piece, Score};
 
@@ -37,27 +38,28 @@ impl Population {
         Self { boards: boards.into_iter().collect(), scores: Vec::new() }
     }
 
-    /// Makes a generation and says so, or leaves no trace if `stop` cuts it short.
+    /// Makes a generation, as far as `limit` evaluations in all allow.
     pub(super) fn advance(
         &mut self,
+        limit: u64,
         context: &mut Context,
         variations: &Variations,
         stop: &dyn Fn() -> bool,
-    ) -> Result<bool, IllegalChild> {
+    ) -> Result<Made, IllegalChild> {
         for board in &self.boards[self.scores.len()..] {
             if stop() {
-                return Ok(false);
+                return Ok(Made::Nothing);
             }
             self.scores.push(board.score());
         }
         let (places, mut random) = (context.settings.population, context.random.clone());
+        let wanted = context.scorer.left_until(limit).min(places as u64) as usize;
         let children = self.children(context, variations, &mut random);
-        let children: Vec<_> = children.take(places).take_while(|_| !stop()).try_collect()?;
+        let children: Vec<_> = children.take(wanted).take_while(|_| !stop()).try_collect()?;
         let boards = children.iter().map(|(operator, child)| (child, operator.name()));
-        let is_whole = children.len() == places;
-        let Some(scores) = is_whole.then(|| context.scorer.score_all(boards, stop)).flatten()
-        else {
-            return Ok(false);
+        let has_all = children.len() == wanted;
+        let Some(scores) = has_all.then(|| context.scorer.score_all(boards, stop)).flatten() else {
+            return Ok(Made::Nothing);
         };
         context.random = random;
         let scored = children.into_iter().zip(scores).map(|((operator, child), (score, added))| {
@@ -70,7 +72,7 @@ impl Population {
         let ranks = crowded_ranks(&all.iter().map(|&(score, _)| score).collect_vec());
         let ranked = ranks.into_iter().zip(all).sorted_by(|(a, _), (b, _)| a.compare(b));
         (self.scores, self.boards) = ranked.take(places).map(|(_, member)| member).unzip();
-        Ok(true)
+        Ok(if wanted == places { Made::Whole } else { Made::Part })
     }
 
     /// Children without end, each after the operator that made it. An operator that finds nothing

@@ -66,6 +66,11 @@ impl Scorer {
         self.count
     }
 
+    /// The evaluations that may yet be made, if there are to be `limit` in all.
+    pub(super) const fn left_until(&self, limit: u64) -> u64 {
+        limit.saturating_sub(self.count.total())
+    }
+
     /// The number of additions to the front since they were last taken.
     pub(super) const fn additions(&self) -> u64 {
         self.improvements.len() as u64

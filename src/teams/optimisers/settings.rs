@@ -72,15 +72,6 @@ impl Settings {
         self.pieces.iter().eq(&[Kind::Queen])
     }
 
-    /// The revision of `operator` in this game. The third of `pacify` changed only that of queens.
-    pub(super) fn revision_of(&self, operator: Operator) -> u32 {
-        if operator == Operator::Pacify && !self.has_only_queens() {
-            2
-        } else {
-            operator.revision()
-        }
-    }
-
     /// Its own operators and the user's.
     pub(crate) fn all_operators(&self) -> impl Iterator<Item = AnyOperator> + Clone {
         let custom = self.custom.iter().copied().map(AnyOperator::Custom);

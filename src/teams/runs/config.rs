@@ -43,7 +43,7 @@ impl Config for EvolutionConfig {
         let evolution = Evolution::merged(&earlier, settings)?;
         let params = self.overrides.params.over(&inherited_params(jobs.first(), launch.solver));
         let solver = launch.solver.cloned().map(Solver::Given);
-        EvolutionJob::new(evolution, solver, params, &self.variations, (false, false, None))?
+        EvolutionJob::new(evolution, solver, params, &self.variations, (false, false, None), None)?
             .launched(launch)
     }
 
@@ -53,7 +53,7 @@ impl Config for EvolutionConfig {
         let start = &job.evolution().settings().start;
         let other = self.board.iter().filter(|board| board.cells != start.cells);
         let differing_inputs = other.map(|_| "another board".to_owned()).collect();
-        Ok(Resumed { job: job.launched(launch)?, differing_inputs })
+        Ok(Resumed { job: job.resumed(saved, launch)?, differing_inputs })
     }
 }
 

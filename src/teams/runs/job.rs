@@ -1,13 +1,14 @@
 //! An evolution as the loop drives it.
 
+use super::cut::Cut;
 use super::optimiser::{BuiltIn, Optimiser};
 use super::outside::{Outside, StoredOutside};
 use super::rows::{VIEWS, front_csv, operators_csv};
 use super::{EvolutionOverrides, PROFILE};
 use crate::Params;
 use crate::harness::run::{
-    Description, InputCopy, Job, Launch, Logs, ParamFlags, Progress, Stop, Stored, Version, encode,
-    settings_table,
+    Description, InputCopy, Job, Launch, Logs, ParamFlags, Progress, Saved, Stop, Stored, Version,
+    encode, settings_table,
 };
 use crate::harness::solver::Solver;
 use crate::harness::{Error, Profile};
@@ -31,34 +32,43 @@ impl EvolutionJob {
         params: Params,
         variations: &Variations,
         (begun, front_logged, outside): StoredOptimiser,
+        cut: Option<Cut>,
     ) -> Result<Self, Error> {
         let optimiser: Box<dyn Optimiser> = if let Some(solver) = solver {
             evolution.leave_to_solver();
             Box::new(Outside::new(solver, params, &evolution, outside))
         } else {
             params.check_names(&[])?;
-            Box::new(BuiltIn { variations: variations.clone(), begun, front_logged })
+            let variations = variations.clone();
+            Box::new(BuiltIn { variations, begun, front_logged, cut, total: None })
         };
         Ok(Self { evolution, optimiser })
     }
 
     pub(crate) fn restore(stored: &Stored, variations: &Variations) -> Result<Self, String> {
         // An evolution reads every version of itself, and checks itself.
-        let (evolution, optimiser) = match stored.version {
-            Version::V1 => stored.state().map(|(it, begun)| (it, (begun, false, None)))?,
-            Version::V2 | Version::V3 | Version::V4 => stored.state()?,
+        let (evolution, optimiser, cut) = match stored.version {
+            Version::V1 => stored.state().map(|(it, begun)| (it, (begun, false, None), None))?,
+            Version::V2 | Version::V3 => stored.state().map(|(it, own)| (it, own, None))?,
+            Version::V4 => stored.state()?,
         };
         let solver = stored.solver();
         // Parameters without a solver are left for the harness to refuse, as a newer version's.
         let params: ParamFlags =
             if solver.is_some() { stored.settings()? } else { ParamFlags::default() };
-        Self::new(evolution, solver, params.over(&Params::default()), variations, optimiser)
+        Self::new(evolution, solver, params.over(&Params::default()), variations, optimiser, cut)
             .map_err(|error| error.to_string())
     }
 
     pub(super) fn launched(mut self, launch: Launch) -> Result<Box<dyn Job>, Error> {
         self.optimiser.launch(&self.evolution, launch)?;
         Ok(Box::new(self))
+    }
+
+    /// As [`EvolutionJob::launched`], for the job of `run`.
+    pub(super) fn resumed(mut self, run: &Saved, launch: Launch) -> Result<Box<dyn Job>, Error> {
+        self.optimiser.resume(run)?;
+        self.launched(launch)
     }
 
     pub(crate) const fn evolution(&self) -> &Evolution {
@@ -74,6 +84,7 @@ impl Job for EvolutionJob {
     fn store(&self, bytes: &mut Vec<u8>) {
         encode(&(&self.evolution, self.optimiser.has_begun(&self.evolution)), bytes);
         self.optimiser.store(bytes);
+        encode(&self.optimiser.cut(), bytes);
     }
 
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
@@ -106,10 +117,11 @@ impl Job for EvolutionJob {
             completed: optimiser
                 .has_begun(evolution)
                 .then(|| number.try_into().unwrap_or(u32::MAX)),
+            // How much a generation that was cut short lacks is not known until it is made.
+            fraction: if optimiser.cut().is_some() { -0.5 } else { 0.0 },
             cost: evaluations,
             status: format!("front of {front_size}, hypervolume {hypervolume}{peace}"),
             ending: optimiser.ending(evolution),
-            ..Progress::default()
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod boards;
 mod config;
+mod cut;
 mod job;
 pub(crate) mod measures;
 mod optimiser;

@@ -56,7 +56,7 @@ fn a_released_evolution_goes_on_with_a_note() {
     let before = evolution.generation();
     assert!(evolution.step().hypervolume >= before.hypervolume);
     let note = round_trip(&evolution).revision_note().unwrap();
-    assert!(note.ends_with("anneal from revision 1 to 2, pacify from revision 1 to 2"), "{note}");
+    assert!(note.ends_with("anneal from revision 1 to 3, pacify from revision 1 to 4"), "{note}");
     assert_eq!(Evolution::new(evolution.settings().clone()).unwrap().revision_note(), None);
 }
 

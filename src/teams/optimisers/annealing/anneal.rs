@@ -22,6 +22,10 @@ pub(super) fn plan(planner: &mut Planner) -> Annealing {
         return drafted(board.clone(), (*attacks).max(1), planner);
     }
     let allowance = allowance(planner);
+    if planner.begun == 0 {
+        // A draft shows nothing until it ends, but a full board sheds its attacks all along the front.
+        return Annealing::new(planner.full_board(), polish(allowance, planner), None);
+    }
     if planner.chance(if planner.scaled.is_empty() { FRESH } else { FRESH_IF_INHERITED }) {
         return drafted(planner.fresh_board(), allowance, planner);
     }
@@ -35,11 +39,13 @@ pub(super) fn plan(planner: &mut Planner) -> Annealing {
     }
 }
 
-/// From 1 to a little beyond the end of the front.
+/// From 1 to a little beyond the end of the front. In the opening that end is yet to be found.
 fn allowance(planner: &mut Planner) -> usize {
     let reached = planner.front.points().last().map_or(0, |(score, _)| score.attacks);
     let settings = planner.settings;
-    let most = (reached + settings.start.size() / 2).min(settings.reference_attacks());
+    let reference = settings.reference_attacks();
+    let beyond = reached + settings.start.size() / 2;
+    let most = if planner.is_opening() { reference } else { beyond.min(reference) };
     let uniform = planner.random.random_range(0..most);
     1 + if planner.chance(FEW_ATTACKS) { uniform * uniform / most } else { uniform }
 }

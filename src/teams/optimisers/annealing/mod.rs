@@ -22,6 +22,7 @@ pub(crate) use self::cooling::Annealing;
 use self::planner::Planner;
 pub(crate) use self::planner::{Scaled, scale};
 use super::context::Context;
+use super::evolution::Made;
 use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
 use crate::teams::{Board, Kind, Value};
 
@@ -31,6 +32,11 @@ const EFFORT: f64 = 50_000.0;
 const SQUARES_PER_UNIT: u64 = 8;
 /// A unit pays for this many of the cheapest steps of annealing.
 const STEPS_PER_UNIT: u64 = 3;
+/// No generation has as many evaluations: a step may bring the first board of a phase with it.
+pub(super) const MOST_EVALUATIONS: u64 = 2 * STEPS_PER_UNIT * EFFORT as u64;
+/// The turns that each operator takes in the first generation, so that all have worked however soon
+/// a run ends. A change of turn takes time, so each later generation has half as many, down to one.
+const FIRST_TURNS: u64 = 32;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct MultiStart {
@@ -47,73 +53,111 @@ impl MultiStart {
         self.niches.0.values().chain(annealed).chain(scaled)
     }
 
+    /// Makes the generation after `earlier` others, as far as `limit` evaluations in all allow.
     pub(super) fn advance(
         &mut self,
+        earlier: u64,
+        limit: u64,
         context: &mut Context,
         variations: &Variations,
-    ) -> Result<(), IllegalChild> {
-        let mut breeders = Vec::new();
-        for (operator, share) in context.selection.shares(&context.settings) {
+    ) -> Result<Made, IllegalChild> {
+        let (before, shares) =
+            (context.selection.clone(), context.selection.shares(&context.settings));
+        let (mut annealers, mut breeders) = (Vec::new(), Vec::new());
+        for &(operator, share) in &shares {
             match operator.built_in().filter(|operator| operator.anneals()) {
-                Some(annealer) => {
-                    let effort = (share * EFFORT) as u64;
-                    let (uses, outcome) = context.record(|it| self.anneal(annealer, effort, it));
-                    context.selection.learn(operator, OperatorRecord { uses, ..outcome }, effort);
-                }
+                Some(annealer) => annealers.push((annealer, (share * EFFORT) as u64)),
                 None => breeders.push((operator, share)),
             }
         }
-        self.breed(&breeders, context, variations)
+        let child_cost = 1 + context.settings.start.cells.len() as u64 / SQUARES_PER_UNIT;
+        let breeding = EFFORT * breeders.iter().map(|(_, share)| share).sum::<f64>();
+        let (children, kinds) = ((breeding as u64).div_ceil(child_cost), context.kinds());
+        // `pacify` goes first, as it has nothing to show until a run has cooled.
+        annealers.reverse();
+
+        let turns = FIRST_TURNS >> earlier.min(FIRST_TURNS.ilog2().into());
+        for turn in 0..turns {
+            let part = |all: u64| all * (turn + 1) / turns - all * turn / turns;
+            for &(annealer, effort) in &annealers {
+                if self.anneal(annealer, part(effort), limit, context) == Made::Part {
+                    return Ok(Made::Part);
+                }
+            }
+            for _ in 0..part(children) {
+                if context.scorer.left_until(limit) == 0 {
+                    return Ok(Made::Part);
+                }
+                self.breed(&breeders, &kinds, context, variations)?;
+            }
+        }
+
+        for (operator, share) in shares {
+            let (now, before) = (context.selection.record(operator), before.record(operator));
+            let effort = if operator.built_in().is_some_and(Operator::anneals) {
+                (share * EFFORT) as u64
+            } else {
+                (now.evaluations - before.evaluations) * child_cost
+            };
+            context.selection.reward(operator, now.improvements - before.improvements, effort);
+        }
+        Ok(Made::Whole)
     }
 
-    /// Returns the number of annealings begun.
-    fn anneal(&mut self, operator: Operator, effort: u64, context: &mut Context) -> u64 {
+    /// One turn of an annealing operator.
+    fn anneal(
+        &mut self,
+        operator: Operator,
+        effort: u64,
+        limit: u64,
+        context: &mut Context,
+    ) -> Made {
         let plan = if operator == Operator::Pacify { pacify::plan } else { anneal::plan };
-        let record = context.selection.record(operator.into());
-        let (mut begun, mut spent, mut left) = (0, record.evaluations, effort * STEPS_PER_UNIT);
+        let mut left = effort * STEPS_PER_UNIT;
         while left > 0 {
-            let mut annealing = self.annealings.remove(&operator).unwrap_or_else(|| {
-                let earlier = record.uses.saturating_add(begun);
-                begun += 1;
+            let Some(room) = context.scorer.left_until(limit).checked_sub(1) else {
+                return Made::Part;
+            };
+            let (record, under_way) =
+                (context.selection.record(operator.into()), self.annealings.remove(&operator));
+            let uses = under_way.is_none().into();
+            let mut annealing = under_way.unwrap_or_else(|| {
                 plan(&mut Planner {
                     settings: &context.settings,
                     front: context.scorer.front(),
                     scaled: &self.scaled,
-                    begun: earlier,
-                    spent,
+                    begun: record.uses,
+                    spent: record.evaluations,
                     random: &mut context.random,
                 })
             });
-            let cost = annealing.phase.space.cost();
+            // The first board of a phase is an evaluation too.
+            let (cost, room) = (annealing.phase.space.cost(), room + u64::from(annealing.done > 0));
             let steps = annealing.remaining().min(left.div_ceil(cost));
-            annealing.advance(steps, operator.name(), context);
-            (left, spent) = (left.saturating_sub(steps * cost), spent.saturating_add(steps));
+            let ((), outcome) =
+                context.record(|it| annealing.advance(steps.min(room), operator.name(), it));
+            context.selection.note(operator.into(), OperatorRecord { uses, ..outcome });
             self.annealings.extend(annealing.onward().map(|annealing| (operator, annealing)));
+            if steps > room {
+                return Made::Part;
+            }
+            left = left.saturating_sub(steps * cost);
         }
-        begun
+        Made::Whole
     }
 
-    /// The operators take turns at random, so that each builds on the others' children.
+    /// One try for a child. Its operator is drawn, so that each builds on the others' children.
     fn breed(
         &mut self,
         breeders: &[(AnyOperator, f64)],
+        kinds: &[Kind],
         context: &mut Context,
         variations: &Variations,
     ) -> Result<(), IllegalChild> {
-        let cost = 1 + context.settings.start.cells.len() as u64 / SQUARES_PER_UNIT;
-        let effort = EFFORT * breeders.iter().map(|(_, share)| share).sum::<f64>();
-        let mut outcomes = vec![OperatorRecord::default(); breeders.len()];
-        let (places, kinds): (Vec<_>, _) = ((0..breeders.len()).collect(), context.kinds());
-        for _ in 0..(effort as u64).div_ceil(cost) {
-            let Ok(&at) = places.choose_weighted(&mut context.random, |&at| breeders[at].1) else {
-                break;
-            };
-            let (made, outcome) = context
-                .record(|context| self.make_child(breeders[at].0, &kinds, context, variations));
-            outcomes[at].add(OperatorRecord { uses: made?.into(), ..outcome });
-        }
-        for (&(operator, _), outcome) in breeders.iter().zip(outcomes) {
-            context.selection.learn(operator, outcome, outcome.evaluations * cost);
+        if let Ok(&(operator, _)) = breeders.choose_weighted(&mut context.random, |it| it.1) {
+            let (made, outcome) =
+                context.record(|context| self.make_child(operator, kinds, context, variations));
+            context.selection.note(operator, OperatorRecord { uses: made?.into(), ..outcome });
         }
         Ok(())
     }

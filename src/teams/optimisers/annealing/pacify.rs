@@ -1,6 +1,7 @@
 //! The operator `pacify`: runs for the peaceful end of the front.
 //!
-//! Peaceful boards are rugged ground, so its runs are long and hot, and most start afresh.
+//! Peaceful boards are rugged ground, so its runs are long and hot, and most start afresh. In the
+//! opening there is no time for that, and most work on the best board so far.
 
 use rand::RngExt;
 
@@ -12,6 +13,10 @@ use crate::teams::{Board, Kind, Piece};
 const FROM_FRONT: f64 = 0.25;
 /// The same chance where a run of another size has already searched for layouts.
 const FROM_FRONT_IF_INHERITED: f64 = 0.7;
+/// The same chance in the opening.
+const FROM_FRONT_IN_OPENING: f64 = 0.8;
+/// A run of the opening is at least this part of all that came before it.
+const SHORTEST_PART: u64 = 3;
 const FROM_LATTICE: f64 = 0.1;
 /// Larger boards want more heat, up to this size; beyond it their territories would melt.
 const HOTTEST_SIZE: usize = 24;
@@ -22,6 +27,8 @@ pub(super) fn plan(planner: &mut Planner) -> Annealing {
 
 fn on_territories(planner: &mut Planner) -> Annealing {
     let size = planner.settings.start.size();
+    let is_opening = planner.is_opening();
+    let shortest = if is_opening { (planner.spent / SHORTEST_PART) as u32 } else { 0 };
     let (penalty, softness) =
         (planner.quarters(1.2..=1.9), planner.per_side(0.05..=0.14).ceil() as u16);
     let phase = Phase {
@@ -31,17 +38,18 @@ fn on_territories(planner: &mut Planner) -> Annealing {
             planner.worth(0.018..=0.035) * size.min(HOTTEST_SIZE) as f32,
             planner.part(0.06),
         ],
-        steps: planner.sweeps(150.0..=1500.0),
+        steps: planner.sweeps(150.0..=1500.0).max(shortest),
     };
     // A board with a few attacks may have the better layout.
     let attacks = planner.random.random_range(0..=size);
-    let board = known_board(attacks, planner).unwrap_or_else(|| planner.fresh_board());
+    let from_front = if is_opening { FROM_FRONT_IN_OPENING } else { FROM_FRONT };
+    let board = known_board(attacks, from_front, planner).unwrap_or_else(|| planner.fresh_board());
     Annealing::new(board, phase, None)
 }
 
 fn on_lines(planner: &mut Planner) -> Annealing {
     let game = &planner.settings.start;
-    let known = known_board(0, planner).or_else(|| {
+    let known = known_board(0, FROM_FRONT, planner).or_else(|| {
         let offset = planner.random.random_range(0..game.teams().len());
         planner.chance(FROM_LATTICE).then(|| lattice(game, offset))
     });
@@ -65,9 +73,9 @@ fn on_lines(planner: &mut Planner) -> Annealing {
 }
 
 /// A board with about so many attacks from the front or from another size, unless a fresh one is due.
-fn known_board(attacks: usize, planner: &mut Planner) -> Option<Board> {
+fn known_board(attacks: usize, from_front: f64, planner: &mut Planner) -> Option<Board> {
     let inherited = planner.scaled.iter().min_by_key(|(suited, _)| suited.abs_diff(attacks));
-    if planner.chance(if inherited.is_some() { FROM_FRONT_IF_INHERITED } else { FROM_FRONT }) {
+    if planner.chance(if inherited.is_some() { FROM_FRONT_IF_INHERITED } else { from_front }) {
         Some(planner.archived_board(attacks))
     } else {
         // A poor inheritance must not rule out fresh starts.

@@ -14,6 +14,8 @@ use crate::teams::{Board, Kind, Piece, Settings};
 /// A phase is no longer than this part of all that its operator has spent, so results come early.
 const LONGEST_PART: u64 = 16;
 const FEWEST_SWEEPS: f32 = 10.0;
+/// An operator [opens](Planner::is_opening) a search with this many sweeps.
+const OPENING_SWEEPS: u64 = 500;
 /// The squares near borders, for each team and each square of the board's side.
 const BORDER: usize = 3;
 const FRESH_BOARD_IS_EMPTY: f64 = 0.2;
@@ -35,6 +37,12 @@ impl Planner<'_> {
         self.random.random_bool(chance)
     }
 
+    /// Whether the search has only just begun. It may end at any moment, so a good front soon counts
+    /// for more than the best one later.
+    pub(super) fn is_opening(&self) -> bool {
+        self.scaled.is_empty() && self.spent < OPENING_SWEEPS * self.sweep() as u64
+    }
+
     /// The strongest board of the front with at most `attacks`, or else the most peaceful.
     pub(super) fn archived_board(&self, attacks: usize) -> Board {
         let points = self.front.points();
@@ -42,12 +50,18 @@ impl Planner<'_> {
         within.map_or(&self.settings.start, |(_, board)| board).clone()
     }
 
-    /// An empty board, or a Voronoi diagram: each square belongs to the team with the nearest capital.
+    /// An empty board, or a full one.
     pub(super) fn fresh_board(&mut self) -> Board {
-        let game = &self.settings.start;
         if self.chance(FRESH_BOARD_IS_EMPTY) {
-            return game.cleared();
+            self.settings.start.cleared()
+        } else {
+            self.full_board()
         }
+    }
+
+    /// A Voronoi diagram: each square belongs to the team with the nearest capital.
+    pub(super) fn full_board(&mut self) -> Board {
+        let game = &self.settings.start;
         let size = game.size() as i32;
         // Many capitals land on an edge or in a corner, where a team has least border to keep.
         let mut coordinate =
@@ -63,11 +77,15 @@ impl Planner<'_> {
         })
     }
 
-    /// A number of steps; a sweep is one for each square that is likely to be a candidate.
-    pub(super) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
+    /// A step for each square that is likely to be a candidate.
+    fn sweep(&self) -> usize {
         let game = &self.settings.start;
-        let sweep = game.cells.len().min(BORDER * game.teams().len() * game.size());
-        self.steps(range, sweep)
+        game.cells.len().min(BORDER * game.teams().len() * game.size())
+    }
+
+    /// A number of steps, in [sweeps](Planner::sweep).
+    pub(super) fn sweeps(&mut self, range: RangeInclusive<f32>) -> u32 {
+        self.steps(range, self.sweep())
     }
 
     /// A number of steps, in sweeps of `sweep` steps.

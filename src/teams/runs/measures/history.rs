@@ -4,6 +4,7 @@ use std::iter::Peekable;
 use std::slice;
 
 use crate::harness::Error;
+use crate::harness::cells::rounded;
 use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::compare::statistics::is_close;
 use crate::harness::run::{LogSpec, Saved};
@@ -63,7 +64,7 @@ pub(super) fn improvements(run: &Saved) -> Result<Vec<(u64, Score)>, Error> {
 }
 
 /// The row of `generations.csv` for the front after exactly so many `evaluations`, unless the logs
-/// cannot tell. It has no time, as the row at the end of its generation counts that.
+/// cannot tell. Its time is its share of its generation's.
 pub(crate) fn row_at(run: &Saved, evaluations: u64) -> Option<Vec<String>> {
     let (generations, improvements) = (generations(run, u32::MAX).ok()?, improvements(run).ok()?);
     let (generation, _) = generations.iter().find(|(_, row)| row.evaluations >= evaluations)?;
@@ -72,8 +73,16 @@ pub(crate) fn row_at(run: &Saved, evaluations: u64) -> Option<Vec<String>> {
     replay.clone().trusted_since(&generations).filter(|&since| since <= evaluations)?;
     let Snapshot { hypervolume, weakest_at_zero, .. } = replay.advance_to(evaluations);
     let weakest = weakest_at_zero.map(|points| points.to_string()).unwrap_or_default();
-    let cells: [&dyn ToString; 6] =
-        [generation, &evaluations, &replay.front().len(), &hypervolume, &weakest, &""];
+    let (_, before) = generations.iter().rfind(|(_, row)| row.evaluations < evaluations)?;
+    let time = seconds(run, evaluations).ok()? - seconds(run, before.evaluations).ok()?;
+    let cells: [&dyn ToString; 6] = [
+        generation,
+        &evaluations,
+        &replay.front().len(),
+        &hypervolume,
+        &weakest,
+        &rounded(1000.0 * time),
+    ];
     Some(cells.map(ToString::to_string).into())
 }
 
