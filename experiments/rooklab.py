@@ -27,8 +27,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec
+from inspect import getattr_static
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 PROTOCOL = 1
@@ -98,7 +100,7 @@ class Node:
     """The start, or the result of one try. Nodes compare by age, so a heap can hold them."""
 
     id: int
-    outcome: str = field(compare=False)  # continues, mate, stalemate or rook-lost
+    outcome: str = field(compare=False)  # continues, mate, stalemate, rook-lost or held-out
     position: Position | None = field(compare=False)  # None once the game is over.
     move: str = field(default="", compare=False)  # The move that led here, such as "h7c7".
     parent: Node | None = field(default=None, compare=False, repr=False)
@@ -236,10 +238,60 @@ def serving() -> Iterator[Channel]:
         sys.exit(f'rooklab runs this program: give it --solver "python3 {sys.argv[0]}"')
     channel = standard_channel()
     try:
-        with redirect_stdout(sys.stderr):
+        files = filter(None, map(own_file, sys.modules.copy().values()))
+        with redirect_stdout(sys.stderr), reporting_sources(channel, files):
             yield channel
     except Error as error:
         channel.send({"type": "abort", "cause": str(error)})
+
+
+@contextmanager
+def reporting_sources(channel: Channel, files: Iterable[str]) -> Iterator[None]:
+    """Tells rooklab that the solver is made of `files`, and what it imports in this block."""
+    channel.send({"type": "sources", "files": sorted(files)})
+    reporter = _ImportReporter(channel)
+    sys.meta_path.insert(0, reporter)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(reporter)
+
+
+class _ImportReporter:
+    """Reports a module before it is run, since it might fail or never end."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            spec = finder.find_spec(name, path, target) if hasattr(finder, "find_spec") else None
+            if spec:
+                if spec.origin and is_own(name, spec.origin):
+                    file = str(Path(spec.origin).absolute())
+                    self.channel.send({"type": "sources", "files": [file]})
+                return spec
+        return None
+
+
+def own_file(module: object) -> str | None:
+    """The file of a module, if it is the user's own."""
+    # A plain `getattr` would load a lazy module.
+    name, file = (getattr_static(module, key, None) for key in ("__name__", "__file__"))
+    if isinstance(name, str) and isinstance(file, str) and is_own(name, file):
+        return str(Path(file).absolute())
+    return None
+
+
+def is_own(module: str, file: str) -> bool:
+    """Whether a module is the user's, and not of Python, an installed package or rooklab."""
+    pythons = Path(os.__file__).parent, Path(sys.base_prefix, "DLLs")
+    return not (
+        module.partition(".")[0] == "rooklab"
+        or any(name in file for name in ("site-packages", "dist-packages"))
+        or any(file.startswith(f"{folder}{os.sep}") for folder in pythons)
+        or not Path(file).is_file()
+    )
 
 
 @cache

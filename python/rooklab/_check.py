@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _program
+from . import _code, _program
 from ._agent import Agent, Env, Host, defines
 from ._game import Booleans, Integers, decode
 from ._solver import Channel, Message
@@ -84,12 +84,12 @@ class _Trial(Host):
 
     def moves(self, flags: dict[str, Any]) -> list[object]:
         """All that the agent does in a run, and then in positions that it has learnt from."""
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, _code.running(self.kind):
             flags = {**flags, "run": folder, "epochs": EPOCHS, "random": PROBLEMS, "solver": "-"}
             _program.run(["train", *_program.flags(flags)], self.record, is_quiet=True)
-        assert self.agent is not None
-        probes = self.probes if defines(self.kind, "act") else []
-        return [self.recorder.sent, [np.ravel(self.agent.act(*it)).tolist() for it in probes]]
+            assert self.agent is not None
+            probes = self.probes if defines(self.kind, "act") else []
+            return [self.recorder.sent, [np.ravel(self.agent.act(*it)).tolist() for it in probes]]
 
     def record(self, channel: Channel) -> None:
         self.recorder = _Recorder(channel)

@@ -11,8 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Union
 
-from . import _program
+from . import _code, _program
 from ._agent import Agent, Solver, answerer, check_params
+from ._solver import Channel, reporting_sources
 
 File = Union[str, "os.PathLike[str]"]
 Row = dict[str, Any]
@@ -74,7 +75,20 @@ def _call(command: str, agent: Solver | File | None, file: File | None, flags: R
     if isinstance(agent, type) and issubclass(agent, Agent) and flags.get("params"):
         check_params(agent, flags["params"], are_all=False)
     files = [] if file is None else ["--", os.fspath(file)]
-    _program.run(words + files, None if agent is None else answerer(agent))
+    if agent is None:
+        _program.run(words + files, None)
+        return
+    answer = answerer(agent)
+    with _code.running(agent) as code:
+        if command == "train":
+            code.add_imports()
+            words += [f"--definition={name}={digest}" for name, digest in code.digests.items()]
+
+        def report_and_answer(channel: Channel) -> None:
+            with reporting_sources(channel, code.files):
+                answer(channel)
+
+        _program.run(words + files, report_and_answer)
 
 
 def _rows(path: Path) -> list[Row]:

@@ -32,7 +32,7 @@ pub(crate) enum Error {
     Newer { path: PathBuf, novelty: String },
     #[error("{} holds a run of `{}`, not of `{}`; name another folder", path.display(), found.command, wanted.command)]
     OtherPuzzle { path: PathBuf, found: &'static Profile, wanted: &'static Profile },
-    /// A command asks for other settings than its run has.
+    /// A command asks for other settings or code than its run has.
     #[error("{0}")]
     Contradiction(String),
     #[error("no run has results to compare yet\n{}", .0.join("\n"))]
@@ -92,17 +92,24 @@ impl Error {
 
     /// Each of the `differences` follows "was started with".
     pub(crate) fn contradiction(run: &Path, puzzle: &Profile, differences: &[String]) -> Self {
-        let name = run.file_name().unwrap_or("run".as_ref()).display();
-        let numbered = |number| run.with_file_name(format!("{name}-{number}"));
-        let new = (2..u32::MAX).map(numbered).find(|new| !new.exists()).unwrap_or_default();
-        let ([old, new], command) = ([run, &new].map(shell_path), own_command(puzzle.command));
+        let (differences, command) = (differences.join("; "), own_command(puzzle.command));
         Self::Contradiction(format!(
-            "the run in {} was started with {}\n\
-             to continue that run as it is, type: {command} --run {old}\n\
-             to start a new run, repeat your command with --run {new}\n\
-             to let the new run keep what the old one has learnt, add --from {old}",
+            "the run in {} was started with {differences}\n\
+             to continue that run as it is, type: {command} --run {}\n{}",
             run.display(),
-            differences.join("; "),
+            shell_path(run),
+            ways_to_a_new_run(run),
+        ))
+    }
+
+    /// The `changes` are parts of the user's own code.
+    pub(crate) fn other_code(run: &Path, changes: &[String]) -> Self {
+        Self::Contradiction(format!(
+            "the run in {} was made by other code; this has changed since: {}\n\
+             to continue that run, undo the change\n{}",
+            run.display(),
+            changes.join(", "),
+            ways_to_a_new_run(run),
         ))
     }
 
@@ -119,6 +126,17 @@ impl Error {
     pub(crate) const fn is_usage(&self) -> bool {
         matches!(self, Self::Refused { blame: Blame::Setting(_) | Blame::Settings, .. })
     }
+}
+
+fn ways_to_a_new_run(run: &Path) -> String {
+    let name = run.file_name().unwrap_or("run".as_ref()).display();
+    let numbered = |number| run.with_file_name(format!("{name}-{number}"));
+    let new = (2..u32::MAX).map(numbered).find(|new| !new.exists()).unwrap_or_default();
+    let [old, new] = [run, &new].map(shell_path);
+    format!(
+        "to start a new run, repeat your command with --run {new}\n\
+         to let the new run keep what the old one has learnt, add --from {old}"
+    )
 }
 
 impl From<ParamError> for Error {

@@ -2,6 +2,8 @@
 
 mod agents;
 mod check;
+#[cfg(unix)]
+mod code;
 mod compare;
 mod compare_files;
 mod components;

@@ -125,9 +125,48 @@ fn after_a_failed_write_the_last_checkpoint_resumes() {
 }
 
 #[test]
+fn an_edited_view_is_kept_and_other_line_ends_are_no_edit() {
+    let lab = Lab::new();
+    let evolve = "teams evolve --size 4 --algorithm nsga2 --run run";
+    lab.run(&format!("{evolve} --generations 3"));
+    let [best, settings] = ["run/best.txt", "run/run.toml"].map(|name| lab.read(name));
+    lab.write("run/best.txt", format!("# For the paper\n{best}"));
+    lab.write("run/run.toml", format!("# Monday\n{settings}"));
+    lab.write("run/front.csv", lab.read("run/front.csv").replace('\n', "\r\n"));
+    for _ in 0..2 {
+        lab.run(&format!("{evolve} --more 3"));
+    }
+    assert_eq!(lab.read("run/best.edited-1.txt"), format!("# For the paper\n{best}"));
+    assert_eq!(lab.read("run/run.edited-1.toml"), format!("# Monday\n{settings}"));
+    assert_eq!(lab.read("run/run.toml"), settings);
+    assert_eq!(edited_files(&lab), 2);
+}
+
+/// A folder in the place of its draft stops a view where a kill could: after its checkpoint.
+#[test]
+fn a_view_that_lags_behind_its_checkpoint_is_no_edit() {
+    let lab = Lab::new();
+    let evolve = "teams evolve --size 4 --algorithm nsga2 --run run --generations";
+    lab.run(&format!("{evolve} 1"));
+    let early = lab.read("run/front.csv");
+    lab.write("run/.front.csv.draft/obstacle", "");
+    lab.run(&format!("{evolve} 9"));
+    assert_eq!(lab.read("run/front.csv"), early);
+    std::fs::remove_dir_all(lab.path("run/.front.csv.draft")).unwrap();
+    lab.run(&format!("{evolve} 9"));
+    assert_ne!(lab.read("run/front.csv"), early);
+    assert_eq!(edited_files(&lab), 0);
+}
+
+fn edited_files(lab: &Lab) -> usize {
+    let names = std::fs::read_dir(lab.path("run")).unwrap().map(|it| it.unwrap().file_name());
+    names.filter(|name| name.to_string_lossy().contains(".edited-")).count()
+}
+
+#[test]
 fn an_edited_log_is_moved_aside_whole() {
     let lab = Lab::new();
-    lab.run("train --run run --epochs 1");
+    lab.run("train --test-random 0 --run run --epochs 1");
     let edited = lab.read("run/results.csv").replace(',', ";");
     let added_to = lab.read("run/epochs.csv") + "2,my own row\n";
     lab.write("run/results.csv", &edited);

@@ -214,7 +214,7 @@ fn an_agent_learns_by_batches_in_one_process_and_gets_its_bytes_back() {
     let lab = Lab::new();
     lab.write("agent.sh", AGENT);
     lab.write("requests", talk.map(|(request, _)| format!("{request}\n")).concat());
-    let train = "train --solver 'sh agent.sh' --epoch-cost 1 --run run";
+    let train = "train --solver 'sh agent.sh' --epoch-cost 1 --test-random 0 --run run";
     lab.run(&format!("{train} --epochs 2"));
     let heard = lab.read("heard");
     assert_eq!(heard.matches(r#""start""#).count(), 1);
@@ -304,7 +304,8 @@ fn a_study_runs_a_solver_in_its_own_folder_and_anew_once_it_is_edited() {
         lab.exits(0, "run class/study.toml")
     };
     assert_has(&run(60, SCRIPT).0, "theirs");
-    assert_has(&run(90, SCRIPT).1, "0 finished now, 4 before");
+    assert_has(&run(90, SCRIPT).1, "2 finished now, 2 before");
+    assert_has(&run(60, SCRIPT).1, "0 finished now, 4 before");
     assert_has(&run(90, &format!("{SCRIPT}# Edited.")).1, "2 finished now, 2 before");
 }
 

@@ -74,7 +74,7 @@ impl RunStudy {
         {
             if claim.earlier.is_none_or(|earlier| earlier.cells != manifest.cells) {
                 bail!(
-                    "job {job} is still at work on this study, from before the file changed\n\
+                    "job {job} is still at work on this study, from before its file or code changed\n\
                      wait for it or end it with `scancel`, and then repeat this command"
                 );
             }
@@ -83,6 +83,7 @@ impl RunStudy {
             ))?);
         }
         claim.declare(&manifest)?;
+        plan.pin_sources()?;
         signals::catch()?;
 
         let Self { jobs, tasks, .. } = self;

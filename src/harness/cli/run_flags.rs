@@ -52,6 +52,15 @@ pub(crate) struct RunFlags {
     time_limit: Option<Duration>,
     #[command(flatten)]
     solver: SolverFlags,
+    /// A part of the caller's code that is in its memory, for `--solver -`
+    #[arg(long, hide = true, value_name = "NAME=DIGEST", value_parser = definition)]
+    definition: Vec<(String, u64)>,
+}
+
+fn definition(text: &str) -> Result<(String, u64), &'static str> {
+    let parts = text.rsplit_once('=');
+    let parsed = parts.and_then(|(name, digest)| Some((name.to_owned(), digest.parse().ok()?)));
+    parsed.ok_or("expected NAME=DIGEST, with a whole number for the digest")
 }
 
 impl RunFlags {
@@ -64,10 +73,6 @@ impl RunFlags {
         |flag| flag.help(help)
     }
 
-    pub(crate) const fn has_source(&self) -> bool {
-        !self.from.is_empty()
-    }
-
     /// Starts or resumes the run, lets `show` print its results, and says how to continue.
     pub(crate) fn run<J: Job>(
         self,
@@ -78,7 +83,10 @@ impl RunFlags {
     ) -> anyhow::Result<()> {
         let puzzle = config.profile();
         let folder = self.run.unwrap_or_else(|| Path::new("runs").join(puzzle.name));
-        let solver = self.solver.program(Path::new(""))?;
+        let mut solver = self.solver.program(Path::new(""))?;
+        if let Some(solver) = &mut solver {
+            solver.definitions.extend(self.definition);
+        }
         let spec = RunSpec { config, seed: self.seed, from: self.from, solver };
         let goal = Goal { total, more: self.more, time_limit: self.time_limit };
         signals::catch()?;

@@ -94,12 +94,25 @@ impl Task<'_> {
             plan.prepare(run.ok_or_else(|| Error::unfit(&folder, changed))?)?;
         }
         // Where the folder has gone, a run with default settings must not take its place.
-        let solver = Saved::open(&folder, self.puzzles)?.solver_among(&self.solvers)?;
+        let solver = self.solver_of(&Saved::open(&folder, self.puzzles)?)?;
         let as_it_is = RunSpec { config: &*self.config, seed: None, from: Vec::new(), solver };
         let goal = Goal::total(total);
-        let run = Writer::open(&folder, &as_it_is, goal, self.puzzles)?;
+        let run = Writer::open(&folder, &as_it_is, goal, self.puzzles)?.in_study(self.study);
         let finished = drive(run, None, &signals::received, show_run(puzzle, None))?;
         console::note(&text::state(&finished, puzzle, &folder));
         Ok(())
+    }
+
+    /// Fails unless the code of `run`, built in or not, is as it was at the submission.
+    fn solver_of(&self, run: &Saved) -> Result<Option<Program>, Error> {
+        let (job, solver) = (run.any_job()?.describe(), run.solver_among(&self.solvers));
+        if let (Some(stored), None) = (job.solver(), solver) {
+            return Err(Error::SolverNotGiven(stored.into()));
+        }
+        if !run.is_made_by(&job.revisions, solver) {
+            let cause = "its code has been edited since the submission; repeat `rooklab run`";
+            return Err(Error::unfit(run.path(), cause));
+        }
+        Ok(solver.cloned())
     }
 }

@@ -12,11 +12,13 @@ use bincode::error::DecodeError;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::code::Code;
 use super::cost::Ancestry;
 use super::goal::{Target, Total};
 use super::job::{Description, Job, Revision};
 use super::log::LogPrefix;
-use crate::harness::solver::Solver;
+use super::view::Views;
+use crate::harness::solver::{Program, Solver};
 use crate::harness::{Error, Profile};
 
 pub(super) const FILE: &str = "experience.bin";
@@ -67,6 +69,8 @@ pub(super) struct Record {
     pub settings: toml::Table,
     /// All that have worked on it. Empty in version 1, which had only first revisions.
     pub revisions: BTreeSet<Revision>,
+    pub code: Code,
+    pub views: Views,
 }
 
 impl Record {
@@ -90,6 +94,7 @@ impl Record {
         let effort = target.total.map_or(0, |total| total.effort);
         encode(&(effort, self.settings.to_string(), &self.revisions), bytes);
         encode(&(sources.get(1..).unwrap_or_default(), ancestry), bytes);
+        encode(&(&self.code, &self.views), bytes);
     }
 
     /// Takes a record of any version off the start of `bytes`.
@@ -103,6 +108,8 @@ impl Record {
         } else {
             (Vec::new(), Ancestry::unrecorded(first_source.is_some()))
         };
+        let (code, views) =
+            if version >= Version::V4 { decode(bytes)? } else { Default::default() };
         let target = Target {
             total: rounds.map(|rounds| Total { rounds, effort }),
             // Version 1 kept `--more` after its command had ended.
@@ -121,25 +128,44 @@ impl Record {
             closed,
             settings,
             revisions,
+            code,
+            views,
         })
+    }
+
+    /// Whether the algorithm of `new` has worked on the run, but never in that revision.
+    fn is_revised(&self, new: &Revision) -> bool {
+        !self.revisions.contains(new)
+            && self.revisions.iter().any(|old| old.algorithm == new.algorithm)
     }
 
     /// Notes that `revisions` are about to work, and returns those that replace earlier ones.
     pub(super) fn admit(&mut self, revisions: &[Revision]) -> Vec<Revision> {
-        let is_changed = |new: &&Revision| {
-            !self.revisions.contains(new)
-                && self.revisions.iter().any(|old| old.algorithm == new.algorithm)
-        };
-        let changed = revisions.iter().filter(is_changed).cloned().collect();
+        let changed = revisions.iter().filter(|new| self.is_revised(new)).cloned().collect();
         self.revisions.extend(revisions.iter().cloned());
         changed
     }
 
-    /// The text of `run.toml`.
-    pub(super) fn description(&self, puzzle: &Profile) -> String {
+    /// The parts of the user's own code in which `job` and its `solver` differ from the run's.
+    pub(super) fn changed_code(&self, job: &Description, solver: Option<&Program>) -> Vec<String> {
+        let changes = solver.map(|solver| self.code.changes(solver)).unwrap_or_default();
+        if !changes.is_empty() {
+            return changes;
+        }
+        // Before format 4, a solver's revision is all that is known of its files.
+        let revised = job.revisions.iter().filter(|new| job.is_users(new) && self.is_revised(new));
+        let name = |new: &Revision| match solver {
+            Some(_) => format!("a file that `{}` names", new.algorithm),
+            None => format!("the revision of {}", new.algorithm),
+        };
+        revised.map(name).collect()
+    }
+
+    /// The text of `run.toml`, as it is written beside a checkpoint of this `version`.
+    pub(super) fn description(&self, puzzle: &Profile, version: Version) -> String {
         let mut table = toml::Table::new();
         table.insert("program".into(), format!("rooklab {}", self.program).into());
-        table.insert("format".into(), (Version::LATEST as u32).into());
+        table.insert("format".into(), (version as u32).into());
         table.insert("problem".into(), puzzle.name.into());
         table.insert("seed".into(), (self.seed as i64).into());
         match &self.sources[..] {
@@ -152,7 +178,14 @@ impl Record {
         for Revision { algorithm, number } in &self.revisions {
             revisions.entry(algorithm.as_str()).or_default().push(*number);
         }
-        table.insert("revisions".into(), revisions.into());
+        if version > Version::V1 {
+            table.insert("revisions".into(), revisions.into());
+        }
+        if !self.code.files.is_empty() {
+            let files = self.code.files.values();
+            let digests = files.map(|it| (it.name.clone(), format!("{:016x}", it.digest).into()));
+            table.insert("sources".into(), digests.collect::<toml::Table>().into());
+        }
         format!("# For people to read. Resuming uses experience.bin alone.\n{table}")
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::goal::Target;
 use super::{Description, Goal, Job, PARAM_PREFIX, Progress, Saved, Total, flag_value, flag_words};
-use crate::harness::solver::{Program, Solver};
+use crate::harness::solver::{Program, Solver, Timeouts};
 use crate::harness::{Error, Profile};
 
 /// The settings and inputs that were given, and the components to carry them out with. Whatever it
@@ -63,6 +63,12 @@ impl RunSpec<'_> {
     pub(crate) fn launch(&self, goal: Goal) -> Launch<'_> {
         let default_rounds = self.config.profile().default_rounds;
         Launch { solver: self.solver.as_ref(), goal, last: Target::default(), default_rounds }
+    }
+
+    /// A copy whose solver serves this run alone, under the limits that it has `kept`.
+    pub(super) fn for_run(&self, kept: Option<Timeouts>) -> Self {
+        let solver = self.solver.as_ref().map(|solver| solver.for_run(kept));
+        Self { solver, from: self.from.clone(), ..*self }
     }
 
     /// Fails if the job has a solver that is only stored, or one that would ignore a setting.

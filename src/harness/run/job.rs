@@ -63,6 +63,12 @@ impl Description {
         self.settings.get(SOLVER)?.as_str()
     }
 
+    /// Whether `revision` is of a user's own solver or component, and not of rooklab's.
+    pub(super) fn is_users(&self, Revision { algorithm, number }: &Revision) -> bool {
+        self.solver() == Some(algorithm)
+            || self.extra_identity.contains(&("revision", format!("{algorithm} {number}")))
+    }
+
     /// Its settings, with the defaults of those that are left out.
     pub(crate) fn all_settings(&self) -> toml::Table {
         let unstated = self.defaults.iter().filter(|(key, _)| !self.settings.contains_key(*key));

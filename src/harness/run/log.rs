@@ -25,6 +25,12 @@ impl LogPrefix {
         prefix
     }
 
+    /// Whether it vouches for no row of the logs in `specs`.
+    pub(super) fn is_blank(&self, specs: &[LogSpec]) -> bool {
+        let own = specs.iter().find(|spec| spec.name == self.name);
+        own.is_some_and(|&spec| self.length == Self::of_header(spec).length)
+    }
+
     fn extend(&mut self, bytes: &[u8]) {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
         hasher.update(bytes);
@@ -152,7 +158,7 @@ impl Logs {
 
     /// Whether no row has been written.
     pub(super) fn are_empty(&self) -> bool {
-        self.0.iter().all(|log| log.prefix.length == LogPrefix::of_header(log.spec).length)
+        self.0.iter().all(|log| log.prefix.is_blank(&[log.spec]))
     }
 
     /// Writes the rows that have been appended.
@@ -235,7 +241,7 @@ fn keep(path: &Path, prefix: &LogPrefix, closed: bool) -> Result<bool, Error> {
 
 /// A file with each line ending in LF, and without a byte-order mark. No cell of a log holds a CR,
 /// so this is all of the file that counts.
-fn plain_rows(file: impl BufRead) -> io::Result<Vec<u8>> {
+pub(super) fn plain_rows(file: impl BufRead) -> io::Result<Vec<u8>> {
     let mut rows = Vec::new();
     for line in file.split(b'\n') {
         let line = line?;

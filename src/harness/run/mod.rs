@@ -1,6 +1,7 @@
 //! A run: one [`Job`] in one folder, driven by the one loop that all puzzles share.
 
 mod checkpoint;
+mod code;
 mod config;
 mod cost;
 mod driver;
@@ -12,10 +13,12 @@ mod log;
 mod saved;
 mod settings;
 pub(crate) mod text;
+mod view;
 mod writer;
 
 pub(crate) use super::LogSpec;
 pub(crate) use checkpoint::{Stored, Version, encode};
+pub(crate) use code::Ledger;
 pub(crate) use config::{Config, Launch, Resumed, RunSpec};
 pub(crate) use cost::Cost;
 pub(crate) use driver::{Finished, drive};

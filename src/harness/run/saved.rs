@@ -10,7 +10,7 @@ use super::checkpoint::{self, Record, Stored};
 use super::cost::Ancestry;
 use super::log::{LogPrefix, LogState};
 use super::{Cost, Description, Job, Revision, Total, Version};
-use crate::harness::solver::Program;
+use crate::harness::solver::{Program, Source};
 use crate::harness::{Error, Profile, files};
 use crate::input::quoted;
 
@@ -109,12 +109,40 @@ impl Saved {
         self.stored.record.target.total
     }
 
-    /// Of the algorithms that have worked on it. `job` is its own.
+    /// Of the algorithms that have worked on it, and of each part of its solver. `job` is its own.
     pub(crate) fn revisions(&self, job: &Description) -> BTreeSet<Revision> {
+        let (code, mut revisions) = (&self.record().code, self.algorithms(&job.revisions));
+        if !code.files.is_empty() {
+            revisions.retain(|whole| job.solver() != Some(&whole.algorithm));
+        }
+        let files = code.files.values().map(|file| (&file.name, &file.digest));
+        let parts = files.chain(&code.definitions);
+        revisions.extend(parts.map(|(name, &digest)| Revision::new(name, digest as u32)));
+        revisions
+    }
+
+    /// The revisions that have worked on it, of the algorithms that now have those `present`.
+    fn algorithms(&self, present: &[Revision]) -> BTreeSet<Revision> {
         if self.stored.version > Version::V1 {
             return self.stored.record.revisions.clone();
         }
-        job.revisions.iter().map(|now| Revision::new(&now.algorithm, 1)).collect()
+        present.iter().map(|now| Revision::new(&now.algorithm, 1)).collect()
+    }
+
+    /// Whether all its work was done by these `revisions`, and by `solver` as that is now.
+    pub(crate) fn is_made_by(&self, revisions: &[Revision], solver: Option<&Program>) -> bool {
+        let present = revisions.iter().cloned().chain(solver.map(Program::revision)).collect();
+        self.algorithms(revisions) == present
+            && solver.is_none_or(|solver| self.record().code.changes(solver).is_empty())
+    }
+
+    /// The files that its solver has used.
+    pub(crate) fn solver_files(&self) -> impl Iterator<Item = &Source> {
+        self.record().code.files.values()
+    }
+
+    pub(super) const fn version(&self) -> Version {
+        self.stored.version
     }
 
     pub(super) const fn record(&self) -> &Record {
@@ -123,7 +151,7 @@ impl Saved {
 
     /// Its record, migrated to the latest version. `job` is its own.
     pub(super) fn into_record(self, job: &Description) -> Record {
-        let (revisions, settings) = (self.revisions(job), job.settings.clone());
+        let (revisions, settings) = (self.algorithms(&job.revisions), job.settings.clone());
         Record { settings, revisions, ..self.stored.record }
     }
 
@@ -132,15 +160,14 @@ impl Saved {
         self.stored.solver().is_some_and(|own| own.command() == program.command)
     }
 
-    /// The one of `programs` that is its solver, if it has one. Its files must be as they were.
-    pub(crate) fn solver_among(&self, programs: &[Program]) -> Result<Option<Program>, Error> {
-        match programs.iter().filter(|it| self.has_solver(it)).max_by_key(|it| it.timeout) {
-            Some(program) if !self.stored.record.revisions.contains(&program.revision()) => {
-                Err(program
-                    .failed("has been edited since the submission; repeat `rooklab run`", ""))
-            }
-            program => Ok(program.cloned()),
-        }
+    /// The one of `programs` that is its solver, if it has one.
+    pub(crate) fn solver_among<'a>(&self, programs: &'a [Program]) -> Option<&'a Program> {
+        let own = programs.iter().filter(|program| self.has_solver(program));
+        // A study reuses a run that records no limits only for a cell that sets none.
+        own.max_by_key(|program| match self.record().code.timeouts {
+            Some(kept) => program.timeout == kept,
+            None => program.has_default_limits(),
+        })
     }
 
     /// Its job, of whichever puzzle.

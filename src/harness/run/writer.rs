@@ -8,11 +8,15 @@ use std::path::{Component, Path, PathBuf};
 use itertools::Itertools;
 
 use super::checkpoint::Record;
+use super::code::Code;
+use super::view::Views;
 use super::{
-    Goal, Job, Launch, Lock, Logs, Registry, Resumed, RunSpec, Saved, Stop, checkpoint, folder,
+    Goal, Job, Launch, Ledger, Lock, Logs, Registry, Resumed, RunSpec, Saved, Stop, Version,
+    checkpoint, folder,
 };
 use crate::harness::console::warn;
 use crate::harness::files;
+use crate::harness::solver::Program;
 use crate::harness::{Blame, Error, Profile};
 
 pub(crate) struct Writer {
@@ -21,6 +25,8 @@ pub(crate) struct Writer {
     puzzle: &'static Profile,
     folder: PathBuf,
     lock: Lock,
+    solver: Option<Program>,
+    ledger: Option<Ledger>,
     /// The files for people that could not be replaced at the last try.
     stale: HashSet<&'static str>,
 }
@@ -36,12 +42,21 @@ impl Writer {
         let folder =
             if folder.ends_with(checkpoint::FILE) { files::parent(folder) } else { folder };
         let open = if folder::is_run(folder) { Self::resume } else { Self::create };
-        let (job, record, lock) = open(folder, spec, goal, puzzles)?;
-        if let Some(caveat) = job.describe().caveat {
+        let run = open(folder, spec, goal, puzzles)?;
+        if let Some(caveat) = run.job.describe().caveat {
             warn(format!("{}: {caveat}", folder.display()));
         }
-        let (puzzle, folder) = (spec.config.profile(), folder.to_owned());
-        Ok(Self { job, record, puzzle, folder, lock, stale: HashSet::new() })
+        Ok(run)
+    }
+
+    /// Holds its solver to the same code as the other runs of the study in `folder`.
+    pub(crate) fn in_study(self, folder: &Path) -> Self {
+        Self { ledger: Some(Ledger::of(folder)), ..self }
+    }
+
+    fn new(folder: &Path, spec: RunSpec, job: Box<dyn Job>, record: Record, lock: Lock) -> Self {
+        let (puzzle, folder, solver) = (spec.config.profile(), folder.to_owned(), spec.solver);
+        Self { job, record, puzzle, folder, lock, solver, ledger: None, stale: HashSet::new() }
     }
 
     fn resume(
@@ -49,13 +64,15 @@ impl Writer {
         spec: &RunSpec,
         goal: Goal,
         puzzles: &'static dyn Registry,
-    ) -> Result<(Box<dyn Job>, Record, Lock), Error> {
+    ) -> Result<Self, Error> {
         // A folder that is not ours must not even get a lock file.
         if !checkpoint::is_experience(&folder.join(checkpoint::FILE)) {
             Saved::open(folder, puzzles)?;
         }
         let lock = Lock::take(folder)?;
         let saved = Saved::open(folder, puzzles)?;
+        let (version, timeouts) = (saved.version(), saved.record().code.timeouts);
+        let spec = spec.for_run(timeouts);
         let launch = Launch {
             solver: spec.solver.as_ref().filter(|program| saved.has_solver(program)),
             last: saved.record().target,
@@ -75,12 +92,35 @@ impl Writer {
             });
         }
         differences.extend(spec.differences(&description, record.seed));
+        if let Some((kept, solver)) = timeouts.zip(launch.solver) {
+            differences.extend(kept.differences(solver.timeout));
+        }
         if !differences.is_empty() {
             return Err(Error::contradiction(folder, puzzle, &differences));
         }
         spec.check_solver(&description).map_err(|error| error.within(folder))?;
+        if version < Version::V4 {
+            for (name, text) in views(&*job, &record, puzzle, version) {
+                record.views.announce(name, &text);
+            }
+        }
+
+        let changes = record.changed_code(&description, launch.solver);
+        if !changes.is_empty() {
+            if job.progress().completed.is_some()
+                || !record.logs.iter().all(|log| log.is_blank(puzzle.logs))
+            {
+                return Err(Error::other_code(folder, &changes));
+            }
+            // It has no figures yet, as when its solver crashed at once.
+            (record.code, record.revisions) =
+                (Code::default(), description.revisions.into_iter().collect());
+        }
+        if let Some(solver) = launch.solver {
+            record.code.admit(solver);
+        }
         record.target = launch.target(&job.progress());
-        Ok((job, record, lock))
+        Ok(Self::new(folder, spec, job, record, lock))
     }
 
     fn create(
@@ -88,8 +128,9 @@ impl Writer {
         spec: &RunSpec,
         goal: Goal,
         puzzles: &'static dyn Registry,
-    ) -> Result<(Box<dyn Job>, Record, Lock), Error> {
+    ) -> Result<Self, Error> {
         folder::check_vacant(folder)?;
+        let spec = spec.for_run(None);
         let (puzzle, seed) = (spec.config.profile(), spec.seed.unwrap_or(0));
         let sources: Vec<_> = spec.from.iter().map(|it| Saved::open(it, puzzles)).try_collect()?;
         let launch = spec.launch(goal);
@@ -108,6 +149,9 @@ impl Writer {
             target: launch.target(&job.progress()),
             ..Record::new(puzzle, &description)
         };
+        if let Some(solver) = launch.solver {
+            record.code.admit(solver);
+        }
         let lock = folder::create(folder, || {
             let inputs = folder.join(folder::INPUTS);
             fs::create_dir_all(&inputs).map_err(Error::io("create", &inputs))?;
@@ -115,13 +159,19 @@ impl Writer {
                 files::replace(&inputs.join(input.name), (input.text)().as_bytes())?;
             }
             record.logs = Logs::create(folder, puzzle.logs)?;
+            // These are left of a run that never got a result.
+            for (name, _) in views(&*job, &record, puzzle, Version::LATEST) {
+                if let Ok(text) = fs::read(folder.join(name)) {
+                    record.views.announce(name, &text);
+                }
+            }
             commit(folder, &*job, &record)
         })?;
         if goal.more.is_some() {
             let shown = folder.display();
             warn(format!("there was no run at {shown} to continue, so a new one starts there"));
         }
-        Ok((job, record, lock))
+        Ok(Self::new(folder, spec, job, record, lock))
     }
 
     /// Readies the run for work under this program's algorithms, and opens its logs.
@@ -143,6 +193,7 @@ impl Writer {
     /// Does one step, and writes its rows.
     pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let stepped = self.job.step(logs, stop);
+        let stepped = self.note_sources().and(stepped);
         self.lock.check()?;
         if let Err(error @ Error::Solver(_)) = &stepped {
             folder::note_error(&self.folder, Some(error));
@@ -158,30 +209,80 @@ impl Writer {
         if is_cleared { self.save(logs, false) } else { Ok(()) }
     }
 
-    /// Commits the job with the rows that it has logged so far.
+    /// Records the files that the solver has loaded. If one has changed, the step must not count.
+    fn note_sources(&mut self) -> Result<(), Error> {
+        let Some(solver) = &self.solver else { return Ok(()) };
+        for source in solver.take_sources() {
+            let is_same = match (self.record.code.files.get(&source.name), &self.ledger) {
+                (Some(known), _) => known.digest == source.digest,
+                (None, Some(ledger)) => ledger.admits(&source)?,
+                (None, None) => true,
+            };
+            if !is_same {
+                let remedy = match self.ledger {
+                    Some(_) => "repeat `rooklab run`, which starts new runs for the new code",
+                    None => "undo the change and repeat the command, or name a new --run",
+                };
+                let cause = format!("has been edited meanwhile, in {}\n{remedy}", source.name);
+                return Err(solver.failed(&cause, ""));
+            }
+            self.record.code.files.entry(source.name.clone()).or_insert(source);
+        }
+        Ok(())
+    }
+
+    /// Commits the job with the rows that it has logged so far, and writes its views.
     pub(super) fn save(&mut self, logs: &Logs, closed: bool) -> Result<(), Error> {
         self.record.logs = logs.sync()?;
         self.lock.check()?;
-        self.write_views();
-        // A run that stays open writes its views again when its command is repeated.
-        self.record.closed = closed && self.stale.is_empty();
-        commit(&self.folder, &*self.job, &self.record)
-    }
-
-    /// Windows cannot replace a file that a spreadsheet holds open. That must cost no checkpoint.
-    fn write_views(&mut self) {
-        let description = (folder::DESCRIPTION, self.record.description(self.puzzle).into_bytes());
-        for (name, bytes) in self.job.views().into_iter().chain([description]) {
-            match files::replace(&self.folder.join(name), &bytes) {
-                Ok(()) => _ = self.stale.remove(name),
-                Err(error) if self.stale.insert(name) => warn(format!(
-                    "{error}\nthe run continues, but that file is out of date\n\
-                     close any program that has it open; if the run has ended, repeat the command"
-                )),
-                Err(_) => {}
+        let mut due = Vec::new();
+        for (name, text) in views(&*self.job, &self.record, self.puzzle, Version::LATEST) {
+            if Views::shows(&self.folder, name, &text) {
+                self.record.views.settle(name, &text);
+            } else {
+                self.record.views.announce(name, &text);
+                due.push((name, text));
             }
         }
+        // A run that stays open writes its views again when its command is repeated.
+        self.record.closed = closed && due.is_empty();
+        commit(&self.folder, &*self.job, &self.record)?;
+        let written = due.iter().filter(|(name, text)| self.write_view(name, text)).count();
+        if closed && !due.is_empty() && written == due.len() {
+            self.record.closed = true;
+            self.lock.check()?;
+            commit(&self.folder, &*self.job, &self.record)?;
+        }
+        Ok(())
     }
+
+    /// Windows cannot replace a file that a spreadsheet holds open. That must not end the run.
+    fn write_view(&mut self, name: &'static str, text: &[u8]) -> bool {
+        let Err(error) = self.record.views.write(&self.folder, name, text) else {
+            self.record.views.settle(name, text);
+            self.stale.remove(name);
+            return true;
+        };
+        if self.stale.insert(name) {
+            warn(format!(
+                "{error}\nthe run continues, but that file is out of date\n\
+                 close any program that has it open; if the run has ended, repeat the command"
+            ));
+        }
+        false
+    }
+}
+
+/// The names and contents of a run's files for people.
+fn views(
+    job: &dyn Job,
+    record: &Record,
+    puzzle: &Profile,
+    version: Version,
+) -> Vec<(&'static str, Vec<u8>)> {
+    let mut views = job.views();
+    views.push((folder::DESCRIPTION, record.description(puzzle, version).into_bytes()));
+    views
 }
 
 /// Paths are kept as typed, so one may have been typed in another working directory.

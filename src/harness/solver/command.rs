@@ -32,7 +32,7 @@ impl<'a> CommandLine<'a> {
     }
 
     /// Its words that are files, and those that follow an `=` as in `--config=FILE`.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
+    pub(super) fn files(&self) -> Vec<String> {
         let with_values = |word: &String| {
             let values = word.split('=').skip(1).map(str::to_owned);
             [word.clone()].into_iter().chain(values).collect::<Vec<_>>()
@@ -40,7 +40,7 @@ impl<'a> CommandLine<'a> {
         // Windows runs NAME.exe for NAME.
         let executable = self.is_windows.then(|| format!("{}.exe", self.name()));
         let names = executable.into_iter().chain(self.words.iter().flat_map(with_values));
-        names.map(|name| self.folder.join(name)).filter(|path| path.is_file()).collect()
+        names.filter(|name| self.folder.join(name).is_file()).collect()
     }
 
     pub(super) fn command(&self) -> Command {
@@ -123,7 +123,7 @@ mod tests {
         let folder = folder_with(&["bin/solver.exe", "a.toml"]);
         let files = |text| CommandLine::on(true, text, folder.path()).files();
         assert_eq!(files("bin/solver --config=a.toml"), files("bin/solver.exe a.toml"));
-        assert_eq!(files("bin/solver"), [folder.path().join("bin/solver.exe")]);
+        assert_eq!(files("bin/solver"), ["bin/solver.exe"]);
     }
 
     #[test]

@@ -8,9 +8,11 @@ mod pipes;
 mod process;
 mod program;
 mod protocol;
+mod sources;
 
-pub(crate) use process::Process;
+pub(crate) use process::{Process, Timeouts};
 pub(crate) use program::{Program, Solver, SolverFlags};
 #[cfg(test)]
 pub(crate) use protocol::read;
 pub(crate) use protocol::{Failure, PROTOCOL, Patience};
+pub(crate) use sources::Source;

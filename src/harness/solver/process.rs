@@ -8,14 +8,16 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::group::Group;
 use super::pipes::{LONGEST_LINE, Pipes};
 use super::protocol::{self, Failure};
+use super::sources::Inbox;
 use crate::harness::console::signals;
 use crate::harness::numbers::seconds;
+use crate::input::quoted;
 
 /// Silence is counted in these steps and not by the clock, which runs on through a Ctrl-Z.
 const POLL: Duration = Duration::from_millis(10);
@@ -28,10 +30,32 @@ const OVERTIME: Duration = Duration::from_secs(1);
 type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// `--solver-timeout` and `--solver-time-limit`. As text it is their seconds: `30`, or `30,5`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Timeouts {
     pub silence: Duration,
     pub problem: Option<Duration>,
+}
+
+impl Timeouts {
+    /// Where `asked` differs from these, each to follow "was started with".
+    pub(crate) fn differences(self, asked: Self) -> Vec<String> {
+        let silence = |it: Self| Some(it.silence).filter(|&silence| silence < Duration::MAX);
+        let mut differences = Vec::new();
+        for (flag, kept, asked) in [
+            ("--solver-timeout", silence(self), silence(asked)),
+            ("--solver-time-limit", self.problem, asked.problem),
+        ] {
+            match [kept, asked].map(|limit| limit.as_ref().map(Duration::as_secs_f64)) {
+                _ if kept == asked => {}
+                [Some(kept), Some(asked)] => {
+                    differences.push(format!("{flag} {kept}, not {asked}"));
+                }
+                [Some(kept), None] => differences.push(format!("{flag} {kept}")),
+                [None, _] => differences.push(format!("no {flag}")),
+            }
+        }
+        differences
+    }
 }
 
 impl fmt::Display for Timeouts {
@@ -58,6 +82,7 @@ pub(crate) struct Process {
     timeouts: Timeouts,
     /// When the problem under way was set.
     clock: Option<Instant>,
+    inbox: Inbox,
 }
 
 struct Child {
@@ -71,6 +96,7 @@ impl Process {
     pub(super) fn spawn(
         mut command: Command,
         timeouts: Timeouts,
+        inbox: Inbox,
         echo: fn(&str),
         suspicion: Option<String>,
     ) -> io::Result<Self> {
@@ -78,11 +104,11 @@ impl Process {
         let mut group = Group::spawn(command)?;
         let (pipes, last_words) = Pipes::of_child(&mut group.solver, echo)?;
         let child = Some(Child { group, last_words, suspicion });
-        Ok(Self { pipes: Arc::new(pipes), child, timeouts, clock: None })
+        Ok(Self { pipes: Arc::new(pipes), child, timeouts, clock: None, inbox })
     }
 
-    pub(super) fn of_caller(timeouts: Timeouts) -> io::Result<Self> {
-        Ok(Self { pipes: Pipes::of_caller()?, child: None, timeouts, clock: None })
+    pub(super) fn of_caller(timeouts: Timeouts, inbox: Inbox) -> io::Result<Self> {
+        Ok(Self { pipes: Pipes::of_caller()?, child: None, timeouts, clock: None, inbox })
     }
 
     pub(crate) fn send(&mut self, message: &impl Serialize, stop: Stop) -> Result<(), Failure> {
@@ -140,7 +166,7 @@ impl Process {
                 "wrote a line that is too long: over {} MiB",
                 LONGEST_LINE >> 20
             ))),
-            (Ok(line), _) => protocol::read(&line).map(Some),
+            (Ok(line), _) => self.read(&line),
             (Err(RecvTimeoutError::Disconnected), Some(child)) => Err(child.departure(stop)),
             // That is how the caller says Ctrl-C on any system, and what is left of a killed one.
             (Err(RecvTimeoutError::Disconnected), None) => {
@@ -157,6 +183,21 @@ impl Process {
                 Ok(None)
             }
         }
+    }
+
+    /// The message in `line`, unless it reports sources, which is no puzzle's concern.
+    fn read<T: DeserializeOwned>(&self, line: &[u8]) -> Result<Option<T>, Failure> {
+        let failure = match protocol::read(line) {
+            Ok(message) => return Ok(Some(message)),
+            Err(failure) => failure,
+        };
+        for file in protocol::sources(line).ok_or(failure)? {
+            self.inbox.report(&file).map_err(|cause| {
+                let file = quoted(&file.to_string_lossy());
+                Failure::Aborted(format!("has the source {file}, which cannot be read: {cause}"))
+            })?;
+        }
+        Ok(None)
     }
 
     /// Begins the time of a problem. While the solver is still starting, its time does not run.

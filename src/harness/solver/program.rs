@@ -1,16 +1,18 @@
 //! A solver's command: as a run stores it, which is only text, and as a user gives it to be run.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use clap::Args;
 use serde::Serialize;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::command::CommandLine;
 use super::pipes;
 use super::process::{Process, Timeouts};
+use super::sources::{Inbox, Source};
 use crate::harness::numbers::seconds;
 use crate::harness::run::Revision;
 use crate::harness::{Blame, Error};
@@ -34,8 +36,9 @@ pub(crate) struct SolverFlags {
 impl SolverFlags {
     /// The solver that is given, to be run in `folder`.
     pub(crate) fn program(&self, folder: &Path) -> Result<Option<Program>, Error> {
-        let program = |command| Program::new(command, folder, self.timeouts(command));
-        self.solver.as_deref().map(program).transpose()
+        let Some(command) = &self.solver else { return Ok(None) };
+        let program = Program::new(command, folder, self.timeouts(command))?;
+        Ok(Some(Program { is_silence_given: self.solver_timeout.is_some(), ..program }))
     }
 
     fn timeouts(&self, command: &str) -> Timeouts {
@@ -69,8 +72,12 @@ pub(crate) struct Program {
     /// Absolute.
     pub folder: PathBuf,
     pub timeout: Timeouts,
-    /// Of the files that the command names.
-    pub digest: u64,
+    pub is_silence_given: bool,
+    /// The files that the command names.
+    pub named: Vec<Source>,
+    /// The digests of the classes, functions and constants that a caller has in its memory.
+    pub definitions: BTreeMap<String, u64>,
+    pub inbox: Inbox,
     /// Whether its messages and failures are kept from the terminal, which is in other use.
     pub is_quiet: bool,
 }
@@ -79,17 +86,30 @@ impl Program {
     pub(crate) fn new(command: &str, folder: &Path, timeout: Timeouts) -> Result<Self, Error> {
         let folder =
             std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
-        let command = command.to_owned();
-        let mut program = Self { command, folder, timeout, digest: 0, is_quiet: false };
-        let mut hasher = Xxh3::new();
-        for path in program.files() {
-            let mut content = fs::read(&path).map_err(Error::io("read", &path))?;
-            // Git changes the line ends of source files from one system to the next.
-            content.retain(|&byte| byte != b'\r');
-            hasher.update(&xxh3_64(&content).to_le_bytes());
+        let mut named = Vec::new();
+        for name in CommandLine::new(command, &folder).files() {
+            named.push(Source::named(&name, &folder).map_err(Error::io("read", name.as_ref()))?);
         }
-        program.digest = hasher.digest();
-        Ok(program)
+        Ok(Self {
+            command: command.to_owned(),
+            inbox: Inbox::new(&folder),
+            folder,
+            timeout,
+            is_silence_given: true,
+            named,
+            definitions: BTreeMap::new(),
+            is_quiet: false,
+        })
+    }
+
+    /// A copy for one run alone, which takes any time limit that is not given from those `kept`.
+    pub(crate) fn for_run(&self, kept: Option<Timeouts>) -> Self {
+        let Timeouts { silence, problem } = kept.unwrap_or(self.timeout);
+        let timeout = Timeouts {
+            silence: if self.is_silence_given { self.timeout.silence } else { silence },
+            problem: self.timeout.problem.or(problem),
+        };
+        Self { timeout, inbox: Inbox::new(&self.folder), ..self.clone() }
     }
 
     /// The program that has started rooklab, as `--solver -` names it.
@@ -99,7 +119,42 @@ impl Program {
 
     /// The files that the command names.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        CommandLine::new(&self.command, &self.folder).files()
+        self.named.iter().map(|file| self.folder.join(&file.name)).collect()
+    }
+
+    /// Of the files that the command names.
+    fn digest(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        for file in &self.named {
+            hasher.update(&file.digest.to_le_bytes());
+        }
+        hasher.digest()
+    }
+
+    /// What tells a study's runs apart, besides the command, before it has ever been started.
+    pub(crate) fn identity(&self) -> Vec<(&'static str, String)> {
+        let mut parts = vec![("solver's files", self.digest().to_string())];
+        if !self.has_default_limits() {
+            parts.push(("solver's time limits", self.timeout.to_string()));
+        }
+        parts
+    }
+
+    pub(crate) fn has_default_limits(&self) -> bool {
+        self.timeout == SolverFlags::default().timeouts(&self.command)
+    }
+
+    /// Whether it would use `source` as that was.
+    pub(crate) fn has(&self, source: &Source) -> bool {
+        match self.named.iter().find(|own| own.name == source.name) {
+            Some(own) => own.digest == source.digest,
+            None => source.is_unchanged(&self.folder),
+        }
+    }
+
+    /// The files that its processes have loaded since the last call, as they were at the time.
+    pub(crate) fn take_sources(&self) -> BTreeSet<Source> {
+        self.inbox.take()
     }
 
     /// Whether the solver is the program that has started rooklab. There is only one of that, and
@@ -110,14 +165,19 @@ impl Program {
 
     /// Its files stand in for the number that a built-in algorithm has.
     pub(crate) fn revision(&self) -> Revision {
-        Revision::new(self.command.as_str(), self.digest as u32)
+        Revision::new(self.command.as_str(), self.digest() as u32)
     }
 
     /// Starts a process for a run with this `seed`, and sends it its first message.
     pub(crate) fn start(&self, seed: u64, message: &impl Serialize) -> Result<Process, Error> {
         let line = CommandLine::new(&self.command, &self.folder);
+        // They may have been edited since the last process started.
+        for Source { name, .. } in &self.named {
+            let source = Source::named(name, &self.folder);
+            self.inbox.add(source.map_err(Error::io("read", name.as_ref()))?);
+        }
         let started = if self.is_caller() {
-            Process::of_caller(self.timeout)
+            Process::of_caller(self.timeout, self.inbox.clone())
         } else {
             let mut command = line.command();
             // Otherwise Python goes through a set of strings in another order in each process.
@@ -125,7 +185,7 @@ impl Program {
                 command.env("PYTHONHASHSEED", (seed as u32).to_string());
             }
             let echo: fn(&str) = if self.is_quiet { |_| {} } else { pipes::to_user };
-            Process::spawn(command, self.timeout, echo, line.line_ends_fault())
+            Process::spawn(command, self.timeout, self.inbox.clone(), echo, line.line_ends_fault())
         };
         let mut process = started.map_err(|cause| {
             let remedy = line.remedy().map(|remedy| format!("\n{remedy}")).unwrap_or_default();

@@ -1,5 +1,7 @@
 //! What the protocol is for every puzzle: how a line is read, and how a talk ends early.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::error::Category;
@@ -36,11 +38,12 @@ impl Failure {
     }
 }
 
-/// What a solver may say in place of any other message.
+/// What a solver may say at any time.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 enum Anytime {
     Abort { cause: String },
+    Sources { files: Vec<PathBuf> },
 }
 
 /// The message in a line. Unknown fields are ignored.
@@ -62,6 +65,14 @@ pub(crate) fn read<T: DeserializeOwned>(line: &[u8]) -> Result<T, Failure> {
             _ => wrote(&format!("which is not one JSON object on one line: {cause}")),
         }
     })
+}
+
+/// The files in a line, if it is a solver's report of its sources.
+pub(super) fn sources(line: &[u8]) -> Option<Vec<PathBuf>> {
+    match serde_json::from_slice(trimmed(line)) {
+        Ok(Anytime::Sources { files }) => Some(files),
+        _ => None,
+    }
 }
 
 /// Whether a line is meant for rooklab, and not for the user.

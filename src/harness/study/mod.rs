@@ -5,6 +5,7 @@
 //! gathers their rows by the [`Manifest`] alone.
 
 mod collect;
+mod editions;
 mod experiment;
 mod manifest;
 mod plan;

@@ -1,6 +1,6 @@
 //! The runs of a study, each named by what determines its results.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,13 +8,14 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::collect::Curve;
+use super::editions::{Edition, Editions};
 use super::manifest::{Cell, Manifest, VERSION};
 use super::{Experiment, ResolvedCell};
 use crate::harness::files::{Text, Warn};
 use crate::harness::run::{
-    Finished, Goal, Progress, RunSpec, Saved, Stop, Total, Writer, drive, is_run,
+    Finished, Goal, Ledger, Progress, RunSpec, Saved, Stop, Total, Writer, drive, is_run,
 };
-use crate::harness::solver::Program;
+use crate::harness::solver::{Program, Source};
 use crate::harness::{Blame, Error, Profile, Puzzles, puzzle_of};
 use crate::input::quoted;
 
@@ -28,6 +29,8 @@ pub(crate) struct Plan {
     /// their runs.
     pub runs: Vec<PlannedRun>,
     cells: Vec<Cell>,
+    /// The files that its solvers are known to use.
+    sources: BTreeSet<Source>,
     puzzles: Puzzles,
 }
 
@@ -38,6 +41,7 @@ pub(crate) struct PlannedRun {
     pub total: Total,
     /// The index of the run that it starts from.
     pub source: Option<usize>,
+    edition: Edition,
     /// The first cell that it serves.
     cell: Arc<ResolvedCell>,
 }
@@ -65,6 +69,7 @@ impl Plan {
         let totals = resolved.iter().map(|cell| (cell.identity, cell.total));
         let longest = totals.into_grouping_map().reduce(|all, _, total| all.covering(total));
 
+        let mut editions = Editions::of(folder, puzzles);
         let mut runs = IndexMap::<String, PlannedRun>::new();
         let mut cells = HashMap::<usize, Cell>::new();
         for cell in resolved.into_iter().map(Arc::new) {
@@ -79,11 +84,12 @@ impl Plan {
             };
             let mut folders = Vec::new();
             for (place, &seed) in experiment.seeds.iter().enumerate() {
-                let named = |identity| format!("runs/{identity:016x}-seed-{seed}");
-                let shared = Some(named(cell.identity)).filter(|run| can_share(run));
-                let folder = shared.unwrap_or_else(|| named(cell.final_identity()));
                 let source = source.and_then(|source| runs.get_index_of(&source.runs[place]));
-                let new = PlannedRun { folder, seed, total, source, cell: Arc::clone(&cell) };
+                let edition = editions.find(&cell, seed, source.map(|it| &runs[it].edition));
+                let shared = Some(edition.folder(cell.identity, seed)).filter(|run| can_share(run));
+                let folder = shared.unwrap_or_else(|| edition.folder(cell.final_identity(), seed));
+                let cell = Arc::clone(&cell);
+                let new = PlannedRun { folder, seed, total, source, edition, cell };
                 let run = runs.entry(new.folder.clone()).or_insert(new);
                 run.total = run.total.covering(total);
                 folders.push(run.folder.clone());
@@ -99,6 +105,7 @@ impl Plan {
             inputs: experiment.folder.clone(),
             runs: runs.into_values().collect(),
             cells: keep_only_varied(cells.collect()),
+            sources: editions.sources,
             puzzles,
         })
     }
@@ -126,6 +133,14 @@ impl Plan {
         let (experiment, cells) = (experiment.text.content.clone(), self.cells.clone());
         let problem = self.puzzle.name.to_owned();
         Manifest { format: VERSION, name, problem, command, experiment, cells }
+    }
+
+    /// Holds all runs from now on to the code that this plan was made for.
+    pub(crate) fn pin_sources(&self) -> Result<(), Error> {
+        if self.runs.iter().all(|run| run.solver().is_none()) {
+            return Ok(());
+        }
+        Ledger::of(&self.folder).reset(self.sources.iter())
     }
 
     pub(crate) fn has_started(&self, run: &PlannedRun) -> bool {
@@ -163,7 +178,8 @@ impl Plan {
             solver: run.cell.solver.clone(),
         };
         let (folder, goal) = (self.folder.join(&run.folder), Goal::total(run.total));
-        drive(Writer::open(&folder, &spec, goal, self.puzzles)?, None, stop, watch)
+        let writer = Writer::open(&folder, &spec, goal, self.puzzles)?;
+        drive(writer.in_study(&self.folder), None, stop, watch)
     }
 
     /// The folder of `run`, if a later stage can start from it.

@@ -17,7 +17,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::experiment::{Combination, Experiment, FROM};
 use super::setting::{PARAMS, Plain, Setting, SettingTable, keyword};
 use crate::harness::files::Warn;
-use crate::harness::run::{Config, Goal, RunSpec, Saved, Total, flag_value, param_name};
+use crate::harness::run::{Config, Goal, Revision, RunSpec, Saved, Total, flag_value, param_name};
 use crate::harness::solver::{Program, SolverFlags};
 use crate::harness::{Blame, Error, Profile};
 use crate::input::{Fault, Faults, ParseError, missing_value_warning, quoted};
@@ -50,6 +50,7 @@ pub(crate) struct ResolvedCell {
     pub(super) source: Option<usize>,
     pub(super) config: Box<dyn Config>,
     pub(super) solver: Option<Program>,
+    pub(super) revisions: Vec<Revision>,
     /// Equal for cells whose runs would be the same, however they were spelt.
     pub(super) identity: u64,
     pub(super) total: Total,
@@ -203,9 +204,9 @@ impl<I: Inputs> Resolver<'_, I> {
                 self.warn(&Fault::at(setting.line, warning));
             }
         }
-        let files = solver.iter().map(|it| ("solver's files", it.digest.to_string()));
+        let of_solver = solver.iter().flat_map(Program::identity);
         let origin = earlier.map(|cell| (FROM, cell.final_identity().to_string()));
-        let identity = description.digest(files.chain(origin));
+        let identity = description.digest(of_solver.chain(origin));
         let mut settings = description.all_settings();
         let (unit, amount) = total.as_flag(puzzle);
         settings.insert(unit.to_owned(), (amount as i64).into());
@@ -214,7 +215,19 @@ impl<I: Inputs> Resolver<'_, I> {
 
         let run = is_source.then(|| Saved::in_memory(&quoted(label), &*job, puzzle, *puzzles));
         let (label, source) = (label.as_str().into(), earlier.map(|cell| cell.place));
-        Ok((ResolvedCell { label, place, source, config, solver, identity, total, settings }, run))
+        let revisions = description.revisions;
+        let cell = ResolvedCell {
+            label,
+            place,
+            source,
+            config,
+            solver,
+            revisions,
+            identity,
+            total,
+            settings,
+        };
+        Ok((cell, run))
     }
 
     fn total(&self, given: &SettingTable) -> Result<Total, Fault> {

@@ -1,0 +1,248 @@
+//! Figures belong to the code that made them.
+
+use std::collections::BTreeSet;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use crate::lab::{Lab, assert_has, example};
+
+/// It tries as many moves in TR03 as `lib/helper.sh` says, and runs `hook` before it loads that.
+const SOLVER: &str = r#"
+[ ! -e hook ] || . ./hook
+. ./lib/helper.sh
+echo '{"type":"sources","files":["lib/helper.sh"]}'
+while read -r message; do
+  case $message in
+    *'"start"'*) continue ;;
+    *'"save"'*) echo '{"type":"saved","state":null}'; continue ;;
+    *TR03*) for _ in $(seq $tries); do
+      echo '{"type":"try","of":0,"moves":["h7c7"]}'; read -r reply; done ;;
+  esac
+  echo '{"type":"done","mate":null}'
+done
+"#;
+const TRAIN: &str = "train --solver 'sh solver.sh' --test-random 0 --run run";
+
+fn lab() -> Lab {
+    let lab = Lab::new();
+    lab.write("solver.sh", SOLVER);
+    lab.write("lib/helper.sh", "tries=1\n");
+    lab
+}
+
+fn study(seeds: u32, rest: &str) -> String {
+    format!(
+        "problem = 'endgame'\nseeds = {seeds}\n[settings]\nepochs = 1\ntest.count = 0\nsolver = 'sh solver.sh'\n{rest}"
+    )
+}
+
+/// The runs in the results of the study `a`.
+fn runs(lab: &Lab) -> BTreeSet<String> {
+    lab.rows("runs/a/study.csv").iter().map(|row| format!("runs/a/{}", row["run"])).collect()
+}
+
+/// Each number of moves that these runs have tried in TR03.
+fn tries(lab: &Lab, runs: impl IntoIterator<Item = String>) -> Vec<String> {
+    let rows = runs.into_iter().flat_map(|run| lab.rows(&format!("{run}/results.csv")));
+    let counts = rows.filter(|row| row["problem"] == "TR03").map(|row| row["generated"].clone());
+    counts.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn copy(from: &std::path::Path, to: &Lab) {
+    assert!(
+        Command::new("cp")
+            .arg("-R")
+            .arg(from.join("."))
+            .arg(to.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// Makes a run look as if revision 99 of `algorithm` had made it.
+fn forge_revision(lab: &Lab, run: &str, algorithm: &str) {
+    let file = format!("{run}/experience.bin");
+    let mut bytes = fs::read(lab.path(&file)).unwrap();
+    let name = [&(algorithm.len() as u64).to_le_bytes(), algorithm.as_bytes()].concat();
+    let number = bytes.windows(name.len()).position(|it| it == name).unwrap() + name.len();
+    bytes[number] = 99;
+    let checksum = crc32fast::hash(&bytes[24..]);
+    bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+    lab.write(&file, bytes);
+}
+
+#[test]
+fn a_study_starts_anew_for_an_edited_source_and_finds_the_old_runs_again() {
+    let lab = lab();
+    let stages = "[[cases]]\nname = 'first'\n[[cases]]\nname = 'second'\nfrom = 'first'";
+    lab.write("a.toml", study(1, stages));
+    lab.run("run a.toml");
+    let old = runs(&lab);
+
+    lab.write("lib/helper.sh", "tries=2\n");
+    lab.write("a.toml", study(2, stages));
+    lab.write("hook", "touch ran");
+    assert!(!lab.run("run a.toml --dry-run").contains("finished") && !lab.path("ran").exists());
+    lab.run("run a.toml");
+    let new = runs(&lab);
+    assert!(new.len() == 4 && new.is_disjoint(&old));
+    assert_eq!(tries(&lab, new.clone()), ["2"]);
+
+    lab.write("lib/helper.sh", "tries=1\r\n");
+    lab.write("lib/unrelated.sh", "");
+    lab.write("a.toml", study(1, stages));
+    lab.run("run a.toml");
+    assert_eq!((runs(&lab), tries(&lab, old.clone())), (old.clone(), vec!["1".to_owned()]));
+
+    // Clearing the old runs away does not lose the new ones.
+    for run in old {
+        fs::remove_dir_all(lab.path(&run)).unwrap();
+    }
+    lab.write("lib/helper.sh", "tries=2\n");
+    lab.write("a.toml", study(2, stages));
+    lab.run("run a.toml");
+    assert_eq!(runs(&lab), new);
+}
+
+#[test]
+fn a_run_is_refused_for_an_edited_source_but_not_in_a_copied_folder() {
+    let (original, lab) = (lab(), Lab::new());
+    original.run(&format!("{TRAIN} --epochs 1"));
+    copy(&original.path(""), &lab);
+    original.write("lib/helper.sh", "tries=3\n");
+    lab.run(&format!("{TRAIN} --epochs 2"));
+
+    let saved = fs::read(lab.path("run/experience.bin")).unwrap();
+    for file in ["solver.sh", "lib/helper.sh"] {
+        let text = lab.read(file);
+        lab.write(file, format!("{text}tries=2"));
+        let refusal = lab.fails(&format!("{TRAIN} --epochs 2"));
+        assert!(
+            [file, "--run run-2", "--from run"].iter().all(|it| refusal.contains(it)),
+            "{refusal}"
+        );
+        lab.write(file, text);
+    }
+    assert_eq!(fs::read(lab.path("run/experience.bin")).unwrap(), saved);
+
+    lab.write("lib/helper.sh", "tries=2\n");
+    lab.run("train --solver 'sh solver.sh' --run heir --from run --epochs 1");
+    assert_eq!(tries(&lab, ["heir".into()]), ["2"]);
+    assert_has(&lab.exits(0, "compare run heir --csv -").1, "revisions of lib/helper.sh");
+}
+
+#[test]
+fn an_edit_while_a_run_works_ends_it_before_the_new_code_counts() {
+    let lab = lab();
+    // The third process measures epoch 1.
+    lab.write(
+        "hook",
+        "echo >> starts; [ $(wc -l < starts) -ne 3 ] || echo tries=2 > lib/helper.sh",
+    );
+    assert_has(&lab.fails(&format!("{TRAIN} --epochs 2")), "lib/helper.sh");
+    lab.write("lib/helper.sh", "tries=1\n");
+    lab.run(&format!("{TRAIN} --epochs 2"));
+    assert_eq!(tries(&lab, ["run".into()]), ["1"]);
+}
+
+#[test]
+fn a_study_pools_no_runs_from_before_and_after_an_edit_while_it_works() {
+    let lab = lab();
+    lab.write("a.toml", study(2, "").replace("epochs = 1", "epochs = 0"));
+    lab.write("hook", "[ ! -e started ] || echo tries=2 > lib/helper.sh; touch started");
+    assert_has(&lab.fails("run a.toml --jobs 1"), "lib/helper.sh");
+    assert_eq!(tries(&lab, runs(&lab)), ["1"]);
+    fs::remove_file(lab.path("hook")).unwrap();
+    lab.run("run a.toml");
+    assert_eq!((runs(&lab).len(), tries(&lab, runs(&lab))), (2, vec!["2".to_owned()]));
+}
+
+#[test]
+fn slurm_tasks_agree_on_the_sources_and_keep_their_own_time_limits() {
+    let lab = lab();
+    lab.write("a.toml", study(1, "[grid]\nsolver-time-limit = [600, 700]"));
+    lab.write("bin/sbatch", "#!/bin/sh\necho 41");
+    fs::set_permissions(lab.path("bin/sbatch"), Permissions::from_mode(0o755)).unwrap();
+    let submitted = lab.command("run a.toml --slurm").env("PATH", lab.path("bin")).output();
+    assert!(submitted.unwrap().status.success());
+    let task = |number: &str| {
+        let mut script = Command::new("sh");
+        script.arg(lab.path("runs/a/slurm/1/task.sh")).env("SLURM_ARRAY_TASK_ID", number);
+        script.output().unwrap().status.success()
+    };
+    assert!(task("0"));
+    lab.write("lib/helper.sh", "tries=2\n");
+    assert!(!task("1"));
+    lab.fails("slurm collect runs/a");
+    assert_eq!((runs(&lab).len(), tries(&lab, runs(&lab))), (1, vec!["1".to_owned()]));
+}
+
+#[test]
+fn a_run_keeps_its_time_limits() {
+    let lab = lab();
+    lab.run(&format!("{TRAIN} --epochs 0 --solver-time-limit 600 --solver-timeout 90"));
+    lab.run(&format!("{TRAIN} --epochs 1"));
+    assert_has(&lab.fails(&format!("{TRAIN} --solver-time-limit 700")), "600, not 700");
+    assert_has(&lab.fails(&format!("{TRAIN} --solver-timeout 30")), "90, not 30");
+}
+
+#[test]
+fn a_source_that_is_no_file_ends_the_command() {
+    let lab = lab();
+    lab.write("hook", r#"echo '{"type":"sources","files":["lib"]}'"#);
+    assert_has(&lab.fails(TRAIN), "'lib'");
+}
+
+#[test]
+fn a_new_built_in_revision_starts_a_study_and_its_stages_anew_but_resumes_a_run() {
+    let lab = Lab::new();
+    lab.write(
+        "a.toml",
+        "problem = 'endgame'\nsettings = { epochs = 1, size = 4, train = { count = 3 } }\n\
+         cases = [{ name = 'a', strategy = 'astar' }, { from = 'a', strategy = 'greedy' }]",
+    );
+    lab.run("run a.toml");
+    let (old, first) = (runs(&lab), format!("runs/a/{}", lab.rows("runs/a/study.csv")[0]["run"]));
+    forge_revision(&lab, &first, "astar");
+    lab.run("run a.toml");
+    assert!(runs(&lab).len() == 2 && runs(&lab).is_disjoint(&old));
+    lab.run(&format!("train --run {first} --more 1"));
+}
+
+#[test]
+fn a_run_is_refused_for_another_revision_of_a_users_component() {
+    let lab = Lab::running(example("lab"));
+    lab.run("train --strategy ida-star --size 4 --random 3 --epochs 1 --run run");
+    forge_revision(&lab, "run", "ida-star");
+    assert_has(&lab.fails("train --run run --more 1"), "revision of ida-star");
+}
+
+#[test]
+fn runs_of_older_formats_tell_an_edit_from_their_own_files() {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for (fixture, command, run) in [
+        ("v1/endgame", "train", "run"),
+        ("v1/teams", "teams evolve", "run"),
+        ("v2", "teams evolve", "runs/6"),
+        ("v3", "train --solver 'sh learner.sh'", "runs/4"),
+    ] {
+        for note in ["", "# Mine\n"] {
+            let (lab, file) = (Lab::new(), format!("{run}/run.toml"));
+            copy(&fixtures.join(fixture), &lab);
+            lab.write(&file, lab.read(&file) + note);
+            let said = lab.exits(0, &format!("{command} --run {run} --more 0")).1;
+            let said = said + &lab.exits(0, &format!("{command} --run {run} --more 1")).1;
+            let kept =
+                said.matches(".edited-1.toml").count() + said.matches(".edited-1.txt").count();
+            assert_eq!(kept, note.lines().count(), "{fixture}: {said}");
+            assert!(!lab.path(&format!("{run}/front.edited-1.csv")).exists());
+            assert!(!lab.path(&format!("{run}/operators.edited-1.csv")).exists());
+        }
+    }
+    let lab = Lab::new();
+    copy(&fixtures.join("v3"), &lab);
+    lab.write("learner.sh", lab.read("learner.sh") + "# Edited.");
+    assert_has(&lab.fails("train --solver 'sh learner.sh' --run runs/4"), "--from runs/4");
+}
