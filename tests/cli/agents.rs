@@ -1,6 +1,5 @@
 //! The same terms for every agent: the cost of an epoch, parameters, and what counts as unseen.
 
-use rooklab::endgame::ProblemFile;
 use rooklab::load_experience;
 
 use crate::lab::{Lab, assert_has, example};
@@ -51,7 +50,7 @@ fn every_agent_spends_nearly_all_of_an_epochs_cost_and_resumes_exactly() {
 fn an_epoch_ends_when_there_is_nothing_left_to_pay_for() {
     let lab = Lab::new();
     lab.run(
-        "train --random 5 --size 4 --learner table --epoch-cost 1000000000 --epochs 2 --run run",
+        "train --random 5 --test-random 0 --size 4 --learner table --epoch-cost 1000000000 --epochs 2 --run run",
     );
     assert!(matches!(costs(&lab, "run")[..], [1..1_000_000, 0]));
     assert_has(&lab.exits(2, "train --epoch-cost 0").1, "epoch-cost must be from 1");
@@ -141,32 +140,28 @@ fn a_setting_that_the_agent_ignores_gets_a_warning() {
 }
 
 #[test]
-fn test_figures_say_how_many_starts_training_has_searched_through() {
+fn solve_says_which_problems_a_run_was_free_to_learn() {
     let lab = Lab::new();
-    let sets = "--random 100 --test-random 100 --size 4 --budget 100";
-    let said = lab.run(&format!("train {sets} --learner table --epochs 1 --run table"));
-    let test: ProblemFile = lab.read("table/inputs/test.txt").parse().unwrap();
-    let experience = load_experience(lab.path("table")).unwrap();
-    let in_table = test.problems.iter().filter(|it| experience.get(it.position).is_some()).count();
-    let share = |text: &str| {
-        let (_, rest) = text.split_once("searched through ")?;
-        rest.split_once('%')?.0.parse::<f64>().ok()
-    };
-    assert!(in_table > 0 && share(&said) >= Some(in_table as f64), "{in_table}: {said}");
-
-    // The model keeps no positions, but has learnt from them all the same.
-    let model = lab.run(&format!("train {sets} --learner model --epochs 1 --run model"));
-    let heir = lab.run(&format!("train {sets} --from model --epochs 0 --run heir"));
-    assert!(share(&model).is_some() && share(&heir) == share(&model));
-    let policy = "--strategy policy --learner model --practice 300 --epochs 1 --run policy";
-    assert_eq!(share(&lab.run(&format!("train {sets} {policy}"))), None);
-
-    let other_tests =
-        "train --random 5 --test-random 150 --size 4 --from policy --epochs 0 --run next";
-    assert_has(&lab.exits(0, other_tests).1, "had other test problems");
-    assert_eq!(lab.exits(0, "solve policy/inputs/test.txt --experience policy").1, "");
-    let note = lab.exits(0, "solve next/inputs/test.txt --experience policy").1;
+    lab.run("train --random 10 --test-random 100 --size 5 --budget 100 --epochs 1 --run fewer");
+    lab.run("train --random 10 --test-random 150 --size 5 --epochs 0 --run more");
+    assert_eq!(lab.exits(0, "solve fewer/inputs/test.txt --experience fewer").1, "");
+    let note = lab.exits(0, "solve more/inputs/test.txt --experience fewer").1;
     assert_has(&note, "did not hold out 50 of these 150 problems");
+}
+
+#[test]
+fn the_log_of_epochs_has_the_quality_and_effort_of_a_comparison() {
+    let lab = Lab::new();
+    lab.run("train --strategy beam --beam-width 1 --budget 300 --epochs 1 --run a");
+    let last = lab.rows("a/epochs.csv").pop().unwrap();
+    assert!(last["solved"] != last["problems"] && last["effort"] != last["mean_generated"]);
+    lab.run("compare a --csv compared.csv");
+    let compared = lab.rows("compared.csv");
+    for measure in ["quality", "effort"] {
+        let row = compared.iter().find(|row| row["run"] == "a" && row["measure"] == measure);
+        let [logged, value] = [&last[measure], &row.unwrap()["value"]].map(|it| it.parse::<f64>());
+        assert!((logged.unwrap() - value.unwrap()).abs() < 1e-5, "{measure}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rooklab::load_experience;
 use crate::lab::{Lab, Row, assert_has};
 
 /// Far too little to play well, but it takes every path.
-const BRIEFLY: &str = "train --strategy policy --practice 1500 --budget 300";
+const BRIEFLY: &str = "train --strategy policy --practice 1500 --replay 0 --budget 300";
 const MATE_IN_TWO: &str = "'5k2/7R/4K3/8/8/8/8/8 w'";
 
 fn number(row: &Row, column: &str) -> f64 {
@@ -36,7 +36,9 @@ fn practice_makes_unseen_problems_cheap() {
 #[test]
 fn each_try_of_each_sample_is_counted() {
     let lab = Lab::new();
-    lab.run(&format!("{BRIEFLY} --learner model --param tries=2 --epochs 2 --run run"));
+    lab.run(&format!(
+        "{BRIEFLY} --learner model --param tries=2 --test-random 0 --epochs 2 --run run"
+    ));
     let costs =
         lab.rows("run/epochs.csv").into_iter().map(|row| number(&row, "learning_generated"));
     assert_eq!(costs.collect::<Vec<_>>(), [0.0, 1500.0 * 4.0, 1500.0 * 4.0]);
@@ -67,7 +69,7 @@ fn with_a_table_no_logged_mate_gets_longer_or_is_lost() {
         &format!("{BRIEFLY} --epochs 3 --random 30 --size 4"),
     ] {
         let lab = Lab::new();
-        lab.run(&format!("{arguments} --run run"));
+        lab.run(&format!("{arguments} --test-random 0 --run run"));
         let mut shortest = HashMap::new();
         for row in lab.rows("run/results.csv") {
             let moves = row["moves"].parse().unwrap_or(u32::MAX);
@@ -96,7 +98,8 @@ fn the_network_serves_other_boards_and_the_table_stays_behind() {
     assert_eq!(lab.exits(0, "solve large.txt --experience small --csv used.csv").1, "");
     assert_has(&lab.fails("solve large.txt --experience small --defender perfect"), "other rules");
 
-    let (_, warning) = lab.exits(0, "train large.txt --from small --epochs 0 --run large");
+    let (_, warning) =
+        lab.exits(0, "train large.txt --from small --test-random 0 --epochs 0 --run large");
     assert_has(&warning, "a table stays with its own");
     let costs = |file| lab.rows(file).into_iter().map(|row| row["generated"].clone());
     assert!(costs("used.csv").eq(costs("large/results.csv")));
@@ -105,13 +108,27 @@ fn the_network_serves_other_boards_and_the_table_stays_behind() {
 }
 
 #[test]
-fn a_test_set_that_is_the_whole_game_gets_a_warning() {
+fn a_test_set_that_is_much_of_the_game_gets_a_warning() {
+    let command = "train --size 4 --random 5 --epochs 0 --budget 2";
+    assert_has(&Lab::new().exits(0, &format!("{command} --test-random 500")).1, "much of the game");
+    assert!(!Lab::new().exits(0, &format!("{command} --defender perfect")).1.contains("warning"));
+}
+
+#[test]
+fn the_defaults_are_replay_and_a_cost_that_follows_the_board() {
     let lab = Lab::new();
-    lab.write("all.txt", lab.run("problems --all --size 4"));
-    let command = "train all.txt --test all.txt --strategy policy --practice 500 --budget 2";
-    let (_, warning) = lab.exits(0, &format!("{command} --learner model --epochs 1 --run run"));
-    assert_has(&warning, "cover much of the game");
-    assert!(lab.rows("run/epochs.csv").iter().all(|row| row["learning_generated"] == "0"));
+    let settings = |run: &str, flags: &str| {
+        lab.run(&format!("train --epochs 0 --budget 2 --random 1 --run {run} {flags}"));
+        let stored: toml::Table = lab.read(&format!("{run}/run.toml")).parse().unwrap();
+        let number = |key| stored["settings"].get(key).and_then(toml::Value::as_integer);
+        let replay = stored["settings"].get("replay").and_then(toml::Value::as_float);
+        (replay.unwrap_or(0.0), number("epoch-cost"))
+    };
+    assert_eq!(settings("a", "--strategy policy"), (0.7, Some(100_000)));
+    assert_eq!(settings("b", "--from a --size 12"), (0.7, Some(225_000)));
+    assert_eq!(settings("c", "--from a --practice 9"), (0.7, None));
+    assert_eq!(settings("d", "--strategy policy --replay 0"), (0.0, Some(100_000)));
+    assert_eq!(settings("e", "--from a --strategy astar").1, None);
 }
 
 #[test]
@@ -125,7 +142,7 @@ fn random_sets_are_disjoint_and_bad_requests_say_what_to_do() {
     assert_eq!(positions.len(), 1000);
 
     assert_has(&lab.fails("train --size 12 --test-random 5"), "--random 100");
-    assert_has(&lab.fails("train run/inputs/train.txt --size 12"), "leave out --size");
+    assert_has(&lab.fails("train run/inputs/train.txt --size 12"), "leave out the size");
     assert_has(&lab.fails("train --random 9999 --size 4"), "only");
     assert_has(&lab.exits(2, "train --practice-sizes 12..8").1, "the smaller first");
     assert_has(&lab.fails("train --practice-sizes 8..17 --defender perfect"), "up to 16×16");

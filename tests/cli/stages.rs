@@ -67,7 +67,7 @@ fn a_chain_equals_the_same_commands_typed_one_by_one() {
     }
     let inspected = lab.run("inspect third").replace(',', "");
     assert_has(&inspected, &format!("{cost} positions of which"));
-    assert!(lab.read("runs/a/study.csv").lines().next().unwrap().ends_with(",time_ms,cost"));
+    assert!(lab.read("runs/a/study.csv").lines().next().unwrap().ends_with(",quality,effort,cost"));
 }
 
 #[test]

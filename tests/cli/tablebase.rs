@@ -27,7 +27,7 @@ fn solve_knows_the_shortest_mates_of_a_large_board_only_when_asked() {
 #[test]
 fn a_run_keeps_the_tablebase_when_it_is_resumed() {
     let lab = lab();
-    lab.run("train large.txt --tablebase --budget 100 --epochs 0");
+    lab.run("train large.txt --tablebase --test-random 0 --budget 100 --epochs 0");
     lab.run("train --more 1");
     let rows = lab.rows("runs/endgame/results.csv");
     assert_eq!(column(&rows, "optimal_moves"), "16,17,8,1,16,17,8,1");
@@ -39,7 +39,8 @@ fn a_run_keeps_the_tablebase_when_it_is_resumed() {
 #[test]
 fn one_runs_tablebase_changes_nothing_in_the_other_runs_of_a_study() {
     let lab = lab();
-    let settings = "[settings]\ntrain = 'large.txt'\nbudget = 100\nepochs = 0";
+    let settings =
+        "[settings]\ntrain = 'large.txt'\ntest = { count = 0 }\nbudget = 100\nepochs = 0";
     let grid = "[grid]\ntablebase = [true, false]";
     lab.write("a.toml", format!("problem = 'endgame'\nseeds = 1\n{settings}\n{grid}"));
     lab.run("run a.toml --jobs 1");

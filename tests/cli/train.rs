@@ -37,9 +37,9 @@ fn the_default_training_ends_with_the_least_moves_and_positions_possible() {
         "52 moves, 52 positions generated",
     );
     let epochs = lab.read("runs/endgame/epochs.csv");
-    let header = "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms";
+    let header = "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms,quality,effort";
     assert_eq!(epochs.lines().next(), Some(header));
-    assert_eq!(epochs.lines().count(), 12);
+    assert_eq!(epochs.lines().count(), 23);
     assert_eq!(lab.read("runs/endgame/inputs/train.txt"), include_str!("../../data/training.txt"));
 }
 
@@ -72,11 +72,13 @@ fn an_epochs_rows_are_what_solve_does_with_its_experience() {
 }
 
 #[test]
-fn test_problems_teach_nothing() {
+fn measuring_test_problems_teaches_nothing() {
     let lab = Lab::new();
-    lab.write("test.txt", lab.run("problems --count 30"));
-    lab.run("train --epochs 2 --run with --test test.txt");
-    lab.run("train --epochs 2 --run without");
+    // No search of a mate in one comes anywhere near the test problems.
+    lab.write("train.txt", lab.run("problems --count 5 --mate-in 1"));
+    lab.write("test.txt", lab.run("problems --count 30 --mate-in 8"));
+    lab.run("train train.txt --epochs 1 --run with --test test.txt");
+    lab.run("train train.txt --epochs 1 --run without --test-random 0");
     let experience = |run| rooklab::load_experience(lab.path(run)).unwrap();
     assert!(experience("with") == experience("without"));
 }
@@ -86,7 +88,7 @@ fn a_new_run_starts_from_the_experience_and_settings_of_another() {
     let lab = Lab::new();
     lab.run("train --run first --epochs 1 --defender perfect");
     lab.run("train --run second --from first --epochs 1 --budget 500");
-    let (last, start) = (&lab.rows("first/epochs.csv")[1], &lab.rows("second/epochs.csv")[0]);
+    let (last, start) = (&lab.rows("first/epochs.csv")[2], &lab.rows("second/epochs.csv")[0]);
     assert_eq!(
         (&last["mean_generated"], &last["table_size"]),
         (&start["mean_generated"], &start["table_size"])
@@ -97,16 +99,6 @@ fn a_new_run_starts_from_the_experience_and_settings_of_another() {
     assert_has(&lab.fails("train --run first --from second"), "was started with no --from");
     assert_has(&lab.fails("train --run third --from first --defender scripted"), "other rules");
     assert!(!lab.path("third").exists());
-}
-
-#[test]
-fn testing_on_what_an_earlier_run_trained_on_warns() {
-    let lab = Lab::new();
-    lab.write("seen.txt", lab.run("problems --count 5"));
-    lab.run("train seen.txt --run first --epochs 1");
-    let messages = lab.exits(0, "train --test seen.txt --from first --epochs 0").1;
-    assert_has(&messages, "trained on 5 of the test problems");
-    assert_has(&messages, "the built-in 13");
 }
 
 #[test]
@@ -136,6 +128,7 @@ fn boards_without_a_tablebase_leave_the_optimal_columns_empty() {
     lab.write("large.txt", lab.run("problems --count 2 --size 17"));
     lab.run("train large.txt --epochs 1");
     assert_eq!(lab.rows("runs/endgame/epochs.csv")[1]["optimal"], "");
+    assert_eq!(lab.rows("runs/endgame/epochs.csv")[1]["quality"], "");
     assert_eq!(lab.rows("runs/endgame/results.csv")[0]["optimal_moves"], "");
     assert_has(&lab.fails("train large.txt --run perfect --defender perfect"), "up to 16×16");
 }
@@ -158,7 +151,7 @@ fn inspect_lists_the_table_as_csv() {
     lab.run("train --epochs 1");
     assert_has(&lab.run("inspect runs/endgame --csv table.csv"), "52 on trained lines");
     let table = lab.rows("table.csv");
-    assert_eq!(table.len().to_string(), lab.rows("runs/endgame/epochs.csv")[1]["table_size"]);
+    assert_eq!(table.len().to_string(), lab.rows("runs/endgame/epochs.csv")[2]["table_size"]);
     let first = table.iter().find(|row| row["position"] == "Ke6 Rh7 ka8").unwrap();
     assert_eq!((&*first["mate_in"], &*first["at_least"], &*first["trained"]), ("3", "3", "true"));
 }
