@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::lab::{Lab, assert_has, example};
+use crate::lab::{Lab, Row, assert_has, example};
 
 fn lab_with(fixture: &str) -> Lab {
     fn copy(from: &Path, to: &Path) {
@@ -61,23 +61,32 @@ fn a_stored_evolution_opens_whole_and_resumes() {
     assert!(volumes.len() == 4 && volumes.is_sorted());
 }
 
-/// A `study.csv` without the last column, which format version 3 has added.
-fn without_costs(table: &str) -> String {
-    table.lines().flat_map(|row| [row.rsplit_once(',').unwrap().0, "\n"]).collect()
+/// The study's algorithms or defaults have changed, so repeating it makes new runs.
+fn assert_study_opens_and_keeps_its_runs(lab: &Lab, name: &str) {
+    let stored = lab.rows(&format!("{name}/study.csv"));
+    let state = |row: &Row| fs::read(lab.path(&format!("{name}/{}/experience.bin", row["run"])));
+    let before: Vec<_> = stored.iter().map(|row| state(row).unwrap()).collect();
+    lab.run(&format!("compare {name}"));
+    lab.run(&format!("run {name}.toml --out {name}"));
+    assert!(stored.iter().map(|row| state(row).unwrap()).eq(before));
+    assert_eq!(lab.rows(&format!("{name}/study.earlier-1.csv")), stored);
 }
 
 #[test]
-fn stored_studies_keep_their_runs() {
-    let lab = lab_with("v1/studies");
-    for name in ["endgame", "teams"] {
-        let stored = lab.read(&format!("{name}/study.csv"));
-        lab.run(&format!("compare {name}"));
-        assert_has(
-            &lab.exits(0, &format!("run {name}.toml --out {name}")).1,
-            "0 finished now, 1 before",
-        );
-        assert_eq!(without_costs(&lab.read(&format!("{name}/study.csv"))), stored);
+fn stored_studies_open_and_keep_their_runs() {
+    for (fixture, name) in
+        [("v1/studies", "endgame"), ("v1/studies", "teams"), ("v2", "budget"), ("v3", "stages")]
+    {
+        assert_study_opens_and_keeps_its_runs(&lab_with(fixture), name);
     }
+}
+
+#[test]
+fn a_stored_study_with_unchanged_algorithms_reuses_its_runs() {
+    let lab = lab_with("v3");
+    let stored = lab.read("budget/study.csv");
+    assert_has(&lab.exits(0, "run budget.toml --out budget").1, "0 finished now, 2 before");
+    assert_eq!(lab.rows("budget/study.csv").len() + 1, stored.lines().count());
 }
 
 #[test]
@@ -122,10 +131,15 @@ fn assert_runs_go_on_as_if_they_had_never_stopped(version: &str) {
         let messages = lab.exits(0, &format!("{longer} --run {stored}")).1;
         assert!(lab.read(&format!("{stored}/{log}")).starts_with(&logged));
         if !messages.contains("other revisions") {
-            lab.run(&format!("{longer} --run {fresh}"));
+            let is_untested = command.starts_with("train") && !command.contains("--test-random");
+            let untested = if is_untested { "--test-random 0" } else { "" };
+            lab.run(&format!("{longer} {untested} --run {fresh}"));
             for log in logs {
-                let [stored, fresh] =
+                let [stored, mut fresh] =
                     [&stored, &fresh].map(|run| lab.rows(&format!("{run}/{log}")));
+                for row in &mut fresh {
+                    row.retain(|column, _| stored[0].contains_key(column));
+                }
                 assert_eq!(stored, fresh, "{command}");
             }
         }
@@ -142,23 +156,4 @@ fn runs_of_version_2_go_on() {
 #[cfg(unix)]
 fn runs_of_version_3_go_on() {
     assert_runs_go_on_as_if_they_had_never_stopped("v3");
-}
-
-#[test]
-fn studies_of_version_3_keep_their_runs() {
-    let lab = lab_with("v3");
-    for (name, runs) in [("stages", 4), ("budget", 2)] {
-        let stored = lab.read(&format!("{name}/study.csv"));
-        let said = lab.exits(0, &format!("run {name}.toml --out {name}")).1;
-        assert_has(&said, &format!("0 finished now, {runs} before"));
-        assert_eq!(lab.read(&format!("{name}/study.csv")), stored);
-    }
-}
-
-#[test]
-fn a_study_of_version_2_keeps_its_runs() {
-    let lab = lab_with("v2");
-    let stored = lab.read("budget/study.csv");
-    assert_has(&lab.exits(0, "run budget.toml --out budget").1, "0 finished now, 2 before");
-    assert_eq!(without_costs(&lab.read("budget/study.csv")), stored);
 }

@@ -207,7 +207,7 @@ fn teams_go_on_to_a_larger_board_with_the_cost_of_the_smaller() {
     );
     lab.run("run a.toml");
     let spent: u64 = rows_of(&lab, "a", "0").last().unwrap()["evaluations"].parse().unwrap();
-    assert_eq!(spent, 30);
+    assert_eq!(spent, 25);
     for row in rows_of(&lab, "b", "0") {
         assert_eq!(row["cost"], (spent + row["evaluations"].parse::<u64>().unwrap()).to_string());
     }

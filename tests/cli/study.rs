@@ -254,9 +254,8 @@ fn a_study_of_teams_starts_from_boards_and_varies_lists() {
 fn a_total_of_evaluations_has_its_own_row_which_agrees_with_the_comparison() {
     let lab = lab_with("problem = 'teams'\nsettings = { size = 5, evaluations = 150 }");
     lab.run("run a.toml");
-    let [start, exact, end] = &lab.rows("runs/a/study.csv")[..] else { panic!("one generation") };
+    let [start, exact] = &lab.rows("runs/a/study.csv")[..] else { panic!("one generation") };
     assert_eq!([&start["cost"], &exact["cost"], &exact["evaluations"]], ["0", "150", "150"]);
-    assert!(exact["generation"] == end["generation"] && exact["hypervolume"] != end["hypervolume"]);
 
     let joined = lab.rows(&format!("runs/a/{}/improvements.csv", exact["run"]));
     let number = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();

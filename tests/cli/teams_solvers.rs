@@ -13,7 +13,9 @@ fn asking(batches: &[&[&str]], last: &str) -> Lab {
         |boards| format!("ask '{}'\n", serde_json::json!({"type": "score", "boards": boards}));
     let requests: String = batches.iter().map(ask).collect();
     let script = r#"ask() { echo "$1"; read -r reply; echo "$reply" >> heard; }; read -r start; echo "$start" > heard"#;
-    lab.write("solver.sh", format!("{script}\n{requests}{last}\necho '{{\"type\":\"done\"}}'\n"));
+    // The command does not name this file, so a test may change it between attempts at one run.
+    lab.write("talk.sh", format!("{script}\n{requests}{last}\necho '{{\"type\":\"done\"}}'\n"));
+    lab.write("solver.sh", ". ./talk.sh");
     lab
 }
 
@@ -59,7 +61,7 @@ fn a_solver_that_fails_keeps_its_front() {
         assert_has(&lab.fails(EVOLVE), cause);
         assert_eq!(front(&lab), [PEACEFUL]);
 
-        lab.write("solver.sh", "echo no pymoo >&2");
+        lab.write("talk.sh", "echo no pymoo >&2");
         assert_has(&lab.fails(EVOLVE), "its last words:\n       no pymoo");
         assert_eq!(front(&lab), [PEACEFUL]);
     }
@@ -90,7 +92,7 @@ fn a_run_keeps_what_it_has_reached_until_another_attempt_catches_up() {
         || ["front", "generations", "improvements"].map(|it| lab.rows(&format!("run/{it}.csv")));
     let finished = results();
     let attempt = |boards: &[&str], last| {
-        lab.write("solver.sh", asking(&[boards], last).read("solver.sh"));
+        lab.write("talk.sh", asking(&[boards], last).read("talk.sh"));
         format!("{EVOLVE} --more 10")
     };
 

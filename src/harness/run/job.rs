@@ -139,7 +139,8 @@ impl Revision {
 pub(crate) struct Progress {
     /// The last round that is wholly logged.
     pub completed: Option<u32>,
-    /// How much of the next round is done, from 0 to 1.
+    /// How much of the next round is done, up to 1. It is negative if a total of effort has cut the
+    /// last logged round short.
     pub fraction: f64,
     /// The positions or evaluations that its own learning has spent, without inherited ones.
     pub cost: u64,

@@ -91,6 +91,8 @@ struct Log {
     file: File,
     /// Rows that wait for [`Logs::flush`], so that none is written without the right to.
     waiting: Vec<u8>,
+    /// Of its header. A log that an older release began keeps the fewer columns that it has.
+    columns: usize,
     /// Its written rows are to go first.
     is_cleared: bool,
     prefix: LogPrefix,
@@ -121,7 +123,10 @@ impl Logs {
             let file = File::options().write(true).open(&path);
             let file = file.and_then(|file| cut(&file, prefix.length).map(|()| file));
             let file = file.map_err(Error::io("write", &path))?;
-            Ok(Log { spec, path, file, waiting: Vec::new(), is_cleared: false, prefix })
+            let header =
+                csv::Reader::from_path(&path).and_then(|mut csv| Ok(csv.byte_headers()?.len()));
+            let columns = header.map_err(|error| Error::io("read", &path)(error.into()))?;
+            Ok(Log { spec, path, file, waiting: Vec::new(), columns, is_cleared: false, prefix })
         };
         specs.iter().map(open).collect::<Result<_, _>>().map(Self)
     }
@@ -137,12 +142,7 @@ impl Logs {
             .iter_mut()
             .find(|log| log.prefix.name == spec.name)
             .expect("one of the job's logs");
-        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(&mut log.waiting);
-        let written = rows.into_iter().try_for_each(|row| csv.serialize(row));
-        written
-            .map_err(Into::into)
-            .and_then(|()| csv.flush())
-            .map_err(Error::io("write", &log.path))
+        log.append(rows).map_err(|error| Error::io("write", &log.path)(error.into()))
     }
 
     /// Drops all rows, for a job that starts again.
@@ -182,6 +182,25 @@ impl Logs {
                 .map_err(Error::io("write", &log.path))
         };
         self.0.iter().map(sync).collect()
+    }
+}
+
+impl Log {
+    fn append(&mut self, rows: impl IntoIterator<Item = impl Serialize>) -> csv::Result<()> {
+        let mut whole = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        rows.into_iter().try_for_each(|row| whole.serialize(row))?;
+        let whole = whole.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        if self.columns == self.spec.header.split(',').count() {
+            self.waiting.extend(whole);
+            return Ok(());
+        }
+        let mut narrow = csv::Writer::from_writer(&mut self.waiting);
+        for row in
+            csv::ReaderBuilder::new().has_headers(false).from_reader(&whole[..]).byte_records()
+        {
+            narrow.write_record(row?.iter().take(self.columns))?;
+        }
+        Ok(narrow.flush()?)
     }
 }
 

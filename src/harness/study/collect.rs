@@ -207,6 +207,8 @@ impl Curve {
         rows.into_iter().map(move |mut row| {
             let earlier = if puzzle.effort.is_some() { 0 } else { own };
             own = number(&row, column).saturating_add(earlier);
+            // An older release logged fewer columns.
+            row.extend(puzzle.curve().header.split(',').skip(row.len()).map(|_| ""));
             let cost = Some(inherited.plus(own)).filter(|cost| !cost.is_lower_bound);
             row.push_field(&cost.map(|cost| cost.amount.to_string()).unwrap_or_default());
             row

@@ -58,8 +58,8 @@ impl Evolve {
             console::print_coloured(&results(job.evolution()))?;
             ensure!(
                 !job.progress().has_failed(),
-                "the solver failed, and the front that it reached is saved; mend it, then repeat \
-                 this command to start it again"
+                "the solver failed, and the front that it reached is saved; repeat this command \
+                 to start it again, or give a mended solver a new --run"
             );
             Ok(())
         })
