@@ -3,7 +3,7 @@
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::runs::{Components, PROFILE, TrainingConfig, TrainingJob};
-use super::{ProblemFile, commands, views};
+use super::{commands, views};
 use crate::harness::compare::{Comparison, Loader};
 use crate::harness::files::Warn;
 use crate::harness::run::{Config, Job, Stored};
@@ -56,11 +56,5 @@ impl Puzzle for Endgame {
 
     fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {
         views::report::compare(loader)
-    }
-
-    fn recognise(&self, text: &str) -> Option<&'static str> {
-        let games = views::hard_copy::GAMES;
-        let problems = || ProblemFile::resembles(text).then_some("a problem file");
-        (games.is_one)(text).then_some(games.name).or_else(problems)
     }
 }

@@ -64,12 +64,6 @@ pub(crate) trait Puzzle: Send + Sync {
 
     /// Measures those of the rows of `compare` and `report` that are its own.
     fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error>;
-
-    /// The kind of file, such as "a board file", if `text` is one of its own. Of a large file,
-    /// `text` is the start and the end.
-    fn recognise(&self, _text: &str) -> Option<&'static str> {
-        None
-    }
 }
 
 /// A request to `inspect` a run.

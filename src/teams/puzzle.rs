@@ -6,7 +6,7 @@ use super::optimisers::Variations;
 use super::runs::{
     EvolutionConfig, EvolutionJob, PROFILE, complete, front_csv, measures, register,
 };
-use super::{Board, Variation, commands, views};
+use super::{Variation, commands, views};
 use crate::harness::compare::{Comparison, Loader};
 use crate::harness::console::table;
 use crate::harness::files::Warn;
@@ -70,9 +70,5 @@ impl Puzzle for Teams {
 
     fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {
         views::report::compare(loader)
-    }
-
-    fn recognise(&self, text: &str) -> Option<&'static str> {
-        Board::resembles(text).then_some("a board file")
     }
 }

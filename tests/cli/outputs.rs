@@ -21,45 +21,91 @@ fn an_input_is_never_overwritten() {
     assert_eq!(lab.read("problems.txt"), before);
 }
 
+/// Each output flag, with the extension that it is given.
+const OUTPUTS: [(&str, &str); 17] = [
+    ("solve --problem TR03 --csv", "csv"),
+    ("solve --problem TR03 --trace", "csv"),
+    ("solve --problem TR03 --out", "txt"),
+    ("solve --problem TR03 --out", "pgn"),
+    ("solve --problem TR03 --out", "svg"),
+    ("solve --problem TR03 --out", "html"),
+    ("check games.txt --csv", "csv"),
+    ("compare a.csv a.csv --csv", "csv"),
+    ("compare a.csv a.csv --markdown", "md"),
+    ("compare a.csv a.csv --latex", "tex"),
+    ("report a.csv --out", "html"),
+    ("inspect run --csv", "csv"),
+    ("inspect run --fen k4/4R/2K2/5/5 --out", "svg"),
+    ("inspect teams --csv", "csv"),
+    ("teams score --csv", "csv"),
+    ("teams score --out", "svg"),
+    ("teams tree --depth 1 --csv", "csv"),
+];
+
+/// Files that people have, by their extension.
+const THEIRS: [(&str, &str); 11] = [
+    ("csv", "name,grade\nAda,1\n"),
+    ("csv", "name,position\nA,Ke6 Rh7 ka8\n"),
+    ("csv", "file,problem,verdict,moves,optimal_moves,fault_at,detail,grade\n"),
+    ("txt", "Notes\n1. Buy milk\n"),
+    ("txt", "A\nBK -- --\n-- -- WR\n-- -- WK\n\nB\n"),
+    ("pgn", "[Event \"Club\"]\n[White \"Ada\"]\n\n1. e4 *\n"),
+    ("svg", r#"<svg xmlns="http://www.w3.org/2000/svg"><title>Logo</title><g/></svg>"#),
+    ("html", r#"<!DOCTYPE html><html lang="en"><head><title>Home</title></head></html>"#),
+    ("md", "# Results\n\n**Endgame**\n\n| run | rank |\n| :-- | --: |\n"),
+    ("tex", "% Mine\n\\begin{tabular}{l}\n\\toprule\nAda \\\\\n\\end{tabular}\n"),
+    ("txt", "\0\u{1}"),
+];
+
 #[test]
-fn an_input_given_as_an_output_by_mistake_is_kept() {
+fn an_output_replaces_its_own_kind_and_nothing_else() {
     let lab = Lab::new();
-    lab.run("examples .");
-    assert_has(&lab.fails("solve --csv training.txt"), "is a problem file");
-    assert_has(&lab.fails("teams score --csv example-board.txt"), "is a board file");
-    assert_has(&lab.fails("solve --csv new.txt --out ./new.txt"), "name another file");
-    for _ in 0..2 {
-        lab.run("solve --csv rows.csv --out games.txt");
+    lab.run("solve --problem TR03 --csv a.csv --out games.txt");
+    lab.run("train --size 5 --random 3 --epochs 0 --run run");
+    lab.run("teams evolve --size 4 --generations 0 --run teams");
+    let mut files: Vec<_> = THEIRS.map(|(end, text)| (end, text.to_owned())).into();
+    for (command, end) in OUTPUTS {
+        lab.write(&format!("out.{end}"), "");
+        for _ in 0..2 {
+            lab.run(&format!("{command} out.{end}"));
+        }
+        files.push((end, lab.read(&format!("out.{end}"))));
+    }
+    for (own, (command, end)) in (THEIRS.len()..).zip(OUTPUTS) {
+        let name = format!("out.{end}");
+        for (index, (_, text)) in files.iter().enumerate().filter(|(_, file)| file.0 == end) {
+            if index != own {
+                lab.write(&name, text);
+                assert_has(&lab.fails(&format!("{command} {name}")), "is not replaced");
+                assert_eq!(&lab.read(&name), text);
+            }
+        }
     }
 }
 
 #[test]
-fn an_experiment_file_and_the_report_of_its_study_are_kept() {
+fn a_plot_and_the_report_of_a_study_replace_no_file_of_a_person() {
     let lab = Lab::new();
-    lab.write("a.toml", "# Mine\nproblem = 'endgame'\n[settings]\nepochs = 0");
-    lab.write("typo.toml", "problme = endgame\n[settings");
+    lab.write(
+        "a.toml",
+        "problem = 'endgame'\n[settings]\nsize = 5\nepochs = 0\ntrain = { count = 3 }",
+    );
     lab.run("run a.toml");
-    for file in ["a.toml", "typo.toml"] {
-        assert_has(&lab.fails(&format!("compare runs/a --csv {file}")), "is an experiment file");
-    }
-    assert_has(&lab.fails("compare runs/a --csv runs/a/report.html"), "is an HTML page");
     lab.run("report runs/a --out runs/a/report.html");
+    for file in ["runs/a/report.html", "plots/budget.svg"] {
+        lab.write(file, "mine");
+    }
+    assert_has(&lab.fails("run a.toml"), "is not replaced");
+    assert_has(&lab.fails("report runs/a --out page.html --plots plots"), "is not replaced");
+    assert_eq!([lab.read("runs/a/report.html"), lab.read("plots/budget.svg")], ["mine"; 2]);
 }
 
 #[test]
-fn a_csv_replaces_no_file_of_another_kind() {
+fn the_results_of_an_older_release_are_replaced() {
     let lab = Lab::new();
-    lab.run("solve --problem TR01 --out alice.txt");
-    lab.run("solve --problem TR02 --out bob.txt");
-    lab.write("solver.py", "import heapq, sys\n");
-    assert_has(&lab.fails("check --csv alice.txt bob.txt"), "is a record of games");
-    assert_has(&lab.fails("solve --trace solver.py"), "is not a CSV file");
-    assert_has(&lab.read("alice.txt"), "TR01");
-    lab.write("rows.txt", "");
-    for command in ["check bob.txt", "teams score"] {
-        lab.run(&format!("{command} --csv rows.txt"));
-    }
-    assert!(lab.read("rows.txt").starts_with("attacks,"));
+    lab.write("old.csv", include_str!("../fixtures/v1/endgame/run/results.csv"));
+    lab.run("solve --problem TR03 --csv old.csv");
+    assert_eq!(lab.rows("old.csv").len(), 1);
 }
 
 #[test]
@@ -157,7 +203,6 @@ fn a_flag_that_is_typed_as_a_switch_costs_no_file() {
         }
         assert_eq!(fs::read(lab.path(file)).unwrap(), before);
     }
-    assert_has(&lab.fails("compare --markdown a.csv b.csv"), "a.csv is not a Markdown file");
 }
 
 #[test]
@@ -168,6 +213,7 @@ fn a_command_replaces_what_it_wrote_whatever_its_name_and_size() {
     let commands = [
         "solve many.txt --summary --csv rows --out games.txt --trace trace",
         "solve --summary --out games.pgn",
+        "solve --budget 1 --out unsolved.txt",
         "compare run --markdown table.csv --csv table.md",
         "report run --out page --plots plots",
         "inspect run --csv positions.txt",
@@ -176,7 +222,7 @@ fn a_command_replaces_what_it_wrote_whatever_its_name_and_size() {
     for command in commands.repeat(2) {
         lab.run(command);
     }
-    assert_has(&lab.fails("solve --out many.txt"), "is a problem file");
+    assert_has(&lab.fails("solve --out many.txt"), "is not replaced");
 }
 
 #[test]

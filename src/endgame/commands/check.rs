@@ -6,9 +6,10 @@ use anyhow::ensure;
 use clap::Args;
 
 use crate::endgame::runs::{ProblemReader, RulesOverrides};
-use crate::endgame::views::marking::{MarkedFile, class_table};
+use crate::endgame::views::marking::{HEADER, MarkedFile, class_table};
 use crate::endgame::{Marking, Problem, Referee, Rules};
-use crate::harness::console::{self, FileKind, output::Output};
+use crate::harness::console;
+use crate::harness::console::output::{Output, headed_like};
 use crate::harness::files::{Text, is_standard};
 use crate::harness::{Error, Puzzles};
 
@@ -46,8 +47,10 @@ impl Check {
             None => Referee::new(rules, Problem::benchmark()).with_other_starts(),
         };
         let inputs = self.games.iter().chain(&self.problems);
-        let output =
-            self.csv.as_ref().map(|path| Output::create(path, FileKind::CSV, inputs, puzzles));
+        let output = self
+            .csv
+            .as_ref()
+            .map(|path| Output::create(path, headed_like(HEADER.as_bytes()), inputs, puzzles));
         let mut csv = output.transpose()?.map(csv::Writer::from_writer);
         let prints = !self.csv.as_deref().is_some_and(is_standard);
 

@@ -12,7 +12,6 @@ use crate::endgame::runs::{Analysis, TrainingJob};
 use crate::endgame::views::svg::analysis::Picture;
 use crate::endgame::views::{curve, experience, ranking};
 use crate::endgame::{Experience, ProblemFile, Rules};
-use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::console::{self, table};
 use crate::harness::files::{Text, is_standard};
@@ -83,7 +82,8 @@ fn analyse(
     known.check_rules(rules).map_err(|error| within(error.into()))?;
     let contestant = job.contestant(problems.into(), true).map_err(within)?;
     let run = saved.path().to_owned();
-    let out = out.map(|path| Output::create(&path, FileKind::SVG, [&run], puzzles)).transpose()?;
+    let out =
+        out.map(|path| Output::create(&path, Picture::begins, [&run], puzzles)).transpose()?;
 
     let analysis = Analysis::new(&contestant, rules.size)?;
     let (judgement, moves) = (analysis.judge(position), &analysis.ranked_moves(position));

@@ -8,12 +8,11 @@ use strum::EnumString;
 
 use super::html::{self as page, replay::replay};
 use super::pgn::{self, GamePgn};
-use super::summary::{self, Summary};
+use super::summary::Summary;
 use super::svg::sheet::Sheet;
-use super::text::{GameText, players};
+use super::text::{self, GameText, players};
 use crate::endgame::runs::Attempt;
 use crate::endgame::{Problem, Size};
-use crate::harness::console::FileKind;
 use crate::harness::numbers::grouped;
 use crate::input::quoted;
 
@@ -30,11 +29,13 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) const fn kind(self) -> FileKind {
+    /// Whether `text` is the start of such a document.
+    pub(crate) fn begins(self, text: &str) -> bool {
         match self {
-            Self::Text | Self::Pgn => GAMES,
-            Self::Svg => FileKind::SVG,
-            Self::Html => FileKind::HTML,
+            Self::Text => text::begins(text),
+            Self::Pgn => pgn::begins(text),
+            Self::Svg => Sheet::begins(text),
+            Self::Html => page::begins(text),
         }
     }
 
@@ -60,15 +61,6 @@ impl Format {
         Ok(())
     }
 }
-
-/// Games as text or PGN. They have starts, but are nobody's problem file.
-pub(crate) const GAMES: FileKind = FileKind {
-    name: "a record of games",
-    extensions: &["txt", "pgn"],
-    is_one: |text| {
-        text.contains(pgn::SIGNATURE) || text.lines().rev().take(5).any(summary::is_totals)
-    },
-};
 
 /// A document in the making. Only SVG keeps its games in memory.
 pub(crate) struct HardCopy<W> {

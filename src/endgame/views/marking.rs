@@ -20,7 +20,9 @@ pub(crate) struct MarkedFile {
     pub marking: Marking,
 }
 
-/// A row of `check --csv`.
+pub(crate) const HEADER: &str = "file,problem,verdict,moves,optimal_moves,fault_at,detail";
+
+/// A row of `check --csv`, under [`HEADER`].
 #[derive(Serialize)]
 struct Row<'a> {
     file: Cow<'a, str>,

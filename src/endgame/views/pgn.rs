@@ -14,7 +14,7 @@ use crate::input::printable;
 const LONGEST_LINE: usize = 79;
 
 /// What every game of ours holds.
-pub(super) const SIGNATURE: &str = "\n[White \"rooklab";
+const SIGNATURE: &str = "\n[White \"rooklab";
 
 /// The tags, the moves, and how the search ended as a comment. An unsolved problem has no moves.
 /// The second field is a sentence on the experience, for a tag of its own.
@@ -43,6 +43,12 @@ impl fmt::Display for GamePgn<'_> {
         words.extend(format!("{{{}}} {score}", result(self.0)).split(' ').map(str::to_owned));
         writeln!(f, "\n{}\n", lines(words).join("\n"))
     }
+}
+
+/// Whether `text` starts with a game of ours.
+pub(super) fn begins(text: &str) -> bool {
+    let is_ours = |white: &str| white.starts_with(SIGNATURE.trim_start());
+    text.starts_with("[Event ") && text.lines().nth(4).is_some_and(is_ours)
 }
 
 /// The game for `check` to read in a picture or a page, on any board. It holds no user's text,

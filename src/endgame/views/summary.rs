@@ -57,11 +57,6 @@ pub(super) fn totals(tally: &Tally) -> String {
     format!("{}, {} generated", mates(tally), counted(tally.generated, "positions"))
 }
 
-/// Whether `line` is such a sentence.
-pub(super) fn is_totals(line: &str) -> bool {
-    matches!(line.split([' ', ':']).collect::<Vec<_>>()[..], [_, "of", _, "mated" | "mated,", ..])
-}
-
 fn mates(tally: &Tally) -> String {
     let optimal = if tally.measured > 0 {
         format!(", {} optimally", grouped(tally.optimal))

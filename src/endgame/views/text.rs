@@ -25,6 +25,20 @@ impl fmt::Display for GameText<'_> {
     }
 }
 
+/// Whether `text` starts with such a game. Only the line below its diagram tells it from a problem.
+pub(super) fn begins(text: &str) -> bool {
+    let is_row =
+        |line: &&str| line.split_whitespace().all(|cell| ["--", "WK", "WR", "BK"].contains(&cell));
+    let mut lines = text.lines();
+    let (Some(name), Some(below)) = (lines.next(), lines.find(|line| !is_row(line))) else {
+        return false;
+    };
+    let is_result =
+        |result: &str| result.starts_with(": unsolved") || result.starts_with(": error");
+    (below.starts_with("1. ") && below.contains(") -> ("))
+        || below.strip_prefix(name).is_some_and(is_result)
+}
+
 fn moves(rules: Rules, turn: &Turn) -> String {
     let step = |from: Square, to: Square| {
         let [(x, y), (to_x, to_y)] = [from, to].map(|square| rules.pair(square));

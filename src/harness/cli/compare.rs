@@ -11,23 +11,9 @@ use crate::harness::cli::focus::FocusFlags;
 use crate::harness::compare::Analysis;
 use crate::harness::compare::text::{self, csv, notes, tables};
 use crate::harness::console;
-use crate::harness::console::FileKind;
-use crate::harness::console::output::Output;
+use crate::harness::console::output::{Output, headed_like};
 use crate::harness::files::same_file;
 use crate::harness::{Error, Puzzles};
-
-/// It is a kind of its own, because any other CSV may be an input that was typed after `--csv`.
-const COMPARISON: FileKind = FileKind {
-    name: "a table that `compare --csv` wrote",
-    extensions: &[],
-    is_one: |text| text.starts_with("run,set,round,"),
-};
-
-const LATEX: FileKind = FileKind {
-    name: "a table that `compare --latex` wrote",
-    extensions: &[],
-    is_one: |text| text.starts_with('%') && text.trim_end().ends_with("\\end{tabular}"),
-};
 
 /// Say which of some runs leads, and how sure that is
 #[derive(Args)]
@@ -62,13 +48,13 @@ impl Compare {
             bail!(Error::usage("two outputs have the same file; give each a file of its own"));
         }
         let selection = self.focus.selection();
-        let create = |path: Option<PathBuf>, kind| {
-            path.map(|path| Output::create(&path, kind, selection.paths(), puzzles)).transpose()
+        let create = |path: Option<PathBuf>, is_own: &dyn Fn(&str) -> bool| {
+            path.map(|path| Output::create(&path, is_own, selection.paths(), puzzles)).transpose()
         };
         let mut outputs = [
-            create(self.csv, COMPARISON)?,
-            create(self.markdown, FileKind::MARKDOWN)?,
-            create(self.latex, LATEX)?,
+            create(self.csv, &headed_like(csv::HEADER.as_bytes()))?,
+            create(self.markdown, &is_own_markdown)?,
+            create(self.latex, &is_own_latex)?,
         ];
         let prints = !outputs.iter().flatten().any(Output::is_standard);
 
@@ -95,4 +81,22 @@ impl Compare {
         }
         Ok(())
     }
+}
+
+/// Ours has only the answer, whose sentences all name a row, and a caption above the short table.
+fn is_own_markdown(text: &str) -> bool {
+    let is_answer = |line: &str| {
+        line.is_empty()
+            || ["“", "Only “", "The costs differ: “"].iter().any(|it| line.starts_with(it))
+    };
+    let mut lines = text.lines().skip_while(|line| is_answer(line));
+    lines.next_tuple().is_some_and(|(caption, _, header)| {
+        caption.starts_with("**") && header.starts_with("| run | rank |")
+    })
+}
+
+fn is_own_latex(text: &str) -> bool {
+    let starts = ["% ", "\\begin{tabular}", "\\toprule", "run & rank &"];
+    let mut lines = text.lines();
+    starts.iter().all(|start| lines.next().is_some_and(|line| line.starts_with(start)))
 }

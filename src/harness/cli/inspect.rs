@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::{ArgMatches, Args};
 
-use crate::harness::console::{self, FileKind, output::Output};
+use crate::harness::console;
+use crate::harness::console::output::{Output, headed_like};
+use crate::harness::files::is_standard;
 use crate::harness::run::Saved;
 use crate::harness::{Inspection, Puzzles, puzzle_of};
 
@@ -39,17 +41,18 @@ impl Inspect {
                 );
             }
         }
-        let mut csv = self
-            .csv
-            .as_ref()
-            .map(|path| Output::create(path, FileKind::CSV, [&self.run], puzzles))
-            .transpose()?;
-        let rows = csv.as_mut().map(|csv| csv as &mut dyn Write);
-        let inspection = Inspection { saved: &saved, csv: rows, flags, puzzles };
-        let text = puzzle_of(puzzles, own).inspect(inspection)?;
-        if !csv.as_ref().is_some_and(Output::is_standard) {
+        let mut rows = Vec::new();
+        let csv = self.csv.as_ref().map(|_| &mut rows as &mut dyn Write);
+        let text =
+            puzzle_of(puzzles, own).inspect(Inspection { saved: &saved, csv, flags, puzzles })?;
+        if let Some(path) = &self.csv {
+            let mut out = Output::create(path, headed_like(&rows), [&self.run], puzzles)?;
+            out.write_all(&rows)?;
+            out.finish()?;
+        }
+        if !self.csv.as_deref().is_some_and(is_standard) {
             console::print_coloured(&text)?;
         }
-        csv.map_or(Ok(()), Output::finish)
+        Ok(())
     }
 }

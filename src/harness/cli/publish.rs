@@ -6,7 +6,6 @@ use std::path::Path;
 use crate::harness::compare::text::summary;
 use crate::harness::compare::{Analysis, Argument, Selection};
 use crate::harness::console;
-use crate::harness::console::FileKind;
 use crate::harness::console::output::Output;
 use crate::harness::report::Report;
 use crate::harness::study::REPORT;
@@ -21,7 +20,7 @@ pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Resu
     };
     console::print(summary(&analysis).to_text())?;
     let out = study.join(REPORT);
-    let mut page = Output::create(&out, FileKind::HTML, [], puzzles)?;
+    let mut page = Output::create(&out, Report::begins, [], puzzles)?;
     page.write_all(Report::new(&analysis, &selection, &out).html.as_bytes())?;
     page.finish().map(|()| true)
 }

@@ -12,8 +12,7 @@ use crate::harness::cli::threads_flag;
 use crate::harness::compare::Analysis;
 use crate::harness::compare::text::notes;
 use crate::harness::console;
-use crate::harness::console::FileKind;
-use crate::harness::console::output::Output;
+use crate::harness::console::output::{Output, drawn_like};
 use crate::harness::numbers::counted;
 use crate::harness::plot::Picture;
 use crate::harness::report;
@@ -45,7 +44,8 @@ impl Report {
             bail!(Error::usage("a report is HTML, so name a .html file after --out"));
         }
         let selection = self.focus.selection();
-        let mut page = Output::create(&self.out, FileKind::HTML, selection.paths(), puzzles)?;
+        let mut page =
+            Output::create(&self.out, report::Report::begins, selection.paths(), puzzles)?;
 
         let analysis = Analysis::of(&selection, true, puzzles, &mut console::warn)?;
         notes::beside_figures(&analysis).into_iter().for_each(console::warn);
@@ -61,7 +61,7 @@ impl Report {
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
         for Picture { file_name, svg, .. } in &report.pictures {
             let path = folder.join(file_name);
-            let mut file = Output::create(&path, FileKind::SVG, selection.paths(), puzzles)?;
+            let mut file = Output::create(&path, drawn_like(svg), selection.paths(), puzzles)?;
             file.write_all(svg.as_bytes())?;
             file.finish()?;
         }

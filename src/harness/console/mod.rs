@@ -1,6 +1,5 @@
 //! Standard output for results, and standard error for everything else.
 
-mod file_kind;
 pub(crate) mod output;
 pub(crate) mod progress;
 mod shell;
@@ -16,7 +15,6 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::WeakProgressBar;
 
-pub(crate) use self::file_kind::FileKind;
 pub(crate) use self::shell::{own_command, shell_path, shell_word};
 use crate::input::printable;
 

@@ -1,14 +1,17 @@
 //! The files that commands write. Each is checked before the work, and appears whole after it.
+//! A file is replaced only if it begins as that same output does.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
 use crate::harness::Puzzles;
-use crate::harness::console::{FileKind, Stdout};
-use crate::harness::files::{self, Draft, is_standard, same_file};
+use crate::harness::console::Stdout;
+use crate::harness::files::{self, Draft, is_standard, parent, same_file};
+use crate::harness::run::{DESCRIPTION, INPUTS, Saved, is_run};
+use crate::harness::study::{self, Manifest};
 
 /// A file in the making, or standard output for `-`. Dropped unfinished, it leaves no trace.
 pub(crate) struct Output {
@@ -19,10 +22,11 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    /// `is_own` says whether a text is the start of an earlier output of this kind.
     /// `others` are the command's inputs and other outputs, which this must not replace.
     pub(crate) fn create<'a>(
         path: &Path,
-        kind: FileKind,
+        is_own: impl Fn(&str) -> bool,
         others: impl IntoIterator<Item = &'a PathBuf>,
         puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
@@ -36,12 +40,22 @@ impl Output {
         // The file that a link leads to is replaced, and not the link.
         let target =
             if path.is_file() && !is_stream(path) { path.canonicalize()? } else { path.to_owned() };
-        if !is_stream(path) && others.into_iter().any(is_other) {
-            bail!("{shown} is used by this command already; name another file to write");
-        } else if !is_stream(path)
-            && let Err(cause) = kind.check_replaceable(&target, puzzles)
-        {
-            bail!("{shown} {cause}, so it is not replaced; name another file to write");
+        if !is_stream(path) {
+            if others.into_iter().any(is_other) {
+                bail!("{shown} is used by this command already; name another file to write");
+            }
+            if let Some(owner) = owner(&target, puzzles) {
+                bail!(
+                    "{shown} belongs to {owner}, so it is not replaced; name another file to write"
+                );
+            }
+            let start = start_of(&target).with_context(|| format!("cannot read {shown}"))?;
+            if !start.is_empty() && !is_own(&start) {
+                bail!(
+                    "{shown} is not an earlier output of this kind, so it is not replaced; \
+                     move it away, or name another file to write"
+                );
+            }
         }
         Self::open(target).with_context(|| format!("cannot write {shown}"))
     }
@@ -51,7 +65,7 @@ impl Output {
             let stream = File::options().append(true).open(&path)?;
             return Ok(Self::new(stream, path, None));
         }
-        if !files::parent(&path).is_dir() {
+        if !parent(&path).is_dir() {
             return Err(io::Error::other("its folder does not exist; create that first"));
         }
         let existing = fs::metadata(&path).ok().map(|metadata| metadata.permissions());
@@ -86,7 +100,7 @@ impl Output {
                 let aside = aside.display();
                 return Err(io::Error::other(format!("{cause}; the result is in {aside} instead")));
             }
-            files::sync_folder(files::parent(&path));
+            files::sync_folder(parent(&path));
             Ok(())
         };
         draft.map_or(Ok(()), persist).with_context(|| format!("cannot write {}", path.display()))
@@ -105,6 +119,49 @@ impl Output {
             return error;
         }
         io::Error::new(error.kind(), format!("cannot write {}: {error}", self.path.display()))
+    }
+}
+
+/// Tells a CSV by its header, which is the first line of `csv`.
+pub(crate) fn headed_like(csv: &[u8]) -> impl Fn(&str) -> bool {
+    let header = csv.split(|&byte| byte == b'\n').next();
+    move |text| text.lines().next().map(str::as_bytes) == header
+}
+
+/// Tells a picture by the tags of `svg` before and after its title, whatever their numbers.
+pub(crate) fn drawn_like(svg: &str) -> impl Fn(&str) -> bool + use<> {
+    let frame = |svg: &str| {
+        let (root, rest) = svg.split_once("<title>")?;
+        let (next, _) = rest.split_once("</title>")?.1.split_once('>')?;
+        Some([root, next].map(|tag| tag.replace(|c: char| c.is_ascii_digit(), "")))
+    };
+    let own = frame(svg);
+    move |text| own.is_some() && frame(text) == own
+}
+
+/// As much of a file as it takes to tell its kind; nothing if there is no file.
+fn start_of(path: &Path) -> io::Result<String> {
+    let mut start = Vec::new();
+    if path.exists() {
+        File::open(path)?.take(1 << 16).read_to_end(&mut start)?;
+    }
+    Ok(String::from_utf8_lossy(&start).into_owned())
+}
+
+/// The files of runs and studies are written by those alone.
+fn owner(path: &Path, puzzles: Puzzles) -> Option<&'static str> {
+    let (folder, name) = (parent(path), path.file_name()?.to_str().unwrap_or_default());
+    let is_of_a_run = name == DESCRIPTION
+        || puzzles.iter().map(|puzzle| puzzle.profile()).any(|profile| {
+            profile.views.contains(&name) || profile.logs.iter().any(|log| log.name == name)
+        });
+    if Saved::is_file(path)
+        || (is_of_a_run && is_run(folder))
+        || (path.exists() && folder.ends_with(INPUTS) && is_run(parent(folder)))
+    {
+        Some("a run")
+    } else {
+        (Manifest::is_in(folder) && study::FILES.contains(&name)).then_some("a study")
     }
 }
 

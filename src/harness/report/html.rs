@@ -19,6 +19,13 @@ pub(crate) fn head(title: &str, style: &'static str) -> Markup {
     }
 }
 
+/// The title of a page that begins as ours do.
+pub(crate) fn title_of(page: &str) -> Option<&str> {
+    let (_, rest) =
+        page.strip_prefix(r#"<!DOCTYPE html><html lang="en"><head>"#)?.split_once("<title>")?;
+    Some(rest.split_once("</title>")?.0)
+}
+
 /// Users' text for a `pre`, with its lines and tabs. Every line ends in a line feed.
 pub(super) fn lines(text: &str) -> Markup {
     html! {

@@ -17,6 +17,11 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Whether `text` is the start of a report.
+    pub(crate) fn begins(text: &str) -> bool {
+        html::title_of(text).is_some_and(|title| title.ends_with(page::TITLE_END))
+    }
+
     /// The report that `rooklab report` writes to `out` for `selection`.
     pub(crate) fn new(analysis: &Analysis, selection: &Selection, out: &Path) -> Self {
         let mut chapters: Vec<_> = analysis.comparisons.iter().map(chapter).collect();

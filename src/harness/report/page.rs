@@ -13,6 +13,8 @@ use crate::harness::plot::{Gallery, Picture};
 use crate::harness::run::text::flags;
 use crate::input::printable;
 
+pub(super) const TITLE_END: &str = " · rooklab";
+
 /// All that is shown of one comparison besides its answer and tables.
 pub(super) struct Chapter<'a> {
     pub comparison: &'a Comparison,
@@ -27,7 +29,7 @@ pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], script: &Script) -
     html! {
         (DOCTYPE)
         html lang="en" {
-            (head(&format!("{} · rooklab", printable(&title)), include_str!("page.css")))
+            (head(&format!("{}{TITLE_END}", printable(&title)), include_str!("page.css")))
             body {
                 @for each in assets.unique_by(|assets| &assets.0) { (each) }
                 header {

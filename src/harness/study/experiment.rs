@@ -9,7 +9,7 @@ use super::setting::{Setting, SettingTable, keyword};
 use crate::harness::files::Text;
 use crate::harness::run::Registry;
 use crate::harness::{Error, Profile};
-use crate::input::{Fault, Faults, ParseError, lines, quoted, suggestion};
+use crate::input::{Fault, Faults, ParseError, quoted, suggestion};
 
 const MOST_RUNS: usize = 100_000;
 const LARGEST_KIB: usize = 256;
@@ -57,14 +57,6 @@ pub(super) struct Combination {
 }
 
 impl Experiment {
-    /// Whether `text` was meant as an experiment file: it starts with one of their keys or headings.
-    pub(crate) fn resembles(text: &str) -> bool {
-        lines(text).next().is_some_and(|line| {
-            let start = line.text.trim_start_matches('[').split_once(['=', ']']);
-            start.is_some_and(|(key, _)| suggestion(&keyword(key), KEYS).is_some())
-        })
-    }
-
     /// The paths in `text` are relative to `folder`.
     pub(crate) fn new(
         text: Text,

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use clap::Args;
 
-use crate::harness::console::output::Output;
-use crate::harness::console::{self, FileKind};
+use crate::harness::console;
+use crate::harness::console::output::{Output, drawn_like};
 use crate::harness::files::is_standard;
 use crate::harness::{Blame, Error, Puzzles};
 use crate::teams::runs::{read_board, read_boards, score_csv, within};
@@ -74,15 +74,16 @@ impl Score {
         if let Some(path) = &self.csv {
             let others = self.files.iter().chain(&self.out);
             outputs
-                .push((Output::create(path, FileKind::CSV, others, puzzles)?, score_csv(&boards)));
+                .push((Output::create(path, begins_scores, others, puzzles)?, score_csv(&boards)));
         }
         if let Some(path) = &self.out {
             let [(_, board)] = &boards[..] else {
                 let count = boards.len();
                 bail!("--out draws one board, and there are {count}; name a file that holds one");
             };
-            let picture = board_svg(board).into_string().into();
-            outputs.push((Output::create(path, FileKind::SVG, &self.files, puzzles)?, picture));
+            let picture = board_svg(board).into_string();
+            let output = Output::create(path, drawn_like(&picture), &self.files, puzzles)?;
+            outputs.push((output, picture.into()));
         }
         for (mut output, bytes) in outputs {
             output.write_all(&bytes)?;
@@ -109,6 +110,12 @@ impl Score {
         }
         Ok(named)
     }
+}
+
+/// The scores of a single board lack the last column, which names the boards.
+fn begins_scores(text: &str) -> bool {
+    let header = text.lines().next().unwrap_or_default();
+    header.strip_suffix(",board").unwrap_or(header) == "attacks,weakest,board_value"
 }
 
 fn svg_path(text: &str) -> Result<PathBuf, &'static str> {

@@ -8,8 +8,8 @@ use clap::{Args, value_parser};
 
 use super::boards::BoardSource;
 use crate::harness::Puzzles;
-use crate::harness::console::output::Output;
-use crate::harness::console::{self, FileKind, Stdout};
+use crate::harness::console::output::{Output, headed_like};
+use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
 use crate::teams::runs::tree_csv;
 use crate::teams::{self, views};
@@ -39,7 +39,8 @@ impl Tree {
         let root = self.source.read()?;
         let tree = teams::Tree::new(&root, self.depth as usize, self.memory as usize)
             .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
-        let create = |path| Output::create(path, FileKind::CSV, &self.source.board, puzzles);
+        let header = tree_csv(&[]);
+        let create = |path| Output::create(path, headed_like(&header), &self.source.board, puzzles);
         let create_csv = || self.csv.as_deref().map(create).transpose();
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.
         drop(create_csv()?);

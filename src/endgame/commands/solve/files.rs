@@ -13,8 +13,7 @@ use crate::endgame::runs::{Analysis, Attempt, RESULTS, ResultRow};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::trace;
-use crate::harness::console::FileKind;
-use crate::harness::console::output::Output;
+use crate::harness::console::output::{Output, headed_like};
 use crate::harness::files::is_standard;
 use crate::harness::{Error, Puzzles};
 
@@ -72,8 +71,8 @@ impl Files {
                 "--csv, --out and --trace cannot share standard output; name a file"
             ));
         }
-        let mut create = |path: &Path, kind| {
-            let output = Output::create(path, kind, &taken, puzzles);
+        let mut create = |path: &Path, is_own: &dyn Fn(&str) -> bool| {
+            let output = Output::create(path, is_own, &taken, puzzles);
             taken.push(path.to_owned());
             output
         };
@@ -83,13 +82,15 @@ impl Files {
             let fits = format.check(selection.problems());
             fits.with_context(|| format!("cannot write {}", path.display()))?;
             let provenance = selection.provenance.clone();
-            files.copy = Some(HardCopy::begin(*format, provenance, create(path, format.kind())?)?);
+            let out = create(path, &|text| format.begins(text))?;
+            files.copy = Some(HardCopy::begin(*format, provenance, out)?);
         }
         if let Some(path) = &flags.csv {
-            files.rows = Some(begin_csv(create(path, FileKind::CSV)?, RESULTS.header)?);
+            files.rows = Some(begin_csv(create(path, &begins_results)?, RESULTS.header)?);
         }
         if let Some(path) = &flags.trace {
-            files.trace = Some(begin_csv(create(path, FileKind::CSV)?, trace::HEADER)?);
+            let out = create(path, &headed_like(trace::HEADER.as_bytes()))?;
+            files.trace = Some(begin_csv(out, trace::HEADER)?);
         }
         Ok(files)
     }
@@ -128,6 +129,13 @@ impl Files {
             tables.map(|writer| writer.into_inner().map_err(csv::IntoInnerError::into_error));
         tables.chain(self.copy.map(|copy| copy.end(summary))).collect()
     }
+}
+
+/// Columns are only ever added at the end, and every release has had those up to `budget`.
+fn begins_results(text: &str) -> bool {
+    text.lines()
+        .next()
+        .is_some_and(|header| RESULTS.header.starts_with(header) && header.contains(",budget"))
 }
 
 fn begin_csv(out: Output, header: &str) -> anyhow::Result<csv::Writer<Output>> {

@@ -40,7 +40,7 @@ pub(crate) struct Diagram<'a> {
 }
 
 impl Diagram<'_> {
-    pub(crate) const fn height(&self) -> usize {
+    const fn height(&self) -> usize {
         self.rows.len()
     }
 
@@ -52,10 +52,6 @@ impl Diagram<'_> {
     /// Whether it spells a piece as the course does: `WK` rather than `K`.
     pub(crate) fn has_two_letter_piece(&self) -> bool {
         self.pieces().any(|mark| mark.text.len() == 2)
-    }
-
-    pub(crate) fn has_king(&self) -> bool {
-        self.pieces().any(|mark| matches!(mark.piece, Some('K' | 'k')))
     }
 
     fn pieces(&self) -> impl Iterator<Item = &Mark<'_>> {

@@ -59,7 +59,7 @@ pub(super) fn read(line: Line) -> Option<Setup> {
     Some(setup.named(operand(rest).or_else(|| label(before))))
 }
 
-pub(crate) fn has_fen(line: Line) -> bool {
+pub(super) fn has_fen(line: Line) -> bool {
     split_at_board(line).is_some()
 }
 

@@ -10,7 +10,6 @@ mod words;
 
 use itertools::{Itertools, put_back};
 
-pub(super) use fen::has_fen;
 pub(super) use pgn::PgnGame;
 pub(super) use piece_list::is_piece_on_square;
 pub(super) use setup::{Setup, Unusable, piece_letter};

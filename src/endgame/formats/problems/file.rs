@@ -50,26 +50,6 @@ pub struct ProblemFile {
     pub warnings: Vec<Fault>,
 }
 
-impl ProblemFile {
-    /// Whether `text` is meant as a problem file, even if it has a misprint or two.
-    pub(crate) fn resembles(text: &str) -> bool {
-        // Most lines show positions, allowing for a name for each, a title and a count.
-        let (mut balance, mut has_position) = (5_i64, false);
-        for item in notation::items(text) {
-            let shows = match item {
-                Item::Diagram(diagram) if diagram.has_king() => diagram.height() as i64,
-                // Tables of results list pieces too.
-                Item::Position(line, _) if notation::has_fen(line) || !line.text.contains(',') => 1,
-                Item::Game(_) => 1,
-                _ => -1,
-            };
-            balance += shows;
-            has_position |= shows > 0;
-        }
-        has_position && (balance >= 0 || text.parse::<Self>().is_ok())
-    }
-}
-
 impl From<Vec<Problem>> for ProblemFile {
     fn from(problems: Vec<Problem>) -> Self {
         Self { problems, warnings: Vec::new() }

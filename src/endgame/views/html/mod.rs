@@ -6,9 +6,14 @@ pub(crate) mod replay;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::Summary;
-use crate::harness::report::html::head;
+use crate::harness::report::html::{head, title_of};
 
 const TITLE: &str = "King and rook against king";
+
+/// Whether `text` is the start of such a page.
+pub(crate) fn begins(text: &str) -> bool {
+    title_of(text) == Some(TITLE)
+}
 
 /// All that comes before the first replay.
 pub(crate) fn opening() -> Markup {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::board::{self, SQUARE, corner};
-use super::sheet::{GAP, PADDING, WIDTH, paper, small_print};
+use super::sheet::{GAP, PADDING, Sheet, WIDTH, begins_paper, paper, small_print};
 use crate::endgame::runs::{JudgedMove, Judgement};
 use crate::endgame::views::ranking::{COLUMNS, cells, headline, verdict};
 use crate::endgame::views::scene::Scene;
@@ -35,6 +35,11 @@ pub(crate) struct Picture<'a> {
 }
 
 impl Picture<'_> {
+    /// Whether `text` is the start of such a picture.
+    pub(crate) fn begins(text: &str) -> bool {
+        begins_paper(text) && !Sheet::begins(text)
+    }
+
     pub(crate) fn render(&self) -> Markup {
         let right = PADDING + PANEL + GAP;
         let list_height = (self.moves.len() as u32 + 2) * LINE;

@@ -7,6 +7,7 @@ use crate::endgame::runs::Attempt;
 use crate::endgame::views::pgn;
 use crate::endgame::views::scene::Scene;
 use crate::endgame::views::text::{players, result};
+use crate::harness::console::output::drawn_like;
 use crate::input::printable;
 
 pub(super) const WIDTH: u32 = 920;
@@ -35,6 +36,11 @@ struct Diagram {
 }
 
 impl Sheet {
+    /// Whether `text` is the start of a sheet.
+    pub(crate) fn begins(text: &str) -> bool {
+        begins_paper(text) && text.contains(r#"<g class="game""#)
+    }
+
     pub(crate) fn add(&mut self, attempt: &Attempt) {
         let size = attempt.rules.size;
         let columns = if size.get() <= LARGEST_SMALL_BOARD { 4 } else { 2 };
@@ -95,6 +101,10 @@ pub(super) fn paper(height: u32, contents: &Markup) -> Markup {
         }
         "\n"
     }
+}
+
+pub(super) fn begins_paper(text: &str) -> bool {
+    drawn_like(&paper(1, &html! {}).0)(text)
 }
 
 /// Lines of text across the paper from `top` down, and their height.

@@ -6,7 +6,7 @@ use crate::harness::cells::guard;
 use crate::harness::compare::Analysis;
 use crate::harness::compare::statistics::Estimate;
 
-const HEADER: &str = "run,set,round,seeds,cost,measure,problems,value,low,high,over,\
+pub(crate) const HEADER: &str = "run,set,round,seeds,cost,measure,problems,value,low,high,over,\
     baseline,difference,difference_low,difference_high,ratio,ratio_low,ratio_high,verdict,\
     rank,against_best";
 

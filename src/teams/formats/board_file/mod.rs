@@ -122,16 +122,6 @@ impl Board {
         Ok(self)
     }
 
-    /// Whether `text` is meant as a board file, even if it has a misprint or two.
-    pub(crate) fn resembles(text: &str) -> bool {
-        let is_row = |line: &Line| !is_title(*line) && !line.text.contains(',');
-        let (rows, others): (Vec<_>, Vec<_>) = lines(text).partition(is_row);
-        let has = |king| rows.iter().flat_map(|row| row.words()).any(|word| word == king);
-        let shows_endgames = has("WK") && has("BK");
-        Self::read(text, None).is_ok()
-            || (!rows.is_empty() && others.len() <= rows.len() && !shows_endgames)
-    }
-
     fn read_row(&mut self, y: usize, row: Line<'_>, faults: &mut Faults) {
         let (size, width) = (self.size(), row.words().count());
         let mut fault =

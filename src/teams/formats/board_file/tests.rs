@@ -71,12 +71,6 @@ fn a_number_of_teams_is_never_taken_for_a_title() {
 }
 
 #[test]
-fn a_board_with_a_misprint_still_resembles_one() {
-    assert!(Board::resembles("Week 2\nRQ -- --\n-- GX --\n-- --"));
-    assert!(!Board::resembles("attacks,weakest,board\n0,1,RP . ./. . ./. . GP"));
-}
-
-#[test]
 fn boards_of_any_size_and_spelling_may_follow_each_other() {
     let text = "First\nRQ --\n-- GP\nteams: 3\n\nSecond one\nRQ . .\n. . .\n. . BN\nRP GP/BP .\n";
     let boards = Board::read_all(text, None).unwrap();
