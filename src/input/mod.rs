@@ -3,6 +3,7 @@
 mod encoding;
 mod fault;
 mod tokens;
+mod whole;
 
 pub(crate) use encoding::{decode, without_colours};
 pub use fault::{Fault, ParseError};
@@ -12,3 +13,4 @@ pub(crate) use fault::{
 pub(crate) use tokens::{
     Line, Token, commonest_width, is_dash, is_space, lines, raw_lines, starts_comment,
 };
+pub(crate) use whole::{NotWhole, whole};

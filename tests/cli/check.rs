@@ -30,6 +30,20 @@ fn all_that_solve_writes_is_passed() {
 }
 
 #[test]
+fn the_problem_file_itself_earns_nothing() {
+    let lab = Lab::new();
+    lab.write("set.txt", lab.run("problems --count 12 --mate-in 1 --size 6"));
+    lab.run("solve set.txt --out solved.txt");
+    for problems in ["--problems set.txt", ""] {
+        assert_eq!(
+            column(&check(&lab, &format!("set.txt {problems}")), "verdict"),
+            ["unfinished"; 12]
+        );
+        assert_eq!(column(&check(&lab, &format!("solved.txt {problems}")), "moves"), ["1"; 12]);
+    }
+}
+
+#[test]
 fn the_answer_key_is_shortest_and_counts_nothing() {
     let lab = Lab::new();
     let printed = lab.run("solve --optimal --out key.pgn --csv key.csv");

@@ -17,6 +17,7 @@ mod help;
 mod lab;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod network_drives;
+mod numbers;
 mod outputs;
 mod pinned;
 mod policy;

@@ -84,7 +84,9 @@ impl Damaged {
         match layout {
             Layout::Ruled => !is_last,
             // Where each move stands alone, the one after a gap may well be legal.
-            Layout::Pgn | Layout::HalfMoves => self.damage != Damage::SkippedStep,
+            Layout::Pgn | Layout::HalfMoves | Layout::WhiteMoves => {
+                self.damage != Damage::SkippedStep
+            }
             Layout::Counted | Layout::Bare => true,
         }
     }

@@ -4,8 +4,14 @@ use rooklab::endgame::{Defender, Game, Origin, Problem, Referee, Rules, Sampler,
 use crate::games::{Layout, Played, at, diagram, ruling, rulings, shortest};
 use crate::seeded;
 
-const LAYOUTS: [Layout; 5] =
-    [Layout::Pgn, Layout::Counted, Layout::Ruled, Layout::HalfMoves, Layout::Bare];
+const LAYOUTS: [Layout; 6] = [
+    Layout::Pgn,
+    Layout::Counted,
+    Layout::Ruled,
+    Layout::HalfMoves,
+    Layout::WhiteMoves,
+    Layout::Bare,
+];
 
 /// Ways in which programs and editors change a text without changing its games.
 const HABITS: [fn(&str) -> String; 8] = [
@@ -71,6 +77,30 @@ fn each_fault_is_told_in_words() {
         ruling(&misprinted),
         "illegal-move: move 1: the diagram on line 10 row 2 has 7 squares, expected 8"
     );
+}
+
+#[test]
+fn the_replies_are_checked_in_a_game_that_is_drawn_after_whites_moves() {
+    let game = |last| ruling(&diagrams(&["Ke6 Rh7 kf8", "Ke6 Rc7 kf8", last]));
+    assert_eq!(game("Ke6 Rc8 ke8"), "mate: the shortest");
+    assert_eq!(
+        game("Ke6 Rc8 kg8"),
+        "wrong-reply: move 1: Black goes to g8; the rules send it to e8"
+    );
+}
+
+#[test]
+fn a_start_alone_is_a_mate_only_with_the_move_below_it() {
+    let start = diagrams(&["Ke6 Rc7 ke8"]);
+    for (below, moves) in [
+        ("", None),
+        ("Mate in 1", None),
+        ("1. Rc6#", None),
+        ("1. Rc8", Some(1)),
+        ("I play Rc8#", Some(1)),
+    ] {
+        assert_eq!(rulings(&format!("{start}{below}"))[0].moves, moves, "{below}");
+    }
 }
 
 #[test]

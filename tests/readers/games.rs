@@ -25,6 +25,8 @@ pub(crate) enum Layout {
     Ruled,
     /// A caption for each diagram, and one for each side's move.
     HalfMoves,
+    /// The start, and a diagram after each of White's moves.
+    WhiteMoves,
     /// Nothing but diagrams.
     Bare,
 }
@@ -66,7 +68,14 @@ impl Played {
         match layout {
             Layout::Pgn => self.pgn(),
             Layout::Counted => format!("{name} {moves} 54\n\n{turns}{last}"),
+            Layout::WhiteMoves => {
+                let moved = self.boards.iter().skip(1).step_by(2).map(draw);
+                let moved: Vec<_> = moved.map(|board| format!("White played:\n{board}")).collect();
+                format!("Problem {name}\nIts start\n{}{}", draw(&self.boards[0]), moved.concat())
+            }
             Layout::Ruled => {
+                // A start alone would be no answer.
+                let turns = if moves == 1 { turns + &last } else { turns };
                 format!("{:-<30}\n{name}\nMoves  :{moves}\nStates :62\n\n{turns}\n", "")
             }
             Layout::Bare => turns + &last,

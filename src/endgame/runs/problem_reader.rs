@@ -76,7 +76,12 @@ fn header(text: &str) -> Option<(&str, &'static Layout)> {
 fn add_row(row: &Row, column: &str, found: &mut Collector) -> Result<(), Fault> {
     let (names, _) = OPTIONAL.split_at(OPTIONAL.len() - 1);
     let name = names.iter().map(|name| row.text(name)).find(|name| !name.is_empty());
-    let size = row.text("size").parse().ok().and_then(|side| Size::new(side).ok());
     let cell = Line { number: row.line(), text: row.text(column) };
-    found.add_cell(unguard(name.unwrap_or_default()), cell, size.unwrap_or(Size::STANDARD))
+    found.add_cell(unguard(name.unwrap_or_default()), cell, size_in(row)?)
+}
+
+/// The board that a row names, if it names one.
+pub(super) fn size_in(row: &Row) -> Result<Option<Size>, Fault> {
+    let size = row.number("size")?.map(Size::new).transpose();
+    size.map_err(|invalid| row.bad("size", &invalid.to_string()))
 }

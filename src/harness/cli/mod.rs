@@ -16,12 +16,14 @@ use std::ffi::OsString;
 use std::num::NonZeroU16;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
 
 use self::run_flags::THREADS;
 pub(crate) use self::run_flags::threads_flag;
 use super::console::{self, signals};
 use super::{Error, Puzzles, commands_of};
+use crate::input::{NotWhole, whole};
 
 #[derive(Subcommand)]
 enum Shared {
@@ -60,7 +62,8 @@ impl CommandLine {
 
     /// Runs the command in `arguments`, of which the first is the program's name.
     pub(crate) fn main(self, arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-        let matches = self.program.clone().get_matches_from(arguments);
+        let matches = parse(&self.program, arguments.into_iter().collect())
+            .unwrap_or_else(|error| error.exit());
         let result = self.run(&matches).and_then(|()| Ok(console::flush()?));
         let Err(error) = result else {
             return signals::exit_code().unwrap_or(ExitCode::SUCCESS);
@@ -96,4 +99,27 @@ impl CommandLine {
             Shared::Slurm(command) => command.run(puzzles),
         }
     }
+}
+
+/// Parses a command line. A flag that refuses a whole number such as `1e5` or `12.0` is given its
+/// digits instead, so no flag needs a parser for that, and a path or a name stays as it was typed.
+fn parse(program: &Command, mut words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+    for at in 1..words.len() {
+        let word = words[at].to_string_lossy().into_owned();
+        let (flag, value) = word.split_at(word.find('=').map_or(0, |at| at + 1));
+        let number = whole(value, Some('.'));
+        // A comma parts the values of a list.
+        if number == Err(NotWhole::Other) || value.parse::<u64>().is_ok() || value.contains(',') {
+            continue;
+        }
+        let Err(error) = program.clone().try_get_matches_from(&words[..=at]) else { continue };
+        let refused = error.get(ContextKind::InvalidValue).map(ToString::to_string);
+        if error.kind() == ErrorKind::ValueValidation && refused.as_deref() == Some(value) {
+            let explain = |cause| {
+                clap::Error::raw(error.kind(), format!("invalid number '{value}': {cause}\n"))
+            };
+            words[at] = format!("{flag}{}", number.map_err(explain)?).into();
+        }
+    }
+    program.clone().try_get_matches_from(words)
 }

@@ -187,7 +187,7 @@ impl Case {
     /// What its cell at a `point` of the grid is called.
     fn label(&self, point: &[Setting]) -> String {
         let own = self.settings.0.iter().filter(|_| self.name.is_none());
-        let settings = own.chain(self.varied(point)).map(|it| format!("{}={}", it.key, it.text()));
+        let settings = own.chain(self.varied(point)).map(Setting::label);
         let label = self.name.iter().cloned().chain(settings).join(" ");
         if label.is_empty() { "default".to_owned() } else { label }
     }

@@ -9,7 +9,7 @@ use toml::de::{DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
 use crate::harness::run::{PARAM_PREFIX, flag_value, param_text};
-use crate::input::{Fault, is_dash, is_space, quoted, suggestion};
+use crate::input::{Fault, is_dash, is_space, quoted, suggestion, whole};
 
 /// The key of the table of parameters.
 pub(super) const PARAMS: &str = "params";
@@ -20,6 +20,8 @@ pub(crate) struct Setting {
     pub key: String,
     pub value: Value,
     pub line: usize,
+    /// How it was typed, if it is a float and no parameter.
+    spelling: Option<String>,
     /// The entries of a table or the elements of a list, with their keys as they were typed.
     parts: Vec<Self>,
 }
@@ -31,7 +33,13 @@ impl Setting {
         let line_ends = text.bytes().positions(|byte| byte == b'\n').collect_vec();
         let line_at = |offset| 1 + line_ends.partition_point(|&end| end < offset);
         let read = toml::de::DeTable::parse(&text).and_then(|table| {
-            Self::read("", 1, &Spanned::new(0..0, DeValue::Table(table.into_inner())), &line_at)
+            Self::read(
+                "",
+                1,
+                false,
+                &Spanned::new(0..0, DeValue::Table(table.into_inner())),
+                &line_at,
+            )
         });
         read.map_err(|error| {
             let line = line_at(error.span().map_or(0, |span| span.start));
@@ -39,22 +47,39 @@ impl Setting {
         })
     }
 
+    /// A float that is a whole number becomes an integer, except within a parameter.
     fn read(
         key: &str,
         line: usize,
+        is_param: bool,
         value: &Spanned<DeValue>,
         line_at: &dyn Fn(usize) -> usize,
     ) -> Result<Self, toml::de::Error> {
+        let is_param =
+            is_param || key.split('.').next().is_some_and(|head| keyword(head) == PARAMS);
         let entries = value.get_ref().as_table().into_iter().flatten();
         let entries = entries.map(|(key, value)| (&**key.get_ref(), key.span(), value));
         let elements = value.get_ref().as_array().into_iter().flatten();
         let parts = entries.chain(elements.map(|value| ("", value.span(), value)));
         let part = |(key, span, value): (_, std::ops::Range<_>, _)| {
-            Self::read(key, line_at(span.start), value, line_at)
+            Self::read(key, line_at(span.start), is_param, value, line_at)
         };
-        let parts = parts.map(part).try_collect()?;
-        let value = Value::deserialize(ValueDeserializer::from(value.clone()))?;
-        Ok(Self { key: key.to_owned(), value, line, parts })
+        let parts: Vec<Self> = parts.map(part).try_collect()?;
+        let spelling =
+            value.get_ref().as_float().filter(|_| !is_param).map(|it| it.as_str().to_owned());
+        let number =
+            spelling.as_ref().and_then(|text| whole(text, Some('.')).ok()?.try_into().ok());
+        let value = match (value.get_ref(), number) {
+            (_, Some(number)) => Value::Integer(number),
+            (DeValue::Array(_), _) => {
+                Value::Array(parts.iter().map(|it| it.value.clone()).collect())
+            }
+            (DeValue::Table(_), _) => {
+                Value::Table(parts.iter().map(|it| (it.key.clone(), it.value.clone())).collect())
+            }
+            _ => Value::deserialize(ValueDeserializer::from(value.clone()))?,
+        };
+        Ok(Self { key: key.to_owned(), value, line, spelling, parts })
     }
 
     /// The settings inside a table. Each entry of `params` is a setting of its own.
@@ -107,6 +132,12 @@ impl Setting {
         }
     }
 
+    /// `key=value`, for the label of a cell, in which `weight = 2.0` keeps its point.
+    pub(super) fn label(&self) -> String {
+        let typed = self.spelling.clone().filter(|_| self.value.is_integer());
+        format!("{}={}", self.key, typed.unwrap_or_else(|| self.text()))
+    }
+
     /// Whether JSON can hold its value. It has no dates, and no `inf` or `nan`.
     pub(super) fn is_json(&self) -> bool {
         !self.value.is_datetime()
@@ -129,6 +160,7 @@ impl Setting {
             Value::Array(_) => "a list of values to try belongs in [grid]; found a list".to_owned(),
             other => format!("found {} `{other}`", other.type_str()),
         };
+        let found = self.spelling.as_ref().map_or(found, |typed| format!("found `{typed}`"));
         self.fault(format!("{found}, expected {expected}"))
     }
 

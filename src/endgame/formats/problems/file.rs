@@ -112,9 +112,20 @@ impl Collector {
         Reader { items, found: self, prose: Vec::new(), count: None }.read()
     }
 
-    /// Adds the position in a cell of a table. A list of pieces is on a board of `size`.
-    pub(crate) fn add_cell(&mut self, name: &str, cell: Line, size: Size) -> Result<(), Fault> {
-        if let Some(mut setup) = notation::one_line(cell, size) {
+    /// Adds the position in a cell of a table. Its row may give the `size` of its board.
+    pub(crate) fn add_cell(
+        &mut self,
+        name: &str,
+        cell: Line,
+        size: Option<Size>,
+    ) -> Result<(), Fault> {
+        if let Some(mut setup) = notation::one_line(cell, size.unwrap_or(Size::STANDARD)) {
+            if let Some((given, (drawn, _))) = size.zip(setup.placement().ok())
+                && given != drawn
+            {
+                let message = format!("size is {given}, but the FEN is on {drawn}; correct one");
+                self.faults.push(Fault::at(cell.number, message));
+            }
             setup.name = notation::name(name).or(setup.name);
             return self.add(setup);
         }

@@ -5,13 +5,14 @@
 //! weighed too. A *heading* is more prose than stands between the moves of that text.
 
 use std::collections::HashMap;
+use std::iter::once;
 
 use itertools::Itertools;
 
 use super::transcript::{self, Ply, Transcript};
 use crate::endgame::formats::notation::{self, Item, Setup};
 use crate::endgame::rules::{BlackOptions, Placement, Surroundings};
-use crate::endgame::{Position, Size};
+use crate::endgame::{Move, Position, Size};
 use crate::input::{Faults, Line};
 
 /// A heading is near its diagram.
@@ -55,7 +56,7 @@ fn is_caption(text: &str) -> bool {
         || (is_number(first) && notation::is_piece_on_square(second.trim_end_matches(['+', '#'])))
 }
 
-/// The game that `snapshots` show: after each turn, or after each side's move.
+/// The game that `snapshots` show: after each turn, after each side's move, or after White's.
 fn transcribe(snapshots: &[Snapshot], warnings: &mut Faults) -> Option<Transcript> {
     let first = &snapshots[0];
     let start = transcript::start(&first.setup, warnings)?;
@@ -71,6 +72,11 @@ fn transcribe(snapshots: &[Snapshot], warnings: &mut Faults) -> Option<Transcrip
                 break;
             }
         };
+        // A reply that was not drawn when it was made shows together with White's next move.
+        if matches!(plies.last(), Some(Ply::White(_))) && next.black_king != board.black_king {
+            plies.push(Ply::Black(next.black_king));
+            board.black_king = next.black_king;
+        }
         match (next.white_king != board.white_king, next.rook != board.rook) {
             (true, true) => plies.push(Ply::Unreadable(format!(
                 "in {subject} White's king and rook have both moved; is a move left out?"
@@ -81,7 +87,11 @@ fn transcribe(snapshots: &[Snapshot], warnings: &mut Faults) -> Option<Transcrip
         plies.extend((next.black_king != board.black_king).then_some(Ply::Black(next.black_king)));
         board = next;
     }
-    let may_omit_mate = !(plies.is_empty() && first.is_given_up());
+    // A start alone is the problem, and no answer to it.
+    let may_omit_mate = !plies.is_empty();
+    if plies.is_empty() {
+        plies.extend(snapshots.iter().find_map(Snapshot::written_mate).map(Ply::White));
+    }
     let name = first.heading.and_then(notation::name);
     Some(Transcript { line: first.setup.line, name, start, plies, may_omit_mate })
 }
@@ -209,10 +219,18 @@ impl<'a> Snapshot<'a> {
         }
     }
 
-    /// Whether the line below says, in the words of `solve`, that the search failed. Nothing else
-    /// tells such a start from a mate in 1.
+    /// Whether the line below says, in the words of `solve`, that the search failed.
     fn is_given_up(&self) -> bool {
         self.next_line.is_some_and(|line| line.contains(": unsolved") || line.contains(": error"))
+    }
+
+    /// The mate in 1 that the line below gives, as `1. Rh8` or as `Rh8#`.
+    fn written_mate(&self) -> Option<Move> {
+        let (position, line) = self.position.zip(self.next_line)?;
+        let words = once("").chain(line.split_whitespace()).tuple_windows();
+        let written = words.filter(|&(before, word)| before == "1." || word.contains('#'));
+        let mut moves = written.filter_map(|(_, word)| transcript::white_move(word, position));
+        moves.find(|&white| position.moves().contains(&white) && mates(position, white))
     }
 
     /// Both boards, if they can be read and are of one size.
@@ -222,12 +240,17 @@ impl<'a> Snapshot<'a> {
     }
 
     fn link_to(&self, next: &Self, black_to_move: bool) -> Link {
-        let Some((a, b)) = self.boards(next) else { return Link::Broken };
+        let Some(((a, b), (size, _))) = self.boards(next).zip(self.board) else {
+            return Link::Broken;
+        };
         let before_reply = Placement { black_king: a.black_king, ..b };
         let white = a.move_to(b);
         let is_legal = |position: Position| position.moves().any(|legal| legal == white);
         let white_moves = a.after(white) == before_reply && self.position.is_some_and(is_legal);
+        let after_reply = Position::new(size, a.white_king, a.rook, b.black_king).ok();
+        let answers = black_to_move && !self.is_final() && a.after(white) == before_reply;
         match a.black_king.distance(b.black_king) {
+            1 if answers && after_reply.is_some_and(is_legal) => Link::WhiteMove,
             0 if a == b => Link::Same,
             0 if white_moves => Link::WhiteMove,
             1 if white_moves || (black_to_move && a == before_reply) => Link::BlackMove,
@@ -258,9 +281,11 @@ impl<'a> Snapshot<'a> {
     }
 
     fn has_mate_in_one(&self) -> bool {
-        self.position.is_some_and(|position| {
-            let after = position.moves().map(|white| position.placement().after(white));
-            after.map(Surroundings::of).any(|s| s.options(position.size()) == BlackOptions::Mated)
-        })
+        self.position.is_some_and(|position| position.moves().any(|white| mates(position, white)))
     }
+}
+
+fn mates(position: Position, white: Move) -> bool {
+    Surroundings::of(position.placement().after(white)).options(position.size())
+        == BlackOptions::Mated
 }

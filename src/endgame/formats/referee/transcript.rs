@@ -55,6 +55,15 @@ pub(super) fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcri
     Some(Transcript { line: game.line, name: setup.name, start, plies, may_omit_mate: false })
 }
 
+/// The move that `word` stands for, legal or not.
+pub(super) fn white_move(word: &str, position: Position) -> Option<Move> {
+    let word = word.strip_prefix("1.").unwrap_or(word);
+    match Algebraic::read(word, position.size())?.by_white(&mut position.placement()) {
+        Ok(Ply::White(white)) => Some(white),
+        _ => None,
+    }
+}
+
 /// Whether `word` is a move like the German `Tc7`. Such a game is not read at all, since an
 /// English letter may mean another piece in it: R is the king in French.
 fn is_foreign(word: &str, size: Size) -> bool {

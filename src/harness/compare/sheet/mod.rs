@@ -1,7 +1,6 @@
 //! CSV files as spreadsheets and people save them.
 
 mod header;
-mod numbers;
 
 use std::io::BufRead;
 use std::str::FromStr;
@@ -11,7 +10,7 @@ use csv::StringRecord;
 pub(crate) use self::header::Layout;
 pub(super) use self::header::has_columns;
 use self::header::{Header, unreadable};
-use crate::input::{Fault, is_space, quoted, starts_comment};
+use crate::input::{Fault, NotWhole, is_space, quoted, starts_comment, whole};
 
 /// How spreadsheets, R and pandas write that there is no value.
 const MISSING: [&str; 8] = ["", "-", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -65,9 +64,13 @@ impl Row<'_> {
             .filter(|text| !MISSING.iter().any(|missing| text.eq_ignore_ascii_case(missing)))
     }
 
-    pub(crate) fn number(&self, column: &str) -> Result<Option<u32>, Fault> {
-        let parse = |text| numbers::whole(text, self.header.decimal_mark());
-        self.value(column).map(parse).transpose().map_err(|cause| self.bad(column, cause))
+    pub(crate) fn number<T: TryFrom<u64>>(&self, column: &str) -> Result<Option<T>, Fault> {
+        let parse =
+            |text| whole(text, self.header.decimal_mark())?.try_into().or(Err(NotWhole::Other));
+        self.value(column)
+            .map(parse)
+            .transpose()
+            .map_err(|cause| self.bad(column, &cause.to_string()))
     }
 
     /// A number that is not negative, and may have decimals.
@@ -110,7 +113,7 @@ impl Row<'_> {
         // A problem may be called `#1`, or `#a` if a number comes after it.
         let is_comment = || {
             starts_comment(&self.record[0])
-                && !self.record.iter().skip(1).any(|cell| numbers::whole(cell, None).is_ok())
+                && !self.record.iter().skip(1).any(|cell| whole(cell, None).is_ok())
         };
         let is_header = || required.iter().all(|&name| header::key(self.text(name)) == name);
         !(is_empty || is_comment() || is_header())

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use strum::VariantNames;
 
 use crate::endgame::runs::Set;
+use crate::endgame::runs::problem_reader::size_in;
 use crate::endgame::{Defender, Origin, Position, Problem, Size, Square};
 use crate::harness::Error;
 use crate::harness::cells::unguard;
@@ -167,7 +168,7 @@ impl Results {
             if part(row)? != wanted {
                 return Ok(());
             }
-            let seed = seed(row)?;
+            let seed = row.number("seed")?;
             let first = seeds.keys().next().copied().unwrap_or(seed);
             if first.is_some() != seed.is_some() {
                 return Err(row.fault("some rows have a seed and some not; fill them in".into()));
@@ -205,8 +206,7 @@ impl Results {
         }
         agree(row, "defender", &mut self.defender)?;
         agree(row, "origin", &mut self.origin)?;
-        let size = row.number("size")?.map(|side| Size::new(side as usize)).transpose();
-        let size = size.map_err(|invalid| row.bad("size", &invalid.to_string()))?;
+        let size = size_in(row)?;
         let budget = row.number("budget")?;
         let position = position(row, size.unwrap_or(Size::STANDARD))?;
         self.scores.push(score(row, budget)?);
@@ -214,7 +214,7 @@ impl Results {
             .push(Identity { name: unguard(row.text("problem")).into(), position });
         self.sizes.extend(size);
         // The time decides nothing, so one that a spreadsheet has mangled is no reason to refuse.
-        if let Ok(Some(time)) = row.number("time_us") {
+        if let Ok(Some(time)) = row.number::<u32>("time_us") {
             *self.time_us.get_or_insert(0) += u64::from(time);
         }
         Ok(())
@@ -223,13 +223,6 @@ impl Results {
 
 fn part(row: &Row) -> Result<Part, Fault> {
     Ok((row.number("epoch")?, row.word("set", Set::VARIANTS)?))
-}
-
-fn seed(row: &Row) -> Result<Option<u64>, Fault> {
-    match row.text("seed").parse() {
-        Ok(seed) => Ok(Some(seed)),
-        Err(_) => Ok(row.number("seed")?.map(u64::from)),
-    }
 }
 
 /// Notes a rule, which all rows must agree on.
