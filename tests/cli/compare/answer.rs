@@ -55,7 +55,7 @@ fn two_rows_keep_their_width_and_their_notes_whatever_their_paths() {
 
 #[test]
 fn an_older_run_that_searched_through_its_test_problems_says_so() {
-    // Release 0.1.2 made it: train --size 4 --random 20 --test-random 10 --budget 100 --epochs 1
+    // Release 0.1.2 made it: train --size 4 --random 6 --test-random 30 --budget 100 --epochs 1
     let run = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/compare/leaked");
     let (lab, run) = (Lab::new(), shlex::try_quote(run).unwrap());
     assert_eq!(said(&lab, &run).matches("searched through").count(), 1);
