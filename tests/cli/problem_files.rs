@@ -94,9 +94,9 @@ fn an_input_with_a_misprint_is_not_replaced_but_an_output_is() {
     let lab = Lab::new();
     let solve = "solve --fen k3/3R/2K1/4";
     for (text, kind) in [
-        ("1\nmine\nBK -- -- --\n-- -- -- WX\n-- -- WK --\n-- -- -- --", "is a problem file"),
-        (COLLECTION, "is a problem file"),
-        ("RQ -- --\n-- GX --\n-- -- BP", "is a board file"),
+        ("1\nmine\nBK -- -- --\n-- -- -- WX\n-- -- WK --\n-- -- -- --", "is not replaced"),
+        (COLLECTION, "is not replaced"),
+        ("RQ -- --\n-- GX --\n-- -- BP", "is not replaced"),
     ] {
         lab.write("input.txt", text);
         assert_has(&lab.fails(&format!("{solve} --csv input.txt")), kind);

@@ -13,7 +13,7 @@ use super::transcript::{self, Ply, Transcript};
 use crate::endgame::formats::notation::{self, Item, Setup};
 use crate::endgame::rules::{BlackOptions, Placement, Surroundings};
 use crate::endgame::{Move, Position, Size};
-use crate::input::{Faults, Line};
+use crate::input::{Faults, Line, lines};
 
 /// A heading is near its diagram.
 const MOST_PROSE: usize = 50;
@@ -40,11 +40,24 @@ pub(super) fn read_games(text: &str, starts: &Starts, warnings: &mut Faults) -> 
             }
         }
     }
-    found.extend(
-        games(&snapshots).into_iter().filter_map(|snapshots| transcribe(snapshots, warnings)),
-    );
+    let games = if is_problem_file(text, &snapshots, starts) {
+        snapshots.chunks(1).collect()
+    } else {
+        games(&snapshots)
+    };
+    found.extend(games.into_iter().filter_map(|snapshots| transcribe(snapshots, warnings)));
     found.sort_by_key(|game| game.line);
     found
+}
+
+/// Whether the diagrams are just the known problems, or others below their count. Two problems may
+/// be a turn apart by chance, which makes no game of them.
+fn is_problem_file(text: &str, snapshots: &[Snapshot], starts: &Starts) -> bool {
+    let are_known = snapshots.len() == starts.len() && snapshots.iter().all(|it| it.is_problem);
+    let is_counted =
+        lines(text).next().is_some_and(|line| line.text.parse() == Ok(snapshots.len()));
+    let mut pairs = snapshots.iter().tuple_windows();
+    are_known || (is_counted && pairs.any(|(a, b)| a.link_to(b, true) == Link::Broken))
 }
 
 /// Whether `text` is like `3. Rh8#` or `Move 3`, and so stands inside a game.
@@ -158,14 +171,18 @@ fn games<'f, 'a>(snapshots: &'f [Snapshot<'a>]) -> Vec<&'f [Snapshot<'a>]> {
 impl Layout {
     fn of(snapshots: &[Snapshot], links: &[Link]) -> Self {
         let linked = || links.iter().zip(snapshots.iter().skip(1));
-        let moves =
-            || linked().filter(|(link, _)| matches!(link, Link::WhiteMove | Link::BlackMove));
-        let between_moves = commonest(moves().map(|(_, snapshot)| snapshot.prose)).unwrap_or(0);
+        let is_move = |link| matches!(link, Link::WhiteMove | Link::BlackMove);
+        let moves = linked().filter(|(link, _)| is_move(**link));
+        let between_moves = commonest(moves.map(|(_, snapshot)| snapshot.prose)).unwrap_or(0);
         let breaks = linked().filter(|(link, _)| **link == Link::Broken);
         let headings =
             breaks.map(|(_, snapshot)| snapshot.prose).filter(|&prose| prose > between_moves);
-        let shows_mates =
-            moves().any(|(_, snapshot)| snapshot.black_options() == Some(BlackOptions::Mated));
+        // A mate in 1 has to be shown, so only the longer ones tell.
+        let shows_mates = linked().tuple_windows().any(|((before, _), (link, snapshot))| {
+            is_move(*before)
+                && is_move(*link)
+                && snapshot.black_options() == Some(BlackOptions::Mated)
+        });
         Self { between_moves, between_games: commonest(headings), shows_mates }
     }
 
