@@ -104,7 +104,7 @@ fn epoch_and_set_choose_the_rows_of_a_run_and_of_its_csv() {
 #[test]
 fn a_single_run_is_set_against_its_start() {
     let lab = Lab::new();
-    lab.run("train --epochs 1 --run a");
+    lab.run("train --epochs 1 --test-random 0 --run a");
     assert_has(&said(&lab, "a"), "“a” leads “the start”");
     assert!(!said(&lab, "a").contains("costs differ"));
     let text = said(&lab, "a --evaluations 10");
@@ -188,7 +188,8 @@ fn evolutions_are_compared_by_their_logged_generations() {
 #[test]
 fn a_run_in_progress_is_read_as_far_as_its_checkpoint() {
     let lab = Lab::new();
-    let mut command = lab.command("train --run a --epochs 1000000 --time-limit 120 --threads 1");
+    let mut command =
+        lab.command("train --run a --test-random 0 --epochs 1000000 --time-limit 120 --threads 1");
     let mut training = command.stderr(std::process::Stdio::null()).spawn().unwrap();
     // This fails until the first epoch is saved.
     wait_until(|| lab.command("compare a --epoch 1").output().unwrap().status.success());

@@ -254,5 +254,5 @@ fn printed_commands_work_for_a_folder_that_looks_like_a_flag() {
     assert_has(&messages, "--budget 50, not 60");
     assert_has(&messages, "--run ./-x-2");
     lab.run(&printed(messages, "type: rooklab"));
-    assert_eq!(lab.rows("-x/epochs.csv").len(), 11);
+    assert_eq!(lab.rows("-x/epochs.csv").pop().unwrap()["epoch"], "10");
 }

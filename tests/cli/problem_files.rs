@@ -93,13 +93,13 @@ fn names_that_pandas_reads_as_missing_are_warned_of() {
 fn an_input_with_a_misprint_is_not_replaced_but_an_output_is() {
     let lab = Lab::new();
     let solve = "solve --fen k3/3R/2K1/4";
-    for (text, kind) in [
-        ("1\nmine\nBK -- -- --\n-- -- -- WX\n-- -- WK --\n-- -- -- --", "is not replaced"),
-        (COLLECTION, "is not replaced"),
-        ("RQ -- --\n-- GX --\n-- -- BP", "is not replaced"),
+    for text in [
+        "1\nmine\nBK -- -- --\n-- -- -- WX\n-- -- WK --\n-- -- -- --",
+        COLLECTION,
+        "RQ -- --\n-- GX --\n-- -- BP",
     ] {
         lab.write("input.txt", text);
-        assert_has(&lab.fails(&format!("{solve} --csv input.txt")), kind);
+        assert_has(&lab.fails(&format!("{solve} --csv input.txt")), "is not replaced");
     }
     for file in ["a.txt", "a.svg", "a.html"].repeat(2) {
         lab.run(&format!("{solve} --out {file} --csv a.csv"));

@@ -6,7 +6,8 @@ use crate::lab::{Lab, assert_has};
 /// What a run had spent itself by the end of each epoch, from epoch 0.
 fn spent(lab: &Lab, run: &str) -> Vec<u64> {
     let rows = lab.rows(&format!("{run}/epochs.csv"));
-    let costs = rows.iter().map(|row| number(row, "learning_generated") as u64);
+    let rows = rows.iter().filter(|row| row["set"] == "train");
+    let costs = rows.map(|row| number(row, "learning_generated") as u64);
     let add = |sum: &mut u64, cost| {
         *sum += cost;
         Some(*sum)

@@ -7,7 +7,7 @@ use crate::lab::{Lab, assert_has};
 
 fn trained() -> Lab {
     let lab = Lab::new();
-    lab.run("train --epochs 1 --budget 500 --run a");
+    lab.run("train --epochs 1 --budget 500 --test-random 0 --run a");
     lab.run("solve --budget 500 --csv b.csv");
     lab
 }

@@ -13,7 +13,7 @@ fn basis(lab: &Lab, arguments: &str, run: &str) -> [String; 3] {
 #[test]
 fn a_run_is_compared_on_the_set_that_another_row_has() {
     let lab = Lab::new();
-    lab.run("train --epochs 2 --test-random 20 --run run");
+    lab.run("train --epochs 2 --run run");
     lab.run("solve --budget 100 --csv built-in.csv");
     lab.run("solve run/inputs/test.txt --budget 100 --csv test.csv");
     for (arguments, run) in [
@@ -26,7 +26,7 @@ fn a_run_is_compared_on_the_set_that_another_row_has() {
         assert_has(&said(&lab, arguments), &format!("training set of “{run}”"));
     }
     for arguments in ["test.csv run", "run run/experience.bin"] {
-        assert_eq!(basis(&lab, arguments, "run")[..2], ["test", "20"]);
+        assert_eq!(basis(&lab, arguments, "run")[..2], ["test", "200"]);
         assert!(!said(&lab, arguments).contains("training set"));
     }
     assert_has(&said(&lab, "built-in.csv run --set test"), "not comparable");
