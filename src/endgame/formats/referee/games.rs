@@ -195,6 +195,7 @@ impl Layout {
         }
         match link {
             Link::WhiteMove if b.is_final() => false,
+            _ if link != Link::Same && a.written_mate().is_some() => true,
             Link::Same => has_heading && !b.is_final() && could_end(),
             Link::WhiteMove | Link::BlackMove => self.between_games == Some(b.prose) && could_end(),
             Link::Broken => {
