@@ -79,9 +79,9 @@ def test_the_first_screen_names_the_best_cell_and_the_ranking_plot_shows_why(
     expect(page.locator(".ranking td").first).to_be_in_viewport(ratio=1)
     plot = page.locator(".picture", has_text="Ranked by").locator("svg")
     expect(plot).to_contain_text(f"1. {named}")
-    # Effort parts the first two rows. The third has less than both, but has lost in quality.
-    efforts = plot.locator("g:nth-of-type(3n) rect").all()[:3]
-    assert [bar.get_attribute("opacity") for bar in efforts] == [None, None, "0.25"]
+    # Effort orders the first five rows in two tiers. The sixth is behind them in quality.
+    efforts = plot.locator("g:nth-of-type(3n) rect").all()[:6]
+    assert [bar.get_attribute("opacity") for bar in efforts] == [None] * 5 + ["0.25"]
 
 
 @pytest.mark.parametrize("width", [390, 600, 768, 1024, 1025])
