@@ -146,13 +146,14 @@ fn solve_says_which_problems_a_run_was_free_to_learn() {
     lab.run("train --random 10 --test-random 150 --size 5 --epochs 0 --run more");
     assert_eq!(lab.exits(0, "solve fewer/inputs/test.txt --experience fewer").1, "");
     let note = lab.exits(0, "solve more/inputs/test.txt --experience fewer").1;
-    assert_has(&note, "did not hold out 50 of these 150 problems");
+    // One of the other 50 is a training problem, and is labelled so.
+    assert_has(&note, "did not hold out 49 of these 150 problems");
 }
 
 #[test]
 fn the_log_of_epochs_has_the_quality_and_effort_of_a_comparison() {
     let lab = Lab::new();
-    lab.run("train --strategy beam --beam-width 1 --budget 300 --epochs 1 --run a");
+    lab.run("train --strategy beam --beam-width 1 --defender perfect --epochs 1 --run a");
     let last = lab.rows("a/epochs.csv").pop().unwrap();
     assert!(last["solved"] != last["problems"] && last["effort"] != last["mean_generated"]);
     lab.run("compare a --csv compared.csv");

@@ -31,7 +31,7 @@ fn they_search_and_their_training_resumes_exactly() {
     assert_has(&messages, "To continue: lab train --run parts");
     assert_eq!(lab.rows("whole/results.csv"), lab.rows("parts/results.csv"));
     assert_eq!(lab.rows("whole/epochs.csv"), lab.rows("parts/epochs.csv"));
-    assert_eq!(lab.rows("whole/epochs.csv")[3]["solved"], "13");
+    assert_eq!(lab.rows("whole/epochs.csv")[6]["solved"], "13");
     assert_has(&lab.fails("train --run parts --heuristic box"), "edge-and-kings, not box");
     let other = lab.exits(0, "solve --experience parts --heuristic box").1;
     assert_has(&other, "made for another heuristic");

@@ -40,7 +40,7 @@ fn a_study_goes_on_after_a_clone_with_autocrlf() {
         assert!(!messages.contains("edited") && !messages.contains("lacks"), "{messages}");
         results.push(lab.rows(&format!("{folder}/study/study.csv")));
     }
-    assert_eq!(results[0].len(), 2 * 2);
+    assert_eq!(results[0].len(), 2 * 2 * 2);
     assert_eq!(results[1], results[2]);
 }
 
@@ -75,7 +75,7 @@ fn a_study_never_loses_rows_without_keeping_the_old_table() {
     assert_has(&lab.fails("run a.toml"), "study.earlier-1.csv");
     lab.fails("run a.toml");
     assert_eq!(lab.read("runs/a/study.earlier-1.csv"), full);
-    assert_eq!(lab.rows("runs/a/study.csv").len(), 2);
+    assert_eq!(lab.rows("runs/a/study.csv").len(), 4);
     assert!(!lab.path("runs/a/study.earlier-2.csv").exists());
 }
 

@@ -108,8 +108,8 @@ fn a_killed_study_ends_like_an_undisturbed_one() {
 #[cfg(unix)]
 fn after_a_failed_write_the_last_checkpoint_resumes() {
     let lab = Lab::new();
-    lab.run("train --run calm --epochs 4");
-    lab.run("train --run cramped --epochs 0");
+    lab.run("train --run calm --epochs 4 --test-random 0");
+    lab.run("train --run cramped --epochs 0 --test-random 0");
     // A limit on the size of files fails writes as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 16; exec \"$0\" train --run cramped --epochs 4";
     let cramped = std::process::Command::new("sh")
@@ -186,5 +186,5 @@ fn the_experience_file_alone_resumes() {
     lab.run("train --run first --epochs 1");
     lab.write("bare/experience.bin", fs::read(lab.path("first/experience.bin")).unwrap());
     assert_has(&lab.exits(0, "train --run bare --more 1").1, "results.csv is missing");
-    assert_eq!(lab.rows("bare/results.csv"), lab.rows("calm/results.csv")[26..]);
+    assert_eq!(lab.rows("bare/results.csv"), lab.rows("calm/results.csv")[2 * 213..]);
 }

@@ -33,6 +33,16 @@ impl Context {
     }
 }
 
+/// How much of a generation an optimiser has made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Made {
+    /// It was stopped, and has left no trace.
+    Nothing,
+    /// The start of it, up to a limit on the evaluations. No search can go on from there.
+    Part,
+    Whole,
+}
+
 /// What an operator has cost and achieved.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::annealing::{self, MultiStart, scale};
-use super::context::{Context, OperatorSelection};
+use super::context::{Context, Made, OperatorSelection};
 use super::nsga2::{self, Population};
 use super::scorer::{Count, Scorer};
 use super::{
@@ -50,16 +50,6 @@ pub(crate) enum OptimiserState {
     Nsga2(Population),
     /// The solver's process has its own, and brings its boards to [`Evolution::score`].
     Outside,
-}
-
-/// How much of a generation an optimiser has made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Made {
-    /// It was stopped, and has left no trace.
-    Nothing,
-    /// The start of it, up to a limit on the evaluations. No search can go on from there.
-    Part,
-    Whole,
 }
 
 /// Where an [`Evolution`] stands.

@@ -13,7 +13,7 @@ use crate::harness::{Blame, Error};
 use crate::input::quoted;
 use crate::teams::Evolution;
 use crate::teams::optimisers::Variations;
-use crate::teams::optimisers::evolution::Made;
+use crate::teams::optimisers::context::Made;
 
 /// It works on the job's evolution, whose scorer counts every board.
 pub(super) trait Optimiser {

@@ -63,11 +63,12 @@ fn runs_studies_and_outputs_need_neither_locks_nor_syncs() {
 #[test]
 fn a_sync_that_fails_leaves_the_old_output() {
     let lab = Lab::new();
-    lab.write("score.csv", "old");
+    let old = lab.run("teams score --csv -") + "old";
+    lab.write("score.csv", &old);
     let (success, messages) = end(start(&lab, ("SYNC_ERRNO", "5"), "teams score --csv score.csv"));
     assert!(!success);
     assert_has(&messages, "score.csv: Input/output error");
-    assert_eq!(lab.read("score.csv"), "old");
+    assert_eq!(lab.read("score.csv"), old);
 }
 
 #[test]

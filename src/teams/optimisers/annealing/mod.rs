@@ -22,7 +22,7 @@ pub(crate) use self::cooling::Annealing;
 use self::planner::Planner;
 pub(crate) use self::planner::{Scaled, scale};
 use super::context::Context;
-use super::evolution::Made;
+use super::context::Made;
 use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
 use crate::teams::{Board, Kind, Value};
 
