@@ -85,9 +85,11 @@ impl Graph {
         Expansion { mates: false, edges, shortened, new: (first_new, self.nodes.len() as u32) }
     }
 
-    /// Ends the way at `node`, which stays a leaf: nothing is concluded about it.
+    /// Ends the way at `node`, about which nothing is concluded. No search can correct its estimate,
+    /// so none that is backed up may rest on it.
     pub(super) fn pass_over(&mut self, node: NodeId) -> Expansion {
-        self.nodes[node.index()].expanded = true;
+        let node = &mut self.nodes[node.index()];
+        (node.expanded, node.value.estimate) = (true, f32::INFINITY);
         Expansion { mates: false, edges: (0, 0), shortened: 0, new: (0, 0) }
     }
 
