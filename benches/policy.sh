@@ -2,14 +2,14 @@
 # Trains the policy in each game with three seeds, and prints the medians on unseen problems as
 # Markdown. Each part takes about 20 CPU minutes, and needs GNU time.
 #
-#     benches/policy.sh [defaults|plain|replay] [FOLDER to keep the runs in]
+#     benches/policy.sh [plain|replay] [FOLDER to keep the runs in]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 if [[ -z ${ROOKLAB:-} ]]; then
   cargo build --release --quiet
   ROOKLAB=$PWD/target/release/rooklab
 fi
-part=${1:-defaults}
+part=${1:-plain}
 folder=${2:-$(mktemp -d)}
 [[ $# -ge 2 ]] || trap 'rm -rf "$folder"' EXIT
 course=$PWD/data/training.txt
@@ -59,13 +59,6 @@ row() {
     printf "| %s | %.1f%% | %.1f%% | %.2f | %.1f | %.0f | %.0f | %.2f | %.0f | %.0f |\n",
       game, $1, $2, $3, $4, $5, $9, $6, $7, $8
   }'
-}
-
-defaults() {
-  row '8×8' default-8 '' --test-random 1000
-  row '8×8 perfect' perfect-default '' --test-random 500 --defender perfect
-  row '12×12' default-12 '' --test-random 1000 --size 12
-  row '16×16' default-16 '' --test-random 1000 --size 16
 }
 
 plain() {

@@ -12,7 +12,7 @@ import rooklab
 
 ROOT = Path(__file__).parents[2]
 # Its tablebase takes no time.
-SMALL = {"size": 4, "random": 3}
+SMALL = {"size": 4, "random": 3, "test_random": 0}
 
 on_linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it looks in /proc")
 

@@ -158,7 +158,7 @@ def test_learning_is_no_silence_and_a_slow_problem_is_a_timeout():
             time.sleep(0.6 * (positions[0].tolist() == [5, 3, 8, 2, 6, 1]))
             return super().act(positions, legal)
 
-    run = rooklab.train(Slow, epochs=1, solver_timeout=2, solver_time_limit=0.5)
+    run = rooklab.train(Slow, epochs=1, test_random=0, solver_timeout=2, solver_time_limit=0.5)
     late = [row["problem"] for row in run.results if row["outcome"] == "timeout"]
     assert late.count("TR03") == 2 and len(run.results) == 26
 

@@ -13,7 +13,7 @@ from support import ROOT, blocks, command, logs, rows, script
 pytestmark = pytest.mark.usefixtures("without_package")
 
 LEARNER = "--solver 'python3 learner.py'"
-SMALL = "--size 4 --random 8"
+SMALL = "--size 4 --random 8 --test-random 0"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the page's commands are for sh")
@@ -68,7 +68,7 @@ def test_printing_at_any_time_does_no_harm_and_an_exception_costs_only_its_probl
 
 def test_killed_and_resumed_the_learner_ends_as_an_undisturbed_run():
     Path("train.txt").write_text(command("problems --count 15 --mate-in ..4").stdout)
-    train = f"train train.txt --seed 5 {LEARNER}"
+    train = f"train train.txt --test-random 0 --seed 5 {LEARNER}"
     command(f"{train} --epochs 5 --run whole")
     curve = rows("whole/epochs.csv")
     assert float(curve[-1]["mean_generated"]) < float(curve[0]["mean_generated"]) / 10
