@@ -24,13 +24,13 @@ def report(rooklab: Rooklab) -> str:
     return "report.html"
 
 
-def test_it_opens_with_the_finding_and_closes_with_the_command(report: str, visit: Visit) -> None:
+def test_it_opens_with_the_finding_and_closes_with_the_settings(report: str, visit: Visit) -> None:
     page = visit(report)
     finding = page.locator(".answer li").first
     expect(finding).to_contain_text("“trained” leads “blind”")
     expect(finding).to_be_in_viewport()
     expect(page.locator(".ranking").first).to_be_in_viewport()
-    expect(page.locator("main > :last-child > pre")).to_contain_text("rooklab report blind trained")
+    expect(page.locator("main > :last-child dd").first).to_contain_text("--strategy breadth-first")
 
 
 def test_a_game_steps_to_the_mate(report: str, visit: Visit) -> None:

@@ -1,4 +1,4 @@
-"""The report of a study with twelve cells: on screens, on paper, and made again."""
+"""The report of a study with twelve cells: on screens and on paper."""
 
 import csv
 import os
@@ -114,15 +114,3 @@ def test_paper_has_every_value_and_no_heading_without_its_pictures(
         first = section.locator("svg > title, figcaption b").first.text_content() or ""
         squeezed = ["".join(text.split()) for text in (heading, first, *sheets)]
         assert any(squeezed[0] in sheet and squeezed[1] in sheet for sheet in squeezed[2:]), heading
-
-
-def test_its_commands_make_it_again_in_an_empty_folder(
-    folder: Path, visit: Visit, tmp_path: Path
-) -> None:
-    page = visit(str(folder / "wide.html"))
-    script = page.locator("main > :last-child > pre")
-    script.select_text()
-    shell(page.evaluate("getSelection().toString()"), tmp_path)
-    again = visit("wide.html")
-    untimed = "td:not([data-name=learning], [data-name=solving])"
-    assert again.locator(untimed).all_text_contents() == page.locator(untimed).all_text_contents()

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::compare::{compared, study};
+use crate::compare::study;
 use crate::lab::{Lab, assert_has};
 
 fn files(lab: &Lab, folder: &str) -> String {
@@ -14,13 +14,11 @@ fn files(lab: &Lab, folder: &str) -> String {
 }
 
 #[test]
-fn a_study_ends_with_the_report_that_its_own_command_makes_again() {
+fn a_study_ends_with_the_report_that_the_command_makes_again() {
     let lab = study(3);
     let page = lab.read("study/report.html");
-    assert_has(
-        &page,
-        "rooklab run report-inputs/small/small.toml --out study\nrooklab report study --out study/report.html",
-    );
+    assert_has(&page, &lab.read("small.toml").replace('"', "&quot;"));
+    assert_has(&page, "Seeds: 0, 1, 2");
     fs::remove_file(lab.path("study/report.html")).unwrap();
     lab.run("report study --out study/report.html --plots plots");
     assert_eq!(lab.read("study/report.html"), page);
@@ -33,59 +31,22 @@ fn a_study_ends_with_the_report_that_its_own_command_makes_again() {
     assert_has(&page, &lab.read("plots/budget.svg"));
 }
 
-/// Runs the commands that close `page` in a new folder, which it returns.
-#[cfg(unix)]
-fn reproduced(page: &str) -> Lab {
-    let script = page.rsplit_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
-    let escapes = [
-        (r#"<span class="file">"#, ""),
-        (r#"<span class="file long">"#, ""),
-        ("</span>", ""),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&quot;", "\""),
-        ("&amp;", "&"),
-    ];
-    let script = escapes.iter().fold(script.to_owned(), |text, (from, to)| text.replace(from, to));
-    let fresh = Lab::new();
-    let mut shell = std::process::Command::new("sh");
-    shell.current_dir(fresh.path("")).env("ROOKLAB", env!("CARGO_BIN_EXE_rooklab"));
-    let done = shell
-        .arg("-ec")
-        .arg(format!("rooklab() {{ \"$ROOKLAB\" \"$@\"; }}\n{script}"))
-        .output()
-        .unwrap();
-    assert!(done.status.success(), "{script}{}", String::from_utf8_lossy(&done.stderr));
-    fresh
-}
-
-#[cfg(unix)]
 #[test]
-fn the_commands_in_a_report_make_it_again_in_a_fresh_folder() {
+fn each_row_shows_its_settings_its_seeds_and_what_it_started_from() {
     let lab = Lab::new();
-    lab.write("test.txt", lab.run("problems --count 5"));
-    lab.run("train --test test.txt --epochs 1 --budget 200 --seed 4 --run 'a $b'");
-    lab.run("train --test test.txt --from 'a $b' --epochs 1 --run runs/next");
-    lab.run("solve test.txt --budget 200 --csv plain.csv");
-    lab.run("teams evolve --generations 1 --operators crossover,delete --weights delete=2 --seed 5 --run b");
-    lab.run(
-        "teams evolve --generations 1 --size 4 --teams 2 --algorithm nsga2 --population 8 --run c",
-    );
-    let (file, settings) = (lab.path("test.txt"), "epochs = 0\nbudget = 90");
-    lab.write(
-        "own.toml",
-        format!(
-            "problem = 'endgame'\nseeds = 1\n[settings]\n{settings}\ntest = '{}'",
-            file.display()
-        ),
-    );
-    lab.run("run own.toml --out study");
-
-    let arguments = "runs/next 'a $b' plain.csv b c study --baseline plain.csv";
-    let fresh = reproduced(&lab.run(&format!("report {arguments} --out -")));
-    fresh.write("plain.csv", fresh.read("report-inputs/plain.csv"));
-    assert_eq!(compared(&fresh, arguments), compared(&lab, arguments));
-    assert_has(&fresh.read("report.html"), "against “plain.csv”");
+    lab.run("train --epochs 1 --budget 200 --seed 4 --run parent");
+    lab.run("train --from parent --epochs 1 --budget 300 --seed 7 --run heir");
+    lab.run("solve --budget 200 --csv plain.csv");
+    let page = lab.run("report parent heir plain.csv --out -");
+    let row = |label: &str| {
+        let (_, rest) = page.split_once(&format!("<dt>{label}</dt>")).unwrap();
+        rest.split("<dt>").next().unwrap().split("</dl>").next().unwrap()
+    };
+    assert_has(row("parent"), "--budget 200");
+    assert!(row("parent").ends_with("Seed: 4</dd>"), "{}", row("parent"));
+    assert_has(row("heir"), "--budget 300");
+    assert_has(row("heir"), "Seed: 7</dd><dd>Started from: parent</dd>");
+    assert_eq!(row("plain.csv"), "<dd>Read from a CSV file.</dd>");
 }
 
 #[test]

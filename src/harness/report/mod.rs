@@ -3,7 +3,6 @@
 pub(crate) mod html;
 mod page;
 mod ranking;
-mod recipe;
 
 use std::path::Path;
 
@@ -22,8 +21,7 @@ impl Report {
         html::title_of(text).is_some_and(|title| title.ends_with(page::TITLE_END))
     }
 
-    /// The report that `rooklab report` writes to `out` for `selection`.
-    pub(crate) fn new(analysis: &Analysis, selection: &Selection, out: &Path) -> Self {
+    pub(crate) fn new(analysis: &Analysis, _: &Selection, _: &Path) -> Self {
         let mut chapters: Vec<_> = analysis.comparisons.iter().map(chapter).collect();
         for (number, chapter) in (1..).zip(&mut chapters).skip(1) {
             let pictures = chapter.galleries.iter_mut().flat_map(|gallery| &mut gallery.pictures);
@@ -31,8 +29,7 @@ impl Report {
                 picture.file_name.insert_str(0, &format!("{number}-"));
             }
         }
-        let script = recipe::script(analysis, selection, out);
-        let html = page::page(analysis, &chapters, &script).into_string();
+        let html = page::page(analysis, &chapters).into_string();
         let pictures = |Chapter { ranking, galleries, .. }| {
             ranking
                 .into_iter()

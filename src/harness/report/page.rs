@@ -1,13 +1,12 @@
-//! The page: the answer, pictures, games, the details, and last the way to reproduce it.
+//! The page: the answer, pictures, games, the details, and last the settings.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::html::{document, folded, head, lines};
-use super::recipe::Script;
 use crate::harness::compare::text::{self, tables, wording};
-use crate::harness::compare::{Analysis, Appendix, Comparison};
+use crate::harness::compare::{Analysis, Appendix, Arm, Comparison};
 use crate::harness::numbers::counted;
 use crate::harness::plot::{Gallery, Picture};
 use crate::harness::run::text::flags;
@@ -23,7 +22,7 @@ pub(super) struct Chapter<'a> {
     pub appendix: Option<Appendix>,
 }
 
-pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], script: &Script) -> Markup {
+pub(super) fn page(analysis: &Analysis, chapters: &[Chapter]) -> Markup {
     let title = title(analysis);
     let assets = chapters.iter().filter_map(|chapter| Some(&chapter.appendix.as_ref()?.assets));
     html! {
@@ -41,7 +40,6 @@ pub(super) fn page(analysis: &Analysis, chapters: &[Chapter], script: &Script) -
                     (folded("The comparison in full", &document(&text::details(analysis))))
                     @for each in chapters { (chapter(each, chapters.len() > 1)) }
                     (settings(analysis))
-                    (script.section())
                 }
                 footer { "Made by rooklab " (env!("CARGO_PKG_VERSION")) }
             }
@@ -66,11 +64,7 @@ fn settings(analysis: &Analysis) -> Markup {
             dl {
                 @for arm in analysis.arms() {
                     dt { (printable(&arm.label)) }
-                    dd {
-                        @if arm.runs.is_empty() { "Read from a CSV file." } @else {
-                            code { (printable(&flags(&arm.settings))) }
-                        }
-                    }
+                    (settings_of(arm))
                 }
             }
             @for (_, study) in &analysis.studies {
@@ -78,6 +72,20 @@ fn settings(analysis: &Analysis) -> Markup {
                 (folded(&summary, &html! { pre { (lines(&study.experiment)) } }))
             }
         }
+    }
+}
+
+fn settings_of(arm: &Arm) -> Markup {
+    let seeds = if arm.seeds.len() == 1 { "Seed" } else { "Seeds" };
+    let sources = arm.runs.iter().flat_map(|run| &run.sources).unique().join(", ");
+    html! {
+        @if arm.runs.is_empty() {
+            dd { "Read from a CSV file." }
+        } @else {
+            dd { code { (printable(&flags(&arm.settings))) } }
+        }
+        @if !arm.seeds.is_empty() { dd { (seeds) ": " (arm.seeds.iter().join(", ")) } }
+        @if !sources.is_empty() { dd { "Started from: " (printable(&sources)) } }
     }
 }
 
