@@ -1,159 +1,483 @@
 //! Folders as each version of the formats stored them. Every release must open them whole, so they
 //! are never made anew.
+//!
+//! Expected values come from the folders' own logs, or from rooklab 0.1.2: `fixtures/record.sh`
+//! wrote the files beside it, and the figures here are what its `inspect` showed.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use itertools::Itertools;
 
 use crate::lab::{Lab, Row, assert_has, example};
 
-fn lab_with(fixture: &str) -> Lab {
-    fn copy(from: &Path, to: &Path) {
-        fs::create_dir_all(to).unwrap();
-        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-            let target = to.join(entry.file_name());
-            if entry.path().is_dir() {
-                copy(&entry.path(), &target);
-            } else {
-                fs::copy(entry.path(), target).unwrap();
-            }
+const V1_ENDGAME_CELL: &str = "v1/studies/endgame/runs/5fc724c4dc326f04-seed-0";
+const V1_TEAMS_CELL: &str = "v1/studies/teams/runs/fa935ff97964e49e-seed-0";
+const V2_NSGA2_CELL: &str = "v2/budget/runs/f0643510ed2f2515-seed-0";
+const V3_NSGA2_CELL: &str = "v3/budget/runs/f0643510ed2f2515-seed-0";
+const SCORER_CELLS: [&str; 2] =
+    ["v2/budget/runs/a5050b712f9d40f0-seed-0", "v3/budget/runs/a5050b712f9d40f0-seed-0"];
+
+/// The trainings of built-in agents, but for the policies.
+const SEARCHES: [&str; 8] = [
+    "leaked",
+    "v1/endgame/run",
+    V1_ENDGAME_CELL,
+    "v2-heir/heir",
+    "v2/runs/1",
+    "v3/runs/1",
+    "v3/runs/5",
+    "v3/runs/6",
+];
+const POLICIES: [&str; 2] = ["v2/runs/2", "v3/runs/2"];
+const Q_LEARNERS: [&str; 5] = [
+    "v3/runs/3",
+    "v3/stages/runs/b4d38e74e67e2de3-seed-0",
+    "v3/stages/runs/c252347456d8fca4-seed-0",
+    "v3/stages/runs/c47bd234b4764447-seed-0",
+    "v3/stages/runs/acbdf28d03fef8bd-seed-0",
+];
+const SOLVERS: [&str; 2] = ["v2/runs/3", "v3/runs/4"];
+const ANNEALINGS: [&str; 5] =
+    ["v1/teams/run", V1_TEAMS_CELL, "v2/runs/4", "v2/runs/5", "v3/runs/7"];
+const OTHER_EVOLUTIONS: [&str; 5] =
+    ["v1-teams/run", "v2/runs/6", "v3/runs/8", V2_NSGA2_CELL, V3_NSGA2_CELL];
+
+/// This program has the agent and the operator that some runs of version 3 were made with.
+static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| example("lab"));
+
+fn tests() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests")
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let target = to.join(entry.file_name());
+        if entry.path().is_dir() {
+            copy(&entry.path(), &target);
+        } else {
+            fs::copy(entry.path(), target).unwrap();
         }
     }
-    // This program has the agent and the operator that some of the runs were made with.
-    let lab = if fixture == "v3" { Lab::running(example("lab")) } else { Lab::new() };
-    copy(
-        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture),
-        &lab.path(""),
-    );
+}
+
+/// A lab with a copy of `fixture` as its folder `name`.
+fn lab_with(fixture: &str, name: &str) -> Lab {
+    // The output of a test that fails then tells which fixture it had come to.
+    println!("{fixture}");
+    let lab = if fixture.starts_with("v3") { Lab::running(EXAMPLE.clone()) } else { Lab::new() };
+    let parent = if fixture == "leaked" { "cli/compare" } else { "fixtures" };
+    copy(&tests().join(parent).join(fixture), &lab.path(name));
     lab
 }
 
-#[test]
-fn a_stored_training_opens_whole_and_resumes() {
-    let lab = lab_with("v1/endgame");
-    assert_eq!(lab.run("inspect run --csv -"), lab.read("table.csv"));
-    lab.run("solve run/inputs/test.txt --experience run --csv solved.csv");
-    assert!(lab.rows("run/results.csv").ends_with(&lab.rows("solved.csv")));
+/// A lab with the stored run in its folder `run`, and the solver that some runs were made with.
+fn lab_with_run(fixture: &str) -> Lab {
+    let lab = lab_with(fixture, "run");
+    lab.write("learner.sh", include_str!("../fixtures/v3/learner.sh"));
+    lab
+}
 
-    let logged = lab.read("run/results.csv");
-    let messages = lab.exits(0, "train --run run --more 1").1;
-    assert_has(&messages, "table learner");
-    assert_eq!(messages.matches("warning").count(), 1);
-    assert!(lab.read("run/results.csv").starts_with(&logged));
-    let last = lab.rows("run/results.csv").pop().unwrap();
-    assert_eq!(
-        [&last["epoch"], &last["defender"], &last["origin"], &last["budget"]],
-        ["3", "perfect", "bottom-left", "500"]
-    );
+/// The rows that rooklab 0.1.2 gave for `key`.
+fn released(file: &str, key: &str) -> Vec<Row> {
+    let mut reader = csv::Reader::from_path(tests().join("cli/fixtures").join(file)).unwrap();
+    let mut rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
+    rows.retain_mut(|row| row.remove("key").unwrap() == key);
+    rows
+}
+
+/// Later releases may add columns.
+#[track_caller]
+fn assert_rows(rows: &[Row], expected: &[Row]) {
+    assert!(!expected.is_empty());
+    for (number, (row, expected)) in rows.iter().zip(expected).enumerate() {
+        for (column, cell) in expected {
+            assert_eq!(row.get(column), Some(cell), "{column} in row {number}: {row:?}");
+        }
+    }
+    assert_eq!(rows.len(), expected.len());
+}
+
+fn sum(rows: &[Row], column: &str) -> f64 {
+    rows.iter().map(|row| row[column].parse::<f64>().unwrap()).sum()
+}
+
+/// What `compare` says that the run has cost, if it knows.
+fn cost(lab: &Lab, run: &str) -> Option<f64> {
+    lab.run(&format!("compare {run} --csv cost.csv"));
+    lab.rows("cost.csv").pop().unwrap()["cost"].parse().ok()
+}
+
+/// The rows of the last epoch in `results.csv`, without its number.
+fn last_results(lab: &Lab, run: &str) -> Vec<Row> {
+    let mut rows = lab.rows(&format!("{run}/results.csv"));
+    let last = rows.last().unwrap()["epoch"].clone();
+    rows.retain_mut(|row| row.remove("epoch").unwrap() == last);
+    rows
+}
+
+/// The flags that give a new run the problems of the stored one.
+fn problems_of_run(lab: &Lab) -> &'static str {
+    if lab.path("run/inputs/test.txt").exists() {
+        "run/inputs/train.txt --test run/inputs/test.txt"
+    } else {
+        "run/inputs/train.txt --test-random 0"
+    }
+}
+
+/// The trace shows the weights, by the model's estimate of each position.
+fn assert_has_learnt(lab: &Lab, run: &str, key: &str) {
+    lab.run(&format!("inspect {run} --csv table.csv"));
+    assert_rows(&lab.rows("table.csv"), &released("tables.csv", key));
+
+    let set = if lab.path("run/inputs/test.txt").exists() { "test" } else { "train" };
+    let games =
+        lab.run(&format!("solve run/inputs/{set}.txt --experience {run} --trace trace.csv"));
+    let mut trace = lab.rows("trace.csv");
+    trace.truncate(40);
+    assert_rows(&trace, &released("traces.csv", key));
+
+    let turns = games.lines().filter_map(|line| line.split_once(". "));
+    let turns = turns.filter(|(number, _)| number.parse::<u32>().is_ok());
+    let moves = turns.map(|(_, turn)| turn.split(' ').next().unwrap()).join(" ");
+    assert_eq!(moves, released("games.csv", key)[0]["moves"]);
+}
+
+/// Adds two rounds, one at a time, so that the second starts from what this release has saved.
+fn go_on(lab: &Lab, command: &str, logs: [&str; 2]) {
+    let logs = logs.map(|log| format!("run/{log}"));
+    let logs = logs.into_iter().filter(|log| lab.path(log).exists());
+    let stored: Vec<_> = logs.map(|log| (lab.rows(&log), log)).collect();
+    for _ in 0..2 {
+        lab.run(&format!("{command} --run run --more 1"));
+    }
+    for (rows, log) in stored {
+        assert_rows(&lab.rows(&log)[..rows.len()], &rows);
+    }
+}
+
+fn train_on(lab: &Lab, flags: &str) {
+    go_on(lab, &format!("train {flags}"), ["epochs.csv", "results.csv"]);
+}
+
+fn evolve_on(lab: &Lab) {
+    go_on(lab, "teams evolve", ["generations.csv", "improvements.csv"]);
 }
 
 #[test]
-fn a_stored_evolution_opens_whole_and_resumes() {
-    let lab = lab_with("v1/teams");
-    assert_eq!(lab.run("inspect run --csv -"), lab.read("run/front.csv"));
-
-    let logged = lab.read("run/generations.csv");
-    assert_has(&lab.exits(0, "teams evolve --run run --more 1").1, "revision");
-    assert_has(&lab.read("run/improvements.csv"), "operator\n93178,0,13.25,start\n");
-    assert!(lab.read("run/generations.csv").starts_with(&logged));
-    let volumes =
-        lab.rows("run/generations.csv").into_iter().map(|row| row["hypervolume"].parse().unwrap());
-    let volumes: Vec<f64> = volumes.collect();
-    assert!(volumes.len() == 4 && volumes.is_sorted());
-}
-
-/// The study's algorithms or defaults have changed, so repeating it makes new runs.
-fn assert_study_opens_and_keeps_its_runs(lab: &Lab, name: &str) {
-    let stored = lab.rows(&format!("{name}/study.csv"));
-    let state = |row: &Row| fs::read(lab.path(&format!("{name}/{}/experience.bin", row["run"])));
-    let before: Vec<_> = stored.iter().map(|row| state(row).unwrap()).collect();
-    lab.run(&format!("compare {name}"));
-    lab.run(&format!("run {name}.toml --out {name}"));
-    assert!(stored.iter().map(|row| state(row).unwrap()).eq(before));
-    assert_eq!(lab.rows(&format!("{name}/study.earlier-1.csv")), stored);
-}
-
-#[test]
-fn stored_studies_open_and_keep_their_runs() {
-    for (fixture, name) in
-        [("v1/studies", "endgame"), ("v1/studies", "teams"), ("v2", "budget"), ("v3", "stages")]
-    {
-        assert_study_opens_and_keeps_its_runs(&lab_with(fixture), name);
+fn a_training_holds_its_table_and_weights_and_hands_them_on() {
+    for fixture in SEARCHES.into_iter().chain(POLICIES) {
+        let lab = lab_with_run(fixture);
+        assert_has_learnt(&lab, "run", fixture);
+        lab.run(&format!("train {} --from run --epochs 0 --run heir", problems_of_run(&lab)));
+        assert_has_learnt(&lab, "heir", fixture);
     }
 }
 
 #[test]
-fn a_stored_study_with_unchanged_algorithms_reuses_its_runs() {
-    let lab = lab_with("v3");
-    let stored = lab.read("budget/study.csv");
-    assert_has(&lab.exits(0, "run budget.toml --out budget").1, "0 finished now, 2 before");
-    assert_eq!(lab.rows("budget/study.csv").len() + 1, stored.lines().count());
+fn a_training_plays_as_it_did_in_its_last_epoch() {
+    for fixture in SEARCHES.into_iter().chain(POLICIES).chain(Q_LEARNERS) {
+        let lab = lab_with_run(fixture);
+        let logged = last_results(&lab, "run");
+        let mut solved = Vec::new();
+        for set in logged.iter().map(|row| &row["set"]).dedup() {
+            lab.run(&format!("solve run/inputs/{set}.txt --experience run --csv solved.csv"));
+            for mut row in lab.rows("solved.csv") {
+                row.insert("set".into(), set.clone());
+                solved.push(row);
+            }
+        }
+        assert_rows(&solved, &logged);
+
+        lab.run(&format!("train {} --from run --epochs 0 --run heir", problems_of_run(&lab)));
+        assert_rows(&last_results(&lab, "heir"), &logged);
+    }
 }
 
 #[test]
-fn a_comparison_says_where_revisions_are_mixed() {
-    let lab = lab_with("v1/teams");
-    lab.run("teams evolve --from run --generations 0 --run new");
-    let warnings = || lab.exits(0, "compare run new --csv -").1;
-    assert_has(&warnings(), "mixes revisions of anneal, which may differ: 1 in “run” and");
-    lab.run("teams evolve --run run --more 1");
-    assert!(warnings().contains("1 in “run” and") && !warnings().contains("“new”."));
+fn inspect_shows_the_stored_settings_and_the_size_of_what_was_learnt() {
+    let shown: [(&str, &[&str]); 15] = [
+        ("leaked", &["--budget 100", "265", "3.3%"]),
+        ("v1/endgame/run", &["--budget 500", "--defender perfect", "--origin bottom-left", "717"]),
+        ("v2-heir/heir", &["--learner table", "first"]),
+        ("v2/runs/1", &["--strategy beam", "--origin top-left-transposed", "127"]),
+        ("v2/runs/2", &["--practice 2000", "--practice-sizes 4..6", "776,496", "4,000"]),
+        ("v3/runs/1", &["--epoch-cost 700", "406"]),
+        ("v3/runs/2", &["--replay 0.5", "tries=3", "776,496", "896", "331"]),
+        ("v3/runs/3", &["--strategy q-learning", "rate=0.5", "--epoch-cost 150", "10,999"]),
+        ("v3/runs/4", &["sh learner.sh", "depth=3"]),
+        ("v3/runs/5", &["--strategy greedy", "--tablebase", "219"]),
+        ("v3/runs/6", &["runs/1", "runs/5", "1,931", "467"]),
+        ("v1/teams/run", &["--size 4", "--teams 3", "873.25", "89,820"]),
+        ("v2/runs/4", &["--weights delete=2", "1805.75", "169,850"]),
+        ("v3/runs/7", &["--pieces queen", "1680", "235,899"]),
+        ("v3/runs/8", &["--algorithm nsga2", "--population 6", "--weights swap=2"]),
+    ];
+    for (fixture, values) in shown {
+        let text = lab_with_run(fixture).run("inspect run");
+        for value in values {
+            assert_has(&text, value);
+        }
+    }
+}
+
+#[test]
+fn a_policy_ranks_the_moves_of_a_position_as_it_did() {
+    let text = lab_with_run("v3/runs/2").run("inspect run --fen '2k2/5/2K2/R4/5 w'");
+    let ranks = text.lines().map(|line| line.split_whitespace().collect_vec());
+    let ranks = ranks.filter(|cells| cells.get(3).is_some_and(|cell| cell.ends_with('%')));
+    let ranks = ranks.map(|cells| [cells[1], cells[3], cells[4]]).collect_vec();
+    assert_eq!(ranks.len(), 13);
+    assert_eq!(ranks[..2], [["Ra3", "10.6%", "4.37"], ["Rc2", "8.9%", "4.46"]]);
+    assert_eq!(ranks[12], ["Rb2", "4.5%", "4.43"]);
+}
+
+/// The next weights depend on the optimiser, the states to practise and the replay memory.
+#[test]
+fn a_policy_goes_on_as_released() {
+    for fixture in POLICIES {
+        let lab = lab_with_run(fixture);
+        train_on(&lab, "");
+        assert_rows(&lab.rows("run/epochs.csv"), &released("epochs.csv", fixture));
+        assert_has_learnt(&lab, "run", &format!("{fixture} continued"));
+    }
+}
+
+#[test]
+fn other_trainings_go_on_as_released() {
+    let searches = ["v2/runs/1", "v3/runs/1", "v3/runs/5", "v3/runs/6"];
+    for fixture in searches.into_iter().chain(Q_LEARNERS) {
+        let lab = lab_with_run(fixture);
+        train_on(&lab, "");
+        assert_rows(&lab.rows("run/epochs.csv"), &released("epochs.csv", fixture));
+    }
+}
+
+/// Their learners have changed since, so the new rows are not those of the release.
+#[test]
+fn the_oldest_trainings_go_on_with_their_problems_and_settings() {
+    for fixture in ["leaked", "v1/endgame/run", V1_ENDGAME_CELL, "v2-heir/heir"] {
+        let lab = lab_with_run(fixture);
+        let (epochs, mut posed) = (lab.rows("run/epochs.csv"), last_results(&lab, "run"));
+        for row in &mut posed {
+            row.retain(|column, _| !["outcome", "moves", "generated"].contains(&column.as_str()));
+        }
+        train_on(&lab, "");
+        assert_rows(&last_results(&lab, "run"), &posed);
+        let last = |rows: &[Row]| sum(&rows[rows.len() - 1..], "epoch") as u32;
+        assert_eq!(last(&lab.rows("run/epochs.csv")), last(&epochs) + 2);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_solver_gets_its_state_back_and_goes_on_as_released() {
+    for fixture in SOLVERS {
+        let lab = lab_with_run(fixture);
+        lab.write("echo.sh", "tee -a heard.jsonl | sh learner.sh\n");
+        lab.run("solve run/inputs/train.txt --experience run --solver 'sh echo.sh'");
+        let heard = lab.read("heard.jsonl");
+        let start: serde_json::Value = serde_json::from_str(heard.lines().next().unwrap()).unwrap();
+        assert_eq!(start["state"], 2);
+
+        train_on(&lab, "--solver 'sh learner.sh'");
+        assert_rows(&lab.rows("run/epochs.csv"), &released("epochs.csv", fixture));
+    }
+}
+
+#[test]
+fn an_evolution_holds_its_front_and_hands_it_on() {
+    for fixture in ANNEALINGS.into_iter().chain(OTHER_EVOLUTIONS).chain(SCORER_CELLS) {
+        let lab = lab_with_run(fixture);
+        let front = lab.rows("run/front.csv");
+        // The front must come from the state, and not from this copy of it.
+        fs::remove_file(lab.path("run/front.csv")).unwrap();
+        lab.run("inspect run --csv front.csv");
+        assert_rows(&lab.rows("front.csv"), &front);
+        lab.run("teams evolve --from run --generations 0 --run heir");
+        assert_rows(&lab.rows("heir/front.csv"), &front);
+    }
+}
+
+#[test]
+fn an_evolution_without_annealing_goes_on_as_released() {
+    for fixture in OTHER_EVOLUTIONS {
+        let lab = lab_with_run(fixture);
+        evolve_on(&lab);
+        for file in ["generations.csv", "front.csv", "operators.csv"] {
+            assert_rows(&lab.rows(&format!("run/{file}")), &released(file, fixture));
+        }
+    }
+}
+
+/// Annealing has changed since, so the new rows are not those of the release.
+#[test]
+fn an_annealing_goes_on_from_its_front_and_its_counts() {
+    for fixture in ANNEALINGS {
+        let lab = lab_with_run(fixture);
+        let files = ["run/generations.csv", "run/front.csv", "run/operators.csv"];
+        let [generations, front, operators] = files.map(|file| lab.rows(file));
+        evolve_on(&lab);
+        let [later_generations, later_front, later_operators] = files.map(|file| lab.rows(file));
+        let number = |row: &Row, column: &str| row[column].parse::<f64>().unwrap();
+
+        assert_eq!(later_generations.len(), generations.len() + 2);
+        for point in &front {
+            assert!(later_front.iter().any(|later| {
+                number(later, "attacks") <= number(point, "attacks")
+                    && number(later, "weakest") >= number(point, "weakest")
+            }));
+        }
+        for (stored, later) in operators.iter().zip_eq(&later_operators) {
+            assert_eq!(stored["operator"], later["operator"]);
+            for count in ["uses", "evaluations", "improvements"] {
+                assert!(number(later, count) >= number(stored, count));
+            }
+        }
+        let evaluations = number(later_generations.last().unwrap(), "evaluations");
+        assert_eq!(sum(&later_operators, "evaluations") as u64, evaluations as u64);
+    }
+}
+
+#[test]
+fn a_run_without_a_source_has_cost_what_its_log_says() {
+    let searches = SEARCHES.into_iter().filter(|run| !["v2-heir/heir", "v3/runs/6"].contains(run));
+    for fixture in searches.chain(POLICIES).chain(SOLVERS).chain(Q_LEARNERS.into_iter().take(3)) {
+        let lab = lab_with_run(fixture);
+        let mut epochs = lab.rows("run/epochs.csv");
+        epochs.retain(|row| row["set"] == "train");
+        assert_eq!(cost(&lab, "run"), Some(sum(&epochs, "learning_generated")));
+    }
+    for fixture in ANNEALINGS.into_iter().chain(OTHER_EVOLUTIONS).chain(SCORER_CELLS) {
+        let lab = lab_with_run(fixture);
+        let last = lab.rows("run/generations.csv").pop().unwrap();
+        assert_eq!(cost(&lab, "run"), last["evaluations"].parse().ok());
+    }
+}
+
+/// Run 6 has spent 1,400 positions, after the 1,400 of run 1 and the 531 of run 5.
+#[test]
+fn a_run_that_is_inherited_along_two_paths_counts_once() {
+    let lab = lab_with("v3/runs", "runs");
+    assert_eq!(cost(&lab, "runs/6"), Some(3331.0));
+    let train = "train runs/6/inputs/train.txt --test runs/6/inputs/test.txt --epochs 0";
+    lab.run(&format!("{train} --from runs/6 --from runs/1 --run both"));
+    assert_eq!(cost(&lab, "both"), Some(3331.0));
+
+    lab.run(&format!("{train} --from runs/5 --run heir"));
+    lab.run(&format!("{train} --from heir --from runs/6 --run cousins"));
+    assert_eq!(cost(&lab, "heir"), Some(531.0));
+    // Merging the two tables costs 13 positions.
+    assert_eq!(cost(&lab, "cousins"), Some(3331.0 + 13.0));
+
+    assert_eq!(cost(&lab_with_run(Q_LEARNERS[3]), "run"), Some(200.0));
 }
 
 /// The run was made with `--from` by a release that did not record the cost of its source.
 #[test]
-fn a_comparison_says_that_an_older_run_cannot_tell_its_whole_cost() {
-    let lab = lab_with("v2-heir");
-    lab.run("train heir/inputs/train.txt --from heir --epochs 0 --run next");
-    for run in ["heir", "next"] {
-        assert_has(&lab.run(&format!("inspect {run}")), "it cannot say how many it inherited");
+fn an_unknown_cost_stays_unknown() {
+    let lab = lab_with_run("v2-heir/heir");
+    lab.run("train run/inputs/train.txt --from run --epochs 0 --run heir");
+    for run in ["run", "heir"] {
+        assert_eq!(cost(&lab, run), None);
+        assert_has(&lab.run(&format!("inspect {run}")), "at least 100");
     }
-    lab.run("train heir/inputs/train.txt --size 4 --epochs 1 --run fresh");
-    let text = lab.run("compare heir fresh");
-    assert!(text.lines().any(|line| line.starts_with("heir") && line.contains(" at least ")));
-    assert_has(&text, "The whole cost of “heir” is unknown: an older run cannot say");
-    assert!(!text.contains("The costs differ"));
-    assert_has(&lab.run("compare heir fresh --csv -"), "\nheir,train,1,1,,mated,");
+    lab.run("train run/inputs/train.txt --size 4 --epochs 1 --run fresh");
+    let text = lab.run("compare run fresh");
+    assert!(text.lines().any(|line| line.starts_with("run") && line.contains(" at least 100")));
+    train_on(&lab, "");
+    assert_eq!(cost(&lab, "run"), None);
 }
 
-/// Each line of `commands.txt` made the run of its number. The next rows depend on all that a run
-/// holds, but once an algorithm has a new revision they no longer equal those of a fresh run.
-#[cfg(unix)]
-fn assert_runs_go_on_as_if_they_had_never_stopped(version: &str) {
-    let lab = lab_with(version);
-    let commands: Vec<_> = lab.read("commands.txt").lines().map(str::to_owned).zip(1..).collect();
-    // The last comes first, while the runs that it started from are as they were.
-    for (command, number) in commands.into_iter().rev() {
-        let log = if command.starts_with("train") { "results.csv" } else { "improvements.csv" };
-        let logs = [log, if log == "results.csv" { "epochs.csv" } else { "generations.csv" }];
-        let (stored, fresh) = (format!("runs/{number}"), format!("fresh/{number}"));
-        let logged = lab.read(&format!("{stored}/{log}"));
-        let longer = command.strip_suffix('2').unwrap().to_owned() + "4";
-        let messages = lab.exits(0, &format!("{longer} --run {stored}")).1;
-        assert!(lab.read(&format!("{stored}/{log}")).starts_with(&logged));
-        if !messages.contains("other revisions") {
-            let is_untested = command.starts_with("train") && !command.contains("--test-random");
-            let untested = if is_untested { "--test-random 0" } else { "" };
-            lab.run(&format!("{longer} {untested} --run {fresh}"));
-            for log in logs {
-                let [stored, mut fresh] =
-                    [&stored, &fresh].map(|run| lab.rows(&format!("{run}/{log}")));
-                for row in &mut fresh {
-                    row.retain(|column, _| stored[0].contains_key(column));
-                }
-                assert_eq!(stored, fresh, "{command}");
-            }
+#[test]
+fn a_run_that_goes_on_names_the_algorithms_that_have_changed() {
+    let warning = |fixture: &str, command: &str| {
+        let messages = lab_with_run(fixture).exits(0, &format!("{command} --run run --more 1")).1;
+        messages.lines().filter(|line| line.starts_with("warning")).join("\n")
+    };
+    assert_has(&warning("v1/endgame/run", "train"), "table");
+    assert_has(&warning("v1/teams/run", "teams evolve"), "anneal");
+    assert_eq!(warning("v3/runs/8", "teams evolve"), "");
+}
+
+#[test]
+fn a_comparison_says_where_revisions_are_mixed() {
+    let lab = lab_with_run("v1/teams/run");
+    lab.run("teams evolve --from run --generations 0 --run new");
+    let warnings = || lab.exits(0, "compare run new --csv -").1;
+    assert_has(&warnings(), "revisions of anneal");
+    lab.run("teams evolve --run run --more 1");
+    assert_has(&warnings(), "revisions of anneal");
+}
+
+/// Format 1 logged no improvements, so that log starts with the stored front.
+#[test]
+fn the_improvements_of_the_oldest_evolution_start_where_it_stood() {
+    let lab = lab_with_run("v1/teams/run");
+    lab.run("teams evolve --run run --more 1");
+    let first = &lab.rows("run/improvements.csv")[0];
+    assert_eq!(
+        [&first["evaluations"], &first["attacks"], &first["weakest"]],
+        ["93178", "0", "13.25"]
+    );
+}
+
+/// Each study with its folder, and the cost of each of its cells.
+const STUDIES: [(&str, &str, &[u32]); 5] = [
+    ("v1/studies", "endgame", &[364]),
+    ("v1/studies", "teams", &[46818]),
+    ("v2", "budget", &[1, 40]),
+    ("v3", "budget", &[1, 40]),
+    ("v3", "stages", &[100, 100, 200, 200]),
+];
+
+#[test]
+fn a_study_can_be_compared_and_reported() {
+    for (fixture, study, costs) in STUDIES {
+        let lab = lab_with(fixture, "");
+        lab.run(&format!("compare {study} --csv compared.csv"));
+        let cells = lab.rows("compared.csv").into_iter().filter(|row| row["round"] != "0");
+        let cells = cells.unique_by(|row| row["run"].clone()).collect_vec();
+        let compared = cells.iter().map(|row| row["cost"].parse::<f64>().unwrap() as u32);
+        assert_eq!(compared.sorted().collect_vec(), costs);
+
+        lab.run(&format!("report {study} --out page.html"));
+        let page = lab.read("page.html");
+        for row in lab.rows(&format!("{study}/study.csv")) {
+            assert_has(&page, row["cell"].split(' ').next().unwrap());
         }
     }
 }
 
+/// Repeats a stored study, which must keep its runs as they are. Returns the cells that reuse theirs.
+fn repeat(fixture: &str, study: &str) -> Vec<String> {
+    let (lab, table) = (lab_with(fixture, ""), format!("{study}/study.csv"));
+    let stored = lab.rows(&table);
+    let state = |row: &Row| fs::read(lab.path(&format!("{study}/{}/experience.bin", row["run"])));
+    let states = stored.iter().map(|row| state(row).unwrap()).collect_vec();
+
+    lab.run(&format!("run {study}.toml --out {study}"));
+    assert!(stored.iter().map(|row| state(row).unwrap()).eq(states));
+    let mut reused = lab.rows(&table);
+    reused.retain(|row| stored.iter().any(|old| old["run"] == row["run"]));
+    if reused.len() < stored.len() {
+        assert_rows(&lab.rows(&format!("{study}/study.earlier-1.csv")), &stored);
+    }
+    reused.into_iter().map(|row| row["cell"].clone()).dedup().collect()
+}
+
 #[test]
-#[cfg(unix)]
-fn runs_of_version_2_go_on() {
-    assert_runs_go_on_as_if_they_had_never_stopped("v2");
+fn a_study_whose_algorithms_or_defaults_have_changed_makes_new_runs() {
+    for (fixture, study) in [("v1/studies", "endgame"), ("v1/studies", "teams"), ("v3", "stages")] {
+        assert_eq!(repeat(fixture, study), [""; 0]);
+    }
 }
 
 #[test]
 #[cfg(unix)]
-fn runs_of_version_3_go_on() {
-    assert_runs_go_on_as_if_they_had_never_stopped("v3");
+fn a_study_reuses_the_runs_that_it_would_make_again() {
+    assert_eq!(repeat("v2", "budget"), ["outside"]);
+    assert_eq!(repeat("v3", "budget"), ["nsga2", "outside"]);
 }

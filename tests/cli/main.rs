@@ -19,7 +19,6 @@ mod lab;
 mod network_drives;
 mod numbers;
 mod outputs;
-mod pinned;
 mod policy;
 mod problem_files;
 mod problems;
@@ -39,7 +38,6 @@ mod tablebase;
 mod teams;
 mod teams_evolve;
 mod teams_operators;
-mod teams_pinned;
 mod teams_search;
 #[cfg(unix)]
 mod teams_solvers;
