@@ -1,7 +1,7 @@
 //! Learning experiments on two chess puzzles.
 //!
 //! [`endgame`] searches for mates with king and rook, and learns to do so more cheaply.
-//! [`load_experience`] opens what `rooklab train` has saved. [`teams`] scores, searches and evolves
+//! [`load_experience`] opens what `rooklab train` has saved. [`teams`] scores and varies
 //! boards of up to five armies.
 
 #[doc(hidden)]
@@ -12,10 +12,12 @@ pub mod cli {
         crate::Lab::new().main()
     }
 }
+mod codec;
 pub mod endgame;
 mod harness;
 mod input;
 mod lab;
+mod migrate;
 mod params;
 pub mod teams;
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! What the rules do not allow.
 
 use super::board::{SIZES, TEAMS};
-use super::optimisers::POPULATIONS;
-use super::{Algorithm, Kind, Operator, Square, Team};
+use super::{Square, Team};
 
 /// A request that the rules of the puzzle, or its limits, do not allow.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -57,49 +56,4 @@ pub enum Error {
          and d3,5 to delete the piece on (3, 5)"
     )]
     Spelling(String),
-    /// A tree that could outgrow its memory.
-    #[error("a tree of depth {depth} may not fit in {mebibytes} MiB; depth {fits} would")]
-    TreeTooLarge {
-        /// The depth asked for.
-        depth: usize,
-        /// The memory allowed.
-        mebibytes: usize,
-        /// The greatest depth that fits.
-        fits: usize,
-    },
-    /// An evolution with no operator, or no kind of piece.
-    #[error("evolution needs at least one operator and one kind of piece")]
-    NothingAllowed,
-    /// An operator that the algorithm cannot use.
-    #[error("{algorithm} makes each child in one move, so it cannot use the operator {operator}")]
-    NotForAlgorithm {
-        /// The operator.
-        operator: Operator,
-        /// The algorithm.
-        algorithm: Algorithm,
-    },
-    /// No population has this size.
-    #[error("a population has {} to {} boards, not {}", POPULATIONS.start(), POPULATIONS.end(), .0)]
-    Population(usize),
-    /// Weights that cannot be used, and why.
-    #[error("{0}")]
-    Weight(String),
-    /// An evolution that would stay on an empty board for ever.
-    #[error(
-        "the board is empty and no operator places pieces; add place, anneal or pacify to the operators"
-    )]
-    NothingPlaces,
-    /// An evolution that starts with a piece which its game excludes.
-    #[error("the board has a {0}, which is not among the pieces allowed")]
-    KindNotAllowed(Kind),
-    /// An evolution that would inherit boards of another size or number of teams.
-    #[error(
-        "the earlier run is for {size}×{size} with {teams} teams, and its boards do not fit this game"
-    )]
-    OtherGame {
-        /// The size of the earlier boards.
-        size: usize,
-        /// Their number of teams.
-        teams: usize,
-    },
 }

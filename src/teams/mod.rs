@@ -1,4 +1,6 @@
 //! Teams: up to five armies on one board, with few attacks and no weak team.
+//!
+//! A [`Board`] has a [`Score`], and a [`Variation`] is an operator for `rooklab teams evolve`.
 
 mod board;
 mod commands;
@@ -9,12 +11,10 @@ mod puzzle;
 mod runs;
 #[cfg(test)]
 mod testing;
+mod tree;
 mod views;
 
 pub use board::{Attack, Board, Kind, Operation, Piece, Score, Square, Team, Value};
 pub use error::Error;
-pub use optimisers::{
-    Algorithm, Breeding, Evolution, Generation, Improvement, Level, NodeCount, Operator,
-    OperatorRecord, Reached, Settings, Tree, Variation, Weights,
-};
+pub use optimisers::{Breeding, Variation};
 pub(crate) use puzzle::Teams;

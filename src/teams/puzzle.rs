@@ -61,7 +61,7 @@ impl Puzzle for Teams {
         let job: EvolutionJob = saved.job()?;
         csv.map_or(Ok(()), |csv| csv.write_all(&front_csv(job.evolution())))?;
         let facts = table::facts(text::facts(saved, &job));
-        Ok(format!("{facts}\n{}", views::text::results(job.evolution())))
+        Ok(format!("{facts}\n{}", views::text::results(job.search(), job.evolution())))
     }
 
     fn row_at(&self, saved: &Saved, evaluations: u64) -> Option<Vec<String>> {

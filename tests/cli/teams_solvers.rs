@@ -51,9 +51,10 @@ fn boards_are_scored_as_far_as_the_budget_goes_and_their_front_is_kept() {
 #[test]
 fn a_solver_that_fails_keeps_its_front() {
     let faults = [
-        ("BQ . ./. . ./. . .", "BQ is of a team that is not playing"),
-        ("RQ . ./. . .", "it needs 3 rows"),
-        ("RQ . . ./. ./. . .", "row 1 needs 3 cells"),
+        ("BQ . ./. . ./. . .", "row 1 has 'BQ', but the 2 teams are Red, Green"),
+        ("RQ . ./. . .", "need 3 rows"),
+        ("RQ . . ./. ./. . .", "row 1 has 4 squares, expected 3"),
+        ("RQ ./. .", "a board of 2×2 with 2 teams does not fit this game"),
         (MANUAL, "out of memory"),
     ];
     for (board, cause) in faults {

@@ -53,6 +53,14 @@ impl<T> Front<T> {
     }
 }
 
+/// The attack count of the hypervolume's reference point, whose value is 0.
+///
+/// It is about the attacks on a board full of queens with a band of rows for each team. So it depends
+/// on the game alone, and lies beyond any good front.
+pub(crate) const fn reference_attacks(size: usize, teams: usize) -> usize {
+    3 * size * (teams - 1)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

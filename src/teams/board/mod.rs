@@ -10,10 +10,11 @@ use std::ops::RangeInclusive;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::attacks::{Attack, Score};
-pub(crate) use self::front::Front;
+pub(crate) use self::front::{Front, reference_attacks};
 pub use self::operation::Operation;
 pub use self::piece::{Kind, Piece, Square, Team, Value};
 pub(crate) use self::piece::{SIZES, TEAMS};
@@ -34,7 +35,8 @@ use super::Error;
 /// assert_eq!(board.weakest_value().points(), 5.0);
 /// # Ok::<(), rooklab::teams::Error>(())
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "StoredBoard", into = "StoredBoard")]
 pub struct Board {
     size: u8,
     teams: u8,
@@ -171,6 +173,14 @@ impl Board {
         self.cells.iter().flatten().map(|piece| piece.kind)
     }
 
+    /// The first kind on the board that is not among the `allowed` ones, which are distinct.
+    pub(crate) fn kind_outside(&self, allowed: &[Kind]) -> Option<Kind> {
+        if allowed.len() == Kind::VARIANTS.len() {
+            return None;
+        }
+        self.kinds().find(|kind| !allowed.contains(kind))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.cells.iter().all(Option::is_none)
     }
@@ -209,5 +219,37 @@ impl Board {
 
     pub(crate) fn square(&self, index: usize) -> Square {
         Square { x: (index % self.size()) as u8 + 1, y: (index / self.size()) as u8 + 1 }
+    }
+}
+
+const KINDS: usize = Kind::VARIANTS.len();
+
+#[derive(Serialize, Deserialize)]
+struct StoredBoard {
+    size: u8,
+    teams: u8,
+    /// 0 for an empty square, else 1 + 5 × team + kind.
+    cells: Vec<u8>,
+}
+
+impl From<Board> for StoredBoard {
+    fn from(Board { size, teams, cells }: Board) -> Self {
+        let code = |piece: Piece| 1 + KINDS as u8 * piece.team as u8 + piece.kind as u8;
+        Self { size, teams, cells: cells.iter().map(|cell| cell.map_or(0, code)).collect() }
+    }
+}
+
+impl TryFrom<StoredBoard> for Board {
+    type Error = String;
+
+    fn try_from(StoredBoard { size, teams, cells }: StoredBoard) -> Result<Self, String> {
+        let board = Self::empty(size.into(), teams.into()).map_err(|error| error.to_string())?;
+        let highest = teams * KINDS as u8;
+        if cells.len() != board.cells.len() || cells.iter().any(|&code| code > highest) {
+            return Err("a board's cells do not fit its size and teams".into());
+        }
+        let piece =
+            |n: usize| Piece { team: Team::VARIANTS[n / KINDS], kind: Kind::VARIANTS[n % KINDS] };
+        Ok(board.filled(|square| usize::from(cells[square]).checked_sub(1).map(piece)))
     }
 }

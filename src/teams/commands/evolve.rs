@@ -55,7 +55,7 @@ impl Evolve {
             EvolutionConfig { overrides: self.overrides, board, variations: variations.clone() };
         let total = self.generations.map(Total::rounds).or(self.evaluations.map(Total::effort));
         self.run.run(&config, total, puzzles, |job: &EvolutionJob| {
-            console::print_coloured(&results(job.evolution()))?;
+            console::print_coloured(&results(job.search(), job.evolution()))?;
             ensure!(
                 !job.progress().has_failed(),
                 "the solver failed, and the front that it reached is saved; repeat this command \

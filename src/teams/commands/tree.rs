@@ -12,7 +12,7 @@ use crate::harness::console::output::{Output, headed_like};
 use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
 use crate::teams::runs::tree_csv;
-use crate::teams::{self, views};
+use crate::teams::{tree, views};
 
 /// Search every sequence of crossovers and deletions, and show the best of each level
 #[derive(Args)]
@@ -37,7 +37,7 @@ pub(crate) struct Tree {
 impl Tree {
     pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
         let root = self.source.read()?;
-        let tree = teams::Tree::new(&root, self.depth as usize, self.memory as usize)
+        let tree = tree::Tree::new(&root, self.depth as usize, self.memory as usize)
             .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
         let header = tree_csv(&[]);
         let create = |path| Output::create(path, headed_like(&header), &self.source.board, puzzles);

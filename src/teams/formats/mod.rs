@@ -1,4 +1,3 @@
-//! Boards as people write them, and evolutions as serde stores them.
+//! Boards as people write them.
 
 mod board_file;
-mod stored;

@@ -1,28 +1,26 @@
 //! Searches for the Pareto front of few attacks and a strong weakest team.
 //!
-//! An [`Evolution`] has one optimiser: simulated annealing, NSGA-II or an outside solver. Each of
-//! them has its boards scored by the same [`scorer::Scorer`], which counts them. The [`Tree`] is an
-//! exact search of the puzzle's own operations.
+//! A [`Search`] says what to do, and an [`Evolution`] is how far it has come. Its optimiser is
+//! simulated annealing, NSGA-II or an outside solver. Each of them has its boards scored by the same
+//! [`scorer::Scorer`], which counts them.
 
-pub(crate) mod annealing;
-mod catalogue;
-pub(crate) mod context;
-pub(crate) mod evolution;
-pub(crate) mod nsga2;
-pub(crate) mod scorer;
-mod settings;
-mod tree;
+mod annealing;
+mod context;
+mod evolution;
+mod nsga2;
+mod operators;
+mod scorer;
+mod search;
+#[cfg(test)]
+mod tests;
 mod variations;
 
-pub use self::catalogue::{Algorithm, Operator};
-pub(crate) use self::catalogue::{AnyOperator, POPULATIONS};
-pub use self::context::OperatorRecord;
-pub use self::evolution::{Evolution, Generation};
-pub use self::scorer::Improvement;
-pub use self::settings::{Settings, Weights};
-pub use self::tree::{Level, NodeCount, Reached, Tree};
+pub(crate) use self::context::{Made, OperatorRecord};
+pub(crate) use self::evolution::{Evolution, Generation};
+pub(crate) use self::operators::{Annealer, Variations, in_order, is_built_in};
+pub(crate) use self::scorer::Improvement;
+pub(crate) use self::search::{Algorithm, Search, SearchError, Weights};
 pub use self::variations::{Breeding, Variation};
-pub(crate) use self::variations::{IllegalChild, Variations};
 
 /// The generator behind every random choice. Its state is stored.
-pub(crate) type Random = rand::rngs::Xoshiro256PlusPlus;
+type Random = rand::rngs::Xoshiro256PlusPlus;

@@ -9,20 +9,21 @@ use std::cmp::{Ordering, Reverse};
 use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
 
-use super::context::Context;
-use super::context::Made;
-use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
+use super::Random;
+use super::context::{Context, Made, OperatorRecord};
+use super::operators::{OperatorError, Variations};
+use super::search::Search;
+use super::variations::Breeding;
 use crate::teams::{Board, Kind, Piece, Score};
 
-/// It goes up with every change that gives other boards for the same seed.
-pub(crate) const REVISION: u32 = 2;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Population {
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Population {
     pub boards: Vec<Board>,
     /// Those of the first boards. Scoring a large population takes seconds, so that waits for a
     /// generation, which can be stopped, and a run opens quickly.
+    #[serde(skip)]
     scores: Vec<Score>,
 }
 
@@ -34,77 +35,102 @@ impl PartialEq for Population {
 
 impl Population {
     /// The boards that a search is given, or has paid for before, cost nothing.
-    pub(crate) fn new(boards: impl IntoIterator<Item = Board>) -> Self {
+    pub(super) fn new(boards: impl IntoIterator<Item = Board>) -> Self {
         Self { boards: boards.into_iter().collect(), scores: Vec::new() }
     }
 
     /// Makes a generation, as far as `limit` evaluations in all allow.
     pub(super) fn advance(
         &mut self,
-        limit: u64,
-        context: &mut Context,
+        search: &Search,
         variations: &Variations,
+        context: &mut Context,
+        limit: u64,
         stop: &dyn Fn() -> bool,
-    ) -> Result<Made, IllegalChild> {
+    ) -> Result<Made, OperatorError> {
         for board in &self.boards[self.scores.len()..] {
             if stop() {
                 return Ok(Made::Nothing);
             }
             self.scores.push(board.score());
         }
-        let (places, mut random) = (context.settings.population, context.random.clone());
-        let wanted = context.scorer.left_until(limit).min(places as u64) as usize;
-        let children = self.children(context, variations, &mut random);
-        let children: Vec<_> = children.take(wanted).take_while(|_| !stop()).try_collect()?;
-        let boards = children.iter().map(|(operator, child)| (child, operator.name()));
-        let has_all = children.len() == wanted;
-        let Some(scores) = has_all.then(|| context.scorer.score_all(boards, stop)).flatten() else {
+        // Nothing changes until all the children are made and scored.
+        let mut random = context.random.clone();
+        let wanted = context.scorer.left_until(limit).min(search.population as u64) as usize;
+        let breeder = Breeder {
+            population: self,
+            ranks: crowded_ranks(&self.scores),
+            shares: context.selection.shares(search),
+            kinds: search.kinds(),
+        };
+        let mut children = Vec::with_capacity(wanted);
+        for _ in 0..wanted {
+            if stop() {
+                return Ok(Made::Nothing);
+            }
+            children.push(breeder.child(&search.start, variations, &mut random)?);
+        }
+        let Some(scores) = context.scorer.score_all(&children, stop) else {
             return Ok(Made::Nothing);
         };
         context.random = random;
-        let scored = children.into_iter().zip(scores).map(|((operator, child), (score, added))| {
-            let outcome = OperatorRecord { uses: 1, evaluations: 1, improvements: added.into() };
+
+        let mut scored = Vec::with_capacity(wanted + self.boards.len());
+        for ((operator, child), (score, is_added)) in children.into_iter().zip(scores) {
+            let outcome = OperatorRecord { uses: 1, evaluations: 1, improvements: is_added.into() };
             context.selection.note(operator, outcome);
-            (score, child)
-        });
+            scored.push((score, child));
+        }
+        self.select_survivors(scored, search.population);
+        Ok(if wanted == search.population { Made::Whole } else { Made::Part })
+    }
+
+    /// Fills its `places` with the best of its members and their `children`.
+    fn select_survivors(&mut self, children: Vec<(Score, Board)>, places: usize) {
         // Children go first and win ties, so that the population drifts across plateaus.
-        let all = scored.chain(self.scores.drain(..).zip(self.boards.drain(..))).collect_vec();
+        let mut all = children;
+        all.extend(self.scores.drain(..).zip(self.boards.drain(..)));
         let ranks = crowded_ranks(&all.iter().map(|&(score, _)| score).collect_vec());
         let ranked = ranks.into_iter().zip(all).sorted_by(|(a, _), (b, _)| a.compare(b));
         (self.scores, self.boards) = ranked.take(places).map(|(_, member)| member).unzip();
-        Ok(if wanted == places { Made::Whole } else { Made::Part })
     }
+}
 
-    /// Children without end, each after the operator that made it. An operator that finds nothing
-    /// to work on gives a copy of the parent.
-    fn children(
+/// What the children of one generation are made from.
+struct Breeder<'a, 's> {
+    population: &'a Population,
+    ranks: Vec<CrowdedRank>,
+    shares: Vec<(&'s str, f64)>,
+    kinds: Vec<Kind>,
+}
+
+impl<'s> Breeder<'_, 's> {
+    /// A child, after the name of the operator that made it. An operator that finds nothing to work
+    /// on gives a copy of the parent.
+    fn child(
         &self,
-        context: &Context,
+        game: &Board,
         variations: &Variations,
         random: &mut Random,
-    ) -> impl Iterator<Item = Result<(AnyOperator, Board), IllegalChild>> {
-        let (ranks, kinds) = (crowded_ranks(&self.scores), context.kinds());
-        let shares = context.selection.shares(&context.settings);
-        std::iter::repeat_with(move || {
-            if self.boards.is_empty() {
-                let board = random_board(&context.settings.start, &kinds, random);
-                return Ok((Operator::Place.into(), board));
-            }
-            let &(operator, _) =
-                shares.choose_weighted(random, |&(_, share)| share).expect("shares sum to 1");
-            let tournament = |random: &mut Random| self.tournament(&ranks, random);
-            let parent = tournament(random);
-            let breeding = &mut Breeding { kinds: &kinds, mate: &tournament, random };
-            let child = variations.child(operator, parent, breeding)?;
-            Ok((operator, child.unwrap_or_else(|| parent.clone())))
-        })
+    ) -> Result<(&'s str, Board), OperatorError> {
+        if self.population.boards.is_empty() {
+            return Ok(("place", random_board(game, &self.kinds, random)));
+        }
+        let &(operator, _) =
+            self.shares.choose_weighted(random, |&(_, share)| share).expect("shares sum to 1");
+        let parent = self.tournament(random);
+        let mate = &|random: &mut Random| self.tournament(random);
+        let breeding = &mut Breeding { kinds: &self.kinds, mate, random };
+        let child = variations.child(operator, parent, breeding)?;
+        Ok((operator, child.unwrap_or_else(|| parent.clone())))
     }
 
-    fn tournament(&self, ranks: &[CrowdedRank], random: &mut Random) -> &Board {
-        let [a, b] = [(); 2].map(|()| random.random_range(0..self.boards.len()));
-        let beats = |one: usize, other: usize| self.scores[one].dominates(self.scores[other]);
+    fn tournament(&self, random: &mut Random) -> &Board {
+        let (Population { boards, scores }, ranks) = (self.population, &self.ranks);
+        let [a, b] = [(); 2].map(|()| random.random_range(0..boards.len()));
+        let beats = |one: usize, other: usize| scores[one].dominates(scores[other]);
         let b_wins = beats(b, a) || (!beats(a, b) && ranks[b].distance > ranks[a].distance);
-        &self.boards[if b_wins { b } else { a }]
+        &boards[if b_wins { b } else { a }]
     }
 }
 

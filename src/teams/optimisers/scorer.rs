@@ -2,23 +2,24 @@
 
 use std::mem;
 
+use serde::{Deserialize, Serialize};
+
 use crate::teams::board::Front;
 use crate::teams::{Board, Score};
 
 /// An addition to the front.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Improvement {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Improvement {
     /// The evaluations so far, this board's included.
     pub evaluations: u64,
     /// The new point.
     pub score: Score,
     /// The name of the operator that made the board.
-    pub operator: &'static str,
+    pub operator: String,
 }
 
 /// The boards scored so far.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Count {
     /// Those scored as a whole.
     pub whole: u64,
@@ -35,8 +36,9 @@ impl Count {
 /// Proof that an evaluation is counted. Only the scorer can make one.
 pub(super) struct Counted(());
 
-/// The counter and the Pareto archive of one search.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// The counter and the Pareto archive of one search. Scores are not stored, so none can be wrong.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(Vec<Board>, Count)", into = "(Vec<Board>, Count)")]
 pub(crate) struct Scorer {
     front: Front<Board>,
     count: Count,
@@ -81,26 +83,33 @@ impl Scorer {
     }
 
     /// Scores a whole board, for one evaluation, and keeps it if no board of the front is better.
-    pub(crate) fn score(&mut self, board: &Board, operator: &'static str) -> Score {
+    pub(crate) fn score(&mut self, board: &Board, operator: &str) -> Score {
         let score = board.score();
         self.admit(board, score, operator);
         score
     }
 
-    /// As [`Scorer::score`] for each board, and whether it improved the front. If `stop` cuts this
-    /// short, none is counted or kept.
-    pub(super) fn score_all<'a>(
+    /// As [`Scorer::score`] for each operator's board, and whether it improved the front. If `stop`
+    /// cuts this short, none is counted or kept.
+    pub(super) fn score_all(
         &mut self,
-        boards: impl Iterator<Item = (&'a Board, &'static str)> + Clone,
+        boards: &[(&str, Board)],
         stop: &dyn Fn() -> bool,
     ) -> Option<Vec<(Score, bool)>> {
-        let scores = boards.clone().map(|(board, _)| (!stop()).then(|| board.score()));
-        let scores: Vec<_> = scores.collect::<Option<_>>()?;
-        let admit = |((board, operator), score)| (score, self.admit(board, score, operator));
-        Some(boards.zip(scores).map(admit).collect())
+        let mut scores = Vec::with_capacity(boards.len());
+        for (_, board) in boards {
+            if stop() {
+                return None;
+            }
+            scores.push((board.score(), false));
+        }
+        for ((operator, board), (score, is_added)) in boards.iter().zip(&mut scores) {
+            *is_added = self.admit(board, *score, operator);
+        }
+        Some(scores)
     }
 
-    fn admit(&mut self, board: &Board, score: Score, operator: &'static str) -> bool {
+    fn admit(&mut self, board: &Board, score: Score, operator: &str) -> bool {
         self.count_whole();
         let is_better = self.offer(score, operator, || board.clone());
         // An equal takes the place of its elder, so that the front drifts across plateaus.
@@ -127,14 +136,26 @@ impl Scorer {
     pub(super) fn offer(
         &mut self,
         score: Score,
-        operator: &'static str,
+        operator: &str,
         board: impl FnOnce() -> Board,
     ) -> bool {
         let is_better = self.front.offer(score, board);
         if is_better {
             let evaluations = self.count.total();
-            self.improvements.push(Improvement { evaluations, score, operator });
+            self.improvements.push(Improvement { evaluations, score, operator: operator.into() });
         }
         is_better
+    }
+}
+
+impl From<(Vec<Board>, Count)> for Scorer {
+    fn from((boards, count): (Vec<Board>, Count)) -> Self {
+        Self::new(boards, count)
+    }
+}
+
+impl From<Scorer> for (Vec<Board>, Count) {
+    fn from(scorer: Scorer) -> Self {
+        (scorer.boards().cloned().collect(), scorer.count)
     }
 }

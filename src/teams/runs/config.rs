@@ -4,6 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::state::State;
 use super::{EvolutionJob, EvolutionOverrides, PROFILE, read_board};
 use crate::Params;
 use crate::harness::files::Warn;
@@ -12,8 +13,8 @@ use crate::harness::solver::{Program, Solver};
 use crate::harness::study::{Inputs, Setting, SettingTable};
 use crate::harness::{Blame, Error, Profile};
 use crate::input::Fault;
-use crate::teams::optimisers::Variations;
-use crate::teams::{Board, Evolution, Settings};
+use crate::teams::Board;
+use crate::teams::optimisers::{Evolution, Search, Variations};
 
 #[derive(Default)]
 pub(crate) struct EvolutionConfig {
@@ -35,39 +36,39 @@ impl Config for EvolutionConfig {
     fn create(&self, seed: u64, sources: &[Saved], launch: Launch) -> Result<Box<dyn Job>, Error> {
         let jobs: Vec<EvolutionJob> = sources.iter().map(Saved::job).try_collect()?;
         let earlier = jobs.iter().map(EvolutionJob::evolution).collect_vec();
-        let base = earlier.first().map(|first| first.settings());
-        let settings = self.overrides.resolve(self.board.as_ref(), base, seed)?;
-        for (source, evolution) in sources.iter().zip(&earlier) {
-            check_source(evolution, &settings).map_err(|error| error.within(source.path()))?;
+        let base = jobs.first().map(EvolutionJob::search);
+        let search = self.overrides.resolve(self.board.as_ref(), base, seed)?;
+        for (source, job) in sources.iter().zip(&jobs) {
+            check_source(job, &search).map_err(|error| error.within(source.path()))?;
         }
-        let evolution = Evolution::merged(&earlier, settings)?;
+        let evolution = Evolution::new(&search, &earlier, &self.variations)?;
         let params = self.overrides.params.over(&inherited_params(jobs.first(), launch.solver));
         let solver = launch.solver.cloned().map(Solver::Given);
-        EvolutionJob::new(evolution, solver, params, &self.variations, (false, false, None), None)?
-            .launched(launch)
+        let state = State::new(&search, evolution, solver.is_some());
+        EvolutionJob::new(search, state, solver, params, &self.variations)?.launched(launch)
     }
 
     fn resume(&self, saved: &Saved, launch: Launch) -> Result<Resumed, Error> {
         let job: EvolutionJob = saved.job()?;
         // The number of teams is a setting, and need not be repeated with the file.
-        let start = &job.evolution().settings().start;
+        let start = &job.search().start;
         let other = self.board.iter().filter(|board| board.cells != start.cells);
         let differing_inputs = other.map(|_| "another board".to_owned()).collect();
         Ok(Resumed { job: job.resumed(saved, launch)?, differing_inputs })
     }
 }
 
-/// Fails unless the front of `source` can be carried into the game of `settings`.
-fn check_source(source: &Evolution, settings: &Settings) -> Result<(), Error> {
-    let (old, teams) = (&source.settings().start, settings.start.teams().len());
+/// Fails unless the front of `source` can be carried into the game of `search`.
+fn check_source(source: &EvolutionJob, search: &Search) -> Result<(), Error> {
+    let (old, teams) = (&source.search().start, search.start.teams().len());
     let (size, old_teams) = (old.size(), old.teams().len());
-    let mut kinds = source.front().flat_map(|(_, board)| board.kinds());
+    let mut kinds = source.evolution().front().flat_map(|(_, board)| board.kinds());
     let cause = if old_teams != teams {
         format!(
             "this run is for {size}×{size} with {old_teams} teams, and the new one has {teams}; \
              start from runs that have as many teams"
         )
-    } else if let Some(kind) = kinds.find(|kind| !settings.pieces.contains(kind)) {
+    } else if let Some(kind) = kinds.find(|kind| !search.pieces.contains(kind)) {
         format!("this run's front has a {kind}, which the new one excludes; add it to --pieces")
     } else {
         return Ok(());

@@ -1,16 +1,16 @@
 //! Teams in the harness: board files, evolution as a job, and its rows.
 
 mod boards;
+mod built_in;
 mod config;
-mod cut;
 mod job;
 pub(crate) mod measures;
-mod optimiser;
 mod outside;
 mod overrides;
 mod profile;
 mod protocol;
 mod rows;
+mod state;
 
 pub(crate) use boards::{read_board, read_boards};
 pub(crate) use config::EvolutionConfig;

@@ -2,20 +2,18 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::optimiser::Optimiser;
 use super::overrides::EvolutionOverrides;
 use super::protocol::{GENERATION, Session};
 use super::rows::{log_generations, log_improvements, log_start};
+use super::state::{Attempt, Outcome, State};
 use crate::Params;
 use crate::harness::numbers::counted;
 use crate::harness::run::{
-    Description, Ending, Launch, Logs, ParamFlags, Progress, Stop, Total, encode, settings_table,
+    Description, Ending, Launch, Logs, ParamFlags, Progress, Stop, Total, settings_table,
 };
 use crate::harness::solver::{Failure, Solver};
 use crate::harness::{Blame, Error, console};
-use crate::teams::{Evolution, Generation};
+use crate::teams::optimisers::{Evolution, Generation, Search};
 
 /// The budget of a run that only its time limit is to end. It fits the integers of any language.
 const UNLIMITED: u64 = i32::MAX as u64;
@@ -23,73 +21,11 @@ const UNLIMITED: u64 = i32::MAX as u64;
 pub(super) struct Outside {
     solver: Solver,
     params: Params,
-    stored: StoredOutside,
     /// The budget for another attempt, after one that has ended.
     retry: Option<u64>,
     session: Option<Session>,
     /// Whether the run holds the session's results, and no longer those of an earlier attempt.
     has_caught_up: bool,
-}
-
-/// The attempt whose results the run holds. The command is among the run's settings.
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredOutside {
-    /// The evolution before the solver's first board.
-    start: Evolution,
-    /// The evaluations that the solver is told of, on which its search may depend.
-    budget: u64,
-    outcome: Option<Outcome>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-enum Outcome {
-    Done,
-    Failed,
-}
-
-impl Outside {
-    /// Nothing is `stored` of a new run, whose `evolution` is the start.
-    pub(super) fn new(
-        solver: Solver,
-        params: Params,
-        evolution: &Evolution,
-        stored: Option<StoredOutside>,
-    ) -> Self {
-        let new = || StoredOutside { start: evolution.clone(), budget: 0, outcome: None };
-        let mut stored = stored.unwrap_or_else(new);
-        stored.start.leave_to_solver();
-        Self { solver, params, stored, retry: None, session: None, has_caught_up: false }
-    }
-
-    /// Gives the run the session's results, if they are to replace those that it `holds`.
-    fn publish(
-        &mut self,
-        session: &mut Session,
-        is_done: bool,
-        holds: &mut Evolution,
-        logs: &mut Logs,
-    ) -> Result<(), Error> {
-        if !self.has_caught_up {
-            if !catches_up(session.evolution.generation(), is_done, holds.generation()) {
-                return Ok(());
-            }
-            self.settle(None);
-            self.has_caught_up = true;
-            logs.clear();
-            log_start(&self.stored.start, logs)?;
-            log_generations([(self.stored.start.generation(), Duration::ZERO)], logs)?;
-        }
-        log_generations(session.generations.drain(..), logs)?;
-        log_improvements(session.evolution.take_improvements(), logs)?;
-        holds.clone_from(&session.evolution);
-        Ok(())
-    }
-
-    /// Makes the present attempt the stored one.
-    fn settle(&mut self, outcome: Option<Outcome>) {
-        self.stored.budget = self.retry.take().unwrap_or(self.stored.budget);
-        self.stored.outcome = outcome;
-    }
 }
 
 /// An attempt under way must match what a run holds in both evaluations and hypervolume. For a
@@ -104,35 +40,49 @@ fn catches_up(attempt: Generation, is_done: bool, held: Generation) -> bool {
     }
 }
 
-impl Optimiser for Outside {
+impl Outside {
+    pub(super) const fn new(solver: Solver, params: Params) -> Self {
+        Self { solver, params, retry: None, session: None, has_caught_up: false }
+    }
+
     /// A solver that has failed gets another try, and so does one that is given more evaluations.
-    fn launch(&mut self, evolution: &Evolution, launch: Launch) -> Result<(), Error> {
-        let Some(program) = launch.solver else { return Ok(()) };
+    pub(super) fn launch(&mut self, state: &mut State, launch: Launch) -> Result<(), Error> {
+        let completed = state.completed();
+        let (Some(program), Some(attempt)) = (launch.solver, &mut state.attempt) else {
+            return Ok(());
+        };
         if program.timeout.problem.is_some() {
             let cause =
                 "--solver-time-limit is for the endgame's problems; here, give --time-limit";
             return Err(Error::refused(cause, Blame::Settings));
         }
         self.solver = Solver::Given(program.clone());
-        let completed = self.has_begun(evolution).then(|| evolution.generation().number as u32);
         let total = launch.total(&Progress { completed, ..Progress::default() });
         let evaluations = |total: Total| total.effort.max(u64::from(total.rounds) * GENERATION);
         let budget = total.map_or(UNLIMITED, evaluations);
-        match self.stored.outcome {
-            None => self.stored.budget = budget,
-            Some(Outcome::Done) if budget <= self.stored.budget => {}
+        match attempt.outcome {
+            None => attempt.budget = budget,
+            Some(Outcome::Done) if budget <= attempt.budget => {}
             Some(_) => self.retry = Some(budget),
         }
         Ok(())
     }
 
-    fn step(&mut self, holds: &mut Evolution, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+    pub(super) fn step(
+        &mut self,
+        search: &Search,
+        state: &mut State,
+        logs: &mut Logs,
+        stop: Stop,
+    ) -> Result<(), Error> {
+        let State { evolution: holds, attempt, .. } = state;
+        let attempt = attempt.as_mut().expect("the state of a run with a solver has its attempt");
         let program = self.solver.program()?.clone();
-        let spent = |holds: &Evolution| counted(holds.generation().evaluations, "evaluations");
+        let spent = |holds: &Evolution| counted(holds.evaluations(), "evaluations");
         let Some(mut session) = self.session.take() else {
-            let (start, budget) = (&self.stored.start, self.retry.unwrap_or(self.stored.budget));
-            self.session = Some(Session::start(&program, &self.params, start, budget)?);
-            if holds.generation().evaluations > 0 {
+            let (start, budget) = (&attempt.start, self.retry.unwrap_or(attempt.budget));
+            self.session = Some(Session::start(&program, &self.params, search, start, budget)?);
+            if holds.evaluations() > 0 {
                 console::note(&format!(
                     "The solver starts again. Until it catches up, the run keeps the front of its {}.",
                     spent(holds)
@@ -141,12 +91,12 @@ impl Optimiser for Outside {
             return Ok(());
         };
         let served = session.serve(stop);
-        self.publish(&mut session, served == Ok(true), holds, logs)?;
+        self.publish(&mut session, served == Ok(true), attempt, holds, logs)?;
         match served {
             Ok(false) => self.session = Some(session),
             Ok(true) => {
                 session.process.close(stop);
-                self.settle(Some(Outcome::Done));
+                self.settle(attempt, Some(Outcome::Done));
                 if !self.has_caught_up {
                     let cause = "ended sooner than before and with a worse front; the run keeps the earlier one";
                     console::warn(program.failed(cause, "").to_string());
@@ -159,39 +109,66 @@ impl Optimiser for Outside {
             Err(Failure::Fault(cause) | Failure::Aborted(cause)) => {
                 let cause = format!("failed after {}: it {cause}", spent(holds));
                 console::warn(program.failed(&cause, &session.process.kill()).to_string());
-                self.settle(Some(Outcome::Failed));
+                self.settle(attempt, Some(Outcome::Failed));
             }
         }
         Ok(())
     }
 
-    fn describe(&self, evolution: &Evolution) -> Description {
-        let all = settings_table(&EvolutionOverrides::exactly(evolution.settings()));
+    /// Gives the run the session's results, if they are to replace those that it `holds`.
+    fn publish(
+        &mut self,
+        session: &mut Session,
+        is_done: bool,
+        attempt: &mut Attempt,
+        holds: &mut Evolution,
+        logs: &mut Logs,
+    ) -> Result<(), Error> {
+        let search = &session.search;
+        if !self.has_caught_up {
+            if !catches_up(session.evolution.latest(search), is_done, holds.latest(search)) {
+                return Ok(());
+            }
+            self.settle(attempt, None);
+            self.has_caught_up = true;
+            logs.clear();
+            log_start(&attempt.start, logs)?;
+            log_generations([(attempt.start.latest(search), Duration::ZERO)], logs)?;
+        }
+        log_generations(session.generations.drain(..), logs)?;
+        log_improvements(session.evolution.take_improvements(), logs)?;
+        holds.clone_from(&session.evolution);
+        Ok(())
+    }
+
+    /// Makes the present attempt the stored one.
+    fn settle(&mut self, attempt: &mut Attempt, outcome: Option<Outcome>) {
+        attempt.budget = self.retry.take().unwrap_or(attempt.budget);
+        attempt.outcome = outcome;
+    }
+
+    /// All but the job's inputs.
+    pub(super) fn describe(&self, search: &Search, state: &State) -> Description {
+        let all = settings_table(&EvolutionOverrides::exactly(search));
         let mut settings = self.solver.settings(all, &["size", "teams", "pieces"]);
         settings.extend(settings_table(&ParamFlags::from(&self.params)));
-        let has_failed = self.ending(evolution) == Some(Ending::SolverFailed);
+        let has_failed = self.ending(state) == Some(Ending::SolverFailed);
         let failure = "its solver failed, and it holds the front reached until then";
+        let budget = state.attempt.iter().map(|attempt| ("budget", attempt.budget.to_string()));
         Description {
             settings,
             revisions: self.solver.revisions(),
-            extra_identity: vec![("budget", self.stored.budget.to_string())],
+            extra_identity: budget.collect(),
             caveat: has_failed.then(|| failure.to_owned()),
             ..Description::default()
         }
     }
 
-    fn has_begun(&self, evolution: &Evolution) -> bool {
-        self.stored.outcome.is_some() || evolution.generation().evaluations > 0
-    }
-
-    fn ending(&self, _: &Evolution) -> Option<Ending> {
-        Some(match self.stored.outcome.filter(|_| self.retry.is_none())? {
+    /// Why it cannot go on, if it cannot.
+    pub(super) fn ending(&self, state: &State) -> Option<Ending> {
+        Some(match state.attempt.as_ref()?.outcome.filter(|_| self.retry.is_none())? {
             Outcome::Done => Ending::SolverDone,
             Outcome::Failed => Ending::SolverFailed,
         })
-    }
-
-    fn store(&self, bytes: &mut Vec<u8>) {
-        encode(&(false, Some(&self.stored)), bytes);
     }
 }

@@ -3,18 +3,21 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use clap::builder::{RangedU64ValueParser, TypedValueParser};
+use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args};
 use itertools::Itertools;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
+use strum::VariantArray;
 
 use crate::harness::choice::{Names, check_name, choice};
 use crate::harness::run::ParamFlags;
 use crate::harness::{Blame, Error};
-use crate::teams::optimisers::{AnyOperator, Variations};
-use crate::teams::{Algorithm, Board, Kind, Operator, Settings, Variation, Weights};
+use crate::teams::optimisers::{
+    Algorithm, Annealer, Search, Variations, Weights, in_order, is_built_in,
+};
+use crate::teams::{Board, Kind, Variation};
 
-#[derive(Debug, Clone, Default, Args, Serialize)]
+#[derive(Debug, Clone, Default, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Game")]
 pub(crate) struct EvolutionOverrides {
     /// Start from an empty N×N board, 2 to 64
@@ -31,14 +34,14 @@ pub(crate) struct EvolutionOverrides {
     #[arg(long, help_heading = "Search", value_name = "NAME", value_parser = choice::<Algorithm>())]
     algorithm: Option<Algorithm>,
     /// The operators to use, separated by commas [default: all built-in ones that the algorithm can use]
-    #[arg(long, help_heading = "Search", value_name = "NAMES", value_delimiter = ',', value_parser = operator(&Variations::default()))]
-    #[serde(serialize_with = "as_set")]
-    operators: Option<Vec<AnyOperator>>,
+    #[arg(long, help_heading = "Search", value_name = "NAMES", value_delimiter = ',', value_parser = operator_names(&Variations::default()))]
+    #[serde(serialize_with = "as_operators")]
+    operators: Option<Vec<String>>,
     /// The size of nsga2's population, which has as many children in each generation [default: 100]
-    #[arg(long, help_heading = "Search", value_name = "N", value_parser = within(Settings::POPULATIONS))]
+    #[arg(long, help_heading = "Search", value_name = "N", value_parser = within(Search::POPULATIONS))]
     population: Option<usize>,
     #[arg(long, help_heading = "Search", value_name = "NAME=WEIGHT,...", help = weights_help())]
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "unless_empty")]
     weights: Option<Weights>,
     #[command(flatten, next_help_heading = "Search")]
     #[serde(flatten)]
@@ -46,65 +49,75 @@ pub(crate) struct EvolutionOverrides {
 }
 
 impl EvolutionOverrides {
-    /// The settings for a start from `board`. What is left open comes from `base`, or else from the
+    /// The search that starts from `board`. What is left open comes from `base`, or else from the
     /// defaults and the example board.
     pub(super) fn resolve(
         &self,
         board: Option<&Board>,
-        base: Option<&Settings>,
+        base: Option<&Search>,
         seed: u64,
-    ) -> Result<Settings, Error> {
-        let mut settings = base.cloned().unwrap_or_else(|| Settings::new(Board::example()));
-        settings.seed = seed;
-        if let Some(pieces) = &self.pieces {
-            settings.pieces = pieces.iter().copied().collect();
-        }
-        settings = self.resolve_search(settings);
-        let teams = self.teams.unwrap_or(board.unwrap_or(&settings.start).teams().len());
-        settings.start = match (board, self.size) {
+    ) -> Result<Search, Error> {
+        let default = || Search::new(Board::example(), Algorithm::default());
+        let mut search = self.over(base.cloned().unwrap_or_else(default), seed);
+        let teams = self.teams.unwrap_or(board.unwrap_or(&search.start).teams().len());
+        search.start = match (board, self.size) {
             (Some(_), Some(_)) => {
                 let cause = "a size starts from an empty board, so it cannot go with a board file; leave one of them out";
                 return Err(Error::refused(cause, Blame::Inputs));
             }
             (None, Some(size)) => Board::empty(size, teams)?,
-            (_, None) => board.unwrap_or(&settings.start).with_teams(teams)?,
+            (_, None) => board.unwrap_or(&search.start).with_teams(teams)?,
         };
-        Ok(settings)
+        Ok(search)
     }
 
-    /// What `settings` says of the search holds only as long as the algorithm stays.
-    fn resolve_search(&self, mut settings: Settings) -> Settings {
-        if let Some(algorithm) = self.algorithm.filter(|&it| it != settings.algorithm) {
-            settings = settings.with_algorithm(algorithm);
-        }
-        // A user's operator is not among the defaults, so a weight for it asks for it too.
-        let weighted = self.weights.iter().flat_map(|weights| weights.0.keys().copied());
-        let weighted = weighted.filter(|operator| operator.built_in().is_none());
-        let implied = || settings.all_operators().chain(weighted).collect();
-        settings.set_operators(&self.operators.clone().unwrap_or_else(implied));
-        if settings.algorithm == Algorithm::Nsga2 {
-            settings.population = self.population.unwrap_or(settings.population);
-        }
-        settings.weights = self.weights.clone().unwrap_or(settings.weights);
-        settings
+    /// The search of a run that has stored these settings.
+    pub(super) fn stored(&self, start: &Board, seed: u64) -> Search {
+        self.over(Search::new(start.clone(), Algorithm::default()), seed)
     }
 
-    /// The settings that would have no effect on a run with `settings`, each with the reason.
-    pub(super) fn unused(settings: &Settings) -> Vec<(&'static str, &'static str)> {
+    /// Overrides all but the start. Operators, weights and population last only as long as the
+    /// algorithm stays.
+    fn over(&self, mut search: Search, seed: u64) -> Search {
+        if let Some(algorithm) = self.algorithm.filter(|&it| it != search.algorithm) {
+            search = Search { pieces: search.pieces, ..Search::new(search.start, algorithm) };
+        }
+        search.seed = seed;
+        if let Some(pieces) = &self.pieces {
+            search.pieces = pieces.iter().copied().collect();
+        }
+        if let Some(operators) = &self.operators {
+            search.operators = operators.iter().cloned().collect();
+            search.weights.keep_to(&search.operators);
+        } else if let Some(weights) = &self.weights {
+            // A user's operator is not among the defaults, so a weight for it asks for it too.
+            search
+                .operators
+                .extend(weights.names().filter(|it| !is_built_in(it)).map(String::from));
+        }
+        if search.algorithm == Algorithm::Nsga2 {
+            search.population = self.population.unwrap_or(search.population);
+        }
+        search.weights = self.weights.clone().unwrap_or(search.weights);
+        search
+    }
+
+    /// The settings that would have no effect on `search`, each with the reason.
+    pub(super) fn unused(search: &Search) -> Vec<(&'static str, &'static str)> {
         let population = ("population", "only nsga2 has a population");
-        (settings.algorithm != Algorithm::Nsga2).then_some(population).into_iter().collect()
+        (search.algorithm != Algorithm::Nsga2).then_some(population).into_iter().collect()
     }
 
     /// The overrides that leave nothing open, but for the [unstated](Self::unstated) defaults. A size
     /// stands for an empty start, so only that has one.
-    pub(super) fn exactly(settings: &Settings) -> Self {
-        let Settings { start, pieces, algorithm, population, weights, .. } = settings;
+    pub(super) fn exactly(search: &Search) -> Self {
+        let Search { start, pieces, algorithm, operators, population, weights, .. } = search;
         Self {
             size: start.is_empty().then_some(start.size()),
             teams: Some(start.teams().len()),
             pieces: Some(pieces.iter().copied().collect()),
             algorithm: Some(*algorithm).filter(|&it| it != Algorithm::default()),
-            operators: Some(settings.all_operators().collect()),
+            operators: Some(operators.iter().cloned().collect()),
             population: (*algorithm == Algorithm::Nsga2).then_some(*population),
             weights: Some(weights.clone()),
             params: ParamFlags::default(),
@@ -123,34 +136,26 @@ pub(crate) fn register(variation: &'static dyn Variation, variations: &mut Varia
     let mut taken = operator_names(variations);
     taken.names.extend(["start", "solver"]);
     check_name(variation.name(), &taken);
-    variations.0.push(variation);
+    variations.add(variation);
 }
 
 /// Lets `--operators` and `--weights` name a user's variations.
 pub(crate) fn complete(flag: Arg, variations: &Variations) -> Arg {
     let known = variations.operators();
     match flag.get_long() {
-        Some("operators") => flag.value_parser(operator(variations)),
+        Some("operators") => flag.value_parser(operator_names(variations)),
         Some("weights") => flag.value_parser(move |text: &str| Weights::read(text, &known)),
         _ => flag,
     }
 }
 
-fn operator(variations: &Variations) -> impl TypedValueParser<Value = AnyOperator> + use<> {
-    let known = variations.operators();
-    operator_names(variations).map(move |name| {
-        *known.iter().find(|operator| operator.name() == name).expect("the name is one of theirs")
-    })
-}
-
 fn operator_names(variations: &Variations) -> Names {
-    let names = variations.operators().into_iter().map(AnyOperator::name).collect();
-    Names { names, alias: |_| None }
+    Names { names: variations.operators(), alias: |_| None }
 }
 
 fn weights_help() -> String {
-    let heavy = Operator::DEFAULT.iter().filter(|operator| operator.anneals());
-    let heavy = heavy.map(|operator| format!("{operator}={}", operator.weight())).join(",");
+    let heavy =
+        Annealer::VARIANTS.iter().map(|it| format!("{}={}", it.name(), it.weight())).join(",");
     format!(
         "Give the operators fixed shares of the work, as in delete=2,place=0.5 [default for those not named: {heavy}, the others 1]"
     )
@@ -162,8 +167,11 @@ pub(crate) fn within(range: RangeInclusive<usize>) -> RangedU64ValueParser<usize
 }
 
 #[expect(clippy::ref_option, reason = "serde passes a reference to the field")]
-fn as_text<S: Serializer>(weights: &Option<Weights>, serializer: S) -> Result<S::Ok, S::Error> {
-    weights.as_ref().filter(|it| !it.is_empty()).map(Weights::to_string).serialize(serializer)
+fn unless_empty<S: Serializer>(
+    weights: &Option<Weights>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    weights.as_ref().filter(|it| !it.is_empty()).serialize(serializer)
 }
 
 /// Settings are compared as they serialise, and the order of a list must not count.
@@ -173,4 +181,12 @@ fn as_set<T: Ord + Serialize, S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     list.as_ref().map(BTreeSet::from_iter).serialize(serializer)
+}
+
+#[expect(clippy::ref_option, reason = "serde passes a reference to the field")]
+fn as_operators<S: Serializer>(
+    names: &Option<Vec<String>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    names.as_ref().map(|names| in_order(names.iter().map(String::as_str))).serialize(serializer)
 }

@@ -3,6 +3,7 @@
 use super::rows::{GENERATIONS, IMPROVEMENTS, VIEWS};
 use crate::harness::{Blame, Error, Profile, packaged};
 use crate::teams;
+use crate::teams::optimisers::SearchError;
 
 pub(crate) const PROFILE: Profile = Profile {
     name: "teams",
@@ -25,22 +26,31 @@ pub(crate) const PROFILE: Profile = Profile {
     uses_threads: false,
 };
 
-/// Adds the remedy in terms of flags, of which the library's own errors know nothing.
+const OTHER_BOARD: &str = "; start from another board, or from an empty one with --size";
+
+/// Adds the remedy in terms of flags, of which the board's own errors know nothing.
 impl From<teams::Error> for Error {
     fn from(error: teams::Error) -> Self {
+        let remedy =
+            if matches!(error, teams::Error::TeamNotPlaying { .. }) { OTHER_BOARD } else { "" };
+        Self::refused(format!("{error}{remedy}"), Blame::Inputs)
+    }
+}
+
+impl From<SearchError> for Error {
+    fn from(error: SearchError) -> Self {
         let (remedy, blame) = match error {
-            teams::Error::NothingPlaces => ("", Blame::Settings),
-            teams::Error::NothingAllowed => {
+            SearchError::NothingPlaces => ("", Blame::Settings),
+            SearchError::NothingAllowed => {
                 ("; allow a piece, and give an operator a weight above 0", Blame::Settings)
             }
-            teams::Error::NotForAlgorithm { .. } => {
+            SearchError::NotForAlgorithm(..) | SearchError::Name(_) => {
                 ("; leave it out of the operators", Blame::Setting("operators"))
             }
-            teams::Error::Weight(_) => ("", Blame::Setting("weights")),
-            teams::Error::TeamNotPlaying { .. } | teams::Error::KindNotAllowed(_) => {
-                ("; start from another board, or from an empty one with --size", Blame::Inputs)
-            }
-            _ => ("", Blame::Inputs),
+            SearchError::Weight(_) => ("", Blame::Setting("weights")),
+            SearchError::Population(_) => ("", Blame::Setting("population")),
+            SearchError::KindNotAllowed(_) => (OTHER_BOARD, Blame::Inputs),
+            SearchError::OtherGame { .. } => ("", Blame::Inputs),
         };
         Self::refused(format!("{error}{remedy}"), blame)
     }

@@ -10,7 +10,8 @@ use crate::harness::Error;
 use crate::harness::run::Stop;
 use crate::harness::solver::{Failure, PROTOCOL, Patience, Process, Program};
 use crate::input::quoted;
-use crate::teams::{Board, Evolution, Generation, Kind, Piece, Settings};
+use crate::teams::optimisers::{Evolution, Generation, Search};
+use crate::teams::{Board, Kind};
 
 /// A solver has no generations that rooklab could know of, so this many evaluations count as one.
 pub(super) const GENERATION: u64 = 1000;
@@ -20,6 +21,7 @@ const STEP: Duration = Duration::from_millis(100);
 /// One process of an outside solver: it asks for boards to be scored until it is done.
 pub(super) struct Session {
     pub process: Process,
+    pub search: Search,
     pub evolution: Evolution,
     /// The generations that have ended and are yet to be logged, each with its time.
     pub generations: Vec<(Generation, Duration)>,
@@ -33,13 +35,14 @@ impl Session {
     pub(super) fn start(
         program: &Program,
         params: &Params,
+        search: &Search,
         start: &Evolution,
         budget: u64,
     ) -> Result<Self, Error> {
-        let settings = start.settings();
         Ok(Self {
             generation_began: Instant::now(),
-            process: program.start(settings.seed, &ToSolver::start(settings, params, budget))?,
+            process: program.start(search.seed, &ToSolver::start(search, params, budget))?,
+            search: search.clone(),
             evolution: start.clone(),
             generations: Vec::new(),
             budget,
@@ -74,7 +77,7 @@ impl Session {
     }
 
     fn score(&mut self, line: &str) -> Result<(usize, f64), Failure> {
-        let board = board(line, self.evolution.settings()).map_err(|cause| {
+        let board = board(line, &self.search).map_err(|cause| {
             Failure::fault(format!("asked for the illegal board {}: {cause}", quoted(line)))
         })?;
         let score = self.evolution.score(&board);
@@ -88,7 +91,7 @@ impl Session {
     fn end_generation(&mut self) {
         let began = std::mem::replace(&mut self.generation_began, Instant::now());
         self.evolution.generation = self.evolution.generation.saturating_add(1);
-        self.generations.push((self.evolution.generation(), began.elapsed()));
+        self.generations.push((self.evolution.latest(&self.search), began.elapsed()));
     }
 }
 
@@ -122,7 +125,7 @@ enum Request {
 
 impl<'a> ToSolver<'a> {
     fn start(
-        Settings { start, pieces, seed, .. }: &'a Settings,
+        Search { start, pieces, seed, .. }: &'a Search,
         params: &'a Params,
         evaluations: u64,
     ) -> Self {
@@ -141,36 +144,11 @@ impl<'a> ToSolver<'a> {
 }
 
 /// The board that `line` spells as `front.csv` does, or why it is none of this game.
-fn board(line: &str, Settings { start, pieces, .. }: &Settings) -> Result<Board, String> {
-    let cell = |word: &str| {
-        if word == "." {
-            return Ok(None);
-        }
-        match word.as_bytes().try_into().ok().and_then(Piece::from_letters) {
-            None => Err(format!("{} is neither a dot nor a piece such as RQ", quoted(word))),
-            Some(piece) if !start.teams().contains(&piece.team) => {
-                Err(format!("{word} is of a team that is not playing"))
-            }
-            Some(piece) if !pieces.contains(&piece.kind) => {
-                Err(format!("{word} is a kind of piece that is not allowed"))
-            }
-            piece => Ok(piece),
-        }
-    };
-    let (size, rows) = (start.size(), line.split('/').count());
-    if rows != size {
-        return Err(format!("it needs {size} rows with / between them, not {rows}"));
-    }
-    let mut cells = Vec::with_capacity(size * size);
-    for (y, row) in (1..).zip(line.split('/')) {
-        for word in row.split_ascii_whitespace() {
-            cells.push(cell(word)?);
-        }
-        if cells.len() != y * size {
-            return Err(format!("row {y} needs {size} cells with spaces between them"));
-        }
-    }
-    Ok(start.filled(|index| cells[index]))
+fn board(line: &str, search: &Search) -> Result<Board, String> {
+    let read = Board::read(line, Some(search.start.teams().len()));
+    let board = read.map_err(|error| error.faults()[0].message.clone())?;
+    search.check_board(&board).map_err(|error| error.to_string())?;
+    Ok(board)
 }
 
 #[cfg(test)]
@@ -178,13 +156,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::teams::optimisers::Algorithm;
     use crate::teams::testing::boards;
 
     #[test]
     fn the_start_is_as_in_the_manual() {
-        let settings = Settings::new(Board::empty(3, 2).unwrap());
+        let search = Search::new(Board::empty(3, 2).unwrap(), Algorithm::Anneal);
         assert_eq!(
-            serde_json::to_string(&ToSolver::start(&settings, &Params::default(), 1000)).unwrap(),
+            serde_json::to_string(&ToSolver::start(&search, &Params::default(), 1000)).unwrap(),
             r#"{"type":"start","protocol":1,"puzzle":"teams","size":3,"teams":2,"pieces":["pawn","knight","bishop","rook","queen"],"seed":0,"evaluations":1000,"board":". . ./. . ./. . ."}"#
         );
     }
@@ -194,18 +173,18 @@ mod tests {
 
         #[test]
         fn a_board_is_read_as_it_is_written(original in boards(2..10_usize)) {
-            let settings = Settings::new(original.cleared());
-            prop_assert_eq!(board(&original.to_line(), &settings), Ok(original));
+            let search = Search::new(original.cleared(), Algorithm::Anneal);
+            prop_assert_eq!(board(&original.to_line(), &search), Ok(original));
         }
 
         #[test]
         fn a_line_that_is_accepted_is_a_board_of_the_game(
             line in r"((\.|RQ|GN|BQ|RR|é|) ?){1,3}(/((\.|RQ|GN) ){1,3}){0,2}",
         ) {
-            let mut settings = Settings::new(Board::empty(2, 2).unwrap());
-            settings.pieces = [Kind::Queen, Kind::Knight].into();
-            if let Ok(read) = board(&line, &settings) {
-                prop_assert_eq!(read.to_line().replace(' ', ""), line.replace(' ', ""));
+            let mut search = Search::new(Board::empty(2, 2).unwrap(), Algorithm::Anneal);
+            search.pieces = [Kind::Queen, Kind::Knight].into();
+            if let Ok(read) = board(&line, &search) {
+                prop_assert_eq!(read.to_line().replace([' ', '.'], ""), line.replace([' ', '.'], ""));
                 prop_assert!(!line.contains("BQ") && !line.contains("RR"));
             }
         }

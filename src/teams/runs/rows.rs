@@ -7,7 +7,9 @@ use serde::Serialize;
 use crate::harness::Error;
 use crate::harness::cells::{guard, rounded};
 use crate::harness::run::{LogSpec, Logs};
-use crate::teams::{Board, Evolution, Generation, Improvement, Level, Reached};
+use crate::teams::Board;
+use crate::teams::optimisers::{Evolution, Generation, Improvement, Search};
+use crate::teams::tree::{Level, Reached};
 
 pub(crate) const GENERATIONS: LogSpec = LogSpec {
     name: "generations.csv",
@@ -22,8 +24,8 @@ pub(super) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
 
 /// Begins [`IMPROVEMENTS`] with the front as it stands.
 pub(super) fn log_start(evolution: &Evolution, logs: &mut Logs) -> Result<(), Error> {
-    let evaluations = evolution.generation().evaluations;
-    let given = |(score, _)| Improvement { evaluations, score, operator: "start" };
+    let evaluations = evolution.evaluations();
+    let given = |(score, _)| Improvement { evaluations, score, operator: "start".into() };
     log_improvements(evolution.front().map(given), logs)
 }
 
@@ -59,9 +61,10 @@ pub(crate) fn front_csv(evolution: &Evolution) -> Vec<u8> {
     csv("attacks,weakest,board", rows)
 }
 
-pub(super) fn operators_csv(evolution: &Evolution) -> Vec<u8> {
+pub(super) fn operators_csv(search: &Search, evolution: &Evolution) -> Vec<u8> {
     let rows = evolution
-        .records()
+        .records(search)
+        .into_iter()
         .map(|(operator, record)| (operator, record.uses, record.evaluations, record.improvements));
     csv("operator,uses,evaluations,improvements", rows)
 }

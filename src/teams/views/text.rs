@@ -5,10 +5,9 @@ use itertools::Itertools;
 
 use crate::harness::console::table::table;
 use crate::harness::numbers::{counted, grouped};
-use crate::teams::optimisers::AnyOperator;
-use crate::teams::{
-    Attack, Board, Evolution, Level, OperatorRecord, Piece, Reached, Score, Square, Team,
-};
+use crate::teams::optimisers::{Evolution, OperatorRecord, Search};
+use crate::teams::tree::{Level, Reached};
+use crate::teams::{Attack, Board, Piece, Score, Square, Team};
 
 /// The board, each team's value, the attacking pairs, and the score.
 pub(crate) fn scored(board: &Board) -> String {
@@ -122,23 +121,24 @@ fn nodes(level: &Level) -> String {
 const MOST_ROWS: usize = 40;
 
 /// The operators' records, the front, and the best peaceful board.
-pub(crate) fn results(evolution: &Evolution) -> String {
+pub(crate) fn results(search: &Search, evolution: &Evolution) -> String {
     let best = evolution.best_peaceful().map_or_else(
         || "No board without an attack has been found.\n".to_owned(),
         |board| {
             format!("Best board without an attack: {}\n{}", score(board.score()), diagram(board))
         },
     );
-    let operators = evolution.records().next().map(|_| operators(evolution));
-    operators.into_iter().chain([front(evolution), totals(evolution), best]).join("\n")
+    let records = evolution.records(search);
+    let operators = (!records.is_empty()).then(|| operators(records));
+    operators.into_iter().chain([front(evolution), totals(search, evolution), best]).join("\n")
 }
 
-fn operators(evolution: &Evolution) -> String {
-    let row = |(operator, OperatorRecord { uses, evaluations, improvements }): (AnyOperator, _)| {
-        vec![operator.to_string(), grouped(uses), grouped(evaluations), grouped(improvements)]
+fn operators(records: Vec<(String, OperatorRecord)>) -> String {
+    let row = |(name, OperatorRecord { uses, evaluations, improvements })| {
+        vec![name, grouped(uses), grouped(evaluations), grouped(improvements)]
     };
     let header = ["operator", "uses", "evaluations", "improved the front"];
-    table(&header, 1, evolution.records().map(row))
+    table(&header, 1, records.into_iter().map(row))
 }
 
 fn front(evolution: &Evolution) -> String {
@@ -156,13 +156,13 @@ fn front(evolution: &Evolution) -> String {
     }
 }
 
-fn totals(evolution: &Evolution) -> String {
-    let generation = evolution.generation();
+fn totals(search: &Search, evolution: &Evolution) -> String {
+    let generation = evolution.latest(search);
     format!(
         "{} on the front, hypervolume {} up to ({} attacks, value 0)\n{}, {} of them incremental\n",
         counted(generation.front_size as u64, "points"),
         generation.hypervolume,
-        evolution.settings().reference_attacks(),
+        search.reference_attacks(),
         counted(generation.evaluations, "evaluations"),
         grouped(generation.incremental),
     )

@@ -29,7 +29,7 @@ pub(super) fn plan(planner: &mut Planner) -> Annealing {
     if planner.chance(if planner.scaled.is_empty() { FRESH } else { FRESH_IF_INHERITED }) {
         return drafted(planner.fresh_board(), allowance, planner);
     }
-    let spread = planner.settings.start.size() / 3;
+    let spread = planner.search.start.size() / 3;
     let near = planner.random.random_range(allowance.saturating_sub(spread)..=allowance + spread);
     let board = planner.archived_board(near);
     if planner.chance(REDRAFT) {
@@ -42,9 +42,9 @@ pub(super) fn plan(planner: &mut Planner) -> Annealing {
 /// From 1 to a little beyond the end of the front. In the opening that end is yet to be found.
 fn allowance(planner: &mut Planner) -> usize {
     let reached = planner.front.points().last().map_or(0, |(score, _)| score.attacks);
-    let settings = planner.settings;
-    let reference = settings.reference_attacks();
-    let beyond = reached + settings.start.size() / 2;
+    let search = planner.search;
+    let reference = search.reference_attacks();
+    let beyond = reached + search.start.size() / 2;
     let most = if planner.is_opening() { reference } else { beyond.min(reference) };
     let uniform = planner.random.random_range(0..most);
     1 + if planner.chance(FEW_ATTACKS) { uniform * uniform / most } else { uniform }

@@ -1,6 +1,6 @@
 //! One run of simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983), with incremental scoring.
 //!
-//! A run can pause after any step, so its types are stored. They keep the names of version 1 there.
+//! A run can pause after any step, so its types are stored.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,16 +9,15 @@ use super::lines::Lines;
 use super::neighbourhood::{Neighbourhood, Tally};
 use super::pieces::Pieces;
 use super::territory::Territory;
-use crate::teams::Board;
 use crate::teams::optimisers::context::Context;
 use crate::teams::optimisers::scorer::Scorer;
+use crate::teams::{Board, Kind};
 
 /// Which [`Neighbourhood`] a phase searches.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Space {
     Pieces,
     Territory,
-    #[serde(rename = "Queens")]
     Lines,
 }
 
@@ -34,7 +33,6 @@ impl Space {
 
 /// How an annealing weighs the objectives: an ε-constraint on the attacks, with a linear penalty.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename = "Aim")]
 pub(super) struct Scalarisation {
     /// The attacks that cost nothing.
     pub allowance: u16,
@@ -46,23 +44,18 @@ pub(super) struct Scalarisation {
 
 /// One linear cooling.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Leg")]
 pub(super) struct Phase {
     pub space: Space,
-    #[serde(rename = "aim")]
     pub scalarisation: Scalarisation,
     /// The first and the last, in quarter points.
-    #[serde(rename = "heat")]
     pub temperatures: [f32; 2],
     pub steps: u32,
 }
 
 /// A board on its way through one phase or two.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Walk")]
-pub(crate) struct Annealing {
+pub(super) struct Annealing {
     pub(super) board: Board,
-    #[serde(rename = "leg")]
     pub(super) phase: Phase,
     /// The steps taken in this phase.
     pub(super) done: u32,
@@ -72,6 +65,12 @@ pub(crate) struct Annealing {
 impl Annealing {
     pub(super) const fn new(board: Board, phase: Phase, next: Option<Phase>) -> Self {
         Self { board, phase, done: 0, next }
+    }
+
+    /// Whether its penalties are small enough for any board's attacks to be multiplied by them.
+    pub(super) fn is_sound(&self) -> bool {
+        const MOST: u16 = 4096;
+        self.next.iter().chain([&self.phase]).all(|phase| phase.scalarisation.penalty <= MOST)
     }
 
     /// The steps left in this phase.
@@ -88,13 +87,18 @@ impl Annealing {
     }
 
     /// Takes `steps` of the remaining steps, in the name of `operator`.
-    pub(super) fn advance(&mut self, steps: u64, operator: &'static str, context: &mut Context) {
-        let (board, kinds, price) =
-            (&self.board, context.kinds(), self.phase.scalarisation.penalty);
+    pub(super) fn advance(
+        &mut self,
+        steps: u64,
+        operator: &str,
+        kinds: &[Kind],
+        context: &mut Context,
+    ) {
+        let (board, price) = (&self.board, self.phase.scalarisation.penalty);
         match self.phase.space {
-            Space::Pieces => self.anneal(Pieces::new(board, &kinds), steps, operator, context),
+            Space::Pieces => self.anneal(Pieces::new(board, kinds), steps, operator, context),
             Space::Territory => {
-                self.anneal(Territory::new(board, &kinds, price), steps, operator, context);
+                self.anneal(Territory::new(board, kinds, price), steps, operator, context);
             }
             Space::Lines => self.anneal(Lines::new(board), steps, operator, context),
         }
@@ -104,7 +108,7 @@ impl Annealing {
         &mut self,
         mut around: N,
         mut steps: u64,
-        operator: &'static str,
+        operator: &str,
         Context { scorer, random, .. }: &mut Context,
     ) {
         let keep = |around: &N, scorer: &mut Scorer| {

@@ -17,13 +17,16 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use self::cooling::Annealing;
-use self::planner::Planner;
-pub(crate) use self::planner::{Scaled, scale};
-use super::context::Context;
-use super::context::Made;
-use super::{AnyOperator, Breeding, IllegalChild, Operator, OperatorRecord, Random, Variations};
+use self::cooling::Annealing;
+pub(super) use self::planner::scale;
+use self::planner::{Planner, Scaled};
+use super::Random;
+use super::context::{Context, Made, OperatorRecord};
+use super::operators::{Annealer, OperatorError, Variations};
+use super::search::Search;
+use super::variations::Breeding;
 use crate::teams::{Board, Kind, Value};
 
 /// The work of one generation, in units.
@@ -38,16 +41,26 @@ pub(super) const MOST_EVALUATIONS: u64 = 2 * STEPS_PER_UNIT * EFFORT as u64;
 /// a run ends. A change of turn takes time, so each later generation has half as many, down to one.
 const FIRST_TURNS: u64 = 32;
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct MultiStart {
-    pub niches: Niches,
-    /// Those under way. One may last many generations, or a generation hold many.
-    pub annealings: BTreeMap<Operator, Annealing>,
-    pub scaled: Vec<Scaled>,
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct MultiStart {
+    niches: Niches,
+    /// Those under way, by operator. One may last many generations, or a generation hold many.
+    annealings: BTreeMap<String, Annealing>,
+    scaled: Vec<Scaled>,
 }
 
 impl MultiStart {
-    pub(crate) fn boards(&self) -> impl Iterator<Item = &Board> {
+    pub(super) fn new(scaled: Vec<Scaled>) -> Self {
+        Self { niches: Niches::default(), annealings: BTreeMap::new(), scaled }
+    }
+
+    /// Checks what has been loaded, but for its [boards](MultiStart::boards).
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        let is_sound = self.annealings.values().all(Annealing::is_sound);
+        is_sound.then_some(()).ok_or("an annealing has an impossible penalty")
+    }
+
+    pub(super) fn boards(&self) -> impl Iterator<Item = &Board> {
         let annealed = self.annealings.values().map(|annealing| &annealing.board);
         let scaled = self.scaled.iter().map(|(_, board)| board);
         self.niches.0.values().chain(annealed).chain(scaled)
@@ -56,23 +69,23 @@ impl MultiStart {
     /// Makes the generation after `earlier` others, as far as `limit` evaluations in all allow.
     pub(super) fn advance(
         &mut self,
-        earlier: u64,
-        limit: u64,
-        context: &mut Context,
+        search: &Search,
         variations: &Variations,
-    ) -> Result<Made, IllegalChild> {
-        let (before, shares) =
-            (context.selection.clone(), context.selection.shares(&context.settings));
+        context: &mut Context,
+        limit: u64,
+        earlier: u64,
+    ) -> Result<Made, OperatorError> {
+        let (before, shares) = (context.selection.clone(), context.selection.shares(search));
         let (mut annealers, mut breeders) = (Vec::new(), Vec::new());
         for &(operator, share) in &shares {
-            match operator.built_in().filter(|operator| operator.anneals()) {
+            match Annealer::named(operator) {
                 Some(annealer) => annealers.push((annealer, (share * EFFORT) as u64)),
                 None => breeders.push((operator, share)),
             }
         }
-        let child_cost = 1 + context.settings.start.cells.len() as u64 / SQUARES_PER_UNIT;
+        let child_cost = 1 + search.start.cells.len() as u64 / SQUARES_PER_UNIT;
         let breeding = EFFORT * breeders.iter().map(|(_, share)| share).sum::<f64>();
-        let (children, kinds) = ((breeding as u64).div_ceil(child_cost), context.kinds());
+        let (children, kinds) = ((breeding as u64).div_ceil(child_cost), search.kinds());
         // `pacify` goes first, as it has nothing to show until a run has cooled.
         annealers.reverse();
 
@@ -80,7 +93,7 @@ impl MultiStart {
         for turn in 0..turns {
             let part = |all: u64| all * (turn + 1) / turns - all * turn / turns;
             for &(annealer, effort) in &annealers {
-                if self.anneal(annealer, part(effort), limit, context) == Made::Part {
+                if self.anneal(annealer, part(effort), search, context, limit) == Made::Part {
                     return Ok(Made::Part);
                 }
             }
@@ -88,13 +101,13 @@ impl MultiStart {
                 if context.scorer.left_until(limit) == 0 {
                     return Ok(Made::Part);
                 }
-                self.breed(&breeders, &kinds, context, variations)?;
+                self.breed(&breeders, &search.start, &kinds, context, variations)?;
             }
         }
 
         for (operator, share) in shares {
             let (now, before) = (context.selection.record(operator), before.record(operator));
-            let effort = if operator.built_in().is_some_and(Operator::anneals) {
+            let effort = if Annealer::named(operator).is_some() {
                 (share * EFFORT) as u64
             } else {
                 (now.evaluations - before.evaluations) * child_cost
@@ -107,23 +120,28 @@ impl MultiStart {
     /// One turn of an annealing operator.
     fn anneal(
         &mut self,
-        operator: Operator,
+        annealer: Annealer,
         effort: u64,
-        limit: u64,
+        search: &Search,
         context: &mut Context,
+        limit: u64,
     ) -> Made {
-        let plan = if operator == Operator::Pacify { pacify::plan } else { anneal::plan };
+        let plan = match annealer {
+            Annealer::Anneal => anneal::plan,
+            Annealer::Pacify => pacify::plan,
+        };
+        let (operator, kinds) = (annealer.name(), search.kinds());
         let mut left = effort * STEPS_PER_UNIT;
         while left > 0 {
             let Some(room) = context.scorer.left_until(limit).checked_sub(1) else {
                 return Made::Part;
             };
             let (record, under_way) =
-                (context.selection.record(operator.into()), self.annealings.remove(&operator));
+                (context.selection.record(operator), self.annealings.remove(operator));
             let uses = under_way.is_none().into();
             let mut annealing = under_way.unwrap_or_else(|| {
                 plan(&mut Planner {
-                    settings: &context.settings,
+                    search,
                     front: context.scorer.front(),
                     scaled: &self.scaled,
                     begun: record.uses,
@@ -135,9 +153,10 @@ impl MultiStart {
             let (cost, room) = (annealing.phase.space.cost(), room + u64::from(annealing.done > 0));
             let steps = annealing.remaining().min(left.div_ceil(cost));
             let ((), outcome) =
-                context.record(|it| annealing.advance(steps.min(room), operator.name(), it));
-            context.selection.note(operator.into(), OperatorRecord { uses, ..outcome });
-            self.annealings.extend(annealing.onward().map(|annealing| (operator, annealing)));
+                context.record(|it| annealing.advance(steps.min(room), operator, &kinds, it));
+            context.selection.note(operator, OperatorRecord { uses, ..outcome });
+            self.annealings
+                .extend(annealing.onward().map(|annealing| (operator.into(), annealing)));
             if steps > room {
                 return Made::Part;
             }
@@ -149,14 +168,15 @@ impl MultiStart {
     /// One try for a child. Its operator is drawn, so that each builds on the others' children.
     fn breed(
         &mut self,
-        breeders: &[(AnyOperator, f64)],
+        breeders: &[(&str, f64)],
+        start: &Board,
         kinds: &[Kind],
         context: &mut Context,
         variations: &Variations,
-    ) -> Result<(), IllegalChild> {
+    ) -> Result<(), OperatorError> {
         if let Ok(&(operator, _)) = breeders.choose_weighted(&mut context.random, |it| it.1) {
-            let (made, outcome) =
-                context.record(|context| self.make_child(operator, kinds, context, variations));
+            let (made, outcome) = context
+                .record(|context| self.make_child(operator, start, kinds, context, variations));
             context.selection.note(operator, OperatorRecord { uses: made?.into(), ..outcome });
         }
         Ok(())
@@ -165,18 +185,19 @@ impl MultiStart {
     /// Half of the parents come from the front, and half from the niches. Says whether there was a child.
     fn make_child(
         &mut self,
-        operator: AnyOperator,
+        operator: &str,
+        start: &Board,
         kinds: &[Kind],
-        Context { settings, random, scorer, .. }: &mut Context,
+        Context { random, scorer, .. }: &mut Context,
         variations: &Variations,
-    ) -> Result<bool, IllegalChild> {
-        let (start, points) = (&settings.start, scorer.front().points());
+    ) -> Result<bool, OperatorError> {
+        let points = scorer.front().points();
         let elite = |random: &mut Random| points.choose(random).map_or(start, |(_, board)| board);
         let from_front = random.random();
         let parent = if from_front { elite(random) } else { self.niches.choose(start, random) };
         let breeding = &mut Breeding { kinds, mate: &elite, random };
         let Some(child) = variations.child(operator, parent, breeding)? else { return Ok(false) };
-        scorer.score(&child, operator.name());
+        scorer.score(&child, operator);
         if !from_front {
             self.niches.admit(child);
         }
@@ -191,8 +212,8 @@ const NICHES: usize = 32;
 ///
 /// A deletion cannot be undone, and the front may have made the wrong one. So the latest descendant
 /// with each number of pieces lives on, out of reach of the front's children, which would crowd it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(crate) struct Niches(pub BTreeMap<usize, Board>);
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Niches(BTreeMap<usize, Board>);
 
 impl Niches {
     /// The start is one of the choices, and is never replaced.

@@ -22,11 +22,11 @@ const FROM_LATTICE: f64 = 0.1;
 const HOTTEST_SIZE: usize = 24;
 
 pub(super) fn plan(planner: &mut Planner) -> Annealing {
-    if planner.settings.has_only_queens() { on_lines(planner) } else { on_territories(planner) }
+    if planner.search.has_only_queens() { on_lines(planner) } else { on_territories(planner) }
 }
 
 fn on_territories(planner: &mut Planner) -> Annealing {
-    let size = planner.settings.start.size();
+    let size = planner.search.start.size();
     let is_opening = planner.is_opening();
     let shortest = if is_opening { (planner.spent / SHORTEST_PART) as u32 } else { 0 };
     let (penalty, softness) =
@@ -48,7 +48,7 @@ fn on_territories(planner: &mut Planner) -> Annealing {
 }
 
 fn on_lines(planner: &mut Planner) -> Annealing {
-    let game = &planner.settings.start;
+    let game = &planner.search.start;
     let known = known_board(0, FROM_FRONT, planner).or_else(|| {
         let offset = planner.random.random_range(0..game.teams().len());
         planner.chance(FROM_LATTICE).then(|| lattice(game, offset))

@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 use rand::RngExt;
 
 use crate::teams::board::Front;
-use crate::teams::optimisers::Random;
-use crate::teams::{Board, Kind, Piece, Settings};
+use crate::teams::optimisers::{Random, Search};
+use crate::teams::{Board, Kind, Piece};
 
 /// A phase is no longer than this part of all that its operator has spent, so results come early.
 const LONGEST_PART: u64 = 16;
@@ -21,7 +21,7 @@ const BORDER: usize = 3;
 const FRESH_BOARD_IS_EMPTY: f64 = 0.2;
 
 pub(super) struct Planner<'a> {
-    pub settings: &'a Settings,
+    pub search: &'a Search,
     pub front: &'a Front<Board>,
     /// The boards inherited from a run of another size.
     pub scaled: &'a [Scaled],
@@ -47,13 +47,13 @@ impl Planner<'_> {
     pub(super) fn archived_board(&self, attacks: usize) -> Board {
         let points = self.front.points();
         let within = points.iter().rfind(|(score, _)| score.attacks <= attacks).or(points.first());
-        within.map_or(&self.settings.start, |(_, board)| board).clone()
+        within.map_or(&self.search.start, |(_, board)| board).clone()
     }
 
     /// An empty board, or a full one.
     pub(super) fn fresh_board(&mut self) -> Board {
         if self.chance(FRESH_BOARD_IS_EMPTY) {
-            self.settings.start.cleared()
+            self.search.start.cleared()
         } else {
             self.full_board()
         }
@@ -61,7 +61,7 @@ impl Planner<'_> {
 
     /// A Voronoi diagram: each square belongs to the team with the nearest capital.
     pub(super) fn full_board(&mut self) -> Board {
-        let game = &self.settings.start;
+        let game = &self.search.start;
         let size = game.size() as i32;
         // Many capitals land on an edge or in a corner, where a team has least border to keep.
         let mut coordinate =
@@ -79,7 +79,7 @@ impl Planner<'_> {
 
     /// A step for each square that is likely to be a candidate.
     fn sweep(&self) -> usize {
-        let game = &self.settings.start;
+        let game = &self.search.start;
         game.cells.len().min(BORDER * game.teams().len() * game.size())
     }
 
@@ -108,7 +108,7 @@ impl Planner<'_> {
 
     /// As [`Planner::worth`], for each square of the board's side.
     pub(super) fn per_side(&mut self, range: RangeInclusive<f32>) -> f32 {
-        self.worth(range) * self.settings.start.size() as f32
+        self.worth(range) * self.search.start.size() as f32
     }
 
     /// A part of the dearest piece's value, in quarter points.
@@ -117,7 +117,7 @@ impl Planner<'_> {
     }
 
     fn dearest(&self) -> Kind {
-        *self.settings.pieces.last().expect("settings allow some kind")
+        *self.search.pieces.last().expect("a search allows some kind")
     }
 
     /// Uniform on a logarithmic scale.

@@ -5,12 +5,12 @@ use itertools::Itertools;
 use super::history::{self, Replay, Snapshot, grid};
 use crate::harness::Error;
 use crate::harness::compare::LoadedRun;
-use crate::teams::optimisers::AnyOperator;
+use crate::teams::optimisers::{Generation, OperatorRecord, Search};
 use crate::teams::runs::{EvolutionJob, GENERATIONS};
-use crate::teams::{Board, Generation, OperatorRecord, Score, Settings, Value};
+use crate::teams::{Board, Score, Value};
 
 pub(crate) struct Evolved {
-    pub(super) settings: Settings,
+    pub(super) search: Search,
     /// At those points of the [`grid`] that come before its end and are known.
     pub history: Vec<Snapshot>,
     /// What counts.
@@ -33,7 +33,7 @@ pub(crate) struct Latest {
     /// Whether that is later than the end that counts.
     pub is_later: bool,
     pub front: Vec<Score>,
-    pub operators: Vec<(AnyOperator, OperatorRecord)>,
+    pub operators: Vec<(String, OperatorRecord)>,
     /// The two ends of its front: the fewest attacks, and the strongest weakest team.
     pub boards: Vec<Board>,
 }
@@ -41,7 +41,7 @@ pub(crate) struct Latest {
 impl Evolved {
     pub(super) fn read(run: &LoadedRun<EvolutionJob>) -> Result<Self, Error> {
         let evolution = run.job.evolution();
-        let (settings, now) = (evolution.settings().clone(), evolution.generation());
+        let (search, now) = (run.job.search().clone(), evolution.latest(run.job.search()));
         let generations = generations(run, now)?;
         let improvements = history::improvements(run.saved)?;
         let last = generations[generations.len() - 1].1.evaluations;
@@ -51,7 +51,7 @@ impl Evolved {
             done.checked_sub(1).map(|index| generations[index])
         };
         // A run of version 1 has no improvements, or only those since it was resumed.
-        let mut replay = Replay::new(&improvements, settings.reference_attacks());
+        let mut replay = Replay::new(&improvements, search.reference_attacks());
         let since = replay.clone().trusted_since(&generations).unwrap_or(u64::MAX);
         let at = |evaluations| {
             if evaluations >= since {
@@ -73,12 +73,12 @@ impl Evolved {
         let latest = Latest {
             is_later: now.evaluations > end.evaluations,
             front: evolution.front().map(|(score, _)| score).collect_vec(),
-            operators: evolution.records().collect(),
+            operators: evolution.records(&search),
             boards: boards.next().into_iter().chain(boards.last()).cloned().collect(),
         };
         front = front.or_else(|| (!latest.is_later).then(|| latest.front.clone()));
         Ok(Self {
-            settings,
+            search,
             history,
             end,
             generation,

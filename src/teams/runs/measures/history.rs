@@ -69,7 +69,7 @@ pub(crate) fn row_at(run: &Saved, evaluations: u64) -> Option<Vec<String>> {
     let (generations, improvements) = (generations(run, u32::MAX).ok()?, improvements(run).ok()?);
     let (generation, _) = generations.iter().find(|(_, row)| row.evaluations >= evaluations)?;
     let job: EvolutionJob = run.job().ok()?;
-    let mut replay = Replay::new(&improvements, job.evolution().settings().reference_attacks());
+    let mut replay = Replay::new(&improvements, job.search().reference_attacks());
     replay.clone().trusted_since(&generations).filter(|&since| since <= evaluations)?;
     let Snapshot { hypervolume, weakest_at_zero, .. } = replay.advance_to(evaluations);
     let weakest = weakest_at_zero.map(|points| points.to_string()).unwrap_or_default();

@@ -4,6 +4,8 @@ mod attainment;
 mod evolved;
 mod history;
 
+use strum::VariantArray;
+
 pub(crate) use self::attainment::{dominates, surface};
 pub(crate) use self::evolved::Evolved;
 pub(crate) use self::history::{Snapshot, grid, row_at};
@@ -12,8 +14,9 @@ use crate::harness::compare::statistics::mean;
 use crate::harness::compare::text::wording::{called, named};
 use crate::harness::compare::{Arm, Comparison, Direction, Fact, Judged, Loader, Measure, Notes};
 use crate::harness::numbers::time;
+use crate::teams::Kind;
+use crate::teams::optimisers::{Algorithm, Search};
 use crate::teams::runs::PROFILE;
-use crate::teams::{Algorithm, Settings};
 
 const TIME: Fact = ("time", "the time of one seed's generations, without inherited ones");
 
@@ -49,7 +52,7 @@ pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>,
     let compared = Comparison::over_seeds(
         &PROFILE,
         arms,
-        |run| rules(&run.settings),
+        |run| rules(&run.search),
         &[
             (&HYPERVOLUME, |run| run.end.hypervolume),
             (&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
@@ -70,7 +73,7 @@ fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
         named(found.map(|(arm, _)| arm))
     };
     let anneals = |arm: &Arm, run: &Evolved| {
-        !arm.has_solver() && run.settings.algorithm == Algorithm::Anneal && run.generation > 0
+        !arm.has_solver() && run.search.algorithm == Algorithm::Anneal && run.generation > 0
     };
     if having(&anneals).is_some() && arms.iter().any(Arm::has_solver) {
         notes.warn(
@@ -78,7 +81,7 @@ fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
              outside solver has a whole board scored.",
         );
     }
-    if let Some(names) = having(&|_, run| run.settings.start != runs[0][0].settings.start) {
+    if let Some(names) = having(&|_, run| run.search.start != runs[0][0].search.start) {
         notes.warn(format!("{names} started from another board than {}.", called(&arms[0])));
     }
     if let Some(names) = having(&|_, run| run.is_short) {
@@ -95,8 +98,8 @@ fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
     }
 }
 
-fn rules(Settings { start, pieces, .. }: &Settings) -> String {
-    let pieces = if *pieces == Settings::new(start.clone()).pieces {
+fn rules(Search { start, pieces, .. }: &Search) -> String {
+    let pieces = if pieces.iter().eq(Kind::VARIANTS) {
         "all pieces".to_owned()
     } else {
         pieces.iter().map(|kind| format!("{kind}s")).collect::<Vec<_>>().join(" and ")

@@ -1,19 +1,16 @@
 //! What each operator achieved and cost.
 
-use std::collections::BTreeSet;
-
 use super::latest::when;
 use crate::harness::compare::Plotted;
 use crate::harness::compare::statistics::mean;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape};
-use crate::teams::OperatorRecord;
+use crate::teams::optimisers::{OperatorRecord, in_order};
 use crate::teams::runs::measures::Evidence;
 
 pub(super) fn gallery(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     let records =
         |own: &Plotted| evidence.representatives(own.index).flat_map(|run| &run.latest.operators);
-    let used: BTreeSet<_> =
-        plotted.iter().flat_map(records).map(|&(operator, _)| operator).collect();
+    let used = in_order(plotted.iter().flat_map(records).map(|(name, _)| name.as_str()));
     let thickness = 0.8 / plotted.len() as f64;
     let picture = |name: &str, what: &str, read: fn(&OperatorRecord) -> u64| {
         let bars = |(slot, own): (usize, &Plotted)| {

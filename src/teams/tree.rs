@@ -1,14 +1,12 @@
 //! The exact search of all sequences of crossovers and deletions.
 
-use std::fmt;
-
 use indexmap::IndexSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use crate::teams::board::Front;
-use crate::teams::{Board, Error, Operation, Piece, Score, Square};
+use crate::teams::{Board, Operation, Piece, Score, Square};
 
 /// A board as its pieces in reading order, so that a large, sparse board costs little.
 type Pieces = Box<[(Square, Piece)]>;
@@ -17,17 +15,8 @@ type Pieces = Box<[(Square, Piece)]>;
 ///
 /// A board's children are its crossovers and one deletion per piece. Level `d` holds the boards
 /// reached by exactly `d` operations, and equal boards are searched once.
-///
-/// ```
-/// use rooklab::teams::{Board, Tree};
-///
-/// let levels: Vec<_> = Tree::new(&Board::example(), 2, 64)?.collect();
-/// assert_eq!((levels[1].nodes.to_string(), levels[1].distinct), ("664".into(), 298));
-/// assert_eq!(levels[1].front[0].score.attacks, 10);
-/// # Ok::<(), rooklab::teams::Error>(())
-/// ```
 #[derive(Debug)]
-pub struct Tree {
+pub(crate) struct Tree {
     blank: Board,
     depth: usize,
     census: Census,
@@ -44,12 +33,12 @@ struct Step {
 
 /// What one level of a [`Tree`] holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Level {
+pub(crate) struct Level {
     /// The number of operations from the root.
     pub depth: usize,
-    /// The number of sequences of that many operations.
-    pub nodes: NodeCount,
+    /// The number of sequences of that many operations. Thirty levels below the example, it no
+    /// longer fits in 128 bits.
+    pub nodes: BigUint,
     /// The number of different boards that they lead to.
     pub distinct: usize,
     /// The Pareto front, never empty: the fewest attacks first, the strongest weakest team last.
@@ -58,8 +47,7 @@ pub struct Level {
 
 /// A board on a level's front, and a way to it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reached {
+pub(crate) struct Reached {
     /// Its objectives.
     pub score: Score,
     /// The board.
@@ -76,18 +64,24 @@ impl Reached {
     }
 }
 
+/// A tree that could outgrow its memory.
+#[derive(Debug, thiserror::Error)]
+#[error("a tree of depth {depth} may not fit in {mebibytes} MiB; depth {fits} would")]
+pub(crate) struct TooLarge {
+    depth: usize,
+    mebibytes: usize,
+    /// The greatest depth that fits.
+    fits: usize,
+}
+
 impl Tree {
     /// The tree below `root`, down to level `depth`. Each level is searched when it is asked for.
-    ///
-    /// # Errors
-    ///
-    /// If the search could need more than `mebibytes` of memory.
-    pub fn new(root: &Board, depth: usize, mebibytes: usize) -> Result<Self, Error> {
+    pub(crate) fn new(root: &Board, depth: usize, mebibytes: usize) -> Result<Self, TooLarge> {
         let pieces: Pieces = root.pieces().collect();
         let census = Census::new(root.size(), pieces.len());
         let fits = census.deepest_within(mebibytes, depth);
         if fits < depth {
-            return Err(Error::TreeTooLarge { depth, mebibytes, fits });
+            return Err(TooLarge { depth, mebibytes, fits });
         }
         let deepest = IndexSet::from_iter([pieces]);
         Ok(Self { blank: root.cleared(), depth, census, deepest, steps: Vec::new() })
@@ -161,16 +155,6 @@ impl Iterator for Tree {
 /// What the set of a level spends on a board besides its pieces, room for growth included.
 const BYTES_PER_ENTRY: usize = 96;
 
-/// An exact number of nodes. Thirty levels below the example, it no longer fits in 128 bits.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeCount(BigUint);
-
-impl fmt::Display for NodeCount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 /// Counts nodes level by level: how many children a node has depends only on its number of pieces.
 #[derive(Debug)]
 struct Census {
@@ -188,14 +172,14 @@ impl Census {
     }
 
     /// Moves to the next level and counts its nodes.
-    fn descend(&mut self) -> NodeCount {
+    fn descend(&mut self) -> BigUint {
         let crossovers = self.crossovers();
         for lost in (1..=self.pieces).rev() {
             self.nodes[lost] =
                 &self.nodes[lost] * crossovers + &self.nodes[lost - 1] * (self.pieces - lost + 1);
         }
         self.nodes[0] *= crossovers;
-        NodeCount(self.nodes.iter().sum())
+        self.nodes.iter().sum()
     }
 
     /// The greatest depth, up to `wanted`, that is sure to fit.
@@ -233,5 +217,67 @@ impl Census {
 
     fn crossovers(&self) -> usize {
         2 * (self.size - 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn points(front: &[Reached]) -> Vec<(usize, f64)> {
+        front.iter().map(|point| (point.score.attacks, point.score.weakest.points())).collect()
+    }
+
+    #[test]
+    fn the_tree_of_the_example_is_the_known_one() {
+        let fronts: [&[(usize, f64)]; 5] = [
+            &[(14, 5.0), (15, 10.0)],
+            &[(10, 0.0), (11, 9.75), (12, 10.0)],
+            &[(7, 0.0), (8, 5.0), (9, 10.0)],
+            &[(4, 0.0), (6, 5.0), (7, 9.75), (8, 10.0)],
+            &[(2, 0.0), (3, 3.25), (4, 5.0), (5, 6.5), (7, 9.75), (8, 10.0)],
+        ];
+        let levels: Vec<_> = Tree::new(&Board::example(), 5, 256).unwrap().collect();
+        let nodes: Vec<_> = levels.iter().map(|level| level.nodes.to_string()).collect();
+        let distinct: Vec<_> = levels.iter().map(|level| level.distinct).collect();
+        assert_eq!(nodes, ["26", "664", "16664", "411160", "9978704"]);
+        assert_eq!(distinct, [26, 298, 1976, 8631, 26858]);
+        for (level, front) in levels.iter().zip(fronts) {
+            assert_eq!(points(&level.front), front);
+            for point in &level.front {
+                let replayed =
+                    point.path.iter().try_fold(Board::example(), |board, &op| board.apply(op));
+                assert_eq!(replayed.as_ref(), Ok(&point.board));
+                assert_eq!((point.path.len(), point.board.score()), (level.depth, point.score));
+            }
+        }
+    }
+
+    #[test]
+    fn the_tree_of_a_symmetric_root_is_that_of_plain_enumeration() {
+        let root = Board::read("RQ . RQ . / . GN . GN / RQ . RQ . / . . . .", Some(2)).unwrap();
+        let mut nodes = vec![root.clone()];
+        for level in Tree::new(&root, 4, 64).unwrap() {
+            let children = |board: &Board| -> Vec<Board> {
+                let cuts =
+                    (1..4).flat_map(|cut| [Operation::Horizontal(cut), Operation::Vertical(cut)]);
+                let deletions = board.pieces().map(|(square, _)| Operation::Delete(square));
+                cuts.chain(deletions).map(|operation| board.apply(operation).unwrap()).collect()
+            };
+            nodes = nodes.iter().flat_map(children).collect();
+            assert_eq!(level.nodes.to_string(), nodes.len().to_string());
+            assert_eq!(level.distinct, nodes.iter().collect::<HashSet<_>>().len());
+        }
+    }
+
+    #[test]
+    fn a_tree_too_large_is_refused_with_a_depth_that_fits() {
+        let Err(TooLarge { fits, .. }) = Tree::new(&Board::example(), usize::MAX, 1) else {
+            panic!("no memory holds that tree");
+        };
+        assert_eq!(Tree::new(&Board::example(), fits, 1).unwrap().count(), fits);
+        assert!(Tree::new(&Board::example(), fits + 1, 1).is_err());
     }
 }
