@@ -2,7 +2,6 @@
 
 mod learning;
 mod naive;
-mod problem_files;
 mod rules;
 mod search;
 mod support;

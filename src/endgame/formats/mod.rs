@@ -1,5 +1,12 @@
 //! Problems and games as text: the notations, problem files, and the referee of printed games.
 
+mod diagram;
 pub(super) mod notation;
+mod pgn;
+mod position;
 pub(super) mod problems;
 pub(super) mod referee;
+mod sampler;
+#[cfg(test)]
+mod tests;
+mod transcript;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::script::{Choices, Script};
+use super::variant::{Choices, Script};
 use super::{BlackOptions, Directions, Key, MOST_MOVES, Placement, Surroundings};
 use crate::endgame::{Defender, Error, Move, Position, Rules, Size, Square, Tablebase};
 

@@ -1,13 +1,116 @@
-//! Retrograde analysis: from the mates backwards, one move at a time.
-//!
-//! All positions with the same two kings are handled at once, as a set of rook squares.
+//! The exact length of every shortest mate: the yardstick that searches are measured by.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::{array, fmt};
 
-use super::squares::{Squares, index_of};
-use crate::endgame::rules::script::Script;
-use crate::endgame::rules::{BlackOptions, Directions, Placement, Surroundings};
-use crate::endgame::{Defender, Rules, Size, Square};
+use super::variant::Script;
+use super::{
+    BlackOptions, Defender, Directions, Placement, Position, Rules, Size, Square, Surroundings,
+};
+
+/// The shortest mate from every position of one game.
+///
+/// Search and learner never read it. Only the perfect defender does, to choose its replies.
+pub struct Tablebase {
+    size: Size,
+    /// By the white king, the black king and the rook, which makes most moves; 0 where there is no
+    /// mate or no legal position.
+    moves: Vec<u8>,
+}
+
+/// The share of the work that is done, and from its end on the tablebase.
+type Advance = ControlFlow<Arc<Tablebase>, f64>;
+
+/// How far the work on one tablebase has come.
+#[derive(Default)]
+struct Work {
+    analysis: Option<Box<dyn Analysis>>,
+    result: Option<Arc<Tablebase>>,
+}
+
+impl Work {
+    /// Lends the one that the whole process shares for these rules.
+    fn with_shared<T>(rules: Rules, act: impl FnOnce(&mut Self) -> T) -> T {
+        static ALL: LazyLock<Mutex<HashMap<Rules, Arc<Mutex<Work>>>>> =
+            LazyLock::new(Mutex::default);
+        let work = Arc::clone(
+            ALL.lock().unwrap_or_else(PoisonError::into_inner).entry(rules).or_default(),
+        );
+        act(&mut work.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn advance(&mut self, rules: Rules) -> Result<Advance, NoMemory> {
+        if let Some(result) = &self.result {
+            return Ok(ControlFlow::Break(Arc::clone(result)));
+        }
+        let analysis = match &mut self.analysis {
+            Some(analysis) => analysis,
+            none => none.insert(begin_analysis(rules)?),
+        };
+        Ok(analysis.advance().map_break(|moves| {
+            self.analysis = None;
+            Arc::clone(self.result.insert(Arc::new(Tablebase { size: rules.size, moves })))
+        }))
+    }
+
+    /// For small boards, whose 60 MB at most are taken for granted like any other allocation.
+    fn finish(&mut self, rules: Rules) -> Arc<Tablebase> {
+        loop {
+            if let Advance::Break(tablebase) = self.advance(rules).expect("a little memory") {
+                return tablebase;
+            }
+        }
+    }
+}
+
+impl Tablebase {
+    /// The largest board whose tablebase is computed without being asked for. It takes one byte for
+    /// each placement of the pieces.
+    pub const LARGEST: Size = Size::known(16);
+
+    /// Computes the tablebase by retrograde analysis, or `None` above [`Self::LARGEST`].
+    #[must_use]
+    pub fn compute(rules: Rules) -> Option<Self> {
+        let result = (rules.size <= Self::LARGEST).then(|| Work::default().finish(rules));
+        result.and_then(Arc::into_inner)
+    }
+
+    /// Like [`Self::compute`], but at most once in a process for the same rules.
+    #[must_use]
+    pub fn shared(rules: Rules) -> Option<Arc<Self>> {
+        (rules.size <= Self::LARGEST).then(|| Work::with_shared(rules, |work| work.finish(rules)))
+    }
+
+    /// Does a fraction of a second's work on the shared tablebase of a board of any size.
+    pub(crate) fn advance(rules: Rules) -> Result<Advance, NoMemory> {
+        Work::with_shared(rules, |work| work.advance(rules))
+    }
+
+    /// Like [`Self::shared`], but also for a larger board once [`Self::advance`] has finished it.
+    pub(crate) fn at_hand(rules: Rules) -> Option<Arc<Self>> {
+        Self::shared(rules).or_else(|| Work::with_shared(rules, |work| work.result.clone()))
+    }
+
+    /// The white moves in the shortest mate, or `None` if there is none or the board is another.
+    #[must_use]
+    #[inline]
+    pub fn mate_in(&self, position: Position) -> Option<u32> {
+        if position.size() != self.size {
+            return None;
+        }
+        let squares = [position.white_king(), position.black_king(), position.rook()];
+        let moves = self.moves[index_of(self.size, squares)];
+        (moves > 0).then_some(u32::from(moves))
+    }
+}
+
+impl fmt::Debug for Tablebase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tablebase").field("size", &self.size).finish_non_exhaustive()
+    }
+}
 
 /// The share of the time that it takes to list Black's replies, as measured on 26×26.
 const SHARE_OF_REPLIES: f64 = 0.15;
@@ -24,13 +127,13 @@ pub(crate) struct NoMemory {
 }
 
 /// An analysis under way.
-pub(super) trait Analysis: Send {
+trait Analysis: Send {
     /// Does a fraction of a second's work. Gives the share that is done, and at last the table.
     fn advance(&mut self) -> ControlFlow<Vec<u8>, f64>;
 }
 
 /// Takes all the memory that the analysis needs. Narrow sets of squares keep small boards fast.
-pub(super) fn begin(rules: Rules) -> Result<Box<dyn Analysis>, NoMemory> {
+fn begin_analysis(rules: Rules) -> Result<Box<dyn Analysis>, NoMemory> {
     Ok(match rules.size.get() {
         ..=8 => Box::new(Retrograde::<8>::new(rules)?),
         9..=16 => Box::new(Retrograde::<16>::new(rules)?),
@@ -51,6 +154,8 @@ struct RookSets<const ROWS: usize> {
     replies: [Squares<ROWS>; 8],
 }
 
+/// Retrograde analysis: from the mates backwards, one move at a time. All positions with the same two
+/// kings are handled at once, as a set of rook squares.
 struct Retrograde<const ROWS: usize> {
     rules: Rules,
     script: Script,
@@ -196,4 +301,99 @@ impl<const ROWS: usize> Retrograde<ROWS> {
 fn direction(from: Square, to: Square) -> usize {
     let among_nine = Directions::onto(from, to).bits().trailing_zeros() as usize;
     among_nine - usize::from(among_nine > 4)
+}
+
+/// A set of squares: one word for each row, and one bit for each column.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Squares<const ROWS: usize>([u32; ROWS]);
+
+impl<const ROWS: usize> Squares<ROWS> {
+    const NONE: Self = Self([0; ROWS]);
+
+    fn board(size: Size) -> Self {
+        Self(array::from_fn(|row| if row < size.get().into() { (1 << size.get()) - 1 } else { 0 }))
+    }
+
+    /// The squares of the board that are over one row and over one column from `king`.
+    fn off_lines_near(king: Square, size: Size) -> Self {
+        let columns = 0b111 << king.column() >> 1;
+        let near =
+            |row: usize| if row.abs_diff(king.row() as usize) > 1 { columns } else { u32::MAX };
+        Self::board(size).without(Self(array::from_fn(near)))
+    }
+
+    fn first(self) -> Option<Square> {
+        let (row, columns) = (0..).zip(self.0).find(|&(_, columns)| columns != 0)?;
+        Some(Square::at(columns.trailing_zeros() as i32, row))
+    }
+
+    fn insert(&mut self, square: Square) {
+        self.0[square.row() as usize] |= 1 << square.column();
+    }
+
+    fn is_empty(self) -> bool {
+        self.0.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self(array::from_fn(|row| self.0[row] | other.0[row]))
+    }
+
+    fn intersection(self, other: Self) -> Self {
+        Self(array::from_fn(|row| self.0[row] & other.0[row]))
+    }
+
+    fn without(self, other: Self) -> Self {
+        Self(array::from_fn(|row| self.0[row] & !other.0[row]))
+    }
+
+    fn for_each(self, mut visit: impl FnMut(Square)) {
+        if self.is_empty() {
+            return;
+        }
+        for (row, mut columns) in (0..).zip(self.0) {
+            while columns != 0 {
+                visit(Square::at(columns.trailing_zeros() as i32, row));
+                columns &= columns - 1;
+            }
+        }
+    }
+
+    /// The squares from which a rook moves to a square of this set without crossing `blocker`.
+    fn within_rook_move(self, blocker: Square) -> Self {
+        let (blocked_row, blocked_column) = (blocker.row() as usize, 1_u32 << blocker.column());
+        let mut reach = self.0.map(|targets| along_row(targets, u32::MAX));
+        let (left, targets) = (blocked_column - 1, self.0[blocked_row]);
+        reach[blocked_row] = along_row(targets, left) | along_row(targets, !left);
+
+        let (mut above, mut below) = (0, 0);
+        for (down, up) in (0..ROWS).zip((0..ROWS).rev()) {
+            let pass = |row: usize| if row == blocked_row { !blocked_column } else { u32::MAX };
+            reach[down] |= above;
+            reach[up] |= below;
+            above = (above | self.0[down]) & pass(down);
+            below = (below | self.0[up]) & pass(up);
+        }
+        Self(reach)
+    }
+}
+
+/// The squares of `stretch` that see a target in it other than themselves.
+fn along_row(targets: u32, stretch: u32) -> u32 {
+    let targets = targets & stretch;
+    if targets == 0 {
+        0
+    } else if targets.is_power_of_two() {
+        stretch & !targets
+    } else {
+        stretch
+    }
+}
+
+/// The place of `squares` among all lists of as many. The last square varies fastest.
+#[inline]
+fn index_of<const N: usize>(size: Size, squares: [Square; N]) -> usize {
+    let side = size.side();
+    let append = |index, square: Square| (index * side + square.row()) * side + square.column();
+    squares.into_iter().fold(0, append) as usize
 }

@@ -2,22 +2,22 @@
 
 use std::fmt::Write;
 
-use rooklab::endgame::{
-    Game, Move, Piece, Position, Problem, Referee, Rules, Ruling, Size, Square, Tablebase, Turn,
+use crate::endgame::{
+    Game, Move, Piece, Position, Problem, Referee, Rules, Ruling, Size, Square, Step, Tablebase,
 };
 
 /// The white king, the rook and the black king. A rook under the black king is taken.
-pub(crate) type Board = [Square; 3];
+pub(super) type Board = [Square; 3];
 
 /// A game as its start and the board after each side's move.
 #[derive(Debug, Clone)]
-pub(crate) struct Played {
+pub(super) struct Played {
     pub problem: Problem,
     pub boards: Vec<Board>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(super) enum Layout {
     Pgn,
     /// A name with two counts, and every diagram up to the mate.
     Counted,
@@ -31,23 +31,43 @@ pub(crate) enum Layout {
     Bare,
 }
 
-pub(crate) fn board(position: Position) -> Board {
+pub(super) fn board(position: Position) -> Board {
     [position.white_king(), position.rook(), position.black_king()]
 }
 
-pub(crate) fn after([king, rook, black]: Board, white: Move) -> Board {
+pub(super) fn after([king, rook, black]: Board, white: Move) -> Board {
     match white.piece {
         Piece::King => [white.to, rook, black],
         Piece::Rook => [king, white.to, black],
     }
 }
 
-pub(crate) fn shortest(game: &Game, start: Position) -> Vec<Turn> {
-    Tablebase::shared(game.rules()).unwrap().shortest_game(game, start).unwrap()
+/// White's move in a position, and Black's reply unless it mates.
+pub(super) struct Turn {
+    pub position: Position,
+    pub white: Move,
+    pub reply: Option<Square>,
+}
+
+pub(super) fn shortest(game: &Game, start: Position) -> Vec<Turn> {
+    let tablebase = Tablebase::shared(game.rules()).unwrap();
+    let moves_left = |&(_, step): &(Move, Step)| match step {
+        Step::Mate => 0,
+        Step::Continues(next) => tablebase.mate_in(next).unwrap_or(u32::MAX),
+        Step::Stalemate | Step::RookLost => u32::MAX,
+    };
+    let (mut turns, mut step) = (Vec::new(), Step::Continues(start));
+    while let Step::Continues(position) = step {
+        let white;
+        (white, step) = game.successors(position).min_by_key(moves_left).unwrap();
+        let reply = if let Step::Continues(next) = step { Some(next.black_king()) } else { None };
+        turns.push(Turn { position, white, reply });
+    }
+    turns
 }
 
 impl Played {
-    pub(crate) fn shortest(game: &Game, problem: &Problem) -> Self {
+    pub(super) fn shortest(game: &Game, problem: &Problem) -> Self {
         let mut boards = Vec::new();
         for turn in shortest(game, problem.position) {
             boards.extend([board(turn.position), after(board(turn.position), turn.white)]);
@@ -55,11 +75,11 @@ impl Played {
         Self { problem: problem.clone(), boards }
     }
 
-    pub(crate) fn moves(&self) -> u32 {
+    pub(super) fn moves(&self) -> u32 {
         self.boards.len() as u32 / 2
     }
 
-    pub(crate) fn print(&self, layout: Layout) -> String {
+    pub(super) fn print(&self, layout: Layout) -> String {
         let (name, moves, size) = (&self.problem.name, self.moves(), self.problem.position.size());
         let draw = |&board: &Board| diagram(size, board) + "\n";
         let turns: String = self.boards.iter().step_by(2).map(draw).collect();
@@ -105,7 +125,7 @@ impl Played {
     }
 }
 
-pub(crate) fn diagram(size: Size, [king, rook, black]: Board) -> String {
+pub(super) fn diagram(size: Size, [king, rook, black]: Board) -> String {
     let cell = |square: Square| {
         let pieces = [(black, "BK"), (king, "WK"), (rook, "WR")];
         let piece = pieces.iter().find(|(own, _)| *own == square).map_or("--", |piece| piece.1);
@@ -115,7 +135,7 @@ pub(crate) fn diagram(size: Size, [king, rook, black]: Board) -> String {
 }
 
 /// The board `Ke6 Rh7 ka8`, legal or not.
-pub(crate) fn at(squares: &str) -> Board {
+pub(super) fn at(squares: &str) -> Board {
     let square =
         |word: &str| Size::STANDARD.squares().find(|s| s.name(Size::STANDARD) == word[1..]);
     let squares: Vec<_> = squares.split(' ').filter_map(square).collect();
@@ -123,7 +143,7 @@ pub(crate) fn at(squares: &str) -> Board {
 }
 
 /// The rulings on the games of `text`, none of which is known as a problem.
-pub(crate) fn rulings(text: &str) -> Vec<Ruling> {
+pub(super) fn rulings(text: &str) -> Vec<Ruling> {
     let mut referee = Referee::new(Rules::default(), Vec::new()).with_other_starts();
     let marking = referee.check(text).unwrap();
     assert_eq!(marking.warnings, []);
@@ -132,7 +152,7 @@ pub(crate) fn rulings(text: &str) -> Vec<Ruling> {
 
 /// The verdict and the detail on the only game of `text`.
 #[track_caller]
-pub(crate) fn ruling(text: &str) -> String {
+pub(super) fn ruling(text: &str) -> String {
     match &rulings(text)[..] {
         [ruling] => format!("{}: {}", ruling.verdict, ruling.detail),
         other => panic!("{other:#?}"),

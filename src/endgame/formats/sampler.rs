@@ -8,21 +8,10 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rustc_hash::FxHashSet;
 
-use super::Problem;
+use super::problems::Problem;
 use crate::endgame::{Error, Position, Rules, Square, Tablebase};
 
 /// Chooses problems. The same choices give the same problems on every machine.
-///
-/// ```
-/// use rooklab::endgame::{Rules, Sampler};
-///
-/// let train = Sampler::new(Rules::default()).random(100, 1)?;
-/// let test = Sampler::new(Rules::default())
-///     .excluding(train.iter().map(|problem| problem.position))
-///     .random(50, 2)?;
-/// assert!(test.iter().all(|a| train.iter().all(|b| a.position != b.position)));
-/// # Ok::<(), rooklab::endgame::Error>(())
-/// ```
 #[derive(Debug, Clone)]
 pub struct Sampler {
     rules: Rules,
@@ -101,26 +90,39 @@ impl Sampler {
         let size = self.rules.size;
         let mut square =
             || Square::at(rng.random_range(0..size.side()), rng.random_range(0..size.side()));
-        let draws = std::iter::repeat_with(|| Position::new(size, square(), square(), square()));
-        let mut taken = self.excluded.clone();
-        Ok(draws.flatten().filter(|&position| taken.insert(position)).take(count).collect())
+        let (mut taken, mut chosen) = (self.excluded.clone(), Vec::new());
+        while chosen.len() < count {
+            if let Ok(position) = Position::new(size, square(), square(), square())
+                && taken.insert(position)
+            {
+                chosen.push(position);
+            }
+        }
+        Ok(chosen)
     }
 }
 
+/// Takes one from each group in turn, until it has `count`.
 fn graded(
     mut groups: Vec<Vec<Position>>,
     count: usize,
     rng: &mut Xoshiro256PlusPlus,
 ) -> Result<Vec<Position>, Error> {
     check_enough(count, groups.iter().map(Vec::len).sum())?;
-    let mut shares = vec![0; groups.len()];
-    let rounds = (0..).flat_map(|round| (0..groups.len()).map(move |group| (round, group)));
-    for (_, group) in rounds.filter(|&(round, group)| round < groups[group].len()).take(count) {
-        shares[group] += 1;
+    let (mut shares, mut left) = (vec![0; groups.len()], count);
+    while left > 0 {
+        for (share, group) in shares.iter_mut().zip(&groups) {
+            if left > 0 && *share < group.len() {
+                *share += 1;
+                left -= 1;
+            }
+        }
     }
-    let chosen =
-        groups.iter_mut().zip(shares).map(|(group, share)| &*group.partial_shuffle(rng, share).0);
-    Ok(chosen.flatten().copied().collect())
+    let mut chosen = Vec::new();
+    for (group, share) in groups.iter_mut().zip(shares) {
+        chosen.extend_from_slice(group.partial_shuffle(rng, share).0);
+    }
+    Ok(chosen)
 }
 
 const fn check_enough(wanted: usize, available: usize) -> Result<(), Error> {

@@ -1,10 +1,10 @@
 //! Problem files in the notations of chess users.
 
+use crate::endgame::{Game, Origin, Position, Problem, ProblemFile, Rules, Size};
 use proptest::prelude::*;
-use rooklab::endgame::{Game, Origin, Problem, ProblemFile, Rules};
 
-use crate::games::shortest;
-use crate::seeded;
+use super::games::shortest;
+use crate::testing::seeded;
 
 const FEN: &str = "k3/3R/2K1/4";
 
@@ -18,6 +18,19 @@ fn read(text: &str) -> Vec<String> {
 #[track_caller]
 fn refusal(text: &str) -> String {
     text.parse::<ProblemFile>().unwrap_err().to_string()
+}
+
+#[test]
+fn a_position_in_results_is_read_by_the_order_of_its_pieces() {
+    let read = |text| Position::parse(text, Size::STANDARD);
+    for text in ["Ke6 Rh7 ka8", "KE6 RH7 KA8", "ke6 rh7 ka8", " ke6\u{a0}Rh7  Ka8"] {
+        assert_eq!(read(text), Ok(Problem::benchmark()[0].position), "{text}");
+    }
+    for text in ["", "Ke6 Rh7", "Rh7 Ke6 ka8", "Ke6 Qh7 ka8", "Ke6 Rh9 ka8", "Ke6 Rh7 ka8 x"] {
+        assert!(read(text).is_err(), "{text}");
+    }
+    assert!(read("Kb7 Rh6 ka8").unwrap_err().contains("the kings touch"));
+    assert!(Position::parse("Ke6 Rh9 ka12", Size::new(12).unwrap()).is_ok());
 }
 
 #[test]

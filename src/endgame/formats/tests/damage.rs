@@ -1,11 +1,11 @@
 //! Seeded damage to true games. They are shortest games, so no damage can leave a true one.
 
+use crate::endgame::{Game, Move, Piece, Referee, Rules, Sampler, Square, Step, Verdict};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
-use rooklab::endgame::{Game, Move, Piece, Referee, Rules, Sampler, Square, Step, Turn, Verdict};
 
-use crate::games::{Layout, Played, after, board, rulings, shortest};
+use super::games::{Layout, Played, Turn, after, board, rulings, shortest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Damage {

@@ -1,10 +1,18 @@
+use crate::endgame::{Problem, Referee, Rules, Verdict};
 use proptest::prelude::*;
-use rooklab::endgame::{Problem, Referee, Rules, Verdict};
 
-use crate::games::{ruling, rulings};
-use crate::seeded;
+use super::games::{ruling, rulings};
+use crate::testing::seeded;
 
 const TAGS: &str = "[Event \"TR03\"]\n[SetUp \"1\"]\n[FEN \"5k2/7R/4K3/8/8/8/8/8 w - - 0 1\"]\n\n";
+
+#[test]
+fn a_ruling_on_the_benchmark_names_the_right_reply() {
+    let mut referee = Referee::new(Rules::default(), Problem::benchmark());
+    let marking = referee.check("[FEN \"5k2/7R/4K3/8/8/8/8/8 w\"] 1. Rc7 Kg8").unwrap();
+    assert_eq!(marking.rulings[2].verdict, Verdict::WrongReply);
+    assert_eq!(marking.rulings[2].detail, "move 1: Black goes to g8; the rules send it to e8");
+}
 
 #[test]
 fn every_spelling_of_a_game_is_the_same_mate() {

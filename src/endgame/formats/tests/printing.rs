@@ -1,9 +1,9 @@
 //! Boards as programs really print them: turned, labelled, framed, coloured and logged.
 
+use crate::endgame::{Problem, ProblemFile, Referee, Rules, Size, Square};
 use itertools::Itertools;
-use rooklab::endgame::{Problem, ProblemFile, Referee, Rules, Size, Square};
 
-use crate::games::{Board, at, ruling};
+use super::games::{Board, at, ruling};
 
 const GAME: [&str; 3] = ["Ke6 Rh7 kf8", "Ke6 Rc7 ke8", "Ke6 Rc8 ke8"];
 

@@ -1,16 +1,18 @@
-//! Games in Portable Game Notation: their tags, and the moves of their main line.
+//! Games in Portable Game Notation: their tags, their main line, and its moves in algebraic notation.
 
 use itertools::PutBack;
 
-use super::fen::{self, has_fen};
-use super::row::Row;
-use super::setup::{Flaw, Setup, Unusable};
-use super::words::{name, offset, string};
+use super::diagram::is_row;
+use super::position::{
+    Flaw, Setup, Unusable, has_fen, name, offset, piece_letter, read_fen, string,
+};
+use crate::endgame::rules::Placement;
+use crate::endgame::{Move, Piece, Size, Square};
 use crate::input::{Line, is_dash, is_space};
 
 /// One game, as far as it concerns this puzzle.
 #[derive(Debug, Default)]
-pub(crate) struct PgnGame<'a> {
+pub(super) struct PgnGame<'a> {
     pub line: usize,
     /// The main line, without numbers and comments. A bracket that is never closed comes last.
     pub moves: Vec<&'a str>,
@@ -39,8 +41,12 @@ impl<'a> PgnGame<'a> {
                 break;
             }
         }
-        game.moves.extend(context.in_comment.then_some("{"));
-        game.moves.extend((context.open_variations > 0).then_some("("));
+        if context.in_comment {
+            game.moves.push("{");
+        }
+        if context.open_variations > 0 {
+            game.moves.push("(");
+        }
         game
     }
 
@@ -92,11 +98,11 @@ impl<'a> PgnGame<'a> {
     }
 
     /// The start, named by the `Event` tag.
-    pub(crate) fn start(&self) -> Setup {
+    pub(super) fn start(&self) -> Setup {
         let [event, fen] = &self.tags;
         let setup = if let Some((number, text)) = fen {
             let boardless = || Setup::flawed(*number, Flaw::new("has a FEN tag without a board"));
-            fen::read(Line { number: *number, text }).unwrap_or_else(boardless)
+            read_fen(Line { number: *number, text }).unwrap_or_else(boardless)
         } else {
             let text = "has no FEN tag, so it starts with all pieces";
             Setup::flawed(self.line, Flaw::unusable(Unusable::Material, text))
@@ -132,7 +138,7 @@ fn known(tag: &str) -> Option<usize> {
 /// A game that lacks its result ends where a diagram or a FEN begins.
 fn is_other_notation(line: Line) -> bool {
     let text = line.text.split(['{', ';', '[']).next().unwrap_or_default();
-    Row::of(Line { text, ..line }).is_some() || has_fen(Line { text, ..line })
+    is_row(Line { text, ..line }) || has_fen(Line { text, ..line })
 }
 
 /// The first bracket or word of `text`, and the rest.
@@ -154,4 +160,57 @@ fn is_result(token: &str) -> bool {
 fn without_number(word: &str) -> Option<&str> {
     let text = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == '…');
     text.contains(char::is_alphabetic).then_some(text)
+}
+
+/// A move in algebraic notation, short or long: `Rh8#`, `Kxb7`, `Rh7-h8` or `h7h8`.
+pub(super) struct Algebraic<'a> {
+    size: Size,
+    piece: Option<Piece>,
+    /// The square that it leaves, or that square's file or rank, or nothing.
+    from: &'a str,
+    pub to: Square,
+}
+
+impl<'a> Algebraic<'a> {
+    pub(super) fn read(word: &'a str, size: Size) -> Option<Self> {
+        let word = word.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let (before, to) = word.split_at(word.rfind(|c: char| c.is_ascii_alphabetic())?);
+        let before = before.trim_end_matches(|c| matches!(c, 'x' | 'X' | ':') || is_dash(c));
+        let mut rest = before.chars();
+        let (piece, from) = match rest.next().and_then(piece_letter) {
+            _ if Square::from_name(before, size).is_some() && !before.starts_with(['K', 'R']) => {
+                (None, before)
+            }
+            Some('K' | 'k') => (Some(Piece::King), rest.as_str()),
+            Some('R' | 'r') => (Some(Piece::Rook), rest.as_str()),
+            _ => return None,
+        };
+        Some(Self { size, piece, from, to: Square::from_name(to, size)? })
+    }
+
+    /// The move, legal or not, if White has a piece on `board` that it can mean.
+    pub(super) fn by_white(&self, board: Placement) -> Option<Move> {
+        let pieces = [(Piece::King, board.white_king), (Piece::Rook, board.rook)];
+        let (piece, _) = pieces.into_iter().find(|&(piece, square)| self.is_by(piece, square))?;
+        Some(Move { piece, to: self.to })
+    }
+
+    pub(super) fn is_by_black(&self, board: Placement) -> bool {
+        self.is_by(Piece::King, board.black_king)
+    }
+
+    fn is_by(&self, piece: Piece, square: Square) -> bool {
+        let name = square.name(self.size);
+        let (file, rank) = name.split_at(1);
+        self.piece.is_none_or(|named| named == piece)
+            && ["", file, rank, &name].iter().any(|hint| hint.eq_ignore_ascii_case(self.from))
+    }
+}
+
+/// Whether `word` is a move like the German `Tc7`. Such a game is not read at all, since an
+/// English letter may mean another piece in it: R is the king in French.
+pub(super) fn is_foreign(word: &str, size: Size) -> bool {
+    let rest = word.strip_prefix(|c: char| c.is_uppercase() && piece_letter(c).is_none());
+    Algebraic::read(word, size).is_none()
+        && rest.is_some_and(|rest| Algebraic::read(&format!("R{rest}"), size).is_some())
 }

@@ -1,12 +1,28 @@
+//! Problem files in the course's format, and random sets of problems.
+
 use std::collections::HashSet;
 
+use crate::endgame::{
+    Error, Position, Problem, ProblemFile, Rules, Sampler, Size, Square, Tablebase,
+};
+use crate::testing::seeded;
 use proptest::prelude::*;
-use rooklab::endgame::{Error, Position, Problem, ProblemFile, Sampler, Tablebase};
-
-use crate::support::{positions, rules, seeded};
 
 const CLEAN: &str = "2\nfirst one\nBK -- -- --\n-- -- -- WR\n-- -- WK --\n-- -- -- --\n\n\
                      Übung\n-- -- -- BK\n-- WK -- --\n-- -- -- --\nWR -- -- --\n\n";
+
+fn rules(side: usize) -> Rules {
+    Rules::new(Size::new(side).unwrap())
+}
+
+/// Legal positions on boards of every size.
+fn positions() -> impl Strategy<Value = Position> {
+    let boards = (4..=26_u8).prop_flat_map(|side| (Just(side), prop::array::uniform6(1..=side)));
+    boards.prop_filter_map("illegal", |(side, lines)| {
+        let square = |piece: usize| Square::new(lines[2 * piece], lines[2 * piece + 1]);
+        Position::new(Size::new(side.into()).ok()?, square(0)?, square(1)?, square(2)?).ok()
+    })
+}
 
 fn read(text: &str) -> ProblemFile {
     text.parse().unwrap()

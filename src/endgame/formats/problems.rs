@@ -1,5 +1,5 @@
-//! A problem file: its titles, counts and names, its positions in any notation, and all that
-//! is wrong with them.
+//! Problems and their files: titles, counts and names, positions in any notation, and all that is
+//! wrong with them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,10 +9,15 @@ use std::str::FromStr;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Problem;
-use crate::endgame::Size;
-use crate::endgame::formats::notation::{self, Item, Setup, Unusable, in_quotes};
-use crate::input::{Fault, Faults, Line, ParseError, printable, quoted, without_colours};
+use super::notation::{Item, items};
+use super::position::{
+    self, Setup, Unusable, in_quotes, is_piece_on_square, read_fen, read_piece_list,
+};
+pub use super::sampler::Sampler;
+use crate::endgame::{Position, Size};
+use crate::input::{
+    Fault, Faults, Line, ParseError, missing_value_warning, printable, quoted, without_colours,
+};
 
 const LONGEST_NAME: usize = 200;
 /// More lines of prose in a row than any title has: the file is of another kind.
@@ -20,27 +25,36 @@ const LONGEST_TITLE: usize = 100;
 /// No line of a title is longer.
 const MOST_WORDS: usize = 50;
 
+/// A position to mate from, with a name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// One line of text.
+    pub name: String,
+    /// The start, with White to move.
+    pub position: Position,
+}
+
 impl Problem {
+    /// The most problems in one file.
+    pub const MOST: usize = 2_000_000;
+
+    /// A problem called `name`.
+    pub fn new(name: impl Into<String>, position: Position) -> Self {
+        Self { name: name.into(), position }
+    }
+
     /// The 13 training problems of C. Eick's course at the University of Houston, 2016.
     #[must_use]
     #[expect(clippy::missing_panics_doc, reason = "the file is compiled in, and tested")]
     pub fn benchmark() -> Vec<Self> {
         let file: ProblemFile =
-            include_str!("../../../../data/training.txt").parse().expect("a valid file");
+            include_str!("../../../data/training.txt").parse().expect("a valid file");
         file.problems
     }
 }
 
 /// The contents of a problem file. It is read with [`str::parse`] and written with `Display`.
-///
-/// ```
-/// use rooklab::endgame::ProblemFile;
-///
-/// let file: ProblemFile = "k7/7R/4K3/8/8/8/8/8 w - - id \"corner\";".parse()?;
-/// assert_eq!(file.problems[0].position.to_string(), "Ke6 Rh7 ka8");
-/// assert!(file.to_string().starts_with("1\ncorner\nBK -- --"));
-/// # Ok::<(), rooklab::ParseError>(())
-/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProblemFile {
@@ -74,7 +88,7 @@ impl fmt::Display for ProblemFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.problems.len())?;
         for Problem { name, position } in &self.problems {
-            let read = notation::items(name).next();
+            let read = items(name).next();
             if matches!(read, Some(Item::Prose(line)) if line.text == name) {
                 writeln!(f, "{name}\n{}", position.diagram())?;
             } else {
@@ -108,8 +122,8 @@ impl Collector {
     /// Adds the problems of a text. It fails only if they are too many.
     pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Fault> {
         let text = without_colours(text);
-        let items = notation::items(&text).peekable();
-        Reader { items, found: self, prose: Vec::new(), count: None }.read()
+        Reader { items: items(&text).peekable(), found: self, prose: Vec::new(), count: None }
+            .read()
     }
 
     /// Adds the position in a cell of a table. Its row may give the `size` of its board.
@@ -119,14 +133,15 @@ impl Collector {
         cell: Line,
         size: Option<Size>,
     ) -> Result<(), Fault> {
-        if let Some(mut setup) = notation::one_line(cell, size.unwrap_or(Size::STANDARD)) {
+        let list = || read_piece_list(cell.uncommented(), size.unwrap_or(Size::STANDARD));
+        if let Some(mut setup) = read_fen(cell).or_else(list) {
             if let Some((given, (drawn, _))) = size.zip(setup.placement().ok())
                 && given != drawn
             {
                 let message = format!("size is {given}, but the FEN is on {drawn}; correct one");
                 self.faults.push(Fault::at(cell.number, message));
             }
-            setup.name = notation::name(name).or(setup.name);
+            setup.name = position::name(name).or(setup.name);
             return self.add(setup);
         }
         self.met += 1;
@@ -207,7 +222,7 @@ impl Collector {
             if first != line {
                 let message = format!("the name {} is also on line {first}", quoted(name));
                 self.warnings.push(Fault::at(line, message));
-            } else if let Some(message) = crate::input::missing_value_warning(name) {
+            } else if let Some(message) = missing_value_warning(name) {
                 self.warnings.push(Fault::at(line, message));
             }
         }
@@ -265,8 +280,9 @@ impl<'a, I: Iterator<Item = Item<'a>>> Reader<'a, '_, I> {
 
     /// A diagram, and the same position without a name below it, as engines print them.
     fn diagram(&mut self, mut setup: Setup) -> Result<(), Fault> {
-        let caption = self.items.next_if(|item| {
-            matches!(item, Item::Position(_, other) if other.name.is_none() && setup.has_same_pieces(other))
+        let caption = self.items.next_if(|item| match item {
+            Item::Position(_, other) => other.name.is_none() && setup.has_same_pieces(other),
+            _ => false,
         });
         if let Some(Item::Position(_, caption)) = caption {
             setup.heed(caption);
@@ -278,19 +294,22 @@ impl<'a, I: Iterator<Item = Item<'a>>> Reader<'a, '_, I> {
             self.found.warnings.push(Fault::at(heading.number, message));
         }
         setup.line = heading.number;
-        self.add(setup.named(notation::name(heading.text)))
+        self.add(setup.named(position::name(heading.text)))
     }
 
     /// A position on one line, which may be the heading of its own diagram.
     fn one_line(&mut self, line: Line<'a>, mut setup: Setup) -> Result<(), Fault> {
         match self.next_diagram() {
             Some(mut drawn) if drawn.has_same_pieces(&setup) => {
-                drawn.name = setup.name.take().or_else(|| notation::name(line.text));
+                drawn.name = setup.name.take().or_else(|| position::name(line.text));
                 drawn.line = line.number;
                 drawn.heed(setup);
                 self.add(drawn)
             }
-            Some(drawn) => self.add(setup).and_then(|()| self.diagram(drawn)),
+            Some(drawn) => {
+                self.add(setup)?;
+                self.diagram(drawn)
+            }
             None => self.add(setup),
         }
     }
@@ -337,9 +356,7 @@ impl<'a, I: Iterator<Item = Item<'a>>> Reader<'a, '_, I> {
 fn objection(line: Line) -> Option<&'static str> {
     if is_setting(line) {
         Some("is a setting, and a problem file holds only positions; make it a comment with #")
-    } else if words(line.text).nth(1).is_some()
-        && words(line.text).all(notation::is_piece_on_square)
-    {
+    } else if words(line.text).nth(1).is_some() && words(line.text).all(is_piece_on_square) {
         Some("is not a whole position; expected three pieces, as in Ke6 Rh7 ka8")
     } else {
         None

@@ -1,10 +1,19 @@
-//! Replays one game by the rules, up to its first fault, and says what was found.
+//! The referee: it replays the games that others have played, each up to its first fault, and says
+//! what it has found.
 
+use std::collections::hash_map::{Entry, HashMap};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
+use strum::VariantArray;
 
-use super::transcript::{Ply, Transcript};
-use crate::endgame::{Game, Move, Piece, Position, Problem, Rules, Square, Step};
-use crate::input::Fault;
+use super::problems::Problem;
+use super::transcript::{Ply, Starts, Transcript, read_games};
+use crate::endgame::{
+    Defender, Error, Game, Move, Origin, Piece, Position, Rules, Square, Step, Tablebase,
+};
+use crate::input::{Fault, Faults, without_colours};
 
 /// How a game stands up to the rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, Serialize)]
@@ -65,7 +74,7 @@ pub struct Marking {
 }
 
 impl Ruling {
-    pub(super) fn missing(problem: Problem, optimal_moves: Option<u32>) -> Self {
+    fn missing(problem: Problem, optimal_moves: Option<u32>) -> Self {
         Self {
             detail: format!("no game starts from {}", problem.position),
             problem,
@@ -79,9 +88,125 @@ impl Ruling {
     }
 }
 
+/// Checks games, given as PGN or as any text with a sequence of diagrams, against problems.
+#[derive(Debug)]
+pub struct Referee {
+    rules: Rules,
+    problems: Vec<Problem>,
+    starts: Starts,
+    takes_other_starts: bool,
+    games: HashMap<Rules, Game>,
+}
+
+impl Referee {
+    /// A referee with the defender and origin of `rules`. Each game brings its own board.
+    #[must_use]
+    pub fn new(rules: Rules, problems: Vec<Problem>) -> Self {
+        let starts = problems.iter().map(|p| (p.position, p.name.clone())).into_group_map();
+        Self { rules, problems, starts, takes_other_starts: false, games: HashMap::new() }
+    }
+
+    /// Also checks the games that start from none of the problems, instead of warning of them.
+    #[must_use]
+    pub fn with_other_starts(self) -> Self {
+        Self { takes_other_starts: true, ..self }
+    }
+
+    /// Rules on each problem by the games in `text`.
+    ///
+    /// # Errors
+    /// If the rules ask for the perfect defender, and a game is on a board above 16×16.
+    pub fn check(&mut self, text: &str) -> Result<Marking, Error> {
+        let mut warnings = Faults::default();
+        let mut played = IndexMap::<_, Vec<_>>::new();
+        for transcript in read_games(&without_colours(text), &self.starts, &mut warnings) {
+            let Transcript { start, line, .. } = transcript;
+            if self.takes_other_starts || self.starts.contains_key(&start) {
+                played.entry(start).or_default().push(transcript);
+            } else {
+                let message = format!("a game from {start:?} is not checked: no problem starts so");
+                warnings.push(Fault::at(line, message));
+            }
+        }
+        let problems = self.problems.iter().cloned().chain(self.other_starts(&played));
+        let mut rulings = Vec::new();
+        for problem in problems.collect_vec() {
+            let games = played.get(&problem.position).map_or(&[][..], Vec::as_slice);
+            rulings.push(self.rule(problem, games)?);
+        }
+        let mut fits = Vec::new();
+        if rulings.iter().any(|ruling| ruling.verdict == Verdict::WrongReply) {
+            fits = self.fitting(&played.values().filter_map(|games| counted(games)).collect_vec());
+        }
+        let games = played.values().map(Vec::len).sum();
+        Ok(Marking { rulings, games, fits, warnings: warnings.into_vec() })
+    }
+
+    /// A problem for each start that is not known. Its heading names it, unless that is shared.
+    fn other_starts(&self, played: &IndexMap<Position, Vec<Transcript>>) -> Vec<Problem> {
+        let others = played.iter().filter(|(start, _)| !self.starts.contains_key(start));
+        let uses = others.clone().map(|(_, games)| &games[0].name).counts();
+        let mut problems = Vec::new();
+        for (&start, games) in others {
+            let name = match &games[0].name {
+                heading @ Some(name) if uses[heading] == 1 => name.clone(),
+                _ => start.to_string(),
+            };
+            problems.push(Problem::new(name, start));
+        }
+        problems
+    }
+
+    fn rule(&mut self, problem: Problem, games: &[Transcript]) -> Result<Ruling, Error> {
+        let rules = Rules { size: problem.position.size(), ..self.rules };
+        let optimal = Tablebase::shared(rules).and_then(|exact| exact.mate_in(problem.position));
+        let Some(game) = counted(games) else { return Ok(Ruling::missing(problem, optimal)) };
+        let mut ruling = judge(self.game(rules)?, game).ruling(problem, optimal, game.line);
+        if ruling.verdict == Verdict::WrongReply {
+            ruling.fits = self.fitting(&[game]);
+        }
+        if let count @ 2.. = games.iter().filter(|game| !game.plies.is_empty()).count() {
+            ruling.detail = format!("{} (the last of {count} games)", ruling.detail);
+        }
+        Ok(ruling)
+    }
+
+    /// The other origins under which all replies in `games` are right, or else the other defender.
+    fn fitting(&mut self, games: &[&Transcript]) -> Vec<Rules> {
+        let own = self.rules;
+        let mut fitting =
+            Origin::VARIANTS.iter().map(|&other| own.with_origin(other)).collect_vec();
+        fitting.retain(|&rules| self.fits(rules, games));
+        if fitting.is_empty() {
+            fitting.extend(Defender::VARIANTS.iter().map(|&other| own.with_defender(other)));
+            fitting.retain(|&rules| self.fits(rules, games));
+        }
+        fitting
+    }
+
+    fn fits(&mut self, rules: Rules, games: &[&Transcript]) -> bool {
+        games.iter().all(|played| {
+            let game = self.game(Rules { size: played.start.size(), ..rules });
+            game.is_ok_and(|game| judge(game, played).verdict != Verdict::WrongReply)
+        })
+    }
+
+    fn game(&mut self, rules: Rules) -> Result<&Game, Error> {
+        Ok(match self.games.entry(rules) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => slot.insert(Game::new(rules)?),
+        })
+    }
+}
+
+/// Of several games from one start the last counts. A start that is only echoed is no game.
+fn counted(games: &[Transcript]) -> Option<&Transcript> {
+    games.iter().max_by_key(|game| !game.plies.is_empty())
+}
+
 /// Where the replay of a game has ended, and why.
-pub(super) struct Judgement {
-    pub verdict: Verdict,
+struct Judgement {
+    verdict: Verdict,
     /// The number of the white move.
     at: u32,
     /// The fault, or what is to be added about a mate.
@@ -89,7 +214,7 @@ pub(super) struct Judgement {
 }
 
 impl Judgement {
-    pub(super) fn ruling(self, problem: Problem, shortest: Option<u32>, line: usize) -> Ruling {
+    fn ruling(self, problem: Problem, shortest: Option<u32>, line: usize) -> Ruling {
         let Self { verdict, at, words } = self;
         let ruling = Ruling { verdict, line: Some(line), ..Ruling::missing(problem, shortest) };
         if verdict != Verdict::Mate {
@@ -107,7 +232,7 @@ impl Judgement {
 /// The most likely reason why a piece goes further than it can.
 const HINT: &str = "is a move left out?";
 
-pub(super) fn judge(game: &Game, transcript: &Transcript) -> Judgement {
+fn judge(game: &Game, transcript: &Transcript) -> Judgement {
     let (mut position, mut at) = (transcript.start, 1);
     for turn in transcript.plies.chunks(2) {
         let (verdict, words) = match play(game, position, turn) {

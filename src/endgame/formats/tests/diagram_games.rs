@@ -1,8 +1,8 @@
+use crate::endgame::{Defender, Game, Origin, Problem, Referee, Rules, Sampler, Size, Verdict};
 use proptest::prelude::*;
-use rooklab::endgame::{Defender, Game, Origin, Problem, Referee, Rules, Sampler, Size, Verdict};
 
-use crate::games::{Layout, Played, at, diagram, ruling, rulings, shortest};
-use crate::seeded;
+use super::games::{Layout, Played, at, diagram, ruling, rulings, shortest};
+use crate::testing::seeded;
 
 const LAYOUTS: [Layout; 6] = [
     Layout::Pgn,

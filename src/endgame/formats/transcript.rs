@@ -1,4 +1,5 @@
-//! Finds the games in a text. In a sequence of diagrams, the moves are the differences between them.
+//! The games in a text as they are written down, before any rule is applied. In a sequence of
+//! diagrams, the moves are the differences between them.
 //!
 //! The positions alone cannot tell where one game ends and the next begins: a game may pass through
 //! another problem's start, and a fault looks like a new game. So the prose between the diagrams is
@@ -9,11 +10,12 @@ use std::iter::once;
 
 use itertools::Itertools;
 
-use super::transcript::{self, Ply, Transcript};
-use crate::endgame::formats::notation::{self, Item, Setup};
+use super::notation::{Item, items};
+use super::pgn::{Algebraic, PgnGame, is_foreign};
+use super::position::{self, Setup, is_piece_on_square};
 use crate::endgame::rules::{BlackOptions, Placement, Surroundings};
-use crate::endgame::{Move, Position, Size};
-use crate::input::{Faults, Line, lines};
+use crate::endgame::{Move, Position, Size, Square};
+use crate::input::{Fault, Faults, Line, lines, quoted};
 
 /// A heading is near its diagram.
 const MOST_PROSE: usize = 50;
@@ -21,42 +23,115 @@ const MOST_PROSE: usize = 50;
 /// The names of the problems that start from each position.
 pub(super) type Starts = HashMap<Position, Vec<String>>;
 
+/// One game.
+#[derive(Debug)]
+pub(super) struct Transcript {
+    pub line: usize,
+    pub name: Option<String>,
+    pub start: Position,
+    /// White's and Black's in turn.
+    pub plies: Vec<Ply>,
+    /// Whether it may stop one move before the mate, as diagrams often do.
+    pub may_omit_mate: bool,
+}
+
+/// A move by one side.
+#[derive(Debug)]
+pub(super) enum Ply {
+    White(Move),
+    Black(Square),
+    /// Why what stands in its place is no move.
+    Unreadable(String),
+}
+
 /// The games in `text`, in order. Those without a legal start are left out with a warning.
 pub(super) fn read_games(text: &str, starts: &Starts, warnings: &mut Faults) -> Vec<Transcript> {
-    let (mut found, mut snapshots, mut prose) = (Vec::new(), Vec::<Snapshot>::new(), Vec::new());
-    for item in notation::items(text) {
+    let (mut found, mut drawings, mut prose) = (Vec::new(), Vec::<Drawing>::new(), Vec::new());
+    for item in items(text) {
         match item {
-            Item::Game(game) => found.extend(transcript::from_pgn(&game, warnings)),
+            Item::Game(game) => found.extend(from_pgn(&game, warnings)),
             Item::Diagram(diagram) if diagram.is_stray() => {}
             Item::Diagram(diagram) => {
-                snapshots.push(Snapshot::new(diagram.read(warnings), &prose, starts));
+                drawings.push(Drawing::new(diagram.read(warnings), &prose, starts));
                 prose.clear();
             }
             Item::Prose(Line { text, .. }) | Item::Position(Line { text, .. }, _) => {
-                if let Some(snapshot) = snapshots.last_mut() {
-                    snapshot.next_line.get_or_insert(text);
+                if let Some(drawing) = drawings.last_mut() {
+                    drawing.next_line.get_or_insert(text);
                 }
-                prose.extend((!is_caption(text) && prose.len() < MOST_PROSE).then_some(text));
+                if !is_caption(text) && prose.len() < MOST_PROSE {
+                    prose.push(text);
+                }
             }
         }
     }
-    let games = if is_problem_file(text, &snapshots, starts) {
-        snapshots.chunks(1).collect()
+    let games = if is_problem_file(text, &drawings, starts) {
+        drawings.chunks(1).collect()
     } else {
-        games(&snapshots)
+        split_into_games(&drawings)
     };
-    found.extend(games.into_iter().filter_map(|snapshots| transcribe(snapshots, warnings)));
+    for game in games {
+        found.extend(from_drawings(game, warnings));
+    }
     found.sort_by_key(|game| game.line);
     found
 }
 
+/// The start of a game, or `None` and a warning.
+fn start_of(setup: &Setup, warnings: &mut Faults) -> Option<Position> {
+    let unchecked = "a game is not checked: its start";
+    warnings.note(setup.position().map_err(|flaws| flaws[0].of(unchecked, setup.line)))
+}
+
+fn from_pgn(game: &PgnGame, warnings: &mut Faults) -> Option<Transcript> {
+    let setup = game.start();
+    let start = start_of(&setup, warnings)?;
+    let (size, mut board) = (start.size(), start.placement());
+    if let Some(word) = game.moves.iter().find(|word| is_foreign(word, size)) {
+        let cause = "has a piece letter that is not English; write K for a king and R for the rook";
+        let message = format!("a game is not checked: {} {cause}", quoted(word));
+        warnings.push(Fault::at(game.line, message));
+        return None;
+    }
+    let mut plies = Vec::new();
+    for (index, word) in game.moves.iter().enumerate() {
+        let ply = read_ply(word, size, board, index % 2 == 0)
+            .unwrap_or_else(|cause| Ply::Unreadable(format!("{} {cause}", quoted(word))));
+        match ply {
+            Ply::White(white) => board = board.after(white),
+            Ply::Black(to) => board.black_king = to,
+            Ply::Unreadable(_) => {}
+        }
+        plies.push(ply);
+    }
+    Some(Transcript { line: game.line, name: setup.name, start, plies, may_omit_mate: false })
+}
+
+/// The move that `word` stands for, legal or not, or else what is wrong with it.
+fn read_ply(
+    word: &str,
+    size: Size,
+    board: Placement,
+    is_whites: bool,
+) -> Result<Ply, &'static str> {
+    match Algebraic::read(word, size) {
+        None if matches!(word, "{" | "(") => Err("is never closed"),
+        None => Err("is no move of a king (K) or a rook (R) on this board"),
+        Some(written) if is_whites => {
+            let white = written.by_white(board);
+            white.map(Ply::White).ok_or("starts from a square on which White has no such piece")
+        }
+        Some(written) if written.is_by_black(board) => Ok(Ply::Black(written.to)),
+        Some(_) => Err("is no move of the black king, whose turn it is"),
+    }
+}
+
 /// Whether the diagrams are just the known problems, or others below their count. Two problems may
 /// be a turn apart by chance, which makes no game of them.
-fn is_problem_file(text: &str, snapshots: &[Snapshot], starts: &Starts) -> bool {
-    let are_known = snapshots.len() == starts.len() && snapshots.iter().all(|it| it.is_problem);
-    let is_counted =
-        lines(text).next().is_some_and(|line| line.text.parse() == Ok(snapshots.len()));
-    let mut pairs = snapshots.iter().tuple_windows();
+fn is_problem_file(text: &str, drawings: &[Drawing], starts: &Starts) -> bool {
+    let are_known = drawings.len() == starts.len() && drawings.iter().all(|it| it.is_problem);
+    let is_counted = lines(text).next().is_some_and(|line| line.text.parse() == Ok(drawings.len()));
+    let mut pairs = drawings.iter().tuple_windows();
     are_known || (is_counted && pairs.any(|(a, b)| a.link_to(b, true) == Link::Broken))
 }
 
@@ -66,22 +141,24 @@ fn is_caption(text: &str) -> bool {
     let Some((first, second)) = Line { number: 0, text }.words().next_tuple() else { return false };
     let is_counter = ["move", "step"].iter().any(|word| first.eq_ignore_ascii_case(word));
     (is_counter && is_number(second))
-        || (is_number(first) && notation::is_piece_on_square(second.trim_end_matches(['+', '#'])))
+        || (is_number(first) && is_piece_on_square(second.trim_end_matches(['+', '#'])))
 }
 
-/// The game that `snapshots` show: after each turn, after each side's move, or after White's.
-fn transcribe(snapshots: &[Snapshot], warnings: &mut Faults) -> Option<Transcript> {
-    let first = &snapshots[0];
-    let start = transcript::start(&first.setup, warnings)?;
+/// The game that `drawings` show: after each turn, after each side's move, or after White's.
+fn from_drawings(drawings: &[Drawing], warnings: &mut Faults) -> Option<Transcript> {
+    let first = &drawings[0];
+    let start = start_of(&first.setup, warnings)?;
     let (mut board, mut plies) = (start.placement(), Vec::new());
-    for Snapshot { setup, .. } in &snapshots[1..] {
+    for Drawing { setup, .. } in &drawings[1..] {
         let subject = format!("the diagram on line {}", setup.line);
         let next = match setup.placement() {
             Ok((size, next)) if size == start.size() => next,
-            unfit => {
-                let flaw = unfit.err().map(|flaws| flaws[0].text.clone());
-                let flaw = flaw.unwrap_or_else(|| format!("is not on {}", start.size()));
-                plies.push(Ply::Unreadable(format!("{subject} {flaw}")));
+            Ok(_) => {
+                plies.push(Ply::Unreadable(format!("{subject} is not on {}", start.size())));
+                break;
+            }
+            Err(flaws) => {
+                plies.push(Ply::Unreadable(format!("{subject} {}", flaws[0].text)));
                 break;
             }
         };
@@ -97,20 +174,22 @@ fn transcribe(snapshots: &[Snapshot], warnings: &mut Faults) -> Option<Transcrip
             (false, false) => {}
             _ => plies.push(Ply::White(board.move_to(next))),
         }
-        plies.extend((next.black_king != board.black_king).then_some(Ply::Black(next.black_king)));
+        if next.black_king != board.black_king {
+            plies.push(Ply::Black(next.black_king));
+        }
         board = next;
     }
     // A start alone is the problem, and no answer to it.
     let may_omit_mate = !plies.is_empty();
     if plies.is_empty() {
-        plies.extend(snapshots.iter().find_map(Snapshot::written_mate).map(Ply::White));
+        plies.extend(drawings.iter().find_map(Drawing::written_mate).map(Ply::White));
     }
-    let name = first.heading.and_then(notation::name);
+    let name = first.heading.and_then(position::name);
     Some(Transcript { line: first.setup.line, name, start, plies, may_omit_mate })
 }
 
 /// One diagram, with what the text round it says.
-struct Snapshot<'a> {
+struct Drawing<'a> {
     setup: Setup,
     /// The line above it, if that could be a name.
     heading: Option<&'a str>,
@@ -144,50 +223,66 @@ struct Layout {
     shows_mates: bool,
 }
 
-/// The snapshots of each game.
-fn games<'f, 'a>(snapshots: &'f [Snapshot<'a>]) -> Vec<&'f [Snapshot<'a>]> {
-    let link = |last: &mut Link, (a, b): (&Snapshot, &Snapshot)| {
-        let link = a.link_to(b, *last == Link::WhiteMove);
-        *last = if link == Link::Same { *last } else { link };
-        Some(link)
-    };
-    let links = snapshots.iter().tuple_windows().scan(Link::Broken, link).collect_vec();
-    let layout = Layout::of(snapshots, &links);
-    let mut links = links.into_iter();
-    let mut has_moved = false;
-    let same_game = |a: &Snapshot, b: &Snapshot| {
-        let link = links.next().unwrap_or(Link::Broken);
+/// The drawings of each game.
+fn split_into_games<'d, 'a>(drawings: &'d [Drawing<'a>]) -> Vec<&'d [Drawing<'a>]> {
+    let links = links(drawings);
+    let layout = Layout::of(drawings, &links);
+    let (mut games, mut first, mut has_moved) = (Vec::new(), 0, false);
+    for (at, &link) in links.iter().enumerate() {
+        let (a, b) = (&drawings[at], &drawings[at + 1]);
         let parts = if has_moved {
             layout.parts(a, link, b)
         } else {
             link != Link::Same && (a.is_given_up() || layout.parts(a, link, b))
         };
-        has_moved = !parts && (has_moved || link != Link::Same);
-        !parts
-    };
-    snapshots.chunk_by(same_game).collect()
+        if parts {
+            games.push(&drawings[first..=at]);
+            (first, has_moved) = (at + 1, false);
+        } else if link != Link::Same {
+            has_moved = true;
+        }
+    }
+    if !drawings.is_empty() {
+        games.push(&drawings[first..]);
+    }
+    games
+}
+
+/// The link from each drawing to the next.
+fn links(drawings: &[Drawing]) -> Vec<Link> {
+    let (mut links, mut black_to_move) = (Vec::new(), false);
+    for (a, b) in drawings.iter().tuple_windows() {
+        let link = a.link_to(b, black_to_move);
+        if link != Link::Same {
+            black_to_move = link == Link::WhiteMove;
+        }
+        links.push(link);
+    }
+    links
 }
 
 impl Layout {
-    fn of(snapshots: &[Snapshot], links: &[Link]) -> Self {
-        let linked = || links.iter().zip(snapshots.iter().skip(1));
-        let is_move = |link| matches!(link, Link::WhiteMove | Link::BlackMove);
-        let moves = linked().filter(|(link, _)| is_move(**link));
-        let between_moves = commonest(moves.map(|(_, snapshot)| snapshot.prose)).unwrap_or(0);
-        let breaks = linked().filter(|(link, _)| **link == Link::Broken);
-        let headings =
-            breaks.map(|(_, snapshot)| snapshot.prose).filter(|&prose| prose > between_moves);
-        // A mate in 1 has to be shown, so only the longer ones tell.
-        let shows_mates = linked().tuple_windows().any(|((before, _), (link, snapshot))| {
-            is_move(*before)
-                && is_move(*link)
-                && snapshot.black_options() == Some(BlackOptions::Mated)
-        });
-        Self { between_moves, between_games: commonest(headings), shows_mates }
+    fn of(drawings: &[Drawing], links: &[Link]) -> Self {
+        let (mut above_moves, mut above_breaks) = (Vec::new(), Vec::new());
+        let (mut shows_mates, mut follows_move) = (false, false);
+        for (&link, drawing) in links.iter().zip(drawings.iter().skip(1)) {
+            let is_move = matches!(link, Link::WhiteMove | Link::BlackMove);
+            if is_move {
+                above_moves.push(drawing.prose);
+                // A mate in 1 has to be shown, so only the longer ones tell.
+                shows_mates |= follows_move && drawing.black_options() == Some(BlackOptions::Mated);
+            } else if link == Link::Broken {
+                above_breaks.push(drawing.prose);
+            }
+            follows_move = is_move;
+        }
+        let between_moves = commonest(&above_moves).unwrap_or(0);
+        above_breaks.retain(|&prose| prose > between_moves);
+        Self { between_moves, between_games: commonest(&above_breaks), shows_mates }
     }
 
     /// Whether `b` starts a new game after `a`.
-    fn parts(&self, a: &Snapshot, link: Link, b: &Snapshot) -> bool {
+    fn parts(&self, a: &Drawing, link: Link, b: &Drawing) -> bool {
         let has_heading = b.prose > self.between_moves;
         let could_end = || a.is_final() || (a.has_mate_in_one() && !self.shows_mates);
         if b.is_named || b.position.is_none() {
@@ -211,12 +306,12 @@ impl Layout {
 }
 
 /// Among equals, the least.
-fn commonest(values: impl Iterator<Item = usize>) -> Option<usize> {
-    let counts = values.counts().into_iter();
+fn commonest(values: &[usize]) -> Option<usize> {
+    let counts = values.iter().copied().counts().into_iter();
     counts.max_by_key(|&(value, count)| (count, std::cmp::Reverse(value))).map(|(value, _)| value)
 }
 
-impl<'a> Snapshot<'a> {
+impl<'a> Drawing<'a> {
     /// The longest line that is taken for a name.
     const LONGEST_HEADING: usize = 60;
 
@@ -245,10 +340,18 @@ impl<'a> Snapshot<'a> {
     /// The mate in 1 that the line below gives, as `1. Rh8` or as `Rh8#`.
     fn written_mate(&self) -> Option<Move> {
         let (position, line) = self.position.zip(self.next_line)?;
-        let words = once("").chain(line.split_whitespace()).tuple_windows();
-        let written = words.filter(|&(before, word)| before == "1." || word.contains('#'));
-        let mut moves = written.filter_map(|(_, word)| transcript::white_move(word, position));
-        moves.find(|&white| position.moves().contains(&white) && mates(position, white))
+        for (before, word) in once("").chain(line.split_whitespace()).tuple_windows() {
+            if (before == "1." || word.contains('#'))
+                && let Some(written) =
+                    Algebraic::read(word.strip_prefix("1.").unwrap_or(word), position.size())
+                && let Some(white) = written.by_white(position.placement())
+                && position.moves().contains(&white)
+                && mates(position, white)
+            {
+                return Some(white);
+            }
+        }
+        None
     }
 
     /// Both boards, if they can be read and are of one size.

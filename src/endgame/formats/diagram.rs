@@ -1,12 +1,15 @@
-//! A position as rows of squares, and the gathering of such rows from the lines of a text.
+//! A position as rows of squares: the diagram, its rows, the frame round them, and a logger's text
+//! before them.
 
 use std::collections::VecDeque;
 use std::mem::take;
 
-use super::row::{Legend, Mark, Row, is_rule};
-use super::setup::{Flaw, OWN_PIECES, Setup, Unusable, board_of};
+use arrayvec::ArrayVec;
+use itertools::Itertools;
+
+use super::position::{Flaw, OWN_PIECES, Setup, Unusable, board_of, piece_letter, words};
 use crate::endgame::{Position, Size};
-use crate::input::{Fault, Faults, Line, commonest_width, quoted};
+use crate::input::{Fault, Faults, Line, Token, commonest_width, is_dash, is_space, lines, quoted};
 
 const PIECES: [&str; 3] = ["WK", "WR", "BK"];
 /// More rows than this need not be read to tell what is wrong with a diagram.
@@ -15,6 +18,9 @@ const RANKS_OR_ROWS: &str = "rows that are numbered from 1 at the top are read a
     at the bottom left; if the numbers are ranks, add a line with the files (a b c …)";
 const REVERSED: &str =
     "seems drawn from Black's side; label both its ranks and its files (a b c …)";
+/// No board is nearly so wide, and a line can be as long as its file.
+const MOST_CELLS: usize = 200;
+const BARS: [char; 3] = ['|', '│', '║'];
 
 impl Position {
     /// The diagram as in a problem file, each row on a line of its own.
@@ -34,7 +40,7 @@ impl Position {
 
 /// The rows that are meant as one board.
 #[derive(Default)]
-pub(crate) struct Diagram<'a> {
+pub(super) struct Diagram<'a> {
     rows: Vec<Row<'a>>,
     legend: Option<Legend>,
 }
@@ -45,12 +51,13 @@ impl Diagram<'_> {
     }
 
     /// Whether it is no board at all, but a line such as `. . . .` or `- - Move 3 - -`.
-    pub(crate) fn is_stray(&self) -> bool {
-        self.height() < 2 || (self.height() != side(&self.rows) && self.pieces().next().is_none())
+    pub(super) fn is_stray(&self) -> bool {
+        self.height() < 2
+            || (self.height() != side_of(&self.rows) && self.pieces().next().is_none())
     }
 
     /// Whether it spells a piece as the course does: `WK` rather than `K`.
-    pub(crate) fn has_two_letter_piece(&self) -> bool {
+    pub(super) fn has_two_letter_piece(&self) -> bool {
         self.pieces().any(|mark| mark.text.len() == 2)
     }
 
@@ -58,18 +65,18 @@ impl Diagram<'_> {
         self.rows.iter().flat_map(|row| &row.marks).filter(|mark| mark.piece.is_some())
     }
 
-    pub(crate) fn append(&mut self, other: Self) {
+    pub(super) fn append(&mut self, other: Self) {
         self.rows.extend(other.rows);
         self.rows.truncate(MOST_ROWS);
     }
 
     /// What it shows, turned as its labels say.
-    pub(crate) fn read(&self, warnings: &mut Faults) -> Setup {
+    pub(super) fn read(&self, warnings: &mut Faults) -> Setup {
         self.try_read(warnings).unwrap_or_else(|flaw| Setup::flawed(self.rows[0].line, flaw))
     }
 
     fn try_read(&self, warnings: &mut Faults) -> Result<Setup, Flaw> {
-        let side = side(&self.rows);
+        let side = side_of(&self.rows);
         let mut setup = Setup::new(self.rows[0].line, board_of(side)?);
         let flips = self.flips(side, warnings)?;
         let turned = |at: usize, flip: bool| if flip { side.saturating_sub(at + 1) } else { at };
@@ -132,7 +139,7 @@ impl Diagram<'_> {
 }
 
 /// The side of the board that `rows` are meant to show.
-fn side<'r>(rows: impl IntoIterator<Item = &'r Row<'r>>) -> usize {
+fn side_of<'r>(rows: impl IntoIterator<Item = &'r Row<'r>>) -> usize {
     commonest_width(&rows.into_iter().take(MOST_ROWS).map(|row| row.width).collect::<Vec<_>>())
 }
 
@@ -178,7 +185,8 @@ impl<'a> Gatherer<'a> {
     fn end_block(&mut self) {
         let block = take(&mut self.block);
         let with_pieces = || block.iter().filter(|row| row.has_piece());
-        let (side, has_hyphens) = (side(with_pieces()), with_pieces().any(|row| row.hyphens > 0));
+        let (side, has_hyphens) =
+            (side_of(with_pieces()), with_pieces().any(|row| row.hyphens > 0));
         let is_rule = |row: &Row| {
             !row.has_piece() && (row.width != side || (row.hyphens > 0 && !has_hyphens))
         };
@@ -196,7 +204,7 @@ impl<'a> Gatherer<'a> {
 
     /// Takes the rows between two rules or empty lines.
     fn add_band(&mut self, mut rows: Vec<Row<'a>>) {
-        let side = side(&rows);
+        let side = side_of(&rows);
         // Tall cells have one line that says something.
         let says = |row: &Row| row.label.is_some() || !row.marks.is_empty();
         let is_tall = rows.len() < side && rows.iter().all(|row| row.is_boxed);
@@ -206,7 +214,7 @@ impl<'a> Gatherer<'a> {
         }
         let height = if rows.len().is_multiple_of(side) { side } else { rows.len() };
         while !rows.is_empty() {
-            let open_side = self::side(&self.open.rows);
+            let open_side = side_of(&self.open.rows);
             let fits = self.open.height() + height <= open_side && open_side.abs_diff(side) < 2;
             if open_side > 0 && !fits {
                 self.close();
@@ -217,6 +225,182 @@ impl<'a> Gatherer<'a> {
 
     fn close(&mut self) {
         let diagram = take(&mut self.open);
-        self.done.extend((diagram.height() > 0).then_some(diagram));
+        if diagram.height() > 0 {
+            self.done.push_back(diagram);
+        }
     }
+}
+
+/// A line that shows one row of a board.
+struct Row<'a> {
+    line: usize,
+    /// The number in its margin.
+    label: Option<usize>,
+    is_boxed: bool,
+    width: usize,
+    /// The squares that are a single `-`.
+    hyphens: usize,
+    marks: Vec<Mark<'a>>,
+}
+
+/// What stands in a square that is not empty.
+struct Mark<'a> {
+    column: usize,
+    text: &'a str,
+    /// By its letter in FEN, unless it is a misprint.
+    piece: Option<char>,
+}
+
+impl<'a> Mark<'a> {
+    #[inline]
+    fn of(column: usize, text: &'a str) -> Option<Self> {
+        let piece = match Token::of(text) {
+            Token::Empty => return None,
+            Token::Letters([b'W', kind]) => piece_letter(kind.into()),
+            Token::Letters([b'B', kind]) => piece_letter(kind.to_ascii_lowercase().into()),
+            _ if matches!(text, "_" | "__" | "·" | "⭘") => return None,
+            _ => text.chars().exactly_one().ok().and_then(piece_letter),
+        };
+        Some(Self { column, text, piece })
+    }
+}
+
+impl<'a> Row<'a> {
+    /// The cells stand between bars, or else between spaces. Most of them are squares, so that a
+    /// row with a misprint is still a row, and not a name.
+    fn of(Line { number, text }: Line<'a>) -> Option<Self> {
+        // Nearly all rows are plain, and those are split several times faster.
+        let is_plain =
+            text.bytes().all(|byte| matches!(byte, b' ' | b'-' | b'.' | b'A'..=b'Z' | b'k'));
+        let is_boxed = !is_plain && text.matches(BARS).nth(2).is_some();
+        let mut cells = ArrayVec::<_, MOST_CELLS>::new();
+        if is_plain {
+            cells.extend(text.split_ascii_whitespace().take(MOST_CELLS));
+        } else if is_boxed {
+            cells.extend(text.split(BARS).map(|cell| cell.trim_matches(is_space)).take(MOST_CELLS));
+        } else {
+            cells.extend(words(text).take(MOST_CELLS));
+        }
+        let is_margin = |cell: &&str| cell.bytes().all(|byte| byte.is_ascii_digit());
+        let right = cells.last().is_some_and(is_margin).then(|| cells.remove(cells.len() - 1));
+        let left = cells.first().is_some_and(is_margin).then(|| cells.remove(0));
+        let label = left.into_iter().chain(right).find_map(|cell| cell.parse().ok());
+        // `......k.` has no spaces. Hyphens cannot be read so, since they also make rules.
+        if let [word] = cells[..]
+            && word.len() > 3
+            && 2 * word.matches('.').count() >= word.chars().count()
+        {
+            cells = word.split_inclusive(|_| true).take(MOST_CELLS).collect();
+        }
+        let (width, hyphens) = (cells.len(), cells.iter().filter(|&&cell| cell == "-").count());
+        let marks =
+            cells.iter().enumerate().filter_map(|(column, cell)| Mark::of(column, cell)).collect();
+        let row = Self { line: number, label, is_boxed, width, hyphens, marks };
+        match (width, width - row.marks.len(), row.misprints()) {
+            (4.., _, 0) | (3, 1.., 0) => Some(row),
+            (4.., 1.., misprints) if 2 * misprints < width => Some(row),
+            _ => None,
+        }
+    }
+
+    fn misprints(&self) -> usize {
+        self.marks.iter().filter(|mark| mark.piece.is_none()).count()
+    }
+
+    fn has_piece(&self) -> bool {
+        self.marks.len() > self.misprints()
+    }
+}
+
+pub(super) fn is_row(line: Line) -> bool {
+    Row::of(line).is_some()
+}
+
+/// Whether `line` only draws a line.
+fn is_rule(line: Line) -> bool {
+    let draws = |c| is_dash(c) || is_space(c) || matches!(c, '+' | '=' | '|' | '_' | '─'..='╿');
+    line.text.chars().nth(3).is_some() && line.text.chars().all(draws)
+}
+
+/// A line that names the columns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Legend {
+    /// Letters name the files of chess, and numbers count `x`.
+    is_lettered: bool,
+    is_reversed: bool,
+}
+
+impl Legend {
+    const FILES: &str = "abcdefghijklmnopqrstuvwxyz";
+    const NUMBERS: &str = "01234567891011121314151617181920212223242526";
+
+    fn of(line: Line) -> Option<Self> {
+        let words = line.text.split(|c| is_space(c) || c == '+' || BARS.contains(&c));
+        let mut labels = words.filter(|word| !word.is_empty()).take(MOST_CELLS).collect_vec();
+        if labels.len() < 4 {
+            return None;
+        }
+        for is_reversed in [false, true] {
+            let joined = labels.concat().to_ascii_lowercase();
+            let is_lettered = Self::FILES.starts_with(&joined);
+            let counts =
+                Self::NUMBERS.starts_with(&joined) || Self::NUMBERS[1..].starts_with(&joined);
+            if is_lettered || counts {
+                return Some(Self { is_lettered, is_reversed });
+            }
+            labels.reverse();
+        }
+        None
+    }
+}
+
+/// What a logger has put before the lines of `text`, such as `10:15:00 INFO `: all that stands
+/// before the first row which has another as wide below it.
+pub(super) fn log_prefix(text: &str) -> &str {
+    let top = lines(text).take(200).map(|line| line.text).filter(|line| line.len() < 1000);
+    for (first, second, third) in top.tuple_windows() {
+        let Some((prefix, width)) = before_row(first) else { continue };
+        if [second, third].iter().any(|line| clean_width(unlogged(prefix, line)) == Some(width)) {
+            return prefix.trim_end();
+        }
+    }
+    ""
+}
+
+/// The shortest start of `line` that a row follows, and the width of that row.
+fn before_row(line: &str) -> Option<(&str, usize)> {
+    for at in (0..=line.len()).filter(|&at| line.is_char_boundary(at)) {
+        let (prefix, rest) = line.split_at(at);
+        let may_end_here = match prefix.as_bytes() {
+            // A time is not cut at its colon, or its seconds would pass for a rank.
+            [.., b'0'..=b'9', b':'] => false,
+            [] | [.., b':' | b' ' | b'\t'] => true,
+            _ => false,
+        };
+        if may_end_here && let Some(width) = clean_width(rest) {
+            return Some((prefix, width));
+        }
+    }
+    None
+}
+
+/// The width of the row that `text` is, if it has no misprint.
+fn clean_width(text: &str) -> Option<usize> {
+    let row = Row::of(Line { number: 0, text })?;
+    // A logger's own dash is no square, unless other squares are hyphens too.
+    (row.misprints() == 0 && row.hyphens != 1).then_some(row.width)
+}
+
+/// `line` without `prefix`, whose numbers may be any.
+pub(super) fn unlogged<'a>(prefix: &str, line: &'a str) -> &'a str {
+    let mut rest = line;
+    for c in prefix.chars() {
+        rest = match c {
+            '0'..='9' => rest.trim_start_matches(|c: char| c.is_ascii_digit()),
+            ' ' => rest.trim_start(),
+            _ if rest.starts_with(c) => &rest[c.len_utf8()..],
+            _ => return line,
+        };
+    }
+    rest.trim_start()
 }
