@@ -8,10 +8,11 @@ use anyhow::Context;
 use clap::Args;
 use itertools::Itertools;
 
-use crate::harness::{Puzzles, console, packaged};
+use crate::harness::{Puzzles, console};
 
 /// What the example solvers of all puzzles import.
-const SHARED: &[(&str, &str)] = packaged!["experiments" / "rooklab.py"];
+const SHARED: &[(&str, &str)] =
+    &[("rooklab.py", include_str!("../../../python/rooklab/_solver.py"))];
 
 /// Write the example studies and solvers, the 13 problems and the example board to a folder
 #[derive(Args)]
