@@ -4,8 +4,6 @@
 
 mod board;
 mod commands;
-mod error;
-mod formats;
 mod optimisers;
 mod puzzle;
 mod runs;
@@ -14,7 +12,6 @@ mod testing;
 mod tree;
 mod views;
 
-pub use board::{Attack, Board, Kind, Operation, Piece, Score, Square, Team, Value};
-pub use error::Error;
+pub use board::{Attack, Board, Error, Kind, Operation, Piece, Score, Square, Team, Value};
 pub use optimisers::{Breeding, Variation};
 pub(crate) use puzzle::Teams;

@@ -1,13 +1,10 @@
 //! `teams evolve` and its run folder.
 
 use std::fs;
-use std::process::Stdio;
-use std::thread::sleep;
-use std::time::Duration;
 
 use rooklab::teams::Board;
 
-use crate::lab::{Lab, assert_has};
+use crate::lab::{Lab, assert_has, wait_until};
 
 #[track_caller]
 fn assert_same_results(lab: &Lab, a: &str, b: &str) {
@@ -66,20 +63,24 @@ fn six_generations_equal_two_and_four_and_differ_by_seed() {
 #[test]
 fn a_killed_run_ends_as_an_undisturbed_one() {
     let lab = Lab::new();
-    let command = |run| format!("teams evolve --size 12 --generations 30 --run {run}");
-    lab.run(&command("calm"));
-    for milliseconds in [5, 40, 120] {
-        let mut child = lab
-            .command(&command("killed"))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        sleep(Duration::from_millis(milliseconds));
+    let evolve = "teams evolve --size 12 --generations";
+    let lines = || {
+        let log = fs::read_to_string(lab.path("killed/generations.csv"));
+        log.unwrap_or_default().lines().count()
+    };
+    lab.run(&format!("{evolve} 2 --run killed"));
+    for _ in 0..3 {
+        // It cannot reach this total, and is killed once it has logged more than ever before.
+        let before = lines();
+        let mut child = lab.start(&format!("{evolve} 1000000 --run killed"));
+        wait_until(|| lines() > before + 1);
+        assert_eq!(child.try_wait().unwrap(), None, "it ended before the kill");
         child.kill().unwrap();
-        child.wait().unwrap();
+        assert!(!child.wait().unwrap().success());
     }
-    lab.run(&command("killed"));
+    let total = lines() + 2;
+    lab.run(&format!("{evolve} {total} --run killed"));
+    lab.run(&format!("{evolve} {total} --run calm"));
     assert_same_results(&lab, "calm", "killed");
 }
 

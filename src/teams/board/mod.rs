@@ -1,11 +1,12 @@
-//! The board: its squares, its pieces and their values.
+//! The board, and the puzzle's three operations on it.
 
-mod attacks;
-mod front;
-mod operation;
+mod file;
 mod piece;
+mod score;
 
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -13,12 +14,10 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-pub use self::attacks::{Attack, Score};
-pub(crate) use self::front::{Front, reference_attacks};
-pub use self::operation::Operation;
 pub use self::piece::{Kind, Piece, Square, Team, Value};
-pub(crate) use self::piece::{SIZES, TEAMS};
-use super::Error;
+pub use self::score::{Attack, Score};
+pub(crate) use self::score::{Front, reference_attacks};
+use crate::input::quoted;
 
 /// A square board, the number of teams that play on it, and their pieces.
 ///
@@ -46,9 +45,9 @@ pub struct Board {
 
 impl Board {
     /// The sizes that a board may have.
-    pub const SIZES: RangeInclusive<usize> = SIZES;
+    pub const SIZES: RangeInclusive<usize> = 2..=64;
     /// The numbers of teams that may play.
-    pub const TEAMS: RangeInclusive<usize> = TEAMS;
+    pub const TEAMS: RangeInclusive<usize> = 2..=Team::VARIANTS.len();
 
     /// A board of `size` × `size` empty squares, for the first `teams` teams.
     ///
@@ -220,6 +219,174 @@ impl Board {
     pub(crate) fn square(&self, index: usize) -> Square {
         Square { x: (index % self.size()) as u8 + 1, y: (index / self.size()) as u8 + 1 }
     }
+}
+
+/// One step from a board to another. It is written `h3`, `v6` or `d3,5`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Operation {
+    /// See [`Board::horizontal_crossover`].
+    Horizontal(u8),
+    /// See [`Board::vertical_crossover`].
+    Vertical(u8),
+    /// See [`Board::delete_piece`].
+    Delete(Square),
+}
+
+impl Operation {
+    /// Where the piece on `square` goes, unless it is deleted. A cut must be less than `size`.
+    pub(crate) fn destination(self, square: Square, size: usize) -> Option<Square> {
+        let shift = |line, cut| if line > cut { line - cut } else { line + size as u8 - cut };
+        match self {
+            Self::Horizontal(cut) => Some(Square { y: shift(square.y, cut), ..square }),
+            Self::Vertical(cut) => Some(Square { x: shift(square.x, cut), ..square }),
+            Self::Delete(deleted) => (square != deleted).then_some(square),
+        }
+    }
+}
+
+impl Board {
+    /// The board on which the top `cut` rows and the rest have changed places.
+    ///
+    /// # Errors
+    ///
+    /// Unless `1 <= cut < size`.
+    pub fn horizontal_crossover(&self, cut: usize) -> Result<Self, Error> {
+        let mut child = self.checked_for(cut)?.clone();
+        child.cells.rotate_left(cut * self.size());
+        Ok(child)
+    }
+
+    /// The board on which the left `cut` columns and the rest have changed places.
+    ///
+    /// # Errors
+    ///
+    /// Unless `1 <= cut < size`.
+    pub fn vertical_crossover(&self, cut: usize) -> Result<Self, Error> {
+        let mut child = self.checked_for(cut)?.clone();
+        child.cells.chunks_exact_mut(self.size()).for_each(|row| row.rotate_left(cut));
+        Ok(child)
+    }
+
+    /// The board without the piece on `square`.
+    ///
+    /// # Errors
+    ///
+    /// If the square is empty or off the board.
+    pub fn delete_piece(&self, square: Square) -> Result<Self, Error> {
+        let mut child = self.clone();
+        child.cells[self.index(square)?].take().ok_or(Error::NoPiece(square))?;
+        Ok(child)
+    }
+
+    /// The board after `operation`.
+    ///
+    /// ```
+    /// use rooklab::teams::Board;
+    ///
+    /// let child = Board::example().apply("v3".parse()?)?;
+    /// assert_eq!(child.attack_count(), 16);
+    /// # Ok::<(), rooklab::teams::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the board has no such cut, or no piece to delete.
+    pub fn apply(&self, operation: Operation) -> Result<Self, Error> {
+        match operation {
+            Operation::Horizontal(cut) => self.horizontal_crossover(cut.into()),
+            Operation::Vertical(cut) => self.vertical_crossover(cut.into()),
+            Operation::Delete(square) => self.delete_piece(square),
+        }
+    }
+
+    fn checked_for(&self, cut: usize) -> Result<&Self, Error> {
+        let size = self.size();
+        if (1..size).contains(&cut) { Ok(self) } else { Err(Error::Cut { cut, size }) }
+    }
+}
+
+impl fmt::Display for Operation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Horizontal(cut) => write!(f, "h{cut}"),
+            Self::Vertical(cut) => write!(f, "v{cut}"),
+            Self::Delete(Square { x, y }) => write!(f, "d{x},{y}"),
+        }
+    }
+}
+
+impl FromStr for Operation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let number = |digits: &str| digits.trim().parse().ok();
+        let read = || match text.trim().split_at_checked(1)? {
+            ("h" | "H", cut) => number(cut).map(Self::Horizontal),
+            ("v" | "V", cut) => number(cut).map(Self::Vertical),
+            ("d" | "D", square) => {
+                let (x, y) = square.split_once(',')?;
+                Some(Self::Delete(Square { x: number(x)?, y: number(y)? }))
+            }
+            _ => None,
+        };
+        read().ok_or_else(|| Error::Spelling(quoted(text)))
+    }
+}
+
+/// A request that the rules of the puzzle do not allow.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No board has this size.
+    #[error("a board has {} to {} squares a side, not {}", Board::SIZES.start(), Board::SIZES.end(), .0)]
+    Size(usize),
+    /// No game has this many teams.
+    #[error("a game has {} to {} teams, not {}", Board::TEAMS.start(), Board::TEAMS.end(), .0)]
+    Teams(usize),
+    /// The board has no such square.
+    #[error("{square} is off the board: x and y go from 1 to {size}")]
+    OffBoard {
+        /// The square asked for.
+        square: Square,
+        /// The board's size.
+        size: usize,
+    },
+    /// A piece of a team that is not in the game.
+    #[error("the board has a {team} piece, but only the first {teams} teams play")]
+    TeamNotPlaying {
+        /// The piece's team.
+        team: Team,
+        /// How many teams play.
+        teams: usize,
+    },
+    /// A random board with too few pieces for its teams, or too many for its squares.
+    #[error("cannot place {pieces} pieces: {teams} teams need at least {teams}, and {size}×{size} holds at most {}", size * size)]
+    PieceCount {
+        /// The number asked for.
+        pieces: usize,
+        /// The board's size.
+        size: usize,
+        /// Its number of teams.
+        teams: usize,
+    },
+    /// A crossover that would leave one of its two parts without a line.
+    #[error("a crossover on this board cuts after line 1 to {}, not {cut}", size - 1)]
+    Cut {
+        /// The cut asked for.
+        cut: usize,
+        /// The board's size.
+        size: usize,
+    },
+    /// A deletion on an empty square.
+    #[error("there is no piece to delete on {0}")]
+    NoPiece(Square),
+    /// Text that does not spell an operation; the text is given in quotes.
+    #[error(
+        "{0} is not an operation; write h3 or v6 for a crossover after row 3 or column 6, \
+         and d3,5 to delete the piece on (3, 5)"
+    )]
+    Spelling(String),
 }
 
 const KINDS: usize = Kind::VARIANTS.len();

@@ -2,13 +2,9 @@
 
 use std::fmt;
 use std::iter::Sum;
-use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
-
-pub(crate) const SIZES: RangeInclusive<usize> = 2..=64;
-pub(crate) const TEAMS: RangeInclusive<usize> = 2..=Team::VARIANTS.len();
 
 /// A square, counted from 1 at the top left. Squares are ordered as one reads them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,32 +1,32 @@
-//! `rooklab teams score`, `random` and `apply`: the commands that show, make and change boards.
+//! `rooklab teams score`, `random`, `apply` and `tree`: the commands that work on boards, without a run.
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use clap::Args;
+use anyhow::{Context, anyhow, bail};
+use clap::{Args, value_parser};
 
-use crate::harness::console;
-use crate::harness::console::output::{Output, drawn_like};
+use crate::harness::console::output::{Output, drawn_like, headed_like};
+use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
 use crate::harness::{Blame, Error, Puzzles};
-use crate::teams::runs::{read_board, read_boards, score_csv, within};
+use crate::teams::runs::{read_board, read_boards, score_csv, tree_csv, within};
 use crate::teams::views::svg::board_svg;
-use crate::teams::views::text::{scored, scores};
-use crate::teams::{Board, Operation};
+use crate::teams::views::text::{self, scored, scores};
+use crate::teams::{Board, Operation, tree};
 
 /// The board that a command works on.
 #[derive(Args)]
-pub(super) struct BoardSource {
+struct BoardSource {
     /// A board file; - is standard input [default: the example board]
-    pub board: Option<PathBuf>,
+    board: Option<PathBuf>,
     /// The number of teams, 2 to 5 [default: that of the board, else 5]
     #[arg(long, value_name = "K", value_parser = within(Board::TEAMS))]
     teams: Option<usize>,
 }
 
 impl BoardSource {
-    pub(super) fn read(&self) -> anyhow::Result<Board> {
+    fn read(&self) -> anyhow::Result<Board> {
         match &self.board {
             Some(path) => Ok(read_board(path, self.teams, &mut console::warn)?),
             None => example(self.teams),
@@ -182,5 +182,53 @@ impl Apply {
                 .with_context(|| format!("operation {number}, {operation}"))?;
         }
         Ok(console::print(board)?)
+    }
+}
+
+/// Search every sequence of crossovers and deletions, and show the best of each level
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rooklab teams tree
+  rooklab teams tree board.txt --depth 8 --csv fronts.csv")]
+pub(crate) struct Tree {
+    #[command(flatten)]
+    source: BoardSource,
+    /// The number of operations to search to
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
+    depth: u32,
+    /// Refuse a tree that could need more memory than this
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..))]
+    memory: u32,
+    /// Write each level's Pareto front as CSV; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+impl Tree {
+    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+        let root = self.source.read()?;
+        let tree = tree::Tree::new(&root, self.depth as usize, self.memory as usize)
+            .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
+        let header = tree_csv(&[]);
+        let create = |path| Output::create(path, headed_like(&header), &self.source.board, puzzles);
+        let create_csv = || self.csv.as_deref().map(create).transpose();
+        // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.
+        drop(create_csv()?);
+        let mut levels = Vec::new();
+        for level in tree {
+            if !self.csv.as_deref().is_some_and(is_standard) {
+                let gap = if level.depth == 1 { "" } else { "\n" };
+                console::print_coloured(&format!("{gap}{}", text::level(&level, &root)))?;
+            }
+            if self.csv.is_some() {
+                levels.push(level);
+            } else if Stdout::is_closed() {
+                break;
+            }
+        }
+        let Some(mut csv) = create_csv()? else { return Ok(()) };
+        csv.write_all(&tree_csv(&levels))?;
+        csv.finish()
     }
 }

@@ -2,7 +2,6 @@
 
 mod boards;
 mod evolve;
-mod tree;
 
 use clap::Subcommand;
 
@@ -28,7 +27,7 @@ pub(super) enum Command {
     Score(boards::Score),
     Random(boards::Random),
     Apply(boards::Apply),
-    Tree(tree::Tree),
+    Tree(boards::Tree),
     Evolve(Box<evolve::Evolve>),
 }
 

@@ -1,15 +1,13 @@
 //! The default algorithm: multi-start simulated annealing with a Pareto archive, beside which the
 //! variations breed from that archive.
 
-mod anneal;
 mod cooling;
 mod exponential;
 mod lines;
 mod nearest;
 mod neighbourhood;
-mod pacify;
 mod pieces;
-mod planner;
+mod plans;
 mod territory;
 mod view;
 
@@ -20,8 +18,8 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use self::cooling::Annealing;
-pub(super) use self::planner::scale;
-use self::planner::{Planner, Scaled};
+pub(super) use self::plans::scale;
+use self::plans::{Planner, Scaled};
 use super::Random;
 use super::context::{Context, Made, OperatorRecord};
 use super::operators::{Annealer, OperatorError, Variations};
@@ -127,8 +125,8 @@ impl MultiStart {
         limit: u64,
     ) -> Made {
         let plan = match annealer {
-            Annealer::Anneal => anneal::plan,
-            Annealer::Pacify => pacify::plan,
+            Annealer::Anneal => plans::anneal,
+            Annealer::Pacify => plans::pacify,
         };
         let (operator, kinds) = (annealer.name(), search.kinds());
         let mut left = effort * STEPS_PER_UNIT;

@@ -1,3 +1,0 @@
-//! Boards as people write them.
-
-mod board_file;
