@@ -66,10 +66,10 @@ def test_a_curve_lies_where_its_axes_and_its_log_say(
 ) -> None:
     plot = visit(report).locator(".picture", has_text="Training problems: mean positions").last
     heights: dict[str, float] = plot.evaluate(
-        """plot => Object.fromEntries([...plot.querySelectorAll("text[text-anchor=end]")]
+        """plot => Object.fromEntries([...plot.querySelectorAll("[text-anchor=end] text")]
             .map(tick => [tick.textContent.trim(), +tick.getAttribute("y")]))"""
     )
-    points = plot.locator("polyline[stroke='#0072B2']").first.get_attribute("points") or ""
+    points = plot.locator("polyline[stroke='#0072b2']").first.get_attribute("points") or ""
     decade = heights["10"] - heights["100"]
     drawn = [10 ** (1 + (heights["10"] - float(p.split(",")[1])) / decade) for p in points.split()]
     rows = csv.DictReader((tmp_path / "trained/epochs.csv").read_text().splitlines())
@@ -95,8 +95,8 @@ def test_the_point_without_attacks_is_marked(rooklab: Rooklab, visit: Visit) -> 
     rooklab("teams", "evolve", "--generations", "2", "--run", "teams")
     rooklab("report", "a=teams", "b=teams", "--out", "report.html")
     plot = visit("report.html").locator(".picture", has_text="Pareto fronts")
-    line = plot.locator("polyline[stroke='#0072B2']").first.bounding_box()
-    markers = [marker.bounding_box() for marker in plot.locator("polygon[fill='#0072B2']").all()]
+    line = plot.locator("polyline[stroke='#0072b2']").first.bounding_box()
+    markers = [marker.bounding_box() for marker in plot.locator(".marker[fill='#0072b2']").all()]
     assert line and len(markers) > 5
     x, y = line["x"], line["y"] + line["height"]
     assert any(m and abs(m["x"] - x) < 8 and abs(m["y"] + m["height"] - y) < 8 for m in markers)

@@ -80,7 +80,7 @@ def test_the_first_screen_names_the_best_cell_and_the_ranking_plot_shows_why(
     plot = page.locator(".picture", has_text="Ranked by").locator("svg")
     expect(plot).to_contain_text(f"1. {named}")
     # Effort orders the first five rows in two tiers. The sixth is behind them in quality.
-    efforts = plot.locator("g:nth-of-type(3n) rect").all()[:6]
+    efforts = plot.locator(".bar:nth-of-type(3n)").all()[:6]
     assert [bar.get_attribute("opacity") for bar in efforts] == [None] * 5 + ["0.25"]
 
 

@@ -1,17 +1,43 @@
-//! Plots as plain data, and as SVG.
+//! Plots as plain data, and how they are drawn as SVG.
 
-mod axis;
-mod draw;
-mod marks;
-mod style;
+pub(crate) mod parts;
 
 use itertools::Itertools;
+use maud::{Markup, html};
 
-use axis::MOST_TICKS;
-pub(crate) use axis::{Axis, Scale};
-pub(crate) use style::Style;
+pub(crate) use self::parts::{Axis, Scale, Style};
+use self::parts::{MARGIN, Point, Ruler, outline, page, paragraph, rounded, width_of};
 
-pub(crate) type Point = (f64, f64);
+const WIDTH: f64 = 520.0;
+/// Three sides of the frame. Its left side makes room for the ticks' text.
+const TOP: f64 = 42.0;
+const BOTTOM: f64 = 302.0;
+const RIGHT: f64 = WIDTH - 22.0;
+/// The baseline of the legend's first row, and the step to the next.
+const LEGEND: f64 = BOTTOM + 74.0;
+const LEGEND_ROW: f64 = 22.0;
+const LEGEND_COLUMNS: usize = 54;
+/// The length of a series' sample in the legend.
+const SAMPLE: f64 = 28.0;
+/// A longer line has markers on only some of its points.
+const MOST_MARKERS: usize = 12;
+/// Of the dots in a square of this side, one is drawn. That bounds the size of the file.
+const DOT_SPACING: f64 = 3.0;
+
+/// Pictures under a heading.
+pub(crate) struct Gallery {
+    pub heading: &'static str,
+    pub introduction: String,
+    pub pictures: Vec<Picture>,
+}
+
+/// A plot or a board.
+pub(crate) struct Picture {
+    /// Distinct within a report, and free of users' text.
+    pub file_name: String,
+    pub svg: String,
+    pub caption: String,
+}
 
 pub(crate) struct Plot {
     pub title: String,
@@ -68,6 +94,22 @@ impl Spread {
     }
 }
 
+impl Picture {
+    /// There is none of a plot without data.
+    pub(crate) fn of(name: &str, mut plot: Plot, caption: impl Into<String>) -> Option<Self> {
+        if matches!(plot.x.scale, Scale::Log) {
+            plot.trim();
+            plot.centre();
+        }
+        let has_data = plot.series.iter().any(|series| !series.shape.points().is_empty());
+        has_data.then(|| Self::new(name, plot.draw(), caption))
+    }
+
+    pub(crate) fn new(name: &str, svg: String, caption: impl Into<String>) -> Self {
+        Self { file_name: format!("{name}.svg"), svg, caption: caption.into() }
+    }
+}
+
 impl Shape {
     /// A learning curve. One that has only its start is a level for the others to beat.
     pub(crate) fn progress(spreads: Vec<Spread>) -> Self {
@@ -77,41 +119,47 @@ impl Shape {
         }
     }
 
-    /// The `x` and the `y` values that the axes must reach.
-    fn extent(&self) -> (Vec<f64>, Vec<f64>) {
+    /// The points that the axes must reach.
+    fn points(&self) -> Vec<Point> {
         match self {
             Self::Curve(spreads) => {
-                spreads.iter().flat_map(|at| [(at.x, at.least), (at.x, at.most)]).unzip()
+                spreads.iter().flat_map(|at| [(at.x, at.least), (at.x, at.most)]).collect()
             }
-            Self::Steps { line, band } => band.iter().flatten().chain(line).copied().unzip(),
-            Self::Dots(points) => points.iter().copied().unzip(),
-            Self::Level(y) => (Vec::new(), vec![*y]),
-            Self::Diagonal => (Vec::new(), Vec::new()),
-            Self::Bars { ends, .. } => ends.iter().flat_map(|&(x, y)| [(0.0, y), (x, y)]).unzip(),
+            Self::Steps { line, band } => band.iter().flatten().chain(line).copied().collect(),
+            Self::Dots(points) => points.clone(),
+            Self::Level(_) | Self::Diagonal => Vec::new(),
+            Self::Bars { ends, .. } => ends.iter().flat_map(|&(x, y)| [(0.0, y), (x, y)]).collect(),
         }
     }
 }
 
 impl Plot {
+    fn curves(&mut self) -> Vec<&mut Vec<Spread>> {
+        let mut curves = Vec::new();
+        for series in &mut self.series {
+            if let Shape::Curve(spreads) = &mut series.shape {
+                curves.push(spreads);
+            }
+        }
+        curves
+    }
+
     /// Drops the stretch of a logarithmic `x` axis on which no curve has yet moved. That may be
     /// most of the axis, and would squeeze all that happens into a corner.
     fn trim(&mut self) {
         /// A curve has moved once it is this part of the whole height from its start.
         const MOVED: f64 = 0.03;
-        let curves = self.series.iter_mut().filter_map(|series| match &mut series.shape {
-            Shape::Curve(spreads) if self.x.scale.is_log() => Some(spreads),
-            _ => None,
-        });
-        let curves: Vec<_> = curves.collect();
+        let curves = self.curves();
         let means = curves.iter().flat_map(|curve| curve.iter().map(|at| at.mean));
         let Some((low, high)) = means.minmax().into_option() else { return };
-        let last_still = |curve: &[Spread]| {
+        let mut last_still = Vec::new();
+        for curve in &curves {
             let has_moved = |at: &Spread| (at.mean - curve[0].mean).abs() > MOVED * (high - low);
-            Some(curve[curve.iter().position(has_moved)? - 1].x)
-        };
-        let start = curves.iter().filter_map(|curve| last_still(curve)).reduce(f64::min);
+            last_still.extend(curve.iter().position(has_moved).map(|moved| curve[moved - 1].x));
+        }
+        let Some(start) = last_still.into_iter().reduce(f64::min) else { return };
         for curve in curves {
-            let before = curve.partition_point(|at| Some(at.x) < start);
+            let before = curve.partition_point(|at| at.x < start);
             curve.drain(..before.min(curve.len().saturating_sub(1)));
         }
     }
@@ -119,64 +167,205 @@ impl Plot {
     /// Makes a logarithmic `x` axis linear if the curves then move nearer to its middle. They move
     /// at its very end when a search gains most in its last stretch.
     fn centre(&mut self) {
-        let curves = self.series.iter().filter_map(|series| match &series.shape {
-            Shape::Curve(spreads) if self.x.scale.is_log() => Some(spreads),
-            _ => None,
-        });
-        let xs = curves.clone().flatten().map(|at| at.x.max(1.0));
+        let curves = self.curves();
+        let xs = curves.iter().flat_map(|curve| curve.iter().map(|at| at.x.max(1.0)));
         let Some((first, last)) = xs.minmax().into_option() else { return };
-        let steps = curves.flat_map(|curve| curve.iter().tuple_windows());
-        let moves = steps.map(|(from, to)| (to.x.max(1.0), (to.mean - from.mean).abs()));
-        // How far from the middle the curves move, on an axis that is even in `scale`.
-        let offset = |scale: fn(f64) -> f64| {
-            let place = |x| (scale(x) - scale(first)) / (scale(last) - scale(first));
-            moves.clone().map(|(x, size)| size * (place(x) - 0.5)).sum::<f64>().abs()
-        };
-        if offset(|x| x) < offset(f64::ln) {
+        // How far from the middle of each kind of axis the curves move.
+        let (mut linear, mut logarithmic) = (0.0, 0.0);
+        for (from, to) in curves.iter().flat_map(|curve| curve.iter().tuple_windows()) {
+            let (x, size) = (to.x.max(1.0), (to.mean - from.mean).abs());
+            linear += size * ((x - first) / (last - first) - 0.5);
+            logarithmic += size * ((x / first).log(last / first) - 0.5);
+        }
+        if f64::abs(linear) < f64::abs(logarithmic) {
             self.x.scale = Scale::Whole;
         }
     }
 
+    fn draw(&self) -> String {
+        let frame = self.frame();
+        let (legend, bottom) = self.legend();
+        let contents = html! {
+            (frame.axes()) "\n"
+            @for series in &self.series { (frame.series(series)) "\n" }
+            (legend)
+        };
+        page(&self.title, WIDTH, bottom + MARGIN, &contents)
+    }
+
     /// Axes that hold every series. With a diagonal, both cover the same values.
-    fn fitted_axes(&self) -> (axis::Fitted, axis::Fitted) {
-        let (xs, ys): (Vec<_>, Vec<_>) = self.series.iter().map(|s| s.shape.extent()).unzip();
-        let (mut xs, mut ys) = (xs.concat(), ys.concat());
-        if self.series.iter().any(|series| matches!(series.shape, Shape::Diagonal)) {
-            xs.append(&mut ys);
-            ys.clone_from(&xs);
+    fn frame(&self) -> Frame {
+        let (mut xs, mut ys): (Vec<_>, Vec<_>) =
+            self.series.iter().flat_map(|series| series.shape.points()).unzip();
+        for series in &self.series {
+            match series.shape {
+                Shape::Level(y) => ys.push(y),
+                Shape::Diagonal => {
+                    xs.append(&mut ys);
+                    ys.clone_from(&xs);
+                }
+                _ => {}
+            }
         }
-        // Names take room from the other axis.
-        let across = if matches!(self.y.scale, Scale::Names(_)) { 5 } else { MOST_TICKS };
-        (self.x.scale.fit(&xs, across), self.y.scale.fit(&ys, MOST_TICKS))
+        let y = Ruler::new(&self.y, &ys, [BOTTOM, TOP], |_| 32.0);
+        let left = 46.0 + y.ticks.iter().map(|(_, text)| width_of(text)).fold(0.0, f64::max);
+        let x = Ruler::new(&self.x, &xs, [left, RIGHT], |text| width_of(text).max(40.0) + 10.0);
+        Frame { x, y }
+    }
+
+    /// A key for each label, flowing in rows like words, and the baseline of the last.
+    fn legend(&self) -> (Markup, f64) {
+        let mut keys = Vec::new();
+        let (mut x, mut y, mut bottom) = (WIDTH, 0.0, LEGEND - LEGEND_ROW);
+        let labelled = self.series.iter().filter(|series| !series.label.is_empty());
+        for series in labelled.unique_by(|series| &series.label) {
+            let width = SAMPLE + 18.0 + width_of(&series.label);
+            if x + width > WIDTH {
+                (x, y) = (MARGIN, bottom + LEGEND_ROW);
+            }
+            let (label, last_line) =
+                paragraph(&series.label, LEGEND_COLUMNS, (x + SAMPLE + 6.0, y));
+            keys.push(html! { (sample(series, (x, y - 5.0))) (label) });
+            (x, bottom) = (x + width, last_line);
+        }
+        (html! { @for key in keys { (key) "\n" } }, bottom)
     }
 }
 
-/// Pictures under a heading.
-pub(crate) struct Gallery {
-    pub heading: &'static str,
-    pub introduction: String,
-    pub pictures: Vec<Picture>,
+/// How a series looks, from `(x, y)` to the right.
+fn sample(&Series { style, ref shape, .. }: &Series, (x, y): Point) -> Markup {
+    let (start, middle, end) = ((x, y), (x + SAMPLE / 2.0, y), (x + SAMPLE, y));
+    match shape {
+        Shape::Curve(_) | Shape::Steps { .. } => {
+            html! { (style.line(&[start, end], 2.0)) (style.marker(middle)) }
+        }
+        Shape::Level(_) | Shape::Diagonal => {
+            html! { (style.dashed(start, end)) (style.marker(middle)) }
+        }
+        Shape::Dots(_) => style.dots(&[middle]),
+        Shape::Bars { .. } => marked_bar(style, start, SAMPLE - 4.0, 10.0),
+    }
 }
 
-/// A plot or a board.
-pub(crate) struct Picture {
-    /// Distinct within a report, and free of users' text.
-    pub file_name: String,
-    pub svg: String,
-    pub caption: String,
+/// The two axes of a plot, which place its data on the page.
+struct Frame {
+    x: Ruler,
+    y: Ruler,
 }
 
-impl Picture {
-    /// There is none of a plot without data.
-    pub(crate) fn of(name: &str, mut plot: Plot, caption: impl Into<String>) -> Option<Self> {
-        plot.trim();
-        plot.centre();
-        let has_data = plot.series.iter().any(|series| !series.shape.extent().0.is_empty());
-        has_data.then(|| Self::new(name, plot.to_svg(), caption))
+impl Frame {
+    fn place(&self, points: impl IntoIterator<Item = Point>) -> Vec<Point> {
+        points.into_iter().map(|(x, y)| (self.x.place(x), self.y.place(y))).collect()
     }
 
-    pub(crate) fn new(name: &str, svg: String, caption: impl Into<String>) -> Self {
-        Self { file_name: format!("{name}.svg"), svg, caption: caption.into() }
+    fn axes(&self) -> Markup {
+        let left = self.x.start;
+        let [across, up] = [&self.x, &self.y].map(|ruler| {
+            ruler.ticks.iter().map(|(place, text)| (rounded(*place), text)).collect_vec()
+        });
+        html! {
+            path fill="none" stroke="#e6e9ed" d={
+                @for (x, _) in &across { "M" (x) " " (TOP) "V" (BOTTOM) }
+                @for (y, _) in &up { "M" (left) " " (y) "H" (RIGHT) }
+            } {}
+            path fill="none" stroke="#8a949e" d={
+                "M" (outline(&[(left, TOP), (left, BOTTOM), (RIGHT, BOTTOM)]))
+                @for (x, _) in &across { "M" (x) " " (BOTTOM) "v4" }
+                @for (y, _) in &up { "M" (left) " " (y) "h-4" }
+            } {}
+            g font-size="13" text-anchor="middle" {
+                @for (x, text) in &across { text x=(x) y=(BOTTOM + 19.0) { (text) } }
+            }
+            g font-size="13" text-anchor="end" {
+                @for (y, text) in &up { text x=(left - 8.0) y=(y) dy="4.5" { (text) } }
+            }
+            g text-anchor="middle" {
+                text x=(left.midpoint(RIGHT)) y=(BOTTOM + 44.0) { (self.x.label) }
+                text transform="rotate(-90)" x=(-TOP.midpoint(BOTTOM)) y="26" { (self.y.label) }
+            }
+        }
+    }
+
+    fn series(&self, &Series { style, ref shape, .. }: &Series) -> Markup {
+        let Self { x, y } = self;
+        match shape {
+            Shape::Curve(spreads) => self.curve(spreads, style),
+            Shape::Steps { line, band } => self.steps(line, band, style),
+            Shape::Dots(points) => {
+                let cell = |&(x, y): &Point| ((x / DOT_SPACING) as u32, (y / DOT_SPACING) as u32);
+                let dots = self.place(points.iter().copied());
+                style.dots(&dots.into_iter().unique_by(cell).collect_vec())
+            }
+            &Shape::Level(level) => {
+                let (start, end) = ((x.start, y.place(level)), (x.end, y.place(level)));
+                html! { (style.dashed(start, end)) (style.marker(end)) }
+            }
+            Shape::Diagonal => style.dashed((x.start, y.start), (x.end, y.end)),
+            &Shape::Bars { ref ends, thickness } => {
+                let (zero, thickness) = (x.place(0.0), y.place(0.0) - y.place(thickness));
+                html! {
+                    @for (end, middle) in self.place(ends.iter().copied()) {
+                        (marked_bar(style, (zero, middle), end - zero, thickness))
+                    }
+                }
+            }
+        }
+    }
+
+    fn curve(&self, spreads: &[Spread], style: Style) -> Markup {
+        let means = self.place(spreads.iter().map(|at| (at.x, at.mean)));
+        let upper = spreads.iter().map(|at| (at.x, at.most));
+        let lower = spreads.iter().map(|at| (at.x, at.least));
+        html! {
+            @if spreads.iter().any(|at| at.least < at.most) {
+                (style.band(&self.place(upper.chain(lower.rev()))))
+            }
+            (style.line(&means, 2.0))
+            (markers(style, &means))
+        }
+    }
+
+    fn steps(&self, line: &[Point], [lower, upper]: &[Vec<Point>; 2], style: Style) -> Markup {
+        let end = [line, lower, upper].into_iter().flatten().map(|at| at.0).fold(0.0, f64::max);
+        let mut band = Vec::new();
+        if let (Some(low), Some(high)) = (lower.first(), upper.first())
+            && lower != upper
+        {
+            band.extend(stairs(upper, end));
+            band.extend(stairs(lower, end).into_iter().rev());
+            let floor = low.1.min(high.1);
+            band.extend([(low.0, floor), (high.0, floor)]);
+        }
+        html! {
+            @if !band.is_empty() { (style.band(&self.place(band))) }
+            (style.line(&self.place(stairs(line, end)), 1.5))
+            (markers(style, &self.place(line.iter().copied())))
+        }
+    }
+}
+
+/// The corners of a line that holds each `y` until the next `x`, and the last until `end`.
+fn stairs(points: &[Point], end: f64) -> Vec<Point> {
+    let mut corners = Vec::new();
+    for (index, &(x, y)) in points.iter().enumerate() {
+        let until = points.get(index + 1).map_or(end, |next| next.0);
+        corners.extend([(x, y), (until, y)]);
+    }
+    corners
+}
+
+/// Both ends of a line have one, and some points between.
+fn markers(style: Style, line: &[Point]) -> Markup {
+    let stride = line.len().div_ceil(MOST_MARKERS).max(1);
+    let marked = line.iter().skip(1).rev().step_by(stride).chain(line.first());
+    html! { @for &point in marked { (style.marker(point)) } }
+}
+
+/// A pale bar, with its marker at its end.
+fn marked_bar(style: Style, (x, y): Point, length: f64, thickness: f64) -> Markup {
+    html! {
+        g fill-opacity=".6" { (style.bar((x, y), length, thickness)) }
+        (style.marker((x + length, y)))
     }
 }
 
@@ -196,7 +385,7 @@ mod tests {
         };
         plot.trim();
         plot.centre();
-        (plot.x.scale.is_log(), plot.series[0].shape.extent().0[0])
+        (matches!(plot.x.scale, Scale::Log), plot.series[0].shape.points()[0].0)
     }
 
     #[test]

@@ -3,93 +3,104 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
+use crate::harness::compare::statistics::Estimate;
 use crate::harness::compare::text::wording;
-use crate::harness::compare::{Comparison, Direction, Measure, Plotted};
+use crate::harness::compare::{Comparison, Direction, Measure, Place, Plotted};
 use crate::harness::plot::Picture;
-use crate::input::printable;
+use crate::harness::plot::parts::{FAINT, INK, LINE, MARGIN, page, paragraph, rounded};
 
-const WIDTH: usize = 720;
-const MARGIN: usize = 16;
-/// The room above the first row, for the title and the names of the criteria.
-const HEAD: usize = 84;
-const LINE: usize = 18;
-const BAR: usize = 14;
+const WIDTH: f64 = 720.0;
+/// The baseline of the first row's label, under the title and the names of the criteria.
+const HEAD: f64 = 84.0;
+const BAR: f64 = 14.0;
 /// The room for a value, beside the longest bar.
-const VALUE: usize = 80;
-/// The characters of a label that fit on one line.
-const LABEL: usize = 76;
-const FADED: f64 = 0.25;
+const VALUE: f64 = 80.0;
+const LABEL_COLUMNS: usize = 76;
+const CAPTION: &str = "A later measure counts only between rows that are level in the earlier ones, \
+    which for a share or a score means within 1% of the best. Its bar is faded where it did not \
+    count. The thin lines are 95% intervals.";
+
+/// The bars of one criterion.
+struct Column {
+    measure: &'static Measure,
+    left: f64,
+    /// The length of a bar whose value is 1.
+    unit: f64,
+}
 
 pub(super) fn picture(comparison: &Comparison) -> Picture {
     let (criteria, places) = (&comparison.ranking.criteria, &comparison.ranking.places);
-    let column = (WIDTH - MARGIN) / criteria.len();
     let plotted = comparison.plotted();
+    let columns = columns(comparison, &plotted);
     let (mut rows, mut y) = (Vec::new(), HEAD);
     for own in &plotted {
         let at = places.iter().position(|place| place.arm == own.index).unwrap_or(0);
-        // A criterion counts for a row if it was needed to part it from a neighbour.
-        let neighbours = places.iter().skip(at.max(1)).take(if at == 0 { 1 } else { 2 });
-        let needed = neighbours.map(|place| place.decided_by.unwrap_or(usize::MAX)).max();
-        let label = format!("{}. {}", places[at].rank, printable(&own.arm.label));
-        let lines = textwrap::wrap(&label, LABEL);
-        let top = y + (lines.len() - 1) * LINE + 6;
+        let label = format!("{}. {}", places[at].rank, own.arm.label);
+        let (label, last_line) = paragraph(&label, LABEL_COLUMNS, (MARGIN, y));
+        let middle = last_line + 6.0 + BAR / 2.0;
         rows.push(html! {
-            @for (number, line) in lines.iter().enumerate() {
-                text x=(MARGIN) y=(y + number * LINE) { (line) }
-            }
-            @for (index, measure) in criteria.iter().enumerate() {
-                g transform={ "translate(" (MARGIN + index * column) " " (top) ")" } {
-                    (bar(comparison, &plotted, own, measure, column - VALUE, Some(index) <= needed))
+            (label)
+            @for (index, column) in columns.iter().enumerate() {
+                @if let Some(estimate) = comparison.estimate(column.measure, own.index) {
+                    (column.bar(own, estimate, middle, counts(places, at, index)))
                 }
             }
         });
-        y = top + BAR + LINE + 6;
+        y = middle + BAR / 2.0 + 6.0 + LINE;
     }
-    let title = format!("Ranked by {}", criteria.iter().map(|it| it.name).join(", then "));
-    let svg = html! {
-        svg xmlns="http://www.w3.org/2000/svg" role="img" width=(WIDTH) height=(y - 8)
-            viewBox={ "0 0 " (WIDTH) " " (y - 8) } font-family="sans-serif" font-size="14" fill="#1d2733"
-        {
-            title { (title) }
-            rect width="100%" height="100%" fill="#fff" {}
-            text x=(MARGIN) y="26" font-size="16" font-weight="bold" { (title) }
-            @for (index, measure) in criteria.iter().enumerate() {
-                text x=(MARGIN + index * column) y="54" fill="#56626f" font-size="13" {
-                    (measure.name)
-                    @if measure.better == Direction::Lower { " (less is better)" }
-                }
+    let contents = html! {
+        @for Column { measure, left, .. } in &columns {
+            text x=(left) y="54" fill=(FAINT) font-size="13" {
+                (measure.name)
+                @if measure.better == Direction::Lower { " (less is better)" }
             }
-            @for row in rows { (row) }
         }
+        @for row in rows { "\n" (row) }
     };
-    let caption = "A later measure counts only between rows that are level in the earlier ones, which \
-                   for a share or a score means within 1% of the best. Its bar is faded where it \
-                   did not count. The thin lines are 95% intervals.";
-    Picture::new("ranking", svg.into_string(), caption)
+    let title = format!("Ranked by {}", criteria.iter().map(|it| it.name).join(", then "));
+    Picture::new("ranking", page(&title, WIDTH, y - 8.0, &contents), CAPTION)
 }
 
-/// A bar with its interval and its value. The longest of the `plotted` takes all the `room`.
-fn bar(
-    comparison: &Comparison,
-    plotted: &[Plotted],
-    own: &Plotted,
-    measure: &Measure,
-    room: usize,
-    counts: bool,
-) -> Markup {
-    let ends = |arm: usize| {
-        let estimate = comparison.estimate(measure, arm)?;
-        let value = estimate.value;
-        Some(estimate.interval.map_or([value; 3], |ends| [ends.low, value, ends.high]))
-    };
-    let Some(values) = ends(own.index) else { return html! {} };
-    let most = plotted.iter().filter_map(|each| ends(each.index)).flatten().fold(1e-9, f64::max);
-    let [low, end, high] = values.map(|value| (room as f64 * value / most).round());
-    html! {
-        rect width=(end.max(1.0)) height=(BAR) fill=(own.style.css()) opacity=[(!counts).then_some(FADED)] {}
-        path d={ "M" (low) " " (BAR / 2) "H" (high) } stroke="#1d2733" opacity=[(!counts).then_some(FADED)] {}
-        text x=(high + 6.0) y=(BAR - 2) font-size="13" font-weight=[counts.then_some("bold")] {
-            (wording::value(measure, values[1]))
+/// The criteria side by side. In each, the longest of the `plotted` takes all the room.
+fn columns(comparison: &Comparison, plotted: &[Plotted]) -> Vec<Column> {
+    let criteria = &comparison.ranking.criteria;
+    let width = ((WIDTH - MARGIN) / criteria.len() as f64).floor();
+    let mut columns = Vec::new();
+    for (index, &measure) in criteria.iter().enumerate() {
+        let estimates = plotted.iter().filter_map(|own| comparison.estimate(measure, own.index));
+        let most = estimates.map(reach).fold(1e-9, f64::max);
+        let left = MARGIN + index as f64 * width;
+        columns.push(Column { measure, left, unit: (width - VALUE) / most });
+    }
+    columns
+}
+
+/// Where a bar or its interval ends.
+fn reach(Estimate { value, interval }: Estimate) -> f64 {
+    interval.map_or(value, |ends| ends.high.max(value))
+}
+
+/// Whether `criterion` was needed to part the row at place `at` from a neighbour.
+fn counts(places: &[Place], at: usize, criterion: usize) -> bool {
+    // A place says what parts it from the one above, so the leader's says nothing.
+    let partings = &places[at.max(1)..places.len().min(at + 2)];
+    partings.iter().any(|place| place.decided_by.is_none_or(|decider| criterion <= decider))
+}
+
+impl Column {
+    /// A bar with its interval and its value.
+    fn bar(&self, own: &Plotted, estimate: Estimate, y: f64, counts: bool) -> Markup {
+        let x = |value: f64| rounded(self.left + value * self.unit);
+        html! {
+            g.bar opacity=[(!counts).then_some(0.25)] {
+                (own.style.bar((self.left, y), (estimate.value * self.unit).max(1.0), BAR))
+                @if let Some(ends) = estimate.interval {
+                    path d={ "M" (x(ends.low)) " " (y) "m0-3v6m0-3H" (x(ends.high)) "m0-3v6" }
+                        fill="none" stroke=(INK) {}
+                }
+            }
+            text x=(x(reach(estimate))) dx="6" y=(y + 5.0) font-size="13"
+                font-weight=[counts.then_some("bold")] { (wording::value(self.measure, estimate.value)) }
         }
     }
 }
