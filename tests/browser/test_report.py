@@ -73,7 +73,8 @@ def test_a_curve_lies_where_its_axes_and_its_log_say(
     decade = heights["10"] - heights["100"]
     drawn = [10 ** (1 + (heights["10"] - float(p.split(",")[1])) / decade) for p in points.split()]
     rows = csv.DictReader((tmp_path / "trained/epochs.csv").read_text().splitlines())
-    assert drawn == pytest.approx([float(row["mean_generated"]) for row in rows], rel=0.02)
+    logged = [float(row["mean_generated"]) for row in rows if row["set"] == "train"]
+    assert drawn == pytest.approx(logged, rel=0.005)
 
 
 @pytest.mark.parametrize("width", [340, 800, 1280])
@@ -114,7 +115,7 @@ def test_names_stay_text(rooklab: Rooklab, visit: Visit, tmp_path: Path) -> None
     )
     runs = AWKWARD_NAMES[:3]
     for epochs, run in enumerate(runs):
-        rooklab("train", "p.txt", "--epochs", str(epochs), "--run", run)
+        rooklab("train", "p.txt", "--test-random", "0", "--epochs", str(epochs), "--run", run)
     rooklab("report", *runs, "--out", "report.html", "--plots", "plots")
 
     page = visit("report.html")
