@@ -7,10 +7,9 @@ use maud::{Render, html};
 use strum::EnumString;
 
 use super::html::{self as page, replay::replay};
-use super::pgn::{self, GamePgn};
 use super::summary::Summary;
-use super::svg::sheet::Sheet;
-use super::text::{self, GameText, players};
+use super::svg::Sheet;
+use super::text::{self, GamePgn, GameText, pgn_record, players};
 use crate::endgame::runs::Attempt;
 use crate::endgame::{Problem, Size};
 use crate::harness::numbers::grouped;
@@ -33,7 +32,7 @@ impl Format {
     pub(crate) fn begins(self, text: &str) -> bool {
         match self {
             Self::Text => text::begins(text),
-            Self::Pgn => pgn::begins(text),
+            Self::Pgn => text::begins_pgn(text),
             Self::Svg => Sheet::begins(text),
             Self::Html => page::begins(text),
         }
@@ -91,7 +90,7 @@ impl<W: Write> HardCopy<W> {
             Format::Text => write!(self.out, "{}", GameText(attempt)),
             Format::Pgn => write!(self.out, "{}", GamePgn(attempt, self.provenance.as_deref())),
             Format::Html => {
-                let record = html! { template { (pgn::record(attempt)) } };
+                let record = html! { template { (pgn_record(attempt)) } };
                 writeln!(self.out, "{}{}", replay(&attempt.problem.name, attempt).0, record.0)
             }
             Format::Svg => {

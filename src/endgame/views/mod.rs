@@ -5,7 +5,6 @@ pub(crate) mod experience;
 pub(crate) mod hard_copy;
 pub(crate) mod html;
 pub(crate) mod marking;
-mod pgn;
 pub(crate) mod ranking;
 pub(crate) mod report;
 pub(crate) mod scene;

@@ -33,29 +33,33 @@ impl MeasureTable {
         ranking: &Ranking,
     ) -> Option<Self> {
         let present = ranking.order().filter_map(|arm| Some((arm, samples[arm].as_ref()?)));
-        let present = present.map(|(arm, sample)| (arm, sample, sample.mean())).collect_vec();
-        let &(best, leader, _) = present.iter().min_by(|a, b| measure.order(a.2, b.2))?;
+        let present = present.collect_vec();
+        let order = |a: &Sample, b: &Sample| measure.order(a.mean(), b.mean());
+        let &(best, leader) = present.iter().min_by(|a, b| order(a.1, b.1))?;
         let baseline = samples.iter().position(Option::is_some)?;
 
         let mut standings = vec![None; samples.len()];
-        for &(arm, sample, mean) in &present {
+        let (mut rivals, mut tests) = (Vec::new(), Vec::new());
+        for &(arm, sample) in &present {
             let first = samples[baseline].as_ref().filter(|_| arm != baseline);
             let summary = Summary::of(measure, sample, first);
-            let ahead = present.iter().filter(|other| measure.order(other.2, mean).is_lt());
-            standings[arm] =
-                Some(Standing { summary, rank: ahead.count() + 1, against_best: None });
+            let ahead = present.iter().filter(|(_, other)| order(other, sample).is_lt()).count();
+            standings[arm] = Some(Standing { summary, rank: ahead + 1, against_best: None });
+            if arm != best {
+                rivals.push(arm);
+                tests.push(Test::of(measure, leader, sample));
+            }
         }
-        let rivals = || present.iter().filter(|&&(arm, ..)| arm != best);
-        let mut tests = rivals().map(|(_, own, _)| Test::of(measure, leader, own)).collect_vec();
         correct(&mut tests);
-        for (&(arm, ..), test) in rivals().zip(tests) {
+        for (arm, test) in rivals.into_iter().zip(tests) {
             // Between the baseline and the best there is a verdict already, which this must not outdo.
-            let known = standings[arm.max(best)].filter(|_| arm.min(best) == baseline);
-            let known = known.and_then(|entry| Some(entry.summary.contrast?.verdict));
-            let verdict =
-                known.filter(|&known| known == Verdict::WithinNoise).unwrap_or(test.verdict());
-            standings[arm] =
-                standings[arm].map(|entry| Standing { against_best: Some(verdict), ..entry });
+            let known = standings[arm.max(best)].and_then(|later| later.summary.contrast);
+            let is_noise = arm.min(best) == baseline
+                && known.is_some_and(|known| known.verdict == Verdict::WithinNoise);
+            if let Some(standing) = &mut standings[arm] {
+                standing.against_best =
+                    Some(if is_noise { Verdict::WithinNoise } else { test.verdict() });
+            }
         }
         let problems = Some(leader.by_problem.len()).filter(|&problems| problems > 0);
         Some(Self { measure, problems, baseline, standings })

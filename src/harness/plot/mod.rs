@@ -32,6 +32,7 @@ pub(crate) struct Gallery {
 }
 
 /// A plot or a board.
+#[derive(Default)]
 pub(crate) struct Picture {
     /// Distinct within a report, and free of users' text.
     pub file_name: String,

@@ -6,7 +6,7 @@ pub(crate) mod replay;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::summary::Summary;
-use crate::harness::report::html::{head, title_of};
+use crate::harness::report::{head, title_of};
 
 const TITLE: &str = "King and rook against king";
 

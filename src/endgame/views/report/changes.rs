@@ -14,17 +14,13 @@ pub(super) fn table(comparison: &Comparison, evidence: &Evidence) -> Option<Tabl
     let each = MOST_CHANGES.div_ceil(plotted.len().max(2) - 1);
     let mut rows = Vec::new();
     for &Plotted { index, arm, .. } in plotted.iter().filter(|own| own.index > 0) {
-        rows.extend(evidence.largest_changes(index, each).iter().map(|change| {
-            let both = |show: fn(MeanScore) -> String| {
-                format!("{} → {}", show(change.before), show(change.after))
-            };
-            vec![
-                arm.label.clone(),
-                change.problem.to_owned(),
-                both(|score| score.moves.map_or_else(|| "no mate".to_owned(), brief)),
-                both(|score| or_missing(score.effort.map(brief))),
-            ]
-        }));
+        for change in evidence.largest_changes(index, each) {
+            let sides: [MeanScore; 2] = [change.before, change.after];
+            let moves = sides.map(|side| side.moves.map_or_else(|| "no mate".to_owned(), brief));
+            let effort = sides.map(|side| or_missing(side.effort.map(brief)));
+            let problem = change.problem.to_owned();
+            rows.push(vec![arm.label.clone(), problem, moves.join(" → "), effort.join(" → ")]);
+        }
     }
     (!rows.is_empty()).then(|| Table {
         caption: format!("The problems that changed most from {}", arms[0].label),
@@ -49,24 +45,25 @@ pub(super) fn remark(
     let ([before], [after]) = (&evidence.runs[first][..], &evidence.runs[other][..]) else {
         return None;
     };
-    let (before, after) = (&before.results.scores, &after.results.scores);
-    let pairs =
-        || before.iter().zip(after).filter_map(|(before, after)| before.moves.zip(after.moves));
-    let longer = pairs().filter(|(before, after)| after > before).count();
-    let shorter = pairs().filter(|(before, after)| after < before).count();
+    let (mut mated, mut longer, mut shorter, mut sums) = (0_u64, 0, 0, [0, 0]);
+    for (before, after) in before.results.scores.iter().zip(&after.results.scores) {
+        let (Some(before), Some(after)) = (before.moves, after.moves) else { continue };
+        mated += 1;
+        longer += u64::from(after > before);
+        shorter += u64::from(after < before);
+        sums = [sums[0] + u64::from(before), sums[1] + u64::from(after)];
+    }
     let how = match (longer, shorter) {
         (0, 0) => return None,
         (_, 0) => format!("longer on {longer}"),
         (0, _) => format!("shorter on {shorter}"),
         _ => format!("longer on {longer} and shorter on {shorter}"),
     };
-    let (before, after) =
-        pairs().fold((0, 0), |sums, (a, b)| (sums.0 + u64::from(a), sums.1 + u64::from(b)));
     Some(format!(
         "The mates of {} are {how} of the {} that both mated: {} against {}.",
         called(&comparison.arms[other]),
-        counted(pairs().count() as u64, "problems"),
-        counted(after, "moves"),
-        grouped(before)
+        counted(mated, "problems"),
+        counted(sums[1], "moves"),
+        grouped(sums[0])
     ))
 }

@@ -81,11 +81,13 @@ pub(super) fn galleries(comparison: &Comparison, evidence: &Evidence) -> [Galler
     let curves = CURVES.iter().filter(|curve| has_failures || curve.name != "mated");
     let pictures = |along: Along, sets: &[Set]| {
         let suffix = if along == Along::Epochs { "" } else { "-by-cost" };
-        let picture = |(curve, &set): (&Curve, &Set)| {
+        let mut pictures = Vec::new();
+        for (curve, &set) in curves.clone().cartesian_product(sets) {
+            let name = format!("{set}-{}{suffix}", curve.name);
             let plot = curve.plot(along, set, &plotted, evidence);
-            Picture::of(&format!("{set}-{}{suffix}", curve.name), plot, curve.caption)
-        };
-        curves.clone().cartesian_product(sets).filter_map(picture).collect()
+            pictures.extend(Picture::of(&name, plot, curve.caption));
+        }
+        pictures
     };
     let learners = plotted.iter().filter(|own| own.arm.cost() > Some(0.0));
     let costs = learners.clone().filter_map(|own| own.arm.cost()).minmax().into_option();
@@ -111,24 +113,25 @@ impl Curve {
         // Whatever a CSV calls its problems, they are those that the runs are compared on.
         let is_compared =
             plotted.iter().any(|own| !own.arm.runs.is_empty() && own.arm.set == Some(set));
-        let series = |own: &Plotted| {
-            let mut spreads = self.spreads(along, set, own.arm, &evidence.runs[own.index]);
+        let (mut series, mut optima) = (Vec::new(), Vec::new());
+        for own in plotted {
+            let runs = &evidence.runs[own.index];
+            let mut spreads = self.spreads(along, set, own.arm, runs);
             if own.arm.runs.is_empty() && is_compared {
                 let values =
                     evidence.scores(own.index).filter_map(|run| (self.reading)(&tally(run)));
                 spreads.extend(Spread::of(0.0, values));
             }
-            (!spreads.is_empty()).then(|| own.series(Shape::progress(spreads)))
-        };
-        let shortest =
-            plotted.iter().flat_map(|own| &evidence.runs[own.index]).flat_map(|run| &run.shortest);
-        let optima =
-            shortest.filter(|(own, _)| *own == set).map(|&(_, moves)| (self.optimum)(moves));
-        let optima = optima.unique_by(|optimum| optimum.to_bits()).map(|optimum| Series {
-            label: "optimum".to_owned(),
-            style: Style::Guide,
-            shape: Shape::Level(optimum),
-        });
+            if !spreads.is_empty() {
+                series.push(own.series(Shape::progress(spreads)));
+            }
+            let shortest = runs.iter().flat_map(|run| &run.shortest).filter(|(of, _)| *of == set);
+            optima.extend(shortest.map(|&(_, moves)| (self.optimum)(moves)));
+        }
+        for optimum in optima.into_iter().unique_by(|optimum| optimum.to_bits()) {
+            let shape = Shape::Level(optimum);
+            series.push(Series { label: "optimum".to_owned(), style: Style::Guide, shape });
+        }
         let problems = if set == Set::Train { "Training" } else { "Test" };
         Plot {
             title: format!("{problems} problems: {}", self.axis),
@@ -138,7 +141,7 @@ impl Curve {
                 Along::LogCost => Axis::new(COST, Scale::Log),
             },
             y: Axis::new(self.axis, self.scale.clone()),
-            series: plotted.iter().filter_map(series).chain(optima).collect(),
+            series,
         }
     }
 
@@ -149,18 +152,21 @@ impl Curve {
         let curves = runs.iter().map(|run| of_set(&run.curve)).collect_vec();
         let epochs = curves.iter().map(Vec::len).min().unwrap_or(0);
         let stride = epochs.div_ceil(MOST_EPOCHS);
+        let mut spreads = Vec::new();
         // Most is learnt in the first epochs, so those all stay.
-        let is_kept = |&at: &usize| at < 20 || at.is_multiple_of(stride) || at + 1 == epochs;
-        let spread = |at: usize| {
+        for at in (0..epochs).filter(|&at| at < 20 || at.is_multiple_of(stride) || at + 1 == epochs)
+        {
             let x = match along {
                 Along::Epochs => curves[0][at].1.epoch.into(),
                 _ => inherited + mean(curves.iter().map(|curve| curve[at].0 as f64)),
             };
-            let values = curves.iter().filter_map(|curve| (self.reading)(&curve[at].1.tally));
             // A logarithmic axis has no place for the start.
-            Spread::of(x, values).filter(|_| along != Along::LogCost || x > 0.0 || epochs == 1)
-        };
-        (0..epochs).filter(is_kept).filter_map(spread).collect()
+            if along != Along::LogCost || x > 0.0 || epochs == 1 {
+                let values = curves.iter().filter_map(|curve| (self.reading)(&curve[at].1.tally));
+                spreads.extend(Spread::of(x, values));
+            }
+        }
+        spreads
     }
 }
 

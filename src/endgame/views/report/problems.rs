@@ -31,36 +31,41 @@ fn has_counts(evidence: &Evidence, arm: usize) -> bool {
 
 /// The run-length distribution: the share of the searches that ended in mate within each count.
 fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
-    let scores = |own: &Plotted| evidence.scores(own.index).flatten();
-    let mates =
-        plotted.iter().flat_map(scores).filter_map(|score| score.moves.and(score.generated));
-    let largest = f64::from(mates.max()?);
+    let scores = plotted.iter().flat_map(|own| evidence.scores(own.index)).flatten();
+    let largest = f64::from(scores.filter_map(positions_to_mate).max()?);
     let counts =
         (0..=STEPS).map(|step| largest.powf(f64::from(step) / f64::from(STEPS)).round() as u32);
-    let series = |own: &Plotted| {
+    let mut series = Vec::new();
+    for own in plotted.iter().filter(|own| has_counts(evidence, own.index)) {
         // What it would have mated beyond its own budget is not known.
-        let failures = scores(own).filter(|score| score.moves.is_none());
+        let failures = evidence.scores(own.index).flatten().filter(|score| score.moves.is_none());
         let limit = failures.filter_map(|score| score.effort()).max().unwrap_or(u32::MAX);
-        let spread = |count: u32| {
-            let is_mated =
-                |score: &&Score| score.moves.and(score.generated).is_some_and(|own| own <= count);
-            let share =
-                |run: &[Score]| run.iter().filter(is_mated).count() as f64 / run.len() as f64;
-            Spread::of(count.into(), evidence.scores(own.index).map(share))
-        };
-        let known = counts.clone().map(|count| count.min(limit)).dedup();
-        own.series(Shape::Curve(known.filter_map(spread).collect_vec()))
-    };
+        let mut spreads = Vec::new();
+        for count in counts.clone().map(|count| count.min(limit)).dedup() {
+            let shares = evidence.scores(own.index).map(|run| share_mated_within(count, run));
+            spreads.extend(Spread::of(count.into(), shares));
+        }
+        series.push(own.series(Shape::Curve(spreads)));
+    }
     let plot = Plot {
         title: "Searches that ended in mate, by their length".to_owned(),
         x: Axis::new("positions that the search took, at most", Scale::Log),
         y: Axis::new("share of the searches", Scale::Share),
-        series: plotted.iter().filter(|own| has_counts(evidence, own.index)).map(series).collect(),
+        series,
     };
     let caption = "Up and to the left is better. Each search had its row's whole budget. A smaller \
                    --budget can mate more than this shows, as a search that knows a mate may go on \
                    for a shorter one.";
     Picture::of("budget", plot, caption)
+}
+
+fn positions_to_mate(score: &Score) -> Option<u32> {
+    score.moves.and(score.generated)
+}
+
+fn share_mated_within(count: u32, run: &[Score]) -> f64 {
+    let mated = run.iter().filter_map(positions_to_mate).filter(|&positions| positions <= count);
+    mated.count() as f64 / run.len() as f64
 }
 
 fn scatter(

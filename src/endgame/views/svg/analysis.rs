@@ -5,7 +5,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::board::{self, SQUARE, corner};
-use super::sheet::{GAP, PADDING, Sheet, WIDTH, begins_paper, paper, small_print};
+use super::{GAP, PADDING, Sheet, WIDTH, begins_paper, paper, small_print};
 use crate::endgame::runs::{JudgedMove, Judgement};
 use crate::endgame::views::ranking::{COLUMNS, cells, headline, verdict};
 use crate::endgame::views::scene::Scene;

@@ -5,8 +5,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 
-use super::player::Action;
-use super::{Look, Player, Screen};
+use super::{Action, Look, Player, Screen};
 use crate::endgame::runs::Attempt;
 use crate::endgame::{Game, Outcome, Position, Problem, ProblemFile, Rules, Solution, Step, Turn};
 

@@ -3,7 +3,6 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::bootstrap::Bootstrap;
 use super::*;
 use crate::harness::compare::{Direction, Judged, Measure};
 

@@ -69,22 +69,27 @@ impl Table {
     /// If a table of two rows is too wide, their labels lose the start that they share, and then
     /// their ends. More labels than two could no longer be told apart.
     fn to_text(&self) -> String {
-        let lay_out = |rows| table(&self.header, self.text_columns, rows);
-        let width = lay_out(self.rows.clone()).lines().map(|line| line.chars().count()).max();
+        let whole = table(&self.header, self.text_columns, self.rows.clone());
+        let width = whole.lines().map(|line| line.chars().count()).max().unwrap_or(0);
         let labels = self.rows.iter().map(|row| row[0].chars().collect_vec()).collect_vec();
         let longest = labels.iter().map(Vec::len).max().unwrap_or(0);
-        let room = (longest + LINE_WIDTH).saturating_sub(width.unwrap_or(0)).max(SHORTEST_LABEL);
+        let room = (longest + LINE_WIDTH).saturating_sub(width).max(SHORTEST_LABEL);
+        if longest <= room || labels.len() > 2 {
+            return whole;
+        }
         let shared = (0..longest).take_while(|&at| labels.iter().map(|it| it.get(at)).all_equal());
-        let is_cut = longest > room && labels.len() <= 2;
-        let start = if is_cut { shared.count().min(longest + 1 - room) } else { 0 };
-        let shorten = |(row, mut label): (&Vec<String>, Vec<char>)| {
-            label.splice(..start, (start > 0).then_some('…'));
-            if is_cut && label.len() > room {
+        let dropped = shared.count().min(longest + 1 - room);
+        let mut rows = self.rows.clone();
+        for (row, mut label) in rows.iter_mut().zip(labels) {
+            if dropped > 0 {
+                label.splice(..dropped, ['…']);
+            }
+            if label.len() > room {
                 label.splice(room - 1.., ['…']);
             }
-            [&[String::from_iter(label)], &row[1..]].concat()
-        };
-        lay_out(self.rows.iter().zip(labels).map(shorten).collect())
+            row[0] = String::from_iter(label);
+        }
+        table(&self.header, self.text_columns, rows)
     }
 
     /// A `tabular` for the package booktabs, to be put in a `table` with a caption of one's own.

@@ -4,10 +4,42 @@ use std::collections::BTreeMap;
 
 use itertools::{Itertools, chain};
 
-use super::answer::{mismatch, unequal_cost};
 use super::wording::{called, listed, named};
 use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Summary, Verdict};
-use crate::harness::compare::{Analysis, Arm, Comparison};
+use crate::harness::compare::{Analysis, Arm, Comparison, Run};
+use crate::harness::numbers::grouped;
+
+/// Costs within this factor of each other count as equal.
+const EQUAL_COST: f64 = 1.1;
+
+/// Why a comparison is not part of the first.
+pub(super) fn mismatch(analysis: &Analysis, comparison: &Comparison) -> Option<String> {
+    let [own, first] = [comparison, &analysis.comparisons[0]].map(|each| called(&each.arms[0]));
+    Some(format!("{own} is not comparable with {first}: {}.", comparison.mismatch.as_ref()?))
+}
+
+/// Names the dearest row and a much cheaper one, if possible one that has learnt too.
+pub(super) fn unequal_cost(comparison: &Comparison) -> Option<String> {
+    let rivals = comparison.arms.iter().filter(|arm| !arm.is_start && !arm.is_cost_partial());
+    let costs = rivals.filter_map(|arm| Some((arm.cost()?.round() as u64, arm)));
+    let (most, dear) = costs.clone().max_by_key(|&(cost, _)| cost)?;
+    let cheaper = costs.filter(|&(cost, _)| most as f64 > EQUAL_COST * cost as f64);
+    let (least, cheap) = cheaper.min_by_key(|&(cost, _)| (cost == 0, cost))?;
+    let remedy = match cheap.runs.iter().map(Run::cost).max() {
+        Some(limit @ 1..) if !dear.is_limited => {
+            format!(" Add --cost {limit} to give them the same limit.")
+        }
+        _ => String::new(),
+    };
+    Some(format!(
+        "The costs differ: {} spent {} {} and {} {}.{remedy}",
+        called(dear),
+        grouped(most),
+        comparison.puzzle.cost_unit,
+        called(cheap),
+        grouped(least)
+    ))
+}
 
 /// The notes that could change the conclusion.
 pub(crate) fn warnings(analysis: &Analysis) -> Vec<String> {
@@ -29,11 +61,14 @@ fn mixed_revisions(arms: &[Arm]) -> Vec<String> {
             users.entry(&used.algorithm).or_default().entry(used.number).or_insert(arm);
         }
     }
-    let note = |(algorithm, users): (&str, BTreeMap<u32, &Arm>)| {
+    let mut notes = Vec::new();
+    for (algorithm, users) in users.into_iter().filter(|(_, users)| users.len() > 1) {
         let each = listed(users.iter().map(|(number, arm)| format!("{number} in {}", called(arm))));
-        format!("This comparison mixes revisions of {algorithm}, which may differ: {each}.")
-    };
-    users.into_iter().filter(|(_, users)| users.len() > 1).map(note).collect()
+        notes.push(format!(
+            "This comparison mixes revisions of {algorithm}, which may differ: {each}."
+        ));
+    }
+    notes
 }
 
 /// All that one who sees only the figures must be told.

@@ -60,24 +60,24 @@ pub(crate) fn ranking(comparison: &Comparison) -> Table {
 /// The arms, then each measure, then the puzzle's own tables.
 pub(super) fn details(comparison: &Comparison) -> Vec<Table> {
     let mut tables = vec![arms(comparison)];
-    tables.extend(comparison.tables.iter().map(|each| table(&comparison.arms, each)));
+    tables.extend(comparison.tables.iter().map(|each| measure(&comparison.arms, each)));
     tables.extend(comparison.figures.tables(comparison));
     tables
 }
 
 fn arms(comparison: &Comparison) -> Table {
     let has_sets = comparison.problems().is_some();
-    let row = |arm: &Arm| {
+    let mut rows = Vec::new();
+    for arm in &comparison.arms {
         let mut row = vec![arm.label.clone()];
         row.extend(has_sets.then(|| or_missing(arm.set)));
         row.extend([or_missing(arm.round), arm.seed_count().to_string(), or_missing(cost(arm))]);
-        row
-    };
+        rows.push(row);
+    }
     let mut header = vec!["run"];
     header.extend(has_sets.then_some("set"));
     header.extend([comparison.puzzle.rounds.trim_end_matches('s'), "seeds", "cost"]);
     let caption = format!("Runs, and their cost in {}", comparison.puzzle.cost_unit);
-    let rows = comparison.arms.iter().map(row).collect();
     Table { caption, text_columns: header.len() - 3, header, rows, key: Vec::new() }
 }
 
@@ -90,7 +90,7 @@ fn capitalised(name: &str) -> String {
     name[..1].to_uppercase() + &name[1..]
 }
 
-fn table(arms: &[Arm], table: &MeasureTable) -> Table {
+fn measure(arms: &[Arm], table: &MeasureTable) -> Table {
     let (measure, as_ratio) = (table.measure, table.shows_ratios());
     let mut header = vec!["run", "value", "95% interval", "over"];
     let over = table.problems.map(|count| format!(", over {}", counted(count as u64, "problems")));
@@ -98,11 +98,12 @@ fn table(arms: &[Arm], table: &MeasureTable) -> Table {
     let mut caption = format!("{name}{over}: {}", measure.meaning);
     if table.has_contrasts() {
         header.extend([if as_ratio { "ratio" } else { "change" }, "95% interval", "verdict"]);
-        caption.extend(
-            (arms.len() > 2).then(|| format!("; against {}", called(&arms[table.baseline]))),
-        );
+        if arms.len() > 2 {
+            caption.extend(["; against ", &called(&arms[table.baseline])]);
+        }
     }
-    let row = |(index, arm): (usize, &Arm)| {
+    let mut rows = Vec::new();
+    for (index, arm) in arms.iter().enumerate() {
         let mut row = vec![arm.label.clone()];
         match table.summary(index) {
             None => row.push(MISSING.to_owned()),
@@ -112,15 +113,14 @@ fn table(arms: &[Arm], table: &MeasureTable) -> Table {
                     wording::interval(estimate, |end| wording::value(measure, end)),
                     counted(units as u64, &basis.to_string()),
                 ]);
-                row.extend(
-                    contrast.iter().flat_map(|&own| wording::change(measure, own, as_ratio)),
-                );
-                row.extend(contrast.map(|contrast| wording::verdict(contrast.verdict)));
+                if let Some(contrast) = contrast {
+                    row.extend(wording::change(measure, contrast, as_ratio));
+                    row.push(wording::verdict(contrast.verdict));
+                }
             }
         }
         row.resize(header.len(), String::new());
-        row
-    };
-    let rows = arms.iter().enumerate().map(row).collect();
+        rows.push(row);
+    }
     Table { caption, header, text_columns: 1, rows, key: Vec::new() }
 }

@@ -1,17 +1,31 @@
-//! 95% bootstrap intervals for functions of two means.
+//! The textbook methods, on plain numbers: bootstrap intervals, exact tests and t-tests.
 
 use rand::distr::{Distribution, Open01, Uniform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::function::factorial::ln_binomial;
 use statrs::statistics::Statistics;
-
-use super::{is_close, mean};
 
 const RESAMPLES: usize = 10_000;
 const TAIL: f64 = 0.025;
 /// The means of more values than this are drawn from their normal limit, which costs one pass.
 const MOST_RESAMPLED: usize = 2000;
+/// With more differences than this, their sum has its normal limit.
+const MOST_FLIPPED: usize = 1000;
+/// The sizes of the differences are rounded up to steps, about this many in all.
+const STEPS: f64 = 65_536.0;
+
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0_usize), |(sum, count), value| (sum + value, count + 1));
+    sum / count as f64
+}
+
+/// Whether two figures are equal but for the rounding of their sums.
+pub(crate) fn is_close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-10 * a.abs().max(b.abs()).max(1.0)
+}
 
 /// A figure, with its interval if it has one.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,7 +53,8 @@ impl Estimate {
     }
 }
 
-/// The means of two samples, and those of their resamples. The same input gives the same draws.
+/// The means of two samples, and those of their resamples, for 95% intervals. The same input gives
+/// the same draws.
 pub(super) struct Bootstrap {
     observed: [f64; 2],
     resampled: Vec<[f64; 2]>,
@@ -123,4 +138,56 @@ fn normal_limit(a: &[f64], b: &[f64], random: &mut Xoshiro256PlusPlus) -> Vec<[f
         [mean_a + error_a * x, mean_b + slope * error_a * x + error_left * y]
     };
     (0..RESAMPLES).map(means).collect()
+}
+
+/// The two-sided p-value of Fisher's randomisation test: how often `differences`, none of them
+/// zero, would sum to as much with random signs. If all have one size, this is the sign test.
+pub(super) fn sign_flip(differences: &[f64]) -> f64 {
+    if differences.len() > MOST_FLIPPED {
+        let spread = differences.iter().map(|each| each * each).sum::<f64>().sqrt();
+        return 2.0 * Normal::standard().sf(differences.iter().sum::<f64>().abs() / spread);
+    }
+    // A power of two keeps whole numbers whole, and so their ties.
+    let total: f64 = differences.iter().map(|each| each.abs()).sum();
+    let scale = (STEPS / total).log2().floor().exp2();
+    let steps = |difference: &f64| ((difference.abs() * scale - 1e-6).ceil() as usize).max(1);
+    let side = |sign: f64| differences.iter().filter(|&each| each * sign > 0.0).map(steps).sum();
+    let smaller: usize = usize::min(side(1.0), side(-1.0));
+
+    // The chance of each sum that one side can have, up to the one that it has.
+    let mut chances = vec![0.0; smaller + 1];
+    chances[0] = 1.0;
+    for size in differences.iter().map(steps) {
+        for sum in (0..=smaller).rev() {
+            let with_it = sum.checked_sub(size).map_or(0.0, |rest| chances[rest]);
+            chances[sum] = f64::midpoint(chances[sum], with_it);
+        }
+    }
+    (2.0 * chances.iter().sum::<f64>()).min(1.0)
+}
+
+/// The two-sided p-value of Fisher's exact test, for two samples of `(successes, size)`. As in
+/// R, it is the chance of all tables with these margins that are no likelier than this.
+pub(super) fn fisher([(won, size), (other_won, other_size)]: [(u64, u64); 2]) -> f64 {
+    // R's allowance for rounding, which must not part tables that are equally likely.
+    const TOLERANCE: f64 = 1.0 + 1e-7;
+    let successes = won + other_won;
+    let all = ln_binomial(size + other_size, successes);
+    let chance =
+        |own| (ln_binomial(size, own) + ln_binomial(other_size, successes - own) - all).exp();
+    let tables = successes.saturating_sub(other_size)..=successes.min(size);
+    tables.map(chance).filter(|&other| other <= TOLERANCE * chance(won)).sum::<f64>().min(1.0)
+}
+
+/// The two-sided p-value of `gain`, whose noise is that of the means of `samples`: Student's test
+/// for one sample, and Welch's for two.
+pub(super) fn t_test(gain: f64, samples: &[&[f64]]) -> f64 {
+    let variance = |sample: &&[f64]| sample.variance() / sample.len() as f64;
+    let total: f64 = samples.iter().map(variance).sum();
+    let part = |sample: &&[f64]| (variance(sample) / total).powi(2) / (sample.len() - 1) as f64;
+    let freedom = samples.iter().map(part).sum::<f64>().recip();
+    // Without any noise there are no degrees of freedom, and only the signs are left to count.
+    let signs = || (1.0 - samples[0].len() as f64).exp2();
+    StudentsT::new(0.0, 1.0, freedom)
+        .map_or_else(|_| signs(), |t| 2.0 * t.sf(gain.abs() / total.sqrt()))
 }
