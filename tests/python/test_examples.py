@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import blocks, command, rows
+from support import ROOT, blocks, command, rows
 
 
 def python(*arguments):
@@ -30,11 +30,29 @@ def test_the_researchers_guide_shows_real_output(tmp_path, monkeypatch):
     assert Path("table.tex").exists() and Path("figures/test-optimal-by-cost.svg").exists()
 
 
-@pytest.mark.parametrize(("study", "cell"), [("solvers", "learner.py"), ("teams-solvers", "pymoo")])
-def test_the_studies_of_solvers_run(study, cell):
-    done = command(f"run {study}.toml")
-    assert cell in done.stdout and "the solver" not in done.stderr
-    assert cell in Path(f"runs/{study}/report.html").read_text(encoding="utf-8")
+def reduced(study):
+    """The same cells, with a tenth of the problems, few seeds and small budgets."""
+    most = {"seeds": 2, "budget": 200, "epoch-cost": 2000, "generations": 2, "evaluations": 500}
+    for key in "budget", "epoch-cost":
+        if 'problem = "endgame"' in study and f"{key} =" not in study:
+            study = study.replace("[settings]", f"[settings]\n{key} = {most[key]}\n")
+    study = re.sub(r"count = (\d+)0\b", r"count = \1", study)
+    setting = rf"\b({'|'.join(most)}) = (\d+)"
+    return re.sub(setting, lambda it: f"{it[1]} = {min(int(it[2]), most[it[1]])}", study)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("experiments/*.toml")))
+def test_each_study_runs_to_its_end_at_a_reduced_size(name):
+    file = Path(f"{name}.toml")
+    study = reduced(file.read_text(encoding="utf-8"))
+    file.write_text(study, encoding="utf-8")
+    assert "the solver" not in command(f"run {file}").stderr
+
+    cells = {row["cell"] for row in rows(f"runs/{name}/study.csv")}
+    assert len(cells) >= max(2, study.count("[[cases]]"))
+    page = Path(f"runs/{name}/report.html").read_text(encoding="utf-8")
+    for case in re.findall(r'(?m)^name = "(.*?)"', study):
+        assert case in cells and case in page
 
 
 def test_value_iteration_learns_beside_the_built_in_agents_at_their_cost():
