@@ -87,8 +87,8 @@ impl Board {
             let message = format!("rows of {size} squares need {size} rows, and there are {found}");
             faults.push(Fault::at(line, format!("{message}; a file holds one square board")));
         }
-        for (y, row) in rows.iter().enumerate() {
-            board.read_row(y, row.cells, &mut faults);
+        for (y, (row, width)) in rows.iter().zip(widths).enumerate() {
+            board.read_row(y, row.cells, width, &mut faults);
         }
         faults.check()?;
         let legend = lines.iter().find_map(|&line| Legend::of(line, size));
@@ -118,8 +118,8 @@ impl Board {
         Ok(self)
     }
 
-    fn read_row(&mut self, y: usize, row: Line<'_>, faults: &mut Faults) {
-        let (size, width) = (self.size(), row.words().count());
+    fn read_row(&mut self, y: usize, row: Line<'_>, width: usize, faults: &mut Faults) {
+        let size = self.size();
         let mut fault =
             |message| faults.push(Fault::at(row.number, format!("row {} {message}", y + 1)));
         if width != size {
@@ -333,8 +333,8 @@ fn is_title(line: Line<'_>) -> bool {
         words.clone().nth(1).is_some() && words.clone().all(is_cell)
     };
     let words = line.words().flat_map(|word| word.split('/'));
-    2 * words.clone().filter(|word| is_cell(word)).count() < words.count()
-        && !line.text.split('/').any(is_row)
+    !line.text.split('/').any(is_row)
+        && 2 * words.clone().filter(|word| is_cell(word)).count() < words.count()
 }
 
 fn only(teams: &[Team]) -> String {
