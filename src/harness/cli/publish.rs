@@ -21,6 +21,6 @@ pub(crate) fn compare_and_report(study: &Path, puzzles: Puzzles) -> anyhow::Resu
     console::print(summary(&analysis).to_text())?;
     let out = study.join(REPORT);
     let mut page = Output::create(&out, Report::begins, [], puzzles)?;
-    page.write_all(Report::new(&analysis, &selection, &out).html.as_bytes())?;
+    page.write_all(Report::new(&analysis).html.as_bytes())?;
     page.finish().map(|()| true)
 }

@@ -49,7 +49,7 @@ impl Report {
 
         let analysis = Analysis::of(&selection, true, puzzles, &mut console::warn)?;
         notes::beside_figures(&analysis).into_iter().for_each(console::warn);
-        let report = report::Report::new(&analysis, &selection, &self.out);
+        let report = report::Report::new(&analysis);
         page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();
         page.finish()?;

@@ -3,15 +3,13 @@
 
 mod ranking;
 
-use std::path::Path;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::harness::compare::text::document::{Block, Document, Table};
 use crate::harness::compare::text::{self, tables, wording};
-use crate::harness::compare::{Analysis, Appendix, Arm, Comparison, Selection};
+use crate::harness::compare::{Analysis, Appendix, Arm, Comparison};
 use crate::harness::numbers::counted;
 use crate::harness::plot::{Gallery, Picture};
 use crate::harness::run::text::flags;
@@ -30,7 +28,7 @@ impl Report {
         title_of(text).is_some_and(|title| title.ends_with(TITLE_END))
     }
 
-    pub(crate) fn new(analysis: &Analysis, _: &Selection, _: &Path) -> Self {
+    pub(crate) fn new(analysis: &Analysis) -> Self {
         let mut chapters = Vec::new();
         for (index, comparison) in analysis.comparisons.iter().enumerate() {
             let mut chapter = Chapter::of(comparison);
