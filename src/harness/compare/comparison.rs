@@ -6,9 +6,8 @@ use maud::Markup;
 
 use super::arm::Arm;
 use super::measure::Measure;
-use super::ranking::Ranking;
+use super::ranking::{MeasureTable, Ranking};
 use super::statistics::{Estimate, Sample};
-use super::table::MeasureTable;
 use super::text::document::Table;
 use crate::harness::Profile;
 use crate::harness::plot::{Gallery, Series, Shape, Style};

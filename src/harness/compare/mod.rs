@@ -18,7 +18,6 @@ mod selection;
 pub(crate) mod sheet;
 mod source;
 pub(crate) mod statistics;
-mod table;
 pub(crate) mod text;
 
 pub(crate) use self::analysis::Analysis;
@@ -27,6 +26,5 @@ pub(crate) use self::comparison::{Appendix, Comparison, Figures, Plotted};
 pub(crate) use self::loaded::LoadedRun;
 pub(crate) use self::loader::{Loader, Notes};
 pub(crate) use self::measure::{Direction, Judged, Measure};
-pub(crate) use self::ranking::Place;
+pub(crate) use self::ranking::{MeasureTable, Place};
 pub(crate) use self::selection::{Argument, Focus, Selection, Set};
-pub(crate) use self::table::MeasureTable;
