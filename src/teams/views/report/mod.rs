@@ -1,10 +1,7 @@
 //! What teams add to a comparison: plots of progress and of fronts, and the best boards.
 
-mod boards;
-mod fronts;
-mod latest;
+mod galleries;
 mod operators;
-mod progress;
 
 use crate::harness::Error;
 use crate::harness::compare::text::wording::called;
@@ -35,10 +32,10 @@ impl Figures for Evidence {
     fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
         let plotted = comparison.plotted();
         vec![
-            progress::gallery(&plotted, self),
-            fronts::gallery(&plotted, self),
+            galleries::progress(&plotted, self),
+            galleries::fronts(&plotted, self),
             operators::gallery(&plotted, self),
-            boards::gallery(&plotted, self),
+            galleries::boards(&plotted, self),
         ]
     }
 }

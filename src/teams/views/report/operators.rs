@@ -1,6 +1,6 @@
 //! What each operator achieved and cost.
 
-use super::latest::when;
+use super::galleries::when;
 use crate::harness::compare::Plotted;
 use crate::harness::compare::statistics::mean;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape};

@@ -1,0 +1,153 @@
+//! The pictures of a comparison: its progress, its fronts and its best boards.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use crate::harness::compare::statistics::mean;
+use crate::harness::compare::text::wording::{called, listed};
+use crate::harness::compare::{Arm, Plotted};
+use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape, Spread};
+use crate::teams::Score;
+use crate::teams::runs::measures::{Evidence, Evolved, Snapshot, grid, surface};
+use crate::teams::views::svg::board_svg;
+
+/// Boards are shown until they have this many squares in all, which keeps the page small.
+const MOST_SQUARES: usize = 10_000;
+
+/// The measures against the evaluations that they took.
+pub(super) fn progress(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+    let picture = |name, title: &str, read| {
+        let plot = Plot {
+            title: format!("{title} against evaluations"),
+            x: Axis::new("evaluations", Scale::Log),
+            y: Axis::new(title.to_lowercase(), Scale::Linear),
+            series: plotted
+                .iter()
+                .map(|own| own.series(curve(own.arm, &evidence.0[own.index], read)))
+                .collect(),
+        };
+        Picture::of(name, plot, "Higher is better.")
+    };
+    let pictures = [
+        picture("hypervolume", "Hypervolume", |at| at.hypervolume),
+        picture("weakest", "Weakest team at peace", |at| at.weakest_at_zero.unwrap_or(0.0)),
+    ];
+    Gallery {
+        heading: "Progress",
+        introduction: Spread::EXPLANATION.to_owned(),
+        pictures: pictures.into_iter().flatten().collect(),
+    }
+}
+
+/// It runs as far as all seeds are known, and then to the figure that is compared.
+fn curve(arm: &Arm, runs: &[Evolved], read: fn(&Snapshot) -> f64) -> Shape {
+    let ends = runs.iter().map(|run| read(&run.end));
+    if runs.iter().all(|run| run.generation == 0) {
+        return Shape::Level(mean(ends));
+    }
+    let inherited = mean(arm.runs.iter().map(|run| run.inherited.amount as f64));
+    let spread = |point: u64| {
+        let at = |run: &Evolved| run.history.iter().find(|at| at.evaluations == point).map(read);
+        Spread::of(inherited + point as f64, runs.iter().map(at).collect::<Option<Vec<_>>>()?)
+    };
+    let end = mean(runs.iter().map(|run| run.end.evaluations as f64));
+    let points = grid().take_while(|&point| (point as f64) < end);
+    Shape::Curve(points.filter_map(spread).chain(Spread::of(inherited + end, ends)).collect())
+}
+
+/// The median attainment surface of each arm.
+pub(super) fn fronts(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+    let (mut series, mut stand_ins) = (Vec::new(), Vec::new());
+    for own in plotted {
+        let runs = &evidence.0[own.index];
+        let mut fronts = runs.iter().filter_map(|run| run.front.as_deref()).collect_vec();
+        // Where the front that counts is not known, the latest stands in.
+        for run in evidence.representatives(own.index).filter(|run| run.front.is_none()) {
+            fronts.push(&run.latest.front);
+            stand_ins.push(run);
+        }
+        if !fronts.is_empty() {
+            let [best, line, worst] =
+                [1, fronts.len().div_ceil(2), fronts.len()].map(|count| attained(&fronts, count));
+            series.push(own.series(Shape::Steps { line, band: [worst, best] }));
+        }
+    }
+    let (title, caption) = if plotted.iter().any(|own| own.arm.seed_count() > 1) {
+        let caption = "A line is what at least half of the seeds attain, and its band reaches from \
+                       what all attain to what any does. Up and to the left is better.";
+        ("Median attainment surfaces", caption)
+    } else {
+        ("Pareto fronts", "Up and to the left is better.")
+    };
+    let plot = Plot {
+        title: title.to_owned(),
+        x: Axis::new("attacks", Scale::Whole),
+        y: Axis::new("weakest team, in points", Scale::Linear),
+        series,
+    };
+    Gallery {
+        heading: "Fronts",
+        introduction: when(stand_ins.into_iter()).to_owned(),
+        pictures: Picture::of("fronts", plot, caption).into_iter().collect(),
+    }
+}
+
+/// The corners of what at least `count` of the `fronts` attain.
+fn attained(fronts: &[&[Score]], count: usize) -> Vec<(f64, f64)> {
+    let scores = surface(fronts, count).into_iter();
+    scores.map(|score| (score.attacks as f64, score.weakest.points())).collect()
+}
+
+/// The boards at the two ends of each arm's fronts. The first of `plotted` are served first.
+pub(super) fn boards(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+    let (mut pictures, mut squares, mut left_out) = (Vec::new(), 0, Vec::new());
+    for own in plotted {
+        let boards = evidence.representatives(own.index).flat_map(|run| &run.latest.boards);
+        let all = boards.map(|board| (board.score(), board));
+        let calmest = all.clone().max_by_key(|(score, _)| (Reverse(score.attacks), score.weakest));
+        let strongest = all.max_by_key(|(score, _)| (score.weakest, Reverse(score.attacks)));
+        for (name, what, end) in [
+            ("calmest", "the best with the fewest attacks", calmest),
+            ("strongest", "the strongest weakest team", strongest.filter(|_| strongest != calmest)),
+        ] {
+            let Some((_, board)) = end else { continue };
+            squares += board.size().pow(2);
+            if squares > MOST_SQUARES {
+                left_out.push(called(own.arm));
+                continue;
+            }
+            let (name, caption) =
+                (format!("{name}-{}", own.index + 1), format!("{}: {what}.", own.arm.label));
+            pictures.push(Picture::new(&name, board_svg(board).into_string(), caption));
+        }
+    }
+    let omission = (!left_out.is_empty()).then(|| {
+        let arms = listed(left_out.into_iter().dedup());
+        format!(
+            " To keep the page small, boards of {arms} are left out; each run's front.csv has them."
+        )
+    });
+    let when = when(plotted.iter().flat_map(|own| evidence.representatives(own.index)));
+    Gallery {
+        heading: "Best boards",
+        introduction: format!("{when}{}", omission.unwrap_or_default()),
+        pictures,
+    }
+}
+
+impl Evidence {
+    /// The runs whose latest state may stand for an arm. Evolved boards say nothing of a start.
+    pub(super) fn representatives(&self, arm: usize) -> impl Iterator<Item = &Evolved> + Clone {
+        self.0[arm].iter().filter(|run| run.generation > 0 || !run.latest.is_later)
+    }
+}
+
+/// When the latest state of `runs` is from.
+pub(super) fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
+    if runs.any(|run| run.latest.is_later) {
+        "A run keeps only its latest state, so some of these have cost more than the figures above."
+    } else {
+        "These are from the same generation as the figures above."
+    }
+}
