@@ -6,7 +6,7 @@ use anyhow::{bail, ensure};
 use maud::{Render, html};
 use strum::EnumString;
 
-use super::html::{self as page, replay::replay};
+use super::html::{self as page, replay};
 use super::summary::Summary;
 use super::svg::Sheet;
 use super::text::{self, GamePgn, GameText, pgn_record, players};

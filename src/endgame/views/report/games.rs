@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::endgame::runs::measures::Games;
-use crate::endgame::views::html::replay::replay;
+use crate::endgame::views::html::replay;
 use crate::harness::compare::Comparison;
 use crate::harness::compare::text::wording::called;
 use crate::harness::numbers::counted;

@@ -1,12 +1,11 @@
 //! What the endgame adds to a comparison: a table of problems, plots, and games.
 
 mod changes;
-mod curves;
 mod games;
-mod problems;
+mod plots;
 
 use crate::endgame::runs::measures::{self, Evidence};
-use crate::endgame::views::html::replay;
+use crate::endgame::views::html;
 use crate::harness::Error;
 use crate::harness::compare::text::document::Table;
 use crate::harness::compare::{Appendix, Comparison, Figures, Loader};
@@ -27,8 +26,8 @@ impl Figures for Evidence {
     }
 
     fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
-        let [by_cost, by_epoch] = curves::galleries(comparison, self);
-        vec![by_cost, by_epoch, problems::gallery(comparison, self)]
+        let [by_cost, by_epoch] = plots::learning(comparison, self);
+        vec![by_cost, by_epoch, plots::problems(comparison, self)]
     }
 
     /// The games of the best arm that can play.
@@ -36,6 +35,6 @@ impl Figures for Evidence {
         let played =
             |arm: usize| Some((arm, self.runs[arm].iter().find_map(|run| run.games.as_ref())?));
         let (arm, games) = comparison.ranking.order().find_map(played)?;
-        Some(Appendix { assets: replay::assets(), section: games::section(comparison, arm, games) })
+        Some(Appendix { assets: html::assets(), section: games::section(comparison, arm, games) })
     }
 }
