@@ -25,6 +25,12 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &mut &[u8]) -> Result<T, String
     Ok(value)
 }
 
+/// The value that takes up all of `bytes`.
+pub(crate) fn decode_all<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<T, String> {
+    let value = decode(&mut bytes)?;
+    if bytes.is_empty() { Ok(value) } else { Err("it has stray bytes".to_owned()) }
+}
+
 fn within<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<(T, usize), String> {
     bincode::serde::decode_from_slice(bytes, config).map_err(|error| match error {
         DecodeError::OtherString(cause) => cause,

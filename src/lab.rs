@@ -1,24 +1,32 @@
-//! The list of puzzles, and the program that is made from it.
+//! The list of puzzles, each with the components that a user has added to it.
 
 use std::path::Path;
-use std::process::ExitCode;
-use std::sync::LazyLock;
 
-use crate::endgame::agents::AgentKind;
-use crate::endgame::runs::TrainingJob;
-use crate::endgame::{Agent, Endgame, Experience, Heuristic, SearchStrategy};
-use crate::harness::cli::CommandLine;
-use crate::harness::run::Saved;
-use crate::harness::{LoadError, Puzzle, Puzzles};
+use crate::endgame::{Agent, Endgame, Heuristic, Player, SearchStrategy};
+use crate::harness::LoadError;
+use crate::harness::puzzle::Puzzle;
+use crate::harness::run::Profile;
 use crate::teams::{Teams, Variation};
 
-const ABOUT: &str =
-    "Learning experiments on two chess puzzles: the king and rook endgame, and peaceful teams";
-const EXAMPLES: &str = "\
-Examples:
-  rooklab train                            Learn the 13 built-in problems
-  rooklab solve --experience runs/endgame  Play them with what was learnt
-  rooklab teams evolve --size 8            Evolve a board from nothing";
+/// A CSV is taken to be of the first.
+pub(crate) const PUZZLES: &[&Profile] = &[Endgame::PROFILE, Teams::PROFILE];
+
+/// Evaluates `$body` with `$puzzle` as the puzzle of `$lab` that has `$profile`.
+macro_rules! with_puzzle {
+    ($lab:expr, $profile:expr, |$puzzle:ident| $body:expr) => {
+        match $profile.name {
+            "teams" => {
+                let $puzzle = &$lab.teams;
+                $body
+            }
+            _ => {
+                let $puzzle = &$lab.endgame;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_puzzle;
 
 /// The whole `rooklab` command line, for a program of your own.
 ///
@@ -46,8 +54,8 @@ Examples:
 /// ```
 #[derive(Default)]
 pub struct Lab {
-    endgame: Endgame,
-    teams: Teams,
+    pub(crate) endgame: Endgame,
+    pub(crate) teams: Teams,
 }
 
 impl Lab {
@@ -63,7 +71,7 @@ impl Lab {
     /// If its name is taken, or is not made of small letters, digits and hyphens.
     #[must_use]
     pub fn heuristic(mut self, heuristic: impl Heuristic + 'static) -> Self {
-        self.endgame.components.add_heuristic(Box::leak(Box::new(heuristic)));
+        self.endgame.registry.add_heuristic(Box::leak(Box::new(heuristic)));
         self
     }
 
@@ -73,7 +81,7 @@ impl Lab {
     /// If its name is taken, or is not made of small letters, digits and hyphens.
     #[must_use]
     pub fn strategy(mut self, strategy: impl SearchStrategy + 'static) -> Self {
-        self.endgame.components.add_strategy(Box::leak(Box::new(strategy)));
+        self.endgame.registry.add_strategy(Box::leak(Box::new(strategy)));
         self
     }
 
@@ -83,7 +91,7 @@ impl Lab {
     /// If its name is taken, or is not made of small letters, digits and hyphens.
     #[must_use]
     pub fn agent<A: Agent>(mut self) -> Self {
-        self.endgame.components.add_agent(AgentKind::of::<A>());
+        self.endgame.registry.add_agent::<A>();
         self
     }
 
@@ -97,35 +105,22 @@ impl Lab {
         self
     }
 
-    /// Runs the command that the process was started with.
-    #[must_use]
-    pub fn main(self) -> ExitCode {
-        let program = clap::Command::new("rooklab")
-            .version(env!("CARGO_PKG_VERSION"))
-            .about(ABOUT)
-            .after_help(EXAMPLES);
-        CommandLine::new(program, Box::leak(Box::new(self.puzzles()))).main(std::env::args_os())
+    /// Opens a run of `rooklab train`, given its folder or its `experience.bin`, to solve with what it
+    /// has learnt. The run may be in progress.
+    ///
+    /// ```no_run
+    /// let player = rooklab::Lab::new().open("runs/endgame")?;
+    /// let solution = player.solve(rooklab::endgame::Problem::benchmark()[0].position)?;
+    /// println!("mate in {:?}, for {} positions", solution.moves(), solution.generated);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such run, or it is damaged, of another puzzle, or from a newer version. Also if
+    /// this lab lacks one of its components, or it was made by an outside solver.
+    pub fn open(&self, run: impl AsRef<Path>) -> Result<Player, LoadError> {
+        self.endgame.open(run.as_ref()).map_err(LoadError::new)
     }
-
-    fn puzzles(self) -> Vec<Box<dyn Puzzle>> {
-        vec![Box::new(self.endgame), Box::new(self.teams)]
-    }
-}
-
-/// The puzzles without any components of a user's.
-pub(crate) fn built_in() -> Puzzles {
-    static PUZZLES: LazyLock<Vec<Box<dyn Puzzle>>> = LazyLock::new(|| Lab::new().puzzles());
-    &PUZZLES
-}
-
-/// Opens the experience of a run of `rooklab train`, given its folder or its `experience.bin`.
-/// The run may be in progress.
-///
-/// # Errors
-/// If there is no such run, or it is damaged, of another puzzle, or from a newer version.
-pub fn load_experience(run: impl AsRef<Path>) -> Result<Experience, LoadError> {
-    let job = Saved::open(run.as_ref(), built_in()).and_then(|saved| saved.job());
-    job.map(|job: TrainingJob| job.to_experience()).map_err(LoadError::new)
 }
 
 #[cfg(test)]

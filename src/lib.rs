@@ -1,17 +1,10 @@
 //! Learning experiments on two chess puzzles.
 //!
-//! [`endgame`] searches for mates with king and rook, and learns to do so more cheaply.
-//! [`load_experience`] opens what `rooklab train` has saved. [`teams`] scores and varies
-//! boards of up to five armies.
+//! A [`Lab`] is the whole command line with components of your own, and opens the runs that it has
+//! saved. [`endgame`] has the rules of king and rook against king, and what agents and strategies are
+//! written with. [`teams`] scores and varies boards of up to five armies.
 
-#[doc(hidden)]
-pub mod cli {
-    /// What the first release's binary called.
-    #[must_use]
-    pub fn main() -> std::process::ExitCode {
-        crate::Lab::new().main()
-    }
-}
+mod cli;
 mod codec;
 pub mod endgame;
 mod harness;
@@ -25,5 +18,5 @@ mod testing;
 
 pub use harness::LoadError;
 pub use input::{Fault, ParseError};
-pub use lab::{Lab, load_experience};
+pub use lab::Lab;
 pub use params::{ParamError, Params};

@@ -1,31 +1,33 @@
 //! King and rook against king.
 //!
-//! A [`Game`] plays by some [`Rules`]. A [`Solver`] searches it for mates, ordered by a
-//! [`Heuristic`] and by the [`Experience`] that a [`Training`] has gathered. The [`Tablebase`]
-//! says how far the result is from perfect. A [`SearchStrategy`] of your own plays through the same
-//! counting [`Search`] as those that are built in, and an [`Agent`] of your own learns in the same
-//! counting [`Env`].
+//! A [`Game`] plays by some [`Rules`], and the [`Tablebase`] knows its shortest mates. A
+//! [`SearchStrategy`] looks for a mate through a counting [`Search`], which a [`Heuristic`] orders.
+//! An [`Agent`] learns in a counting [`Env`]. A [`Player`] solves with what a run has learnt.
 
-pub(crate) mod agents;
-mod commands;
+mod agents;
+pub(crate) mod commands;
 mod error;
 mod formats;
 mod puzzle;
 mod rules;
-pub(crate) mod runs;
+mod runs;
 mod search;
+mod settings;
 mod views;
 
-pub use agents::{Agent, Training, TrainingSettings};
+pub use agents::{Agent, Env};
 pub use error::Error;
-pub use formats::problems::{Problem, ProblemFile, Sampler};
-pub use formats::referee::{Marking, Referee, Ruling, Verdict};
+pub use formats::problems::Problem;
+pub(crate) use formats::problems::ProblemFile;
+pub(crate) use formats::referee::{Marking, Referee, Ruling, Verdict};
+pub(crate) use formats::sampler::Sampler;
 pub(crate) use puzzle::Endgame;
 pub use rules::{
     Defender, Game, IllegalPosition, InvalidSize, Move, Origin, Piece, Position, Rules, Size,
     Square, Step, Tablebase,
 };
+pub use runs::Player;
 pub use search::{
-    BoxHeuristic, Env, Expansion, Experience, Halt, Heuristic, Knowledge, Learner, NodeId, Outcome,
-    Search, SearchSettings, SearchStrategy, Solution, Solver, Strategy, Tried, Turn,
+    BoxHeuristic, Expansion, Halt, Heuristic, NodeId, Outcome, Search, SearchSettings,
+    SearchStrategy, Solution, Strategy, Tried, Turn,
 };

@@ -1,60 +1,102 @@
 //! The endgame as one of a lab's puzzles.
 
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use std::path::Path;
 
-use super::runs::{Components, PROFILE, TrainingConfig, TrainingJob};
-use super::{commands, views};
-use crate::harness::compare::{Comparison, Loader};
-use crate::harness::files::Warn;
-use crate::harness::run::{Config, Job, Stored};
-use crate::harness::study::{Experiment, ResolvedCell, resolve};
-use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
+use clap::Arg;
+
+use super::agents::Registry;
+use super::runs::measures::{self, RunResults};
+use super::runs::{self, PROFILE, Player, ProblemSpecs, SavedTraining, Training};
+use super::settings::Settings;
+use crate::harness::Error;
+use crate::harness::compare::{Arm, Comparison, Focus, Notes, Point};
+use crate::harness::files::{Text, Warn};
+use crate::harness::puzzle::{Algorithms, Puzzle, Start};
+use crate::harness::run::{Profile, Request, Run};
+use crate::harness::study::SettingTable;
+use crate::input::Fault;
 
 #[derive(Default)]
 pub(crate) struct Endgame {
-    pub components: Components,
+    pub registry: Registry,
+}
+
+impl Endgame {
+    /// The agent of the run at `path`, as `solve --experience` has it.
+    pub(crate) fn open(&self, path: &Path) -> Result<Player, Error> {
+        let run = Run::open(path)?;
+        let player = Player::trained(
+            &self.registry,
+            &SavedTraining::read(&run)?,
+            &toml::Table::new(),
+            [].into(),
+        );
+        player.map_err(|error| error.within(path))
+    }
 }
 
 impl Puzzle for Endgame {
-    fn profile(&self) -> &'static Profile {
-        &PROFILE
+    const PROFILE: &'static Profile = &PROFILE;
+    const INPUT_KEYS: &'static [&'static str] = &["train", "test", "size", "skip-unusable"];
+    const INPUTS_DEPEND_ON: &'static [&'static str] = &["defender", "origin", "from"];
+
+    type Settings = Settings;
+    type Inputs = ProblemSpecs;
+    type Job = Training;
+    type Results = RunResults;
+
+    fn complete(&self, flag: Arg) -> Arg {
+        self.registry.complete(flag)
     }
 
-    fn commands(&self) -> Vec<Command> {
-        let complete = |command: Command| command.mut_args(|flag| self.components.complete(flag));
-        commands_of::<commands::Command>().into_iter().map(complete).collect()
+    fn inputs(
+        cell: &SettingTable,
+        settings: &Settings,
+        folder: &Path,
+        warn: Warn,
+    ) -> Result<ProblemSpecs, Fault> {
+        ProblemSpecs::of_cell(cell, settings, folder, warn)
     }
 
-    fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
-        commands::Command::from_arg_matches(matches)?.run(&self.components, puzzles)
+    fn algorithms(&self, settings: &Settings) -> Result<Algorithms, Error> {
+        self.registry.algorithms(settings)
     }
 
-    fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String> {
-        Ok(Box::new(TrainingJob::restore(stored, &self.components)?))
+    fn start(
+        &self,
+        request: &Request<ProblemSpecs>,
+        sources: &[Run],
+        warn: Warn,
+    ) -> Result<Start<Training, Settings>, Error> {
+        runs::start(&self.registry, request, sources, warn)
     }
 
-    fn resumption(&self) -> Box<dyn Config> {
-        Box::<TrainingConfig>::default()
+    fn resume(
+        &self,
+        run: &Run,
+        request: &Request<ProblemSpecs>,
+        warn: Warn,
+    ) -> Result<Training, Error> {
+        runs::resume(&self.registry, run, request, warn)
     }
 
-    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error> {
-        let complete = |flag| self.components.complete(flag);
-        resolve(experiment, complete, warn, |overrides, problems| TrainingConfig {
-            overrides,
-            problems,
-            components: self.components.clone(),
-        })
+    fn observe(run: &Run, at: Point) -> Result<RunResults, Error> {
+        RunResults::read(run, at)
     }
 
-    fn inspect_flags(&self) -> Vec<Arg> {
-        commands::InspectFlags::augment_args(Command::new("")).get_arguments().cloned().collect()
+    fn observe_csv(
+        text: &Text,
+        focus: Focus,
+        file: Option<&str>,
+    ) -> Result<Vec<(Option<u64>, RunResults)>, Error> {
+        RunResults::of_csv(text, focus, file)
     }
 
-    fn inspect(&self, inspection: Inspection) -> anyhow::Result<String> {
-        commands::inspect(inspection)
-    }
-
-    fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {
-        views::report::compare(loader)
+    fn compare(
+        arms: Vec<(Arm, Vec<RunResults>)>,
+        notes: &mut Notes,
+    ) -> Result<Vec<Comparison>, Error> {
+        let compared = measures::compare(arms, notes)?.into_iter();
+        Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
     }
 }

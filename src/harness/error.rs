@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Profile;
 use super::console::{own_command, shell_path, shell_word};
 use crate::ParamError;
 use crate::input::Fault;
@@ -30,8 +29,6 @@ pub(crate) enum Error {
     Damaged { path: PathBuf, cause: String },
     #[error("{} is from a newer rooklab ({novelty}); upgrade rooklab to open it", path.display())]
     Newer { path: PathBuf, novelty: String },
-    #[error("{} holds a run of `{}`, not of `{}`; name another folder", path.display(), found.command, wanted.command)]
-    OtherPuzzle { path: PathBuf, found: &'static Profile, wanted: &'static Profile },
     /// A command asks for other settings or code than its run has.
     #[error("{0}")]
     Contradiction(String),
@@ -91,8 +88,8 @@ impl Error {
     }
 
     /// Each of the `differences` follows "was started with".
-    pub(crate) fn contradiction(run: &Path, puzzle: &Profile, differences: &[String]) -> Self {
-        let (differences, command) = (differences.join("; "), own_command(puzzle.command));
+    pub(crate) fn contradiction(run: &Path, command: &str, differences: &[String]) -> Self {
+        let (differences, command) = (differences.join("; "), own_command(command));
         Self::Contradiction(format!(
             "the run in {} was started with {differences}\n\
              to continue that run as it is, type: {command} --run {}\n{}",
@@ -114,7 +111,7 @@ impl Error {
     }
 
     /// A fault of the command line that its parser cannot see.
-    pub(crate) fn usage(cause: &str) -> Self {
+    pub(crate) fn usage(cause: impl Display) -> Self {
         Self::refused(cause, Blame::Settings)
     }
 
@@ -145,7 +142,7 @@ impl From<ParamError> for Error {
     }
 }
 
-/// Why saved experience could not be opened. Its message names the file and the remedy.
+/// Why a run could not be opened. Its message names the file and the remedy.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct LoadError(Error);

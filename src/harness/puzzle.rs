@@ -1,82 +1,99 @@
 //! What the harness needs to know of a puzzle.
 
-use std::io::Write;
+use std::path::Path;
 
-use clap::{Arg, ArgMatches, Command};
+use clap::Arg;
 
-use super::compare::{Comparison, Loader};
-use super::files::Warn;
-use super::run::{Config, Job, Registry, Saved, Stored};
-use super::study::{Experiment, ResolvedCell};
-use super::{Error, Profile};
-
-/// The puzzles of this program, in the order of `--help`. A bare CSV holds results of the first.
-pub(crate) type Puzzles = &'static Vec<Box<dyn Puzzle>>;
-
-impl Registry for Vec<Box<dyn Puzzle>> {
-    fn profiles(&self) -> Vec<&'static Profile> {
-        self.iter().map(|puzzle| puzzle.profile()).collect()
-    }
-
-    fn restore(&'static self, puzzle: &Profile, stored: &Stored) -> Result<Box<dyn Job>, String> {
-        puzzle_of(self, puzzle).restore(stored)
-    }
-}
-
-/// The puzzle that has this `profile`.
-pub(crate) fn puzzle_of(puzzles: Puzzles, profile: &Profile) -> &'static dyn Puzzle {
-    let found = puzzles.iter().find(|puzzle| puzzle.profile().tag == profile.tag);
-    &**found.expect("profiles come from these puzzles")
-}
+use super::Error;
+use super::compare::{Arm, Comparison, Focus, Notes, Point};
+use super::files::{Text, Warn};
+use super::run::{Job, Profile, Request, Revision, Run};
+use super::settings::{Declared, Unused};
+use super::study::SettingTable;
+use crate::input::Fault;
 
 /// One puzzle, with any components that a user has added to it.
-pub(crate) trait Puzzle: Send + Sync {
-    fn profile(&self) -> &'static Profile;
+pub(crate) trait Puzzle: Sync {
+    const PROFILE: &'static Profile;
+    /// The keys of experiment files that stand for its inputs, where its command takes files.
+    const INPUT_KEYS: &'static [&'static str];
+    /// The other keys that decide what those inputs are.
+    const INPUTS_DEPEND_ON: &'static [&'static str];
 
-    /// Its top-level commands.
-    fn commands(&self) -> Vec<Command>;
+    type Settings: Declared;
+    /// Its problems or boards, as a user asks for them. The default leaves them open.
+    type Inputs: Clone + Default + Send + Sync;
+    type Job: Job;
+    /// What a comparison takes from one run or CSV.
+    type Results;
 
-    /// Runs the subcommand of `matches`, which is one of its own.
-    fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()>;
+    /// Adds to a flag what only this program knows, such as the names of a user's components.
+    fn complete(&self, flag: Arg) -> Arg;
 
-    /// The stored job, or why there can be none such. No stored value may cause a later panic. A
-    /// job whose components this program lacks can still be looked at.
-    fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String>;
+    /// Reads the inputs that a cell of an experiment names. Paths are relative to `folder`.
+    fn inputs(
+        cell: &SettingTable,
+        settings: &Self::Settings,
+        folder: &Path,
+        warn: Warn,
+    ) -> Result<Self::Inputs, Fault>;
 
-    /// The config that leaves everything open, and so resumes any run as it is.
-    fn resumption(&self) -> Box<dyn Config>;
+    /// The algorithms that work under `settings`, and the settings that they ignore. Fails if this
+    /// program lacks one of them.
+    fn algorithms(&self, settings: &Self::Settings) -> Result<Algorithms, Error>;
 
-    /// The cells of `experiment`, as [`resolve`](super::study::resolve) checks them.
-    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error>;
+    /// A new job that starts from what `sources` have learnt. The first of them supplies the
+    /// settings that are not given.
+    fn start(
+        &self,
+        request: &Request<Self::Inputs>,
+        sources: &[Run],
+        warn: Warn,
+    ) -> Result<Start<Self::Job, Self::Settings>, Error>;
+
+    /// The job of `run`. No stored value may cause a later panic.
+    fn resume(
+        &self,
+        run: &Run,
+        request: &Request<Self::Inputs>,
+        warn: Warn,
+    ) -> Result<Self::Job, Error>;
+
+    /// Reads the record and the logs of `run`, and never its state.
+    fn observe(run: &Run, at: Point) -> Result<Self::Results, Error>;
+
+    /// The results of each seed in a CSV, or those of one marked `file` in it.
+    fn observe_csv(
+        text: &Text,
+        _focus: Focus,
+        _file: Option<&str>,
+    ) -> Result<Vec<(Option<u64>, Self::Results)>, Error> {
+        Err(Error::unfit(text.name.as_ref(), "name the folder of a run or a study instead"))
+    }
+
+    /// Sorts arms, each with the results of its seeds, into those that can be compared.
+    fn compare(
+        arms: Vec<(Arm, Vec<Self::Results>)>,
+        notes: &mut Notes,
+    ) -> Result<Vec<Comparison>, Error>;
 
     /// The row that a run's curve would have if a round had ended at exactly this `effort`.
-    fn row_at(&self, _saved: &Saved, _effort: u64) -> Option<Vec<String>> {
+    fn row_at(_run: &Run, _effort: u64) -> Option<Vec<String>> {
         None
     }
-
-    /// The flags that it adds to `inspect`, for its own runs.
-    fn inspect_flags(&self) -> Vec<Arg> {
-        Vec::new()
-    }
-
-    /// What `inspect` prints of one of its runs.
-    fn inspect(&self, inspection: Inspection) -> anyhow::Result<String>;
-
-    /// Measures those of the rows of `compare` and `report` that are its own.
-    fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error>;
 }
 
-/// A request to `inspect` a run.
-pub(crate) struct Inspection<'a> {
-    pub saved: &'a Saved,
-    /// Takes what the run holds, as a table.
-    pub csv: Option<&'a mut dyn Write>,
-    /// Has the values of [`Puzzle::inspect_flags`].
-    pub flags: &'a ArgMatches,
-    pub puzzles: Puzzles,
+/// What some settings put to work.
+#[derive(Default)]
+pub(crate) struct Algorithms {
+    pub revisions: Vec<Revision>,
+    pub unused: Vec<Unused>,
 }
 
-/// The commands of a derived `Subcommand`, for [`Puzzle::commands`].
-pub(crate) fn commands_of<S: clap::Subcommand>() -> Vec<Command> {
-    S::augment_subcommands(Command::new("")).get_subcommands().cloned().collect()
+/// A new job, and what it was made from.
+pub(crate) struct Start<J, S> {
+    pub job: J,
+    pub settings: S,
+    /// The name and the text of each file for the run's `inputs/`.
+    pub inputs: Vec<(&'static str, String)>,
 }

@@ -1,40 +1,21 @@
 //! The state of a teams run in formats 1 to 3, and how it becomes that of format 4.
-//!
-//! The order of each struct's fields and of each enum's variants is the format, so none may change.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
+use super::{Job, Record};
 use crate::codec::{decode, encode};
 
-/// An old state in format 4, and what a record of format 4 has to say of it.
-#[allow(dead_code, reason = "the migration of records is yet to read them all")]
-pub(crate) struct Upgraded {
-    pub state: Vec<u8>,
-    /// As release 0.1.2 described a built-in optimiser. A record of format 1 has no settings.
-    pub settings: toml::Table,
-    /// The start board: its size, its number of teams, and a byte for each square.
-    pub start: (u8, u8, Vec<u8>),
-    /// That board as release 0.1.2 wrote it to `inputs/board.txt`, and hashed it.
-    pub board_text: String,
-    /// The last generation, unless not even generation 0 is logged.
-    pub completed: Option<u32>,
-    pub evaluations: u64,
-    /// An outside solver's budget and, once it has ended, whether it failed.
-    pub solver: Option<(u64, Option<bool>)>,
-    /// Its built-in algorithms, each at revision 1. A record of format 1 has no revisions.
-    pub first_revisions: Vec<(String, u32)>,
-}
-
-/// Upgrades the bytes that follow the record in a checkpoint of this `version`.
-pub(crate) fn upgrade(version: u32, mut old_state: &[u8]) -> Result<Upgraded, String> {
+/// Upgrades the bytes that follow `record`.
+pub(super) fn upgrade(record: &mut Record, mut old_state: &[u8]) -> Result<Job, String> {
     let bytes = &mut old_state;
     let (settings, mut evolution) = read_evolution(bytes)?;
     let has_logged_generation_0: bool = decode(bytes)?;
     let (has_logged_front, has_solver): (bool, bool) =
-        if version >= 2 { decode(bytes)? } else { (false, false) };
+        if record.format >= 2 { decode(bytes)? } else { (false, false) };
     let mut attempt = None;
     if has_solver {
         let (_, mut start) = read_evolution(bytes)?;
@@ -51,24 +32,38 @@ pub(crate) fn upgrade(version: u32, mut old_state: &[u8]) -> Result<Upgraded, St
         Some(attempt) => attempt.outcome.is_some() || evaluations > 0,
         None => has_logged_generation_0,
     };
+    let ending = match attempt.as_ref().and_then(|attempt| attempt.outcome) {
+        Some(Outcome::Done) => Some("solver-done"),
+        Some(Outcome::Failed) => Some("solver-failed"),
+        None => None,
+    };
     let completed = has_begun.then(|| evolution.generation.try_into().unwrap_or(u32::MAX));
-    let solver = attempt.as_ref().map(|it| (it.budget, it.outcome.map(|it| it == Outcome::Failed)));
 
-    let (start, before_cut) = (&settings.start, None::<Evolution>);
-    let mut state = Vec::new();
+    if record.format == 1 {
+        (record.settings, record.revisions) = (settings.table(), settings.first_revisions());
+    }
+    let identity = match &attempt {
+        Some(attempt) => vec![("budget", attempt.budget.to_string())],
+        None => settings.custom.iter().filter_map(|(name, _)| record.identity_of(name)).collect(),
+    };
+    let (start, before_cut, mut state) = (&settings.start, None::<Evolution>, Vec::new());
     encode(
         &(start, evolution, has_logged_generation_0, has_logged_front, before_cut, attempt),
         &mut state,
     );
-    Ok(Upgraded {
+    Ok(Job {
         state,
-        settings: settings.table(),
-        start: (start.size, start.teams, start.cells.clone()),
-        board_text: start.text(),
-        completed,
-        evaluations,
-        solver,
-        first_revisions: if has_solver { Vec::new() } else { settings.first_revisions() },
+        progress: json!({ "completed": completed, "cost": evaluations, "ending": ending }),
+        history: json!({ "size": start.size }),
+        unstated: if has_solver {
+            toml::Table::new()
+        } else {
+            toml::toml! { algorithm = "anneal" }
+        },
+        inputs: vec![("board.txt", start.text())],
+        identity,
+        views: &["front.csv", "operators.csv", "best.txt"],
+        idle: Vec::new(),
     })
 }
 
@@ -187,7 +182,7 @@ impl Settings {
         table
     }
 
-    fn first_revisions(&self) -> Vec<(String, u32)> {
+    fn first_revisions(&self) -> BTreeSet<(String, u32)> {
         let operators = self.operators.iter().map(|operator| operator.name());
         let algorithm = (self.algorithm == Algorithm::Nsga2).then_some("nsga2");
         operators.chain(algorithm).map(|name| (name.to_owned(), 1)).collect()

@@ -3,7 +3,7 @@
 //! A [`Board`] has a [`Score`], and a [`Variation`] is an operator for `rooklab teams evolve`.
 
 mod board;
-mod commands;
+pub(crate) mod commands;
 mod optimisers;
 mod puzzle;
 mod runs;

@@ -1,18 +1,20 @@
 //! Teams as one of a lab's puzzles.
 
-use clap::{ArgMatches, Command, FromArgMatches};
+use std::path::Path;
 
-use super::optimisers::Variations;
-use super::runs::{
-    EvolutionConfig, EvolutionJob, PROFILE, complete, front_csv, measures, register,
-};
-use super::{Variation, commands, views};
-use crate::harness::compare::{Comparison, Loader};
-use crate::harness::console::table;
+use clap::Arg;
+
+use super::optimisers::{Variations, is_built_in};
+use super::runs::measures::{self, Evolved};
+use super::runs::{EvolutionJob, PROFILE, Settings, complete, read_board, register};
+use super::{Board, Variation};
+use crate::harness::compare::{Arm, Comparison, Notes, Point};
 use crate::harness::files::Warn;
-use crate::harness::run::{Config, Job, Saved, Stored, text};
-use crate::harness::study::{Experiment, ResolvedCell, resolve};
-use crate::harness::{Error, Inspection, Profile, Puzzle, Puzzles, commands_of};
+use crate::harness::puzzle::{Algorithms, Puzzle, Start};
+use crate::harness::run::{Profile, Request, Revision, Run};
+use crate::harness::study::SettingTable;
+use crate::harness::{Blame, Error};
+use crate::input::Fault;
 
 #[derive(Default)]
 pub(crate) struct Teams {
@@ -26,49 +28,77 @@ impl Teams {
 }
 
 impl Puzzle for Teams {
-    fn profile(&self) -> &'static Profile {
-        &PROFILE
+    const PROFILE: &'static Profile = &PROFILE;
+    const INPUT_KEYS: &'static [&'static str] = &["board"];
+    const INPUTS_DEPEND_ON: &'static [&'static str] = &["teams"];
+
+    type Settings = Settings;
+    type Inputs = Option<Board>;
+    type Job = EvolutionJob;
+    type Results = Evolved;
+
+    fn complete(&self, flag: Arg) -> Arg {
+        complete(flag, &self.variations)
     }
 
-    fn commands(&self) -> Vec<Command> {
-        let evolve = |command: Command| command.mut_args(|flag| complete(flag, &self.variations));
-        let teams = |command: Command| command.mut_subcommand("evolve", evolve);
-        commands_of::<commands::Group>().into_iter().map(teams).collect()
+    fn inputs(
+        cell: &SettingTable,
+        settings: &Settings,
+        folder: &Path,
+        warn: Warn,
+    ) -> Result<Option<Board>, Fault> {
+        let Some(setting) = cell.get("board") else { return Ok(None) };
+        let file = folder.join(setting.parse::<String>()?);
+        read_board(&file, settings.teams, warn).map(Some).map_err(|error| setting.fault(error))
     }
 
-    fn run(&self, matches: &ArgMatches, puzzles: Puzzles) -> anyhow::Result<()> {
-        commands::Group::from_arg_matches(matches)?.run(&self.variations, puzzles)
+    fn algorithms(&self, settings: &Settings) -> Result<Algorithms, Error> {
+        let mut algorithms = Algorithms { revisions: Vec::new(), unused: settings.unused() };
+        if settings.solver.solver.is_none() {
+            let search = settings.search(Board::example(), 0);
+            let remedy =
+                "use the program that made the run, or start a new one with --from and --operators";
+            let checked = search.check_operators(&self.variations);
+            checked.map_err(|cause| Error::refused(format!("{cause}; {remedy}"), Blame::Inputs))?;
+            for (name, number) in search.revisions(&self.variations) {
+                let is_users = search.operators.contains(name) && !is_built_in(name);
+                algorithms.revisions.push(Revision::new(name, number, is_users));
+            }
+        }
+        Ok(algorithms)
     }
 
-    fn restore(&self, stored: &Stored) -> Result<Box<dyn Job>, String> {
-        Ok(Box::new(EvolutionJob::restore(stored, &self.variations)?))
+    fn start(
+        &self,
+        request: &Request<Option<Board>>,
+        sources: &[Run],
+        _: Warn,
+    ) -> Result<Start<EvolutionJob, Settings>, Error> {
+        EvolutionJob::start(&self.variations, request, sources)
     }
 
-    fn resumption(&self) -> Box<dyn Config> {
-        Box::<EvolutionConfig>::default()
+    fn resume(
+        &self,
+        run: &Run,
+        request: &Request<Option<Board>>,
+        _: Warn,
+    ) -> Result<EvolutionJob, Error> {
+        EvolutionJob::resume(&self.variations, run, request)
     }
 
-    fn cells(&self, experiment: &Experiment, warn: Warn) -> Result<Vec<ResolvedCell>, Error> {
-        let complete = |flag| complete(flag, &self.variations);
-        resolve(experiment, complete, warn, |overrides, board| EvolutionConfig {
-            overrides,
-            board,
-            variations: self.variations.clone(),
-        })
+    fn observe(run: &Run, at: Point) -> Result<Evolved, Error> {
+        Evolved::read(run, at)
     }
 
-    fn inspect(&self, Inspection { saved, csv, .. }: Inspection) -> anyhow::Result<String> {
-        let job: EvolutionJob = saved.job()?;
-        csv.map_or(Ok(()), |csv| csv.write_all(&front_csv(job.evolution())))?;
-        let facts = table::facts(text::facts(saved, &job));
-        Ok(format!("{facts}\n{}", views::text::results(job.search(), job.evolution())))
+    fn compare(
+        arms: Vec<(Arm, Vec<Evolved>)>,
+        notes: &mut Notes,
+    ) -> Result<Vec<Comparison>, Error> {
+        let compared = measures::compare(arms, notes).into_iter();
+        Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
     }
 
-    fn row_at(&self, saved: &Saved, evaluations: u64) -> Option<Vec<String>> {
-        measures::row_at(saved, evaluations)
-    }
-
-    fn compare(&self, loader: Loader) -> Result<Vec<Comparison>, Error> {
-        views::report::compare(loader)
+    fn row_at(run: &Run, evaluations: u64) -> Option<Vec<String>> {
+        measures::row_at(run, evaluations)
     }
 }

@@ -1,7 +1,5 @@
 //! The same terms for every agent: the cost of an epoch, parameters, and what counts as unseen.
 
-use rooklab::load_experience;
-
 use crate::lab::{Lab, assert_has, example};
 
 const SMALL: &str = "train --random 20 --test-random 20 --size 5 --budget 100";
@@ -94,7 +92,7 @@ fn parameters_change_a_run_and_belong_to_its_settings() {
     {
         lab.run(&format!("{policy} {param} --run {run}"));
     }
-    let experience = |run| load_experience(lab.path(run)).unwrap();
+    let experience = |run| lab.learnt(run);
     assert!(experience("plain") == experience("same") && experience("plain") != experience("fast"));
     assert_has(&lab.run("inspect fast"), "rate=0.1");
     assert_has(&lab.fails("train --run fast --param rate=0.2"), "rate=0.1, not 0.2");
@@ -181,7 +179,8 @@ fn a_merged_run_plays_no_trained_problem_in_more_moves_than_its_source() {
     lab.run("train a.txt --from a --from b --from c --epochs 0 --run merged");
     assert_eq!(std::fs::read(lab.path("b/experience.bin")).unwrap(), stored);
 
-    let merged = load_experience(lab.path("merged")).unwrap();
+    let by_position = lab.table("merged").into_iter().map(|row| (row["position"].clone(), row));
+    let merged: std::collections::HashMap<_, _> = by_position.collect();
     for run in ["a", "b", "c"] {
         let moves = |experience| {
             lab.run(&format!("solve {run}.txt --experience {experience} --csv solved.csv"));
@@ -192,10 +191,13 @@ fn a_merged_run_plays_no_trained_problem_in_more_moves_than_its_source() {
             moves("merged").iter().zip(moves(run)).all(|(&merged, own)| merged <= own),
             "{run}"
         );
-        for known in load_experience(lab.path(run)).unwrap().iter() {
-            let both = merged.get(known.position).unwrap();
-            assert!(both.at_least >= known.at_least);
-            assert!(both.mate_in.unwrap_or(u32::MAX) <= known.mate_in.unwrap_or(u32::MAX));
+        for known in lab.table(run) {
+            let pair = |column: &str| {
+                [&merged[&known["position"]], &known]
+                    .map(|row| row[column].parse().unwrap_or(u32::MAX))
+            };
+            let ([least, own_least], [mate, own_mate]) = (pair("at_least"), pair("mate_in"));
+            assert!(least >= own_least && mate <= own_mate);
         }
     }
 

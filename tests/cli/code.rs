@@ -61,13 +61,14 @@ fn copy(from: &std::path::Path, to: &Lab) {
     );
 }
 
-/// Makes a run look as if revision 99 of `algorithm` had made it.
+/// Makes a run look as if revision 9 of `algorithm` had made it.
 fn forge_revision(lab: &Lab, run: &str, algorithm: &str) {
     let file = format!("{run}/experience.bin");
     let mut bytes = fs::read(lab.path(&file)).unwrap();
-    let name = [&(algorithm.len() as u64).to_le_bytes(), algorithm.as_bytes()].concat();
-    let number = bytes.windows(name.len()).position(|it| it == name).unwrap() + name.len();
-    bytes[number] = 99;
+    let name = format!("\"{algorithm}\":[");
+    let number =
+        bytes.windows(name.len()).position(|it| it == name.as_bytes()).unwrap() + name.len();
+    bytes[number] = b'9';
     let checksum = crc32fast::hash(&bytes[24..]);
     bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
     lab.write(&file, bytes);

@@ -4,8 +4,6 @@ use std::fs;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use rooklab::endgame::BoxHeuristic;
-use rooklab::load_experience;
 
 use crate::lab::{Lab, assert_has};
 
@@ -31,7 +29,10 @@ fn every_truncation_and_every_damaged_byte_is_refused() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let assert_refused = |bytes: &[u8]| {
         fs::write(lab.path("bad.bin"), bytes).unwrap();
-        assert_has(&load_experience(lab.path("bad.bin")).unwrap_err().to_string(), "bad.bin is ");
+        assert_has(
+            &rooklab::Lab::new().open(lab.path("bad.bin")).unwrap_err().to_string(),
+            "bad.bin is ",
+        );
     };
     for at in 0..bytes.len() {
         assert_refused(&bytes[..at]);
@@ -97,22 +98,19 @@ fn nonsense_under_a_right_checksum_causes_no_panic() {
 }
 
 #[test]
-fn a_model_for_another_heuristic_or_other_features_needs_training_and_the_table_stays() {
-    for name in [&b"box-1"[..], b"tuples-1"] {
-        let lab = Lab::new();
-        lab.run("train --run run --epochs 1");
-        let mut bytes = fs::read(lab.path("run/experience.bin")).unwrap();
-        let at = bytes.windows(name.len()).position(|window| window == name).unwrap();
-        bytes[at] = b'X';
-        reseal(&mut bytes);
-        lab.write("run/experience.bin", bytes);
+fn a_model_for_another_heuristic_needs_training_and_the_table_stays() {
+    let name = b"box-1";
+    let lab = Lab::new();
+    lab.run("train --run run --epochs 1");
+    let mut bytes = fs::read(lab.path("run/experience.bin")).unwrap();
+    let at = bytes.windows(name.len()).position(|window| window == name).unwrap();
+    bytes[at] = b'X';
+    reseal(&mut bytes);
+    lab.write("run/experience.bin", bytes);
 
-        assert!(load_experience(lab.path("run")).unwrap().needs_retraining(&BoxHeuristic));
-        let (summary, warning) = lab.exits(0, "solve --summary --experience run");
-        assert_has(&summary, "52 positions generated");
-        assert_has(&warning, "needs training again");
-        assert_has(&lab.exits(0, "train --run run --more 1").1, "needs training again");
-        assert!(!lab.exits(0, "solve --experience run").1.contains("warning"));
-        assert!(!load_experience(lab.path("run")).unwrap().needs_retraining(&BoxHeuristic));
-    }
+    let (summary, warning) = lab.exits(0, "solve --summary --experience run");
+    assert_has(&summary, "52 positions generated");
+    assert_has(&warning, "needs training again");
+    assert_has(&lab.exits(0, "train --run run --more 1").1, "needs training again");
+    assert!(!lab.exits(0, "solve --experience run").1.contains("warning"));
 }

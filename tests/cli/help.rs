@@ -1,5 +1,3 @@
-use rooklab::endgame::TrainingSettings;
-
 use crate::lab::{Lab, assert_has};
 
 /// The commands that a help text lists.
@@ -32,18 +30,20 @@ fn every_command_has_an_example_in_its_help() {
 
 #[test]
 fn the_help_states_the_real_defaults() {
-    let help = Lab::new().run("train --help").split_whitespace().collect::<Vec<_>>().join(" ");
-    let TrainingSettings { search, table_limit, .. } = TrainingSettings::default();
-    let defaults: [&dyn std::fmt::Display; 6] = [
-        &search.strategy,
-        &search.budget,
-        &search.weight,
-        &search.beam_width,
-        &search.learner,
-        &table_limit,
-    ];
-    for default in defaults {
-        assert_has(&help, &format!("[default: {default}]"));
+    let lab = Lab::new();
+    let help = lab.run("train --help").split_whitespace().collect::<Vec<_>>().join(" ");
+    for strategy in ["astar", "beam", "policy"] {
+        lab.run(&format!(
+            "train --strategy {strategy} --test-random 0 --epochs 0 --run {strategy}"
+        ));
+        let stored: toml::Table = lab.read(&format!("{strategy}/run.toml")).parse().unwrap();
+        for (key, value) in stored["settings"].as_table().unwrap() {
+            if !["strategy", "epoch-cost", "tablebase"].contains(&key.as_str()) {
+                let (_, entry) = help.split_once(&format!("--{key} <")).unwrap();
+                let (_, default) = entry.split_once("[default: ").unwrap();
+                assert!(default.starts_with(&format!("{value}]").replace('"', "")), "{key}");
+            }
+        }
     }
 }
 

@@ -73,6 +73,21 @@ impl Lab {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// All that the agent of a training has saved, found as `docs/storage.md` says.
+    pub(crate) fn learnt(&self, run: &str) -> Vec<u8> {
+        type Problems = Vec<(String, u32)>;
+        let bytes = fs::read(self.path(run).join("experience.bin")).unwrap();
+        let (_, length): (([u8; 24], String, Problems, Problems), _) =
+            bincode::serde::decode_from_slice(&bytes, bincode::config::legacy()).unwrap();
+        bytes[length..].to_vec()
+    }
+
+    /// The rows of a training's table.
+    pub(crate) fn table(&self, run: &str) -> Vec<Row> {
+        self.run(&format!("inspect {run} --csv table.csv"));
+        self.rows("table.csv")
+    }
+
     /// The rows of a CSV file, without the columns that hold times.
     #[track_caller]
     pub(crate) fn rows(&self, name: &str) -> Vec<Row> {

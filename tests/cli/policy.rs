@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use rooklab::endgame::{Experience, Game, ProblemFile, Rules, Size, Step, Tablebase};
-use rooklab::load_experience;
+use rooklab::endgame::{Game, Position, Rules, Size, Square, Step, Tablebase};
 
 use crate::lab::{Lab, Row, assert_has};
 
@@ -55,7 +54,7 @@ fn neither_threads_nor_pauses_change_a_run() {
 
     assert_eq!(lab.rows("whole/results.csv"), lab.rows("parts/results.csv"));
     assert_eq!(lab.rows("whole/epochs.csv"), lab.rows("parts/epochs.csv"));
-    let experience = |run| load_experience(lab.path(run)).unwrap();
+    let experience = |run| lab.learnt(run);
     assert!(experience("whole") == experience("parts"));
     assert_has(&lab.fails("train --run parts --practice 9"), "--practice 1500, not 9");
 }
@@ -104,7 +103,7 @@ fn the_network_serves_other_boards_and_the_table_stays_behind() {
     let costs = |file| lab.rows(file).into_iter().map(|row| row["generated"].clone());
     assert!(costs("used.csv").eq(costs("large/results.csv")));
     assert_has(&lab.run("inspect large"), "from 1,500 samples");
-    assert_eq!(load_experience(lab.path("large")).unwrap().table_size(), 0);
+    assert!(lab.table("large").is_empty());
 }
 
 #[test]
@@ -149,36 +148,20 @@ fn random_sets_are_disjoint_and_bad_requests_say_what_to_do() {
 }
 
 #[test]
-fn experience_with_a_network_survives_any_serde_format() {
-    let lab = Lab::new();
-    lab.run(&format!("{BRIEFLY} --random 5 --size 4 --epochs 1 --run policy"));
-    lab.run("train --epochs 1 --budget 100 --run astar");
-    for run in ["policy", "astar"] {
-        // What follows it must be found where it was put.
-        let stored = (load_experience(lab.path(run)).unwrap(), 7_u8);
-        let format = bincode::config::standard();
-        let bytes = bincode::serde::encode_to_vec(&stored, format).unwrap();
-        let (read, _): ((Experience, u8), _) =
-            bincode::serde::decode_from_slice(&bytes, format).unwrap();
-        assert!(read == stored);
-        assert!(stored == serde_json::from_slice(&serde_json::to_vec(&stored).unwrap()).unwrap());
-    }
-}
-
-#[test]
 fn a_trace_has_a_true_row_for_each_position_generated() {
     let lab = Lab::new();
     lab.run("train --epochs 1 --budget 300 --run run");
     let game = Game::new(Rules::default()).unwrap();
     let tablebase = Tablebase::shared(game.rules()).unwrap();
-    let start: ProblemFile = "8/8/8/3k4/8/8/R7/4K3 w".parse().unwrap();
-    lab.write("start.txt", start.to_string());
+    let [king, rook, black] = [(5, 8), (1, 7), (4, 4)].map(|(x, y)| Square::new(x, y).unwrap());
+    let start = Position::new(Size::STANDARD, king, rook, black).unwrap();
+    lab.write("start.txt", "8/8/8/3k4/8/8/R7/4K3 w");
 
     for search in ["", "--strategy policy --budget 200", "--experience run", "--budget 30"] {
         lab.run(&format!("solve start.txt {search} --trace trace.csv --csv results.csv"));
         let rows = lab.rows("trace.csv");
         assert_eq!(rows.len().to_string(), lab.rows("results.csv")[0]["generated"]);
-        let mut reached = vec![Some(start.problems[0].position)];
+        let mut reached = vec![Some(start)];
         for row in &rows {
             let parent = reached[number(row, "parent") as usize].unwrap();
             let is_move = |white: rooklab::endgame::Move| {

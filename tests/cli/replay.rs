@@ -1,7 +1,6 @@
 //! `train --replay`: moves that are paid for once, kept, limited and merged.
 
 use rooklab::endgame::{Position, Size};
-use rooklab::load_experience;
 
 use crate::lab::{Lab, assert_has};
 
@@ -25,9 +24,7 @@ fn replay_repeats_on_any_threads_and_after_a_resume() {
     lab.run(&format!("{train} --epochs 2 --threads 1 --run whole"));
     lab.run(&format!("{train} --epochs 1 --threads 3 --run parts"));
     lab.run("train --more 1 --threads 2 --run parts");
-    assert!(
-        load_experience(lab.path("whole")).unwrap() == load_experience(lab.path("parts")).unwrap()
-    );
+    assert!(lab.learnt("whole") == lab.learnt("parts"));
     assert_eq!(lab.rows("whole/epochs.csv"), lab.rows("parts/epochs.csv"));
     assert!((400..=500).contains(&kept(&lab, "parts")));
 }

@@ -193,10 +193,10 @@ fn a_policy_takes_its_network_to_a_larger_board() {
          cases = [{ name = 'a', size = 4, epochs = 1 }, { name = 'b', from = 'a', size = 6, epochs = 0 }]",
     );
     lab.run("run a.toml");
-    let [small, large] = ["a", "b"].map(|it| lab.path(&run_of(&lab, it, "0")));
-    let [small, large] = [small, large].map(|run| rooklab::load_experience(run).unwrap());
-    assert!(large != rooklab::endgame::Experience::new(large.rules()));
-    assert!(small.for_rules(large.rules()).unwrap() == large);
+    let ranking =
+        |cell| lab.run(&format!("inspect {} --fen '2k2/5/2K2/R4/5 w'", run_of(&lab, cell, "0")));
+    assert!(ranking("b").contains('%'));
+    assert_eq!(ranking("a"), ranking("b"));
 }
 
 #[test]

@@ -160,7 +160,7 @@ fn parameters_belong_to_a_runs_id_and_columns_however_they_are_spelt() {
     let run = format!("runs/a/{}", last["run"]);
     let flags = "--strategy policy --practice 200 --epochs 1 --param tries=3 --param rate=0.3";
     lab.run(&format!("train {run}/inputs/train.txt {flags} --run typed"));
-    let [own, typed] = [&run, "typed"].map(|run| rooklab::load_experience(lab.path(run)).unwrap());
+    let [own, typed] = [&run, "typed"].map(|run| lab.learnt(run));
     assert!(own == typed);
 
     for (from, to, finished) in [

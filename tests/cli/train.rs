@@ -13,7 +13,7 @@ fn six_epochs_equal_three_and_three() {
         assert_eq!(lab.rows(&format!("whole/{log}")), lab.rows(&format!("halves/{log}")));
     }
     assert_eq!(lab.rows("whole/epochs.csv").len(), 14);
-    let experience = |run| rooklab::load_experience(lab.path(run)).unwrap();
+    let experience = |run| lab.learnt(run);
     assert!(experience("whole") == experience("halves"));
 }
 
@@ -79,7 +79,7 @@ fn measuring_test_problems_teaches_nothing() {
     lab.write("test.txt", lab.run("problems --count 30 --mate-in 8"));
     lab.run("train train.txt --epochs 1 --run with --test test.txt");
     lab.run("train train.txt --epochs 1 --run without --test-random 0");
-    let experience = |run| rooklab::load_experience(lab.path(run)).unwrap();
+    let experience = |run| lab.learnt(run);
     assert!(experience("with") == experience("without"));
 }
 

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use clap::Args;
 
-use crate::endgame::runs::{ProblemReader, RulesOverrides};
+use crate::endgame::runs::ProblemReader;
+use crate::endgame::settings::RuleSettings;
 use crate::endgame::views::marking::{HEADER, MarkedFile, class_table};
-use crate::endgame::{Marking, Problem, Referee, Rules};
+use crate::endgame::{Marking, Referee};
+use crate::endgame::{Problem, Size};
+use crate::harness::Error;
 use crate::harness::console;
-use crate::harness::console::output::{Output, headed_like};
 use crate::harness::files::{Text, is_standard};
-use crate::harness::{Error, Puzzles};
+use crate::harness::output::{Output, headed_like};
 
 /// Check games that anyone's program has played
 #[derive(Args)]
@@ -36,12 +38,12 @@ pub(crate) struct Check {
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     #[command(flatten)]
-    rules: RulesOverrides,
+    rules: RuleSettings,
 }
 
 impl Check {
-    pub(crate) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
-        let rules = self.rules.over(Rules::default());
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        let rules = self.rules.on(Size::STANDARD);
         let mut referee = match &self.problems {
             Some(path) => Referee::new(rules, self.reader.read(path, &mut console::warn)?),
             None => Referee::new(rules, Problem::benchmark()).with_other_starts(),
@@ -50,7 +52,7 @@ impl Check {
         let output = self
             .csv
             .as_ref()
-            .map(|path| Output::create(path, headed_like(HEADER.as_bytes()), inputs, puzzles));
+            .map(|path| Output::create(path, headed_like(HEADER.as_bytes()), inputs));
         let mut csv = output.transpose()?.map(csv::Writer::from_writer);
         let prints = !self.csv.as_deref().is_some_and(is_standard);
 

@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use crate::endgame::agents::serve_caller;
-use crate::endgame::runs::{RulesOverrides, board_size};
-use crate::endgame::search::{Arena, Task};
-use crate::endgame::{Rules, Size};
+use crate::endgame::Size;
+use crate::endgame::agents::{Task, serve_caller};
+use crate::endgame::settings::{RuleSettings, Settings, board_size};
+use crate::harness::settings::Declared;
 
 /// Play the game by itself over standard input and output, as Python's Gymnasium environment does
 #[derive(Args)]
@@ -15,21 +15,15 @@ pub(crate) struct Env {
     #[arg(long, value_name = "N", default_value = "8", value_parser = board_size)]
     size: Size,
     #[command(flatten)]
-    rules: RulesOverrides,
+    rules: RuleSettings,
 }
 
 impl Env {
     pub(crate) fn run(self) -> anyhow::Result<()> {
-        let rules = self.rules.over(Rules::new(self.size));
-        Arena::check(rules)?;
-        let task = Task {
-            arena: Arena::new(rules, 0, &[])?,
-            problems: [].into(),
-            held_out: rustc_hash::FxHashSet::default(),
-            seed: 0,
-            // Every reader of JSON can hold this number exactly.
-            epoch_cost: Some(1 << 53),
-        };
-        Ok(serve_caller(&mut task.env(1, 0, &|| false))?)
+        // Every reader of JSON can hold this number exactly.
+        let settings =
+            Settings { rules: self.rules, epoch_cost: Some(1 << 53), ..Settings::defaults() };
+        let task = Task::new(settings, self.size, [].into())?;
+        Ok(serve_caller(&mut task.env(0, &|| false))?)
     }
 }

@@ -10,13 +10,12 @@ mod train;
 mod watch;
 
 use clap::Subcommand;
-pub(super) use inspect::{InspectFlags, inspect};
+pub(crate) use inspect::InspectFlags;
 
-use crate::endgame::runs::Components;
-use crate::harness::Puzzles;
+use crate::endgame::Endgame;
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Train(train::Train),
     Solve(solve::Solve),
     Check(check::Check),
@@ -26,12 +25,12 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzle: &Endgame) -> anyhow::Result<()> {
         match self {
-            Self::Train(command) => command.run(components, puzzles),
-            Self::Solve(command) => command.run(components, puzzles),
-            Self::Check(command) => command.run(puzzles),
-            Self::Watch(command) => command.run(components, puzzles),
+            Self::Train(command) => command.run(puzzle),
+            Self::Solve(command) => command.run(&puzzle.registry),
+            Self::Check(command) => command.run(),
+            Self::Watch(command) => command.run(&puzzle.registry),
             Self::Problems(command) => command.run(),
             Self::Env(command) => command.run(),
         }

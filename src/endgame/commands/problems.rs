@@ -8,8 +8,10 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{ArgGroup, Args};
 
-use crate::endgame::runs::{ProblemReader, RulesOverrides, board_size, mate_lengths};
-use crate::endgame::{ProblemFile, Rules, Sampler, Size};
+use crate::endgame::Size;
+use crate::endgame::runs::ProblemReader;
+use crate::endgame::settings::{RuleSettings, board_size, mate_lengths};
+use crate::endgame::{ProblemFile, Sampler};
 use crate::harness::console::{self, Stdout};
 
 /// Print a set of distinct, legal problems
@@ -44,12 +46,12 @@ pub(crate) struct Problems {
     #[arg(long)]
     as_fen: bool,
     #[command(flatten)]
-    rules: RulesOverrides,
+    rules: RuleSettings,
 }
 
 impl Problems {
     pub(crate) fn run(self) -> anyhow::Result<()> {
-        let mut sampler = Sampler::new(self.rules.over(Rules::new(self.size)));
+        let mut sampler = Sampler::new(self.rules.on(self.size));
         for file in &self.exclude {
             let excluded = self.reader.read(file, &mut console::warn)?;
             sampler = sampler.excluding(excluded.iter().map(|problem| problem.position));

@@ -8,18 +8,18 @@ use anyhow::bail;
 use clap::Args;
 use itertools::Itertools;
 
-use crate::endgame::agents::{self, AgentState};
-use crate::endgame::runs::{
-    AgentConfig, Components, Contestant, ProblemReader, RulesOverrides, SearchOverrides, Set,
-    TrainingJob, TrainingOverrides, concerns_solvers,
-};
+use crate::endgame::agents::Registry;
+use crate::endgame::formats::problems::ProblemFile;
+use crate::endgame::runs::{Player, ProblemReader, SavedTraining, Set};
+use crate::endgame::settings::{AgentSettings, Learner, POLICY, RuleSettings, Settings};
 use crate::endgame::views::experience::provenance;
-use crate::endgame::{Experience, Learner, Position, Problem, ProblemFile, Rules};
+use crate::endgame::{Position, Problem, SearchSettings};
+use crate::harness::console;
 use crate::harness::files::Text;
 use crate::harness::numbers::{counted, grouped};
-use crate::harness::run::{Description, Job, ParamFlags, Saved, settings_table};
-use crate::harness::solver::{Program, Solver};
-use crate::harness::{Error, Puzzles, console};
+use crate::harness::run::Run;
+use crate::harness::settings::{self, Given};
+use crate::harness::solver::SolverSettings;
 use crate::input::{quoted, suggestion};
 
 #[derive(Args)]
@@ -38,16 +38,18 @@ pub(crate) struct SelectionFlags {
     #[arg(long, value_name = "RUN")]
     experience: Option<PathBuf>,
     #[command(flatten)]
-    search: SearchOverrides,
+    agent: Given<AgentSettings>,
     #[command(flatten)]
-    params: ParamFlags,
+    search: Given<SearchSettings>,
     #[command(flatten)]
-    rules: RulesOverrides,
+    rules: Given<RuleSettings>,
+    #[command(flatten)]
+    solver: Given<SolverSettings>,
 }
 
 /// At least one problem, and the agent that is to solve them.
 pub(crate) struct Selection {
-    pub contestant: Contestant,
+    pub player: Player,
     /// Which experience is used, and what it cost to train.
     pub provenance: Option<String>,
     /// The epochs behind that experience.
@@ -58,7 +60,7 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub(crate) fn problems(&self) -> &[Problem] {
-        &self.contestant.task.problems
+        &self.player.task.problems
     }
 
     pub(crate) fn set_of(&self, problem: &Problem) -> Set {
@@ -72,46 +74,34 @@ impl SelectionFlags {
         self.file.iter().chain(&self.experience)
     }
 
-    /// With an outside `solver` in place of the strategy, if one is given.
-    pub(crate) fn resolve(
-        &self,
-        solver: Option<&Program>,
-        components: &Components,
-        puzzles: Puzzles,
-    ) -> anyhow::Result<Selection> {
+    pub(crate) fn resolve(&self, registry: &Registry) -> anyhow::Result<Selection> {
         let problems: Arc<[Problem]> = self.problems()?.into();
-        let overrides =
-            TrainingOverrides::of_search(self.search.clone(), self.params.clone(), self.rules);
-        let given = settings_table(&overrides);
-        if solver.is_some() {
-            Solver::check_settings(&given, concerns_solvers)?;
-        }
-        let configure = |base: AgentConfig| overrides.over(&base.with_solver(solver));
+        let parts = [&self.agent.table, &self.search.table, &self.rules.table, &self.solver.table];
+        let given = parts.into_iter().flat_map(toml::Table::clone).collect();
+        let start = problems[0].position;
         let selection = if let Some(path) = &self.experience {
-            let saved = Saved::open(path, puzzles)?;
-            let run: TrainingJob = saved.job()?;
-            let contestant = trained(&run, configure(run.config().clone()), problems, components);
-            let contestant = contestant.map_err(|error| error.within(path))?;
-            let selection = Selection {
-                provenance: Some(provenance(&saved, &run)),
-                epoch: run.progress().completed.unwrap_or(0),
-                trained: run.trained_among(&contestant.task.problems),
-                contestant,
-            };
-            warn_of_misfits(path, &run, &selection);
+            let run = Run::open(path)?;
+            let saved = SavedTraining::read(&run)?;
+            let player = Player::trained(registry, &saved, &given, problems)
+                .map_err(|error| if error.is_usage() { error } else { error.within(path) })?;
+            let (provenance, trained) = (Some(provenance(&saved)), player.trained_starts(&saved));
+            let epoch = run.record.progress.completed.unwrap_or(0);
+            let selection = Selection { player, provenance, epoch, trained };
+            warn_of_misfits(&saved, &selection);
             selection
         } else {
-            let (config, blank) = (configure(AgentConfig::new(0)), (AgentState::Blank, 0));
-            let contestant = Contestant::solving(components, config, problems, blank)?;
-            Selection { contestant, provenance: None, epoch: 0, trained: HashSet::new() }
+            let settings = Settings::over(None, &given)?;
+            let player =
+                Player::new(registry, settings, (&given, Path::new("")), start.size(), problems)?;
+            Selection { player, provenance: None, epoch: 0, trained: HashSet::new() }
         };
 
-        let agent = &selection.contestant.agent;
-        let agents::Description { unused, uses_network, .. } = agent.describe();
-        Description { unused, ..Description::default() }
-            .unused_among(&given)
+        let Player { task, agent, .. } = &selection.player;
+        settings::warnings(&registry.algorithms(&task.settings)?.unused, &given)
+            .into_iter()
             .for_each(console::warn);
-        if uses_network && agent.save().experience().and_then(Experience::network).is_none() {
+        if task.settings.is_policy() && agent.opinion(task.rules_on(start.size()), start).is_none()
+        {
             console::warn(
                 "the policy's network is untrained, so it tries moves blindly; \
                  give --experience a run of `rooklab train --strategy policy`"
@@ -136,54 +126,41 @@ impl SelectionFlags {
     }
 }
 
-/// Fails unless some of what `run` has learnt holds for some of `problems`.
-fn trained(
-    run: &TrainingJob,
-    config: AgentConfig,
-    problems: Arc<[Problem]>,
-    components: &Components,
-) -> Result<Contestant, Error> {
-    let (state, epochs) = run.state_for(&config)?;
-    let sizes = || problems.iter().map(|problem| problem.position.size());
-    let size =
-        sizes().find(|&size| size == run.rules().size).unwrap_or(problems[0].position.size());
-    match state.experience() {
-        Some(experience) => experience.check_rules(Rules { size, ..config.rules })?,
-        // What another agent's state is worth on other boards is up to that agent.
-        None => Experience::new(run.rules()).check_rules(config.rules)?,
-    }
-    Contestant::solving(components, config, problems, (state, epochs))
-}
-
-/// Says where the results show less than the `run` at `path` has learnt, or flatter it.
-fn warn_of_misfits(path: &Path, run: &TrainingJob, selection: &Selection) {
-    let contestant = &selection.contestant;
-    let (shown, problems, state) = (path.display(), &contestant.task.problems, run.state());
-    let open =
-        run.open_among(problems).into_iter().filter(|it| selection.set_of(it) == Set::Test).count();
-    if open > 0 && !state.is_blank() {
+/// Says where the results show less than the run has learnt, or flatter it.
+fn warn_of_misfits(saved: &SavedTraining, selection: &Selection) {
+    let Player { task, agent, .. } = &selection.player;
+    let (shown, problems) = (saved.run.path().display(), &task.problems);
+    let open = saved
+        .open_among(problems)
+        .into_iter()
+        .filter(|it| selection.set_of(it) == Set::Test)
+        .count();
+    if open > 0 && !saved.source().state.is_empty() {
         console::note(&format!(
             "{shown} did not hold out {} of these {} as test problems, so it may have learnt them.",
             grouped(open as u64),
             counted(problems.len() as u64, "problems"),
         ));
     }
-    let Some(experience) = state.experience() else { return };
-    let agents::Description { caveat, uses_network, .. } = contestant.agent.describe();
-    let (has_network, own_size) = (experience.network().is_some(), run.rules().size);
-    if has_network && !uses_network {
+    if agent.table().is_none() {
+        return;
+    }
+    let (has_network, own_size) = (saved.history.agent == POLICY, saved.rules.size);
+    if has_network && !task.settings.is_policy() {
         console::warn(format!("{shown} has a network, which only --strategy policy uses"));
     }
-    if problems.iter().any(|it| it.position.size() != own_size) && !(has_network && uses_network) {
+    if problems.iter().any(|it| it.position.size() != own_size)
+        && !(has_network && task.settings.is_policy())
+    {
         console::warn(format!(
             "{shown} knows only {own_size}; problems on other boards are solved without it"
         ));
     }
-    if let Some(caveat) = caveat {
+    if let Some(caveat) = agent.caveat(task) {
         console::warn(format!("{shown}: {caveat}"));
     }
-    let [trained, used] = [run.config(), &contestant.config].map(|it| it.settings.search.learner);
-    if used != trained && trained != Learner::Both {
+    let trained = saved.settings.agent.learner;
+    if task.settings.agent.learner != trained && trained != Learner::Both {
         console::warn(format!("{shown} was trained with --learner {trained} only"));
     }
 }

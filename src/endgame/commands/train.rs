@@ -5,17 +5,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::endgame::Size;
-use crate::endgame::runs::{
-    Components, PROFILE, ProblemReader, ProblemSpec, ProblemSpecs, TrainingConfig, TrainingFiles,
-    TrainingJob, TrainingOverrides, board_size,
-};
+use crate::endgame::runs::{PROFILE, ProblemReader, ProblemSpec, ProblemSpecs, TrainingFiles};
+use crate::endgame::settings::{Settings, board_size};
 use crate::endgame::views::curve::curve;
-use crate::harness::Puzzles;
-use crate::harness::cli::run_flags::RunFlags;
-use crate::harness::cli::threads_flag;
+use crate::endgame::{Endgame, Size};
 use crate::harness::console;
+use crate::harness::flags::{RunFlags, threads_flag};
 use crate::harness::run::Total;
+use crate::harness::settings::Given;
 
 /// Learn from problems over several epochs, and save what was learnt
 #[derive(Args)]
@@ -48,16 +45,14 @@ pub(crate) struct Train {
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
-    overrides: TrainingOverrides,
+    settings: Given<Settings>,
 }
 
 impl Train {
-    pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
-        let problems = self.problems()?;
-        let config =
-            TrainingConfig { overrides: self.overrides, problems, components: components.clone() };
-        self.run.run(&config, self.epochs.map(Total::rounds), puzzles, |job: &TrainingJob| {
-            Ok(console::print(curve(job))?)
+    pub(crate) fn run(self, puzzle: &Endgame) -> anyhow::Result<()> {
+        let (problems, total) = (self.problems()?, self.epochs.map(Total::rounds));
+        self.run.run(puzzle, self.settings.table, problems, total, |job| {
+            Ok(console::print(curve(&job.history))?)
         })
     }
 

@@ -6,7 +6,7 @@ mod pgn;
 mod position;
 pub(super) mod problems;
 pub(super) mod referee;
-mod sampler;
+pub(super) mod sampler;
 #[cfg(test)]
 mod tests;
 mod transcript;

@@ -175,8 +175,7 @@ pub(super) fn piece_letter(symbol: char) -> Option<char> {
 impl Position {
     /// Reads `Ke6 Rh7 ka8` and nothing else. The order tells the kings apart, so letter case does not
     /// count. The error is what a message says after quoting the text.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for the reader of results"))]
-    pub(super) fn parse(text: &str, size: Size) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str, size: Size) -> Result<Self, String> {
         let expected = || format!("expected squares of {size}, as in Kc2 Rd4 ka1");
         let list = Line { number: 0, text }.words().take(4).collect_vec();
         let letters = list.iter().map(|word| Some(piece(word)?.0.to_ascii_uppercase()));

@@ -13,7 +13,6 @@ use super::notation::{Item, items};
 use super::position::{
     self, Setup, Unusable, in_quotes, is_piece_on_square, read_fen, read_piece_list,
 };
-pub use super::sampler::Sampler;
 use crate::endgame::{Position, Size};
 use crate::input::{
     Fault, Faults, Line, ParseError, missing_value_warning, printable, quoted, without_colours,
@@ -56,8 +55,7 @@ impl Problem {
 
 /// The contents of a problem file. It is read with [`str::parse`] and written with `Display`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ProblemFile {
+pub(crate) struct ProblemFile {
     /// In the order of the file.
     pub problems: Vec<Problem>,
     /// What was odd about the text but left no doubt, such as a wrong count or a repeated name.

@@ -19,8 +19,7 @@ use crate::input::{Fault, Faults, without_colours};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, Serialize)]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Verdict {
+pub(crate) enum Verdict {
     /// Every move is right, and Black is mated.
     Mate,
     /// Every move is right, but the game stops before the mate.
@@ -39,8 +38,7 @@ pub enum Verdict {
 
 /// The referee's word on one problem.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Ruling {
+pub(crate) struct Ruling {
     /// The problem, or the start of a game from another.
     pub problem: Problem,
     /// A mate, or the kind of the first fault.
@@ -61,8 +59,7 @@ pub struct Ruling {
 
 /// The referee's word on one text.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Marking {
+pub(crate) struct Marking {
     /// One for each problem in order, and then one for each other start.
     pub rulings: Vec<Ruling>,
     /// The number of games that start from these.
@@ -90,7 +87,7 @@ impl Ruling {
 
 /// Checks games, given as PGN or as any text with a sequence of diagrams, against problems.
 #[derive(Debug)]
-pub struct Referee {
+pub(crate) struct Referee {
     rules: Rules,
     problems: Vec<Problem>,
     starts: Starts,
@@ -100,15 +97,13 @@ pub struct Referee {
 
 impl Referee {
     /// A referee with the defender and origin of `rules`. Each game brings its own board.
-    #[must_use]
-    pub fn new(rules: Rules, problems: Vec<Problem>) -> Self {
+    pub(crate) fn new(rules: Rules, problems: Vec<Problem>) -> Self {
         let starts = problems.iter().map(|p| (p.position, p.name.clone())).into_group_map();
         Self { rules, problems, starts, takes_other_starts: false, games: HashMap::new() }
     }
 
     /// Also checks the games that start from none of the problems, instead of warning of them.
-    #[must_use]
-    pub fn with_other_starts(self) -> Self {
+    pub(crate) fn with_other_starts(self) -> Self {
         Self { takes_other_starts: true, ..self }
     }
 
@@ -116,7 +111,7 @@ impl Referee {
     ///
     /// # Errors
     /// If the rules ask for the perfect defender, and a game is on a board above 16×16.
-    pub fn check(&mut self, text: &str) -> Result<Marking, Error> {
+    pub(crate) fn check(&mut self, text: &str) -> Result<Marking, Error> {
         let mut warnings = Faults::default();
         let mut played = IndexMap::<_, Vec<_>>::new();
         for transcript in read_games(&without_colours(text), &self.starts, &mut warnings) {

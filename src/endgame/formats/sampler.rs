@@ -13,7 +13,7 @@ use crate::endgame::{Error, Position, Rules, Square, Tablebase};
 
 /// Chooses problems. The same choices give the same problems on every machine.
 #[derive(Debug, Clone)]
-pub struct Sampler {
+pub(crate) struct Sampler {
     rules: Rules,
     excluded: FxHashSet<Position>,
     mate_in: Option<RangeInclusive<u32>>,
@@ -21,14 +21,12 @@ pub struct Sampler {
 
 impl Sampler {
     /// Chooses among all legal positions on the board of `rules`.
-    #[must_use]
-    pub fn new(rules: Rules) -> Self {
+    pub(crate) fn new(rules: Rules) -> Self {
         Self { rules, excluded: FxHashSet::default(), mate_in: None }
     }
 
     /// Leaves out `positions`, and against the perfect defender their mirror images.
-    #[must_use]
-    pub fn excluding(mut self, positions: impl IntoIterator<Item = Position>) -> Self {
+    pub(crate) fn excluding(mut self, positions: impl IntoIterator<Item = Position>) -> Self {
         let rules = self.rules;
         self.excluded.extend(positions.into_iter().flat_map(|it| rules.equivalents(it)));
         self
@@ -36,8 +34,7 @@ impl Sampler {
 
     /// Keeps to problems whose shortest mate has so many `moves`, and puts the easiest first.
     /// A random set then has the same number of each length, as far as there are enough.
-    #[must_use]
-    pub fn mate_in(self, moves: RangeInclusive<u32>) -> Self {
+    pub(crate) fn mate_in(self, moves: RangeInclusive<u32>) -> Self {
         Self { mate_in: Some(moves), ..self }
     }
 
@@ -45,7 +42,7 @@ impl Sampler {
     ///
     /// # Errors
     /// If they are more than [`Problem::MOST`], or mates are asked for on a board above 16×16.
-    pub fn all(&self) -> Result<Vec<Problem>, Error> {
+    pub(crate) fn all(&self) -> Result<Vec<Problem>, Error> {
         match &self.mate_in {
             Some(moves) => named(self.by_length(moves)?.into_iter().flatten()),
             None => named(self.candidates()),
@@ -56,7 +53,7 @@ impl Sampler {
     ///
     /// # Errors
     /// As [`Self::all`], and if fewer qualify.
-    pub fn random(&self, count: usize, seed: u64) -> Result<Vec<Problem>, Error> {
+    pub(crate) fn random(&self, count: usize, seed: u64) -> Result<Vec<Problem>, Error> {
         if count > Problem::MOST {
             return Err(Error::TooManyProblems);
         }

@@ -19,17 +19,34 @@ pub struct Game {
     foresight: Option<Arc<Tablebase>>,
 }
 
-/// What a white move leads to once Black has replied.
+/// What a white move leads to once Black has replied. `P` stands for the position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum Step<P = Position> {
     /// Black moved, and White is to move again.
-    Continues(Position),
+    Continues(P),
     /// White has won.
     Mate,
     /// Black cannot move and is not in check. White has failed.
     Stalemate,
     /// Black took the rook. White has failed.
     RookLost,
+}
+
+impl<P> Step<P> {
+    /// The position, if play goes on.
+    pub(crate) fn next(self) -> Option<P> {
+        if let Self::Continues(next) = self { Some(next) } else { None }
+    }
+
+    /// What CSV files and the solver protocol call it.
+    pub(crate) const fn name(&self) -> &'static str {
+        match self {
+            Self::Continues(_) => "continues",
+            Self::Mate => "mate",
+            Self::Stalemate => "stalemate",
+            Self::RookLost => "rook-lost",
+        }
+    }
 }
 
 impl Game {
@@ -108,14 +125,6 @@ impl Game {
                 Err(Error::TooLargeForPerfectDefender(rules.size))
             }
             _ => Ok(()),
-        }
-    }
-
-    pub(crate) fn check_board(&self, position: Position) -> Result<(), Error> {
-        if position.size() == self.rules.size {
-            Ok(())
-        } else {
-            Err(Error::OtherBoard { position: position.size(), game: self.rules.size })
         }
     }
 

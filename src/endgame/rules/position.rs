@@ -137,6 +137,11 @@ impl fmt::Debug for Position {
 pub(crate) const MOST_MOVES: usize = Size::MAX.most_moves() as usize;
 
 impl Size {
+    /// The numbers that [`Move::action`] gives on this board.
+    pub(crate) const fn actions(self) -> usize {
+        8 + 2 * self.get() as usize
+    }
+
     /// No position on this board gives White more moves.
     pub(crate) const fn most_moves(self) -> u32 {
         8 + 2 * (self.get() as u32 - 1)
@@ -162,6 +167,28 @@ pub struct Move {
 }
 
 impl Move {
+    /// The squares that it goes from and to in `position`, as in `h7c7`.
+    pub(crate) fn uci(self, position: Position) -> String {
+        position.square_of(self.piece).name(position.size()) + &self.to.name(position.size())
+    }
+
+    /// Its number in `position`, below [`Size::actions`]. 0 to 7 move the king in reading order, and
+    /// the others take the rook to a column and then to a row. This is a format.
+    #[inline]
+    pub(crate) fn action(self, position: Position) -> usize {
+        let (from, to) = (position.square_of(self.piece), self.to);
+        let number = match self.piece {
+            Piece::King => {
+                // Of the nine squares around it, the fifth is its own.
+                let square = 3 * (to.row() - from.row() + 1) + to.column() - from.column() + 1;
+                square - i32::from(square > 4)
+            }
+            Piece::Rook if to.row() == from.row() => 8 + to.column(),
+            Piece::Rook => 8 + position.size().side() + to.row(),
+        };
+        number as usize
+    }
+
     /// The move in algebraic notation, without a sign for check.
     pub(crate) fn name(self, size: Size) -> String {
         let piece = match self.piece {

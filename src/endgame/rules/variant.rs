@@ -3,10 +3,10 @@
 use std::fmt;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use super::{Directions, InvalidSize, Placement, Position, Size, Square};
+use super::{Directions, Placement, Position, Size, Square};
 
 /// Which game is played. Experience holds only under the rules that it was made with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -106,24 +106,24 @@ impl Rules {
 }
 
 /// [`Rules`] as files hold them. This is a format: variants of its enums may only be appended.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct StoredRules {
-    size: u8,
-    defender: Defender,
-    origin: Origin,
-}
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredRules(u8, Defender, Origin);
 
-impl From<Rules> for StoredRules {
-    fn from(rules: Rules) -> Self {
-        Self { size: rules.size.get(), defender: rules.defender, origin: rules.origin }
+/// For `#[serde(with = "StoredRules")]`.
+impl StoredRules {
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference to the field")]
+    pub(crate) fn serialize<S: Serializer>(
+        rules: &Rules,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        Serialize::serialize(&Self(rules.size.get(), rules.defender, rules.origin), serializer)
     }
-}
 
-impl TryFrom<StoredRules> for Rules {
-    type Error = InvalidSize;
-
-    fn try_from(StoredRules { size, defender, origin }: StoredRules) -> Result<Self, InvalidSize> {
-        Ok(Self { size: Size::new(size.into())?, defender, origin })
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Rules, D::Error> {
+        let Self(side, defender, origin) = Deserialize::deserialize(deserializer)?;
+        Ok(Rules { size: Size::new(side.into()).map_err(de::Error::custom)?, defender, origin })
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Contestant;
+use super::player::Player;
+use crate::endgame::agents::Opinion;
 use crate::endgame::search::{Evaluation, Evaluator};
 use crate::endgame::{Error, Game, Move, Position, Size, Square, Step, Tablebase, Turn};
 
 /// Judges positions on one board.
 pub(crate) struct Analysis<'a> {
+    player: &'a Player,
     game: Game,
     evaluator: Evaluator<'a>,
     tablebase: Option<Arc<Tablebase>>,
@@ -48,21 +50,31 @@ impl JudgedMove {
 }
 
 impl<'a> Analysis<'a> {
-    pub(crate) fn new(contestant: &'a Contestant, size: Size) -> Result<Self, Error> {
-        let rules = contestant.task.arena.rules_on(size);
-        let (game, evaluator) = (Game::new(rules)?, contestant.agent.evaluator(rules));
-        Ok(Self { game, evaluator, tablebase: contestant.tablebase(size) })
+    pub(crate) fn new(player: &'a Player, size: Size) -> Result<Self, Error> {
+        let rules = player.task.rules_on(size);
+        let (game, evaluator) = (Game::new(rules)?, player.agent.evaluator(&player.task, rules));
+        Ok(Self { player, game, evaluator, tablebase: player.tablebase(size) })
     }
 
     pub(crate) fn judge(&self, position: Position) -> Judgement {
-        let truth = self.tablebase.as_ref().and_then(|exact| exact.mate_in(position));
-        Judgement { evaluation: self.evaluator.evaluation(self.game.rules(), position), truth }
+        let mut evaluation = self.evaluator.evaluation(position);
+        if let Some(Opinion { moves_to_mate, .. }) = self.opinion(position) {
+            (evaluation.model, evaluation.estimate) = (Some(moves_to_mate), moves_to_mate);
+        }
+        Judgement {
+            evaluation,
+            truth: self.tablebase.as_ref().and_then(|exact| exact.mate_in(position)),
+        }
+    }
+
+    fn opinion(&self, position: Position) -> Option<Opinion> {
+        self.player.agent.opinion(self.game.rules(), position)
     }
 
     /// Gives `None` for an illegal move.
     pub(crate) fn judge_move(&self, position: Position, white: Move) -> Option<JudgedMove> {
         let step = self.game.play(position, white)?;
-        let next = if let Step::Continues(next) = step { Some(next) } else { None };
+        let next = step.next();
         // A draw is no mate, though it has no position to go on from.
         let reply = (step != Step::Mate).then(|| next.unwrap_or(position).black_king());
         let name = Turn { position, white, reply }.notation();
@@ -73,7 +85,7 @@ impl<'a> Analysis<'a> {
     /// Every legal move: in the order of the policy's ranking, or else by estimate.
     pub(crate) fn ranked_moves(&self, position: Position) -> Vec<JudgedMove> {
         let judged = |white| self.judge_move(position, white);
-        if let Some(ranking) = self.evaluator.ranking(self.game.rules(), position) {
+        if let Some(Opinion { ranking, .. }) = self.opinion(position) {
             let ranked =
                 |(white, share)| Some(JudgedMove { probability: Some(share), ..judged(white)? });
             return ranking.into_iter().filter_map(ranked).collect();

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Attempt;
+use super::rows::Attempt;
 use crate::endgame::{
     Error, Game, Outcome, Position, Problem, Rules, Size, Solution, Step, Tablebase, Turn,
 };

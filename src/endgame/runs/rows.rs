@@ -1,19 +1,21 @@
-//! The endgame's names in the harness, and the rows of its `results.csv` and `epochs.csv`.
+//! The endgame's names in the harness, its attempts, and the rows of its `results.csv` and `epochs.csv`.
 
 use std::borrow::Cow;
+use std::sync::Arc;
+use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Attempt;
-use crate::endgame::{Defender, Origin, Outcome};
-use crate::harness::cells::{guard, rounded};
+use crate::endgame::{
+    Defender, Game, Origin, Outcome, Position, Problem, Rules, Size, Solution, Step, Turn,
+};
+use crate::harness::cells::{guard, rounded, unguard};
 pub(crate) use crate::harness::compare::Set;
-use crate::harness::run::LogSpec;
-use crate::harness::{Profile, packaged};
+use crate::harness::run::{LogSpec, Profile};
 
 pub(crate) const PROFILE: Profile = Profile {
     name: "endgame",
-    tag: 0,
     command: "rooklab train",
     rounds: "epochs",
     default_rounds: 10,
@@ -21,30 +23,12 @@ pub(crate) const PROFILE: Profile = Profile {
     effort: None,
     cost_column: "learning_generated",
     logs: &[EPOCHS, RESULTS],
-    views: &[],
     other_csvs: &[],
-    examples: packaged![
-        "experiments" / "quickstart.toml",
-        "experiments" / "strategies.toml",
-        "experiments" / "policy-or-astar.toml",
-        "experiments" / "transfer.toml",
-        "experiments" / "stages.toml",
-        "experiments" / "perfect-defender.toml",
-        "experiments" / "solvers.toml",
-        "experiments" / "greedy.py",
-        "experiments" / "learner.py",
-        "experiments" / "agents.toml",
-        "experiments" / "value_iteration.py",
-        "experiments" / "tune.py",
-        "experiments" / "notebook.ipynb",
-        "data" / "training.txt",
-    ],
-    uses_threads: true,
 };
 
 pub(crate) const RESULTS: LogSpec = LogSpec {
     name: "results.csv",
-    header: "epoch,set,problem,outcome,moves,optimal_moves,generated,time_us,position,size,defender,origin,strategy,budget",
+    header: "epoch,set,problem,outcome,moves,optimal_moves,generated,time_us,position,size,defender,origin,strategy,budget,line",
 };
 
 pub(crate) const EPOCHS: LogSpec = LogSpec {
@@ -52,11 +36,33 @@ pub(crate) const EPOCHS: LogSpec = LogSpec {
     header: "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms,quality,effort",
 };
 
+/// One search for one problem.
+#[derive(Debug, Clone)]
+pub(crate) struct Attempt {
+    pub problem: Problem,
+    pub rules: Rules,
+    /// The name of the strategy, or the command of the solver.
+    pub player: Arc<str>,
+    /// The answer key has none, as it makes no search.
+    pub budget: Option<u32>,
+    pub solution: Solution,
+    /// The shortest mate there is, on boards that have a tablebase.
+    pub optimal_moves: Option<u32>,
+    pub time: Duration,
+}
+
+impl Attempt {
+    /// The positions that the search generated, if there was one.
+    pub(crate) fn generated(&self) -> Option<u32> {
+        self.budget.map(|_| self.solution.generated)
+    }
+}
+
 /// A row of [`RESULTS`].
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct ResultRow<'a> {
-    epoch: u32,
-    set: Set,
+    pub epoch: u32,
+    pub set: Set,
     problem: Cow<'a, str>,
     outcome: Outcome,
     moves: Option<u32>,
@@ -69,6 +75,8 @@ pub(crate) struct ResultRow<'a> {
     origin: Origin,
     strategy: Cow<'a, str>,
     budget: Option<u32>,
+    /// White's moves.
+    line: String,
 }
 
 impl<'a> ResultRow<'a> {
@@ -89,12 +97,41 @@ impl<'a> ResultRow<'a> {
             origin: rules.origin,
             strategy: guard(&attempt.player),
             budget: attempt.budget,
+            line: solution.turns.iter().map(|turn| turn.white.uci(turn.position)).join(" "),
         }
+    }
+
+    /// The attempt that it tells of, unless its line cannot be played.
+    pub(crate) fn attempt(&self) -> Option<Attempt> {
+        let rules = Rules {
+            size: Size::new(self.size.into()).ok()?,
+            defender: self.defender,
+            origin: self.origin,
+        };
+        let (game, start) =
+            (Game::new(rules).ok()?, Position::parse(&self.position, rules.size).ok()?);
+        let (mut step, mut turns) = (Step::Continues(start), Vec::new());
+        for name in self.line.split_whitespace() {
+            let position = step.next()?;
+            let white = position.moves().find(|white| white.uci(position) == name)?;
+            step = game.play(position, white)?;
+            turns.push(Turn { position, white, reply: step.next().map(Position::black_king) });
+        }
+        ((step == Step::Mate) == (self.outcome == Outcome::Mate)).then(|| Attempt {
+            problem: Problem::new(unguard(&self.problem), start),
+            rules,
+            player: unguard(&self.strategy).into(),
+            budget: self.budget,
+            solution: Solution::new(self.outcome, turns, self.generated.unwrap_or(0)),
+            optimal_moves: self.optimal_moves,
+            time: Duration::from_micros(self.time_us.unwrap_or(0)),
+        })
     }
 }
 
-/// Sums over attempts. Checkpoints hold this as it is.
+/// Sums over attempts.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Tally {
     pub problems: u32,
     pub solved: u32,
@@ -103,10 +140,7 @@ pub(crate) struct Tally {
     pub optimal: u32,
     pub moves: u64,
     pub generated: u64,
-    /// Only the row in the making needs these, so checkpoints hold them apart.
-    #[serde(skip)]
     pub quality: f64,
-    #[serde(skip)]
     pub effort: u64,
 }
 
@@ -137,7 +171,7 @@ impl Tally {
     }
 }
 
-/// One set of problems after one epoch. Checkpoints hold this as it is.
+/// One set of problems after one epoch.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct EpochSummary {
     pub epoch: u32,

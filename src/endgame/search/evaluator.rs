@@ -1,13 +1,10 @@
 //! What heuristic, model and table together say about a position.
 
-use pulp::Arch;
-
-use super::experience::{Entry, Experience, Model, Table};
 use super::heuristics::{Batch, Heuristic};
-use super::network::{Network, View};
-use super::settings::Learner;
+use super::model::Model;
+use super::table::{Entry, Table};
 use crate::endgame::rules::{Key, MOST_MOVES};
-use crate::endgame::{Move, Position, Rules, Size};
+use crate::endgame::{Position, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.
 const DOUBT: f32 = 0.3;
@@ -53,29 +50,13 @@ impl NodeValue {
 pub(crate) struct Evaluator<'a> {
     pub heuristic: &'a dyn Heuristic,
     pub model: Option<&'a Model>,
-    /// Only the policy strategy consults it, and it has no part in [`Self::value_all`].
-    pub network: Option<&'a Network>,
     pub table: Option<&'a Table>,
 }
 
 impl<'a> Evaluator<'a> {
     /// The heuristic alone.
     pub(crate) const fn plain(heuristic: &'a dyn Heuristic) -> Self {
-        Self { heuristic, model: None, network: None, table: None }
-    }
-
-    /// With the `parts` of `experience` that hold under `rules`.
-    pub(crate) fn with(self, experience: &'a Experience, parts: Learner, rules: Rules) -> Self {
-        if experience.check_rules(rules).is_err() {
-            return self;
-        }
-        let with_model = parts.has_model().then_some(experience);
-        Self {
-            heuristic: self.heuristic,
-            model: with_model.and_then(|experience| experience.model_for(self.heuristic)),
-            network: with_model.and_then(Experience::network).map(|trained| &trained.network),
-            table: (parts.has_table() && experience.rules() == rules).then(|| experience.table()),
-        }
+        Self { heuristic, model: None, table: None }
     }
 
     /// Adds to `items` what `item` makes of each key and its value. It works in passes, each of
@@ -121,33 +102,21 @@ pub(crate) struct Evaluation {
     pub estimate: f32,
 }
 
-/// For people to look at. No search uses these.
 impl Evaluator<'_> {
-    pub(crate) fn evaluation(&self, rules: Rules, position: Position) -> Evaluation {
+    /// For people to look at. No search uses this.
+    pub(crate) fn evaluation(&self, position: Position) -> Evaluation {
         let heuristic = self.heuristic.estimate(position);
-        let corrected = self.model.map(|model| heuristic + model.correction(position));
-        let view = View::new(rules, position);
-        let value = self.network.map(|network| network.forward(Arch::new(), &view).moves_to_mate());
+        let model = self.model.map(|model| heuristic + model.correction(position));
         let entry = self.table.and_then(|table| table.get(position.key()));
-        let guess = corrected.unwrap_or(heuristic);
-        let combined = entry.map_or(NodeValue::unknown(guess), |it| NodeValue::known(guess, it));
+        let guess = model.unwrap_or(heuristic);
         Evaluation {
             heuristic,
-            model: value.or(corrected),
+            model,
             remembered: entry.filter(|entry| entry.has_mate()).map(|entry| entry.mate_in),
             at_least: entry.map(|entry| entry.at_least),
-            estimate: value.unwrap_or(combined.estimate),
+            estimate: entry
+                .map_or(NodeValue::unknown(guess), |it| NodeValue::known(guess, it))
+                .estimate,
         }
-    }
-
-    /// If there is a network, each legal move with its probability, the likeliest first.
-    pub(crate) fn ranking(&self, rules: Rules, position: Position) -> Option<Vec<(Move, f32)>> {
-        let (network, arch) = (self.network?, Arch::new());
-        let mut moves =
-            network.score_moves(arch, &network.forward(arch, &View::new(rules, position)));
-        moves.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let odds = |score: f32| libm::expf(score - moves[0].score);
-        let all: f32 = moves.iter().map(|scored| odds(scored.score)).sum();
-        Some(moves.iter().map(|scored| (scored.white, odds(scored.score) / all)).collect())
     }
 }

@@ -6,9 +6,6 @@ pub(super) use sealed::Batch;
 
 use crate::endgame::{Position, Square};
 
-/// By what `--heuristic` calls them. The first is the default.
-pub(crate) const BUILT_IN: &[(&str, &dyn Heuristic)] = &[("box", &BoxHeuristic)];
-
 /// An estimate of the white moves that a mate still takes.
 ///
 /// It need not be a lower bound. Searches and the learner work best when it is in the unit of

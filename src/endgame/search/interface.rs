@@ -1,17 +1,15 @@
 //! [`Search`]: a strategy's only way to the game, and so the place where its moves are paid for.
 
-use std::cell::Cell;
 use std::fmt;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 
 use super::evaluator::Evaluator;
-use super::experience::{Entry, Table};
 use super::graph::Graph;
-use super::network::Network;
 use super::node::{Expansion, Node, NodeId};
 use super::results::{Halt, Outcome, Solution, Tried, Turn};
+use super::table::{Entry, Table};
 use crate::endgame::rules::{Key, MOST_MOVES, Placement};
 use crate::endgame::{Game, Move, Position, Rules, Step};
 
@@ -46,8 +44,6 @@ pub struct Search<'a> {
     remembered: Option<NodeId>,
     /// Each move that has been paid for, if the search is traced.
     tries: Option<Vec<(Position, Move)>>,
-    /// Is set when the strategy asks for the network.
-    network_witness: Option<&'a Cell<bool>>,
 }
 
 impl Search<'_> {
@@ -214,7 +210,7 @@ impl Search<'_> {
 
 impl<'a> Search<'a> {
     /// A search for a first mate. It reuses the memory of this thread's last one.
-    pub(super) fn new(
+    pub(crate) fn new(
         game: &'a Game,
         evaluator: Evaluator<'a>,
         budget: u32,
@@ -231,7 +227,6 @@ impl<'a> Search<'a> {
             shortest: u32::MAX,
             remembered: None,
             tries: None,
-            network_witness: None,
         };
         search.reach(NodeId::START, &mut [start.key()]);
         search
@@ -242,24 +237,19 @@ impl<'a> Search<'a> {
     }
 
     /// Halts once `abandoned` says so.
-    pub(super) fn until(mut self, abandoned: &'a dyn Fn() -> bool) -> Self {
+    pub(crate) fn until(mut self, abandoned: &'a dyn Fn() -> bool) -> Self {
         self.abandoned = abandoned;
         self
     }
 
-    pub(super) const fn holding_out(mut self, starts: &'a FxHashSet<Position>) -> Self {
+    pub(crate) const fn holding_out(mut self, starts: &'a FxHashSet<Position>) -> Self {
         self.held_out = Some(starts);
         self
     }
 
     /// Whether to list every move that is tried in the solution.
-    pub(super) fn traced(mut self, is_traced: bool) -> Self {
+    pub(crate) fn traced(mut self, is_traced: bool) -> Self {
         self.tries = is_traced.then(Vec::new);
-        self
-    }
-
-    pub(super) const fn witnessing_network(mut self, witness: &'a Cell<bool>) -> Self {
-        self.network_witness = Some(witness);
         self
     }
 
@@ -273,14 +263,8 @@ impl<'a> Search<'a> {
         self.goal
     }
 
-    pub(super) const fn rules(&self) -> Rules {
+    pub(crate) const fn rules(&self) -> Rules {
         self.game.rules()
-    }
-
-    /// Without a trained network, the policy goes by one of random weights.
-    pub(super) fn network(&self) -> &'a Network {
-        self.network_witness.inspect(|witness| witness.set(true));
-        self.evaluator.network.unwrap_or_else(|| Network::untrained())
     }
 
     pub(crate) const fn graph(&self) -> &Graph {

@@ -1,24 +1,14 @@
 //! What a try leads to, why a search halts, and what it has found in the end.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString};
+use strum::{Display, EnumString, VariantNames};
 
 use super::node::NodeId;
 use crate::endgame::rules::{Key, Placement, Surroundings};
-use crate::endgame::{Move, Position, Size, Square};
+use crate::endgame::{Move, Position, Size, Square, Step};
 
-/// What a white move led to once Black had replied.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Tried {
-    /// Black moved, and White is to move again.
-    Continues(NodeId),
-    /// White has won.
-    Mate,
-    /// Black cannot move and is not in check. White has failed.
-    Stalemate,
-    /// Black took the rook. White has failed.
-    RookLost,
-}
+/// What a white move that was tried in a search led to.
+pub type Tried = Step<NodeId>;
 
 /// Why a search or an epoch may not go on. A strategy or an agent passes it on with `?`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -48,7 +38,8 @@ pub enum Halt {
 }
 
 /// Why a search ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Display, EnumString, VariantNames, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]

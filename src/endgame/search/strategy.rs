@@ -1,20 +1,22 @@
-//! What a search strategy is.
+//! What a search strategy is, and those that are built in: one graph search, with four orders on
+//! its open list.
 
-use std::fmt;
 use std::panic::RefUnwindSafe;
 
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use super::bucket_queue::BucketQueue;
+use super::frontier::{Beam, ByDepth, Frontier};
 use super::interface::Search;
 use super::results::Halt;
-use super::settings::SearchSettings;
 
-/// An algorithm that looks for a mate through a [`Search`], which counts its moves.
-///
-/// It may hand the search on to a built-in [`Strategy`](super::Strategy). If it hands one of the
-/// first eight problems on to the policy, training gives it the policy's network. To find that out,
-/// rooklab tries it on those problems beforehand, and learns nothing from the tries.
+/// An algorithm that looks for a mate through a [`Search`], which counts its moves. It may hand the
+/// search on to a built-in [`Strategy`].
 ///
 /// ```
-/// use rooklab::endgame::{Game, Halt, Problem, Rules, Search, SearchSettings, SearchStrategy, Solver};
+/// use rooklab::endgame::{Halt, Search, SearchSettings, SearchStrategy};
 ///
 /// /// Always goes on from the best child that it has not been to.
 /// struct HillClimbing;
@@ -35,10 +37,7 @@ use super::settings::SearchSettings;
 ///     }
 /// }
 ///
-/// let game = Game::new(Rules::default())?;
-/// let solver = Solver::new(&game, SearchSettings::default())?.with_strategy(&HillClimbing);
-/// assert!(solver.solve(Problem::benchmark()[0].position)?.moves().is_some());
-/// # Ok::<(), rooklab::endgame::Error>(())
+/// let lab = rooklab::Lab::new().strategy(HillClimbing);
 /// ```
 pub trait SearchStrategy: Send + Sync + RefUnwindSafe {
     /// What `--strategy`, experiment files and results call it.
@@ -58,22 +57,57 @@ pub trait SearchStrategy: Send + Sync + RefUnwindSafe {
     fn search(&self, search: &mut Search, settings: &SearchSettings) -> Result<(), Halt>;
 }
 
-impl<S: SearchStrategy + ?Sized> SearchStrategy for &S {
-    fn name(&self) -> &str {
-        S::name(self)
-    }
+/// The settings that a strategy is given, named as their flags are.
+#[derive(Debug, Clone, Copy, PartialEq, Args, Serialize, Deserialize)]
+#[command(about = None, long_about = None)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct SearchSettings {
+    /// The most positions that one search may generate
+    #[arg(long, value_name = "N", default_value_t = Self::default().budget)]
+    pub budget: u32,
+    /// A*'s weight on the estimate: more is cheaper, less finds shorter mates
+    #[arg(long, value_name = "W", default_value_t = Self::default().weight)]
+    pub weight: f64,
+    /// The positions that beam search keeps at each depth
+    #[arg(long, value_name = "N", default_value_t = Self::default().beam_width)]
+    pub beam_width: u32,
+}
 
-    fn revision(&self) -> u32 {
-        S::revision(self)
-    }
-
-    fn search(&self, search: &mut Search, settings: &SearchSettings) -> Result<(), Halt> {
-        S::search(self, search, settings)
+impl Default for SearchSettings {
+    fn default() -> Self {
+        Self { budget: 10_000, weight: 1.5, beam_width: 16 }
     }
 }
 
-impl fmt::Debug for dyn SearchStrategy + '_ {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+/// The strategies that are built in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// Fewest moves played first. Without experience its mates are the shortest.
+    #[strum(to_string = "breadth-first", serialize = "bfs")]
+    BreadthFirst,
+    /// Least estimate first.
+    Greedy,
+    /// Least `moves played + weight × estimate` first: weighted A* (Pohl, 1970), without reopening.
+    #[strum(to_string = "astar", serialize = "a-star", serialize = "a*")]
+    AStar,
+    /// Move by move, keeping only the `beam_width` positions with the least estimates.
+    Beam,
+}
+
+impl SearchStrategy for Strategy {
+    fn name(&self) -> &'static str {
+        self.into()
+    }
+
+    fn search(&self, search: &mut Search, settings: &SearchSettings) -> Result<(), Halt> {
+        match self {
+            Self::BreadthFirst => ByDepth::default().explore(search),
+            Self::Greedy => BucketQueue::scoring(0.0, 1.0).explore(search),
+            Self::AStar => BucketQueue::scoring(1.0, settings.weight as f32).explore(search),
+            Self::Beam => Beam::new(settings.beam_width as usize).explore(search),
+        }
     }
 }

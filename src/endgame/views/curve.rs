@@ -1,7 +1,7 @@
 //! The learning curve as a table.
 
 use super::summary::totals;
-use crate::endgame::runs::{EpochSummary, Set, Tally, TrainingJob};
+use crate::endgame::runs::{EpochSummary, History, Set, Tally};
 use crate::harness::console::table::table;
 use crate::harness::numbers::{grouped, or_missing, percent};
 
@@ -9,14 +9,14 @@ use crate::harness::numbers::{grouped, or_missing, percent};
 const MOST_ROWS: u32 = 30;
 
 /// A row for each epoch with both sets of problems, and then the totals of the last.
-pub(crate) fn curve(job: &TrainingJob) -> String {
-    let tests = job.problems(Set::Test).len() as u32;
+pub(crate) fn curve(history: &History) -> String {
+    let tests = history.problems(Set::Test);
     let mut header =
         vec!["\nepoch", "\nspent", "train\nmated", "\noptimal", "\nmoves", "\ngenerated"];
     if tests > 0 {
         header.extend(["test\nmated", "\noptimal", "\nmoves", "\ngenerated"]);
     }
-    let epochs: Vec<_> = job.curve().chunks_exact(if tests > 0 { 2 } else { 1 }).collect();
+    let epochs: Vec<_> = history.curve.chunks_exact(if tests > 0 { 2 } else { 1 }).collect();
     let Some(&last) = epochs.last() else { return String::new() };
     let stride = last[0].epoch.div_ceil(MOST_ROWS).max(1);
 
@@ -33,8 +33,8 @@ pub(crate) fn curve(job: &TrainingJob) -> String {
 
     let mut lines = vec![table(&header, 0, rows)];
     lines.extend(last.iter().map(|row| format!("{}: {}", row.set, totals(&row.tally))));
-    if let seen @ 1.. = job.count_seen_tests(last[0].epoch) {
-        let share = percent(seen as u32, tests);
+    if let seen @ 1.. = history.leaks_by(last[0].epoch) {
+        let share = percent(seen, tests);
         lines.push(format!(
             "An older rooklab let training search through {share} of the test problems."
         ));

@@ -1,6 +1,5 @@
 //! The legal moves of one position as the experience ranks them, for `inspect --fen`.
 
-use super::trace::outcome;
 use crate::endgame::runs::{JudgedMove, Judgement};
 use crate::endgame::{Position, Step};
 use crate::harness::console::table::table;
@@ -53,7 +52,7 @@ pub(super) fn verdict(judgement: Judgement, moves: &[JudgedMove]) -> String {
 pub(super) fn cells(rank: usize, judged: &JudgedMove) -> [String; 7] {
     let reply = match judged.step {
         Step::Continues(next) => format!("K{}", next.black_king().name(next.size())),
-        end => outcome(end).replace('-', " "),
+        end => end.name().replace('-', " "),
     };
     let estimate = Some(judged.estimate()).filter(|moves| moves.is_finite());
     let remembered = judged.after.and_then(|after| after.evaluation.remembered);

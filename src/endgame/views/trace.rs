@@ -32,7 +32,7 @@ pub(crate) fn write_rows(
             evaluation.and_then(|evaluation| evaluation.at_least),
         );
         let (problem, distance) = (guard(&attempt.problem.name), judged.truth().map(|n| n - 1));
-        let outcome = outcome(judged.step);
+        let outcome = judged.step.name();
         csv.serialize((
             problem,
             order,
@@ -45,13 +45,4 @@ pub(crate) fn write_rows(
         ))?;
     }
     Ok(())
-}
-
-pub(super) const fn outcome(step: Step) -> &'static str {
-    match step {
-        Step::Continues(_) => "continues",
-        Step::Mate => "mate",
-        Step::Stalemate => "stalemate",
-        Step::RookLost => "rook-lost",
-    }
 }

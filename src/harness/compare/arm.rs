@@ -1,13 +1,9 @@
 //! The things that are compared: a run, a CSV, or several seeds of either. Users see them as rows.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-
+use super::observation::Observation;
 use super::selection::Set;
 use super::statistics::{Sample, mean};
-use crate::harness::Profile;
-use crate::harness::run::{Cost, Revision, Total};
-use crate::harness::solver::Solver;
+use crate::harness::settings::SOLVER;
 
 #[derive(Default)]
 pub(crate) struct Arm {
@@ -19,7 +15,7 @@ pub(crate) struct Arm {
     /// In order. A CSV has none, unless it has a column for them.
     pub seeds: Vec<u64>,
     /// In the order of their seeds. A CSV has none.
-    pub runs: Vec<Run>,
+    pub runs: Vec<Observation>,
     /// Whether it is another arm before any work, which is a yardstick and no rival.
     pub is_start: bool,
     /// Whether its runs count only up to some cost.
@@ -32,30 +28,8 @@ pub(crate) struct Arm {
     pub settings: toml::Table,
 }
 
-pub(crate) struct Run {
-    pub puzzle: &'static Profile,
-    pub folder: PathBuf,
-    /// The copies of its input files, each with the flag that takes it, if any.
-    pub inputs: Vec<(Option<&'static str>, PathBuf)>,
-    pub seed: u64,
-    /// What makes it again, as far as it counts.
-    pub total: Total,
-    /// The runs that it started from, and what they cost.
-    pub sources: Vec<String>,
-    pub inherited: Cost,
-    /// What it has spent itself up to the point that counts. Its puzzle fills this in.
-    pub spent: u64,
-    pub revisions: BTreeSet<Revision>,
-}
-
 /// The heading of a column, and what it means.
 pub(crate) type Fact = (&'static str, &'static str);
-
-impl Run {
-    pub(crate) const fn cost(&self) -> u64 {
-        self.inherited.plus(self.spent).amount
-    }
-}
 
 impl Arm {
     /// The mean over its runs. A CSV does not tell it, unless nothing was learnt.
@@ -87,10 +61,24 @@ impl Arm {
     }
 
     pub(crate) fn has_solver(&self) -> bool {
-        self.settings.contains_key(Solver::KEY)
+        self.settings.contains_key(SOLVER)
     }
 
     pub(crate) fn sample(&self, by_seed: Vec<f64>, by_problem: Vec<f64>) -> Sample {
         Sample { seeds: self.seeds.clone(), by_seed, by_problem, is_untrained: self.is_untrained() }
+    }
+}
+
+/// What a reader should know of the results, each in whole sentences.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Those that could change the conclusion.
+    pub warnings: Vec<String>,
+    pub details: Vec<String>,
+}
+
+impl Notes {
+    pub(crate) fn warn(&mut self, sentence: impl Into<String>) {
+        self.warnings.push(sentence.into());
     }
 }

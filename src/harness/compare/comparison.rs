@@ -9,8 +9,8 @@ use super::measure::Measure;
 use super::ranking::{MeasureTable, Ranking};
 use super::statistics::{Estimate, Sample};
 use super::text::document::Table;
-use crate::harness::Profile;
 use crate::harness::plot::{Gallery, Series, Shape, Style};
+use crate::harness::run::Profile;
 
 /// Arms that played the same game, by the same rules, on the same problems.
 pub(crate) struct Comparison {

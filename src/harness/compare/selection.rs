@@ -33,7 +33,7 @@ pub(crate) struct Focus {
     pub evaluations: Option<u64>,
 }
 
-/// Problems that are learnt from, or only measured on. It is stored in checkpoints.
+/// Problems that are learnt from, or only measured on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Serialize, Deserialize, strum::Display, strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "kebab-case")]

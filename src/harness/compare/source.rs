@@ -10,9 +10,10 @@ use super::sheet::{self, Layout};
 use super::text::wording::some_of;
 use crate::harness::cells::unguard;
 use crate::harness::files::Text;
-use crate::harness::run::{Registry, Saved, Total, is_run, last_error};
+use crate::harness::run::folder::{is_run, last_error};
+use crate::harness::run::{Profile, Run, Total};
 use crate::harness::study::Manifest;
-use crate::harness::{Blame, Error, Profile};
+use crate::harness::{Blame, Error};
 use crate::input::{quoted, suggestion};
 
 const MOST_LISTED: usize = 12;
@@ -51,7 +52,7 @@ pub(super) struct Sources {
 
 impl Sources {
     /// A run or cell that stands alone gets its round 0 to be compared with.
-    pub(super) fn of(selection: &Selection, puzzles: &'static dyn Registry) -> Result<Self, Error> {
+    pub(super) fn of(selection: &Selection, puzzles: &[&'static Profile]) -> Result<Self, Error> {
         let (mut all, focus) = (Self::default(), selection.focus);
         for (argument, Argument { name, paths }) in selection.arguments.iter().enumerate() {
             let is_alone = selection.arguments.len() == 1;
@@ -60,7 +61,7 @@ impl Sources {
                 && Manifest::is_in(folder)
             {
                 let study = Manifest::read(folder)?;
-                let puzzle = study.profile(folder, puzzles)?;
+                let puzzle = study.puzzle(folder, puzzles)?;
                 all.rows.extend(study.cells.iter().map(|cell| Source {
                     label: format!("{prefix}{}", cell.label),
                     argument,
@@ -73,13 +74,7 @@ impl Sources {
                 all.studies.push((folder.clone(), study));
                 continue;
             }
-            let (puzzle, form) = identify(&paths[0], puzzles)?;
-            for path in &paths[1..] {
-                if identify(path, puzzles)?.1 != form {
-                    let cause = "the seeds of one row are all runs, or all CSVs; split the row";
-                    return Err(Error::unfit(path, cause));
-                }
-            }
+            let (puzzle, form) = identify(paths, puzzles)?;
             let (label, paths) = (name.clone(), paths.clone());
             let files = if form == Form::Csvs { marked_files(&paths[0]) } else { Vec::new() };
             let whole = Source { label, argument, puzzle, paths, form, focus, file: None };
@@ -102,23 +97,34 @@ impl Sources {
     }
 }
 
-/// The puzzle of a run or a CSV, and which of the two it is.
+/// The puzzle of the seeds of one row, and whether they are runs or CSVs.
 fn identify(
-    path: &Path,
-    puzzles: &'static dyn Registry,
+    paths: &[PathBuf],
+    puzzles: &[&'static Profile],
 ) -> Result<(&'static Profile, Form), Error> {
-    if Manifest::is_in(path) {
-        Err(Error::unfit(path, "a study is no seed of a row; name it on its own"))
-    } else if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
-        Err(Error::unfit(path, "this holds no results; name the folder of its run or study"))
-    } else if !path.is_dir() && !Saved::is_file(path) {
-        Ok((puzzles.profiles()[0], Form::Csvs))
-    } else if !is_run(path) && last_error(path).is_some() {
-        // Its solver failed before anything was saved.
-        Ok((puzzles.profiles()[0], Form::Runs))
-    } else {
-        Ok((Saved::open(path, puzzles)?.profile(), Form::Runs))
+    let is_csv = |path: &Path| !path.is_dir() && !Run::is_file(path);
+    let mut puzzle = None;
+    for path in paths {
+        if Manifest::is_in(path) {
+            return Err(Error::unfit(path, "a study is no seed of a row; name it on its own"));
+        } else if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
+            return Err(Error::unfit(
+                path,
+                "this holds no results; name the folder of its run or study",
+            ));
+        } else if is_csv(path) != is_csv(&paths[0]) {
+            return Err(Error::unfit(
+                path,
+                "the seeds of one row are all runs, or all CSVs; split the row",
+            ));
+        }
+        // A run whose solver failed before anything was saved does not say.
+        let has_record = !is_csv(path) && (is_run(path) || last_error(path).is_none());
+        if puzzle.is_none() && has_record {
+            puzzle = Some(Run::open(path)?.puzzle(puzzles)?);
+        }
     }
+    Ok((puzzle.unwrap_or(puzzles[0]), if is_csv(&paths[0]) { Form::Csvs } else { Form::Runs }))
 }
 
 /// The files that are marked in `path`, if it is a CSV of `check`. Its faults are found later.

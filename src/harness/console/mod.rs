@@ -1,6 +1,5 @@
 //! Standard output for results, and standard error for everything else.
 
-pub(crate) mod output;
 pub(crate) mod progress;
 mod shell;
 pub(crate) mod signals;

@@ -4,20 +4,19 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::harness::run::{self, Total};
-use crate::harness::{Profile, console};
+use crate::harness::console;
 
 const TICKS: u64 = 10_000;
 const BETWEEN_DRAWS: Duration = Duration::from_millis(50);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 /// Clears itself when dropped.
-pub(crate) struct Progress {
+pub(crate) struct Bar {
     bar: ProgressBar,
     next_update: Instant,
 }
 
-impl Progress {
+impl Bar {
     pub(crate) fn new() -> Self {
         let style = ProgressStyle::with_template("{bar:24} {elapsed:>3} {wide_msg}")
             .expect("a valid template");
@@ -48,23 +47,5 @@ impl Progress {
     /// Takes the bar out of the way of the results that `write` prints.
     pub(crate) fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         self.bar.suspend(write)
-    }
-}
-
-/// Shows one run, by its rounds or by its time limit, whichever is nearer its end.
-pub(crate) fn show_run(
-    puzzle: &'static Profile,
-    time_limit: Option<Duration>,
-) -> impl FnMut(&run::Progress, Option<Total>) {
-    let mut progress = Progress::new();
-    move |job, total| {
-        let elapsed = progress.bar.elapsed();
-        let by_time = time_limit.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
-        progress.show(total.map_or(0.0, |total| total.share(job)).max(by_time), || {
-            let rounds = total.map(|total| total.rounds).filter(|&rounds| rounds > 0);
-            let of_total = rounds.map_or_else(String::new, |rounds| format!("/{rounds}"));
-            let completed = job.completed.unwrap_or(0);
-            format!("{completed}{of_total} {}  {}", puzzle.rounds, job.status)
-        });
     }
 }

@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::{Lock, checkpoint, lock};
+use super::checkpoint;
+use super::lock::{self, Lock};
 use crate::harness::{Error, files};
 
 /// Marks a folder whose first checkpoint is still to come, so that its files may be replaced.
@@ -22,7 +23,7 @@ pub(crate) fn last_error(folder: &Path) -> Option<String> {
 }
 
 /// Sets what [`last_error`] answers. The error itself matters more than a failure to note it.
-pub(super) fn note_error(folder: &Path, error: Option<&Error>) {
+pub(crate) fn note_error(folder: &Path, error: Option<&Error>) {
     let _ = match error {
         Some(error) => fs::write(folder.join(ERROR), format!("{error}\n")),
         None => fs::remove_file(folder.join(ERROR)),
@@ -47,7 +48,7 @@ pub(crate) fn is_empty_but_for(folder: &Path, leftovers: &[PathBuf]) -> bool {
 }
 
 /// Fails unless a new run may take `folder`.
-pub(super) fn check_vacant(folder: &Path) -> Result<(), Error> {
+pub(crate) fn check_vacant(folder: &Path) -> Result<(), Error> {
     let vacant = folder.join(UNFINISHED).exists() || is_empty_but_for(folder, &[]);
     if vacant {
         Ok(())
@@ -57,7 +58,7 @@ pub(super) fn check_vacant(folder: &Path) -> Result<(), Error> {
 }
 
 /// Makes `folder` vacant again. Its run must hold no results, and be locked.
-pub(super) fn abandon(folder: &Path) -> Result<(), Error> {
+pub(crate) fn abandon(folder: &Path) -> Result<(), Error> {
     let marked = File::create(folder.join(UNFINISHED));
     marked
         .and_then(|_| fs::remove_file(folder.join(checkpoint::FILE)))
@@ -66,7 +67,7 @@ pub(super) fn abandon(folder: &Path) -> Result<(), Error> {
 
 /// Makes a run in the vacant `folder`. `fill` writes its files, the checkpoint last. This happens
 /// in place, as Windows cannot rename a folder that holds the open lock.
-pub(super) fn create(
+pub(crate) fn create(
     folder: &Path,
     fill: impl FnOnce() -> Result<(), Error>,
 ) -> Result<Lock, Error> {

@@ -1,151 +1,107 @@
-//! The state of a run, as the loop drives it.
+//! Work that advances in rounds: what it is called, how far it has come, and how far it is to go.
 
-use std::any::Any;
+use std::path::Path;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
 
-use super::{Logs, SOLVER, flag_value};
-use crate::harness::{Error, Profile};
-
-/// Says whether to stop as soon as possible.
-pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+use super::log::{LogSpec, Logs};
+use crate::harness::Error;
+use crate::harness::solver::{Program, Stop};
+use crate::input::quoted;
 
 /// Work that advances in short steps, through rounds such as epochs. Round 0 logs the state before
-/// any work. Nothing in it may depend on the clock or on how many rounds are planned.
-pub(crate) trait Job: Any {
-    /// The puzzle that it belongs to.
-    fn profile() -> &'static Profile
-    where
-        Self: Sized;
-
-    /// Appends its state in the latest format, with [`super::encode`]. Its puzzle restores it.
-    fn store(&self, bytes: &mut Vec<u8>);
-
+/// any work. Nothing in it may depend on the clock.
+pub(crate) trait Job {
     /// Does a fraction of a second's work. If `stop` cuts it short, it leaves no trace.
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error>;
 
-    /// What it is.
-    fn describe(&self) -> Description;
-
-    /// How far it has come. This is asked after every step.
+    /// This is asked after every step.
     fn progress(&self) -> Progress;
+
+    /// A few words on the results so far, for a progress display.
+    fn status(&self) -> String;
+
+    /// Appends all that resuming needs besides its [history](Self::history).
+    fn save(&self, state: &mut Vec<u8>);
+
+    /// What is to be known of it without decoding its state.
+    fn history(&self) -> serde_json::Value {
+        serde_json::Value::Null
+    }
 
     /// The names and contents of the files that are written anew at each checkpoint.
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {
         Vec::new()
     }
+
+    /// Tells it where this command is to stop. There is no total if a time limit decides.
+    fn aim_at(&mut self, _total: Option<Total>) {}
+
+    /// The outside solver that does its work, if one does.
+    fn solver(&self) -> Option<&Program>;
 }
 
-/// The settings, inputs and algorithms of a job.
-#[derive(Default)]
-pub(crate) struct Description {
-    /// Its settings as resolved, by their flags. They are stored, and name a study's runs, so a
-    /// setting that version 1 lacks is left out while it has its default.
-    pub settings: toml::Table,
-    /// The defaults of the settings that may be left out. Giving one contradicts nothing.
-    pub defaults: toml::Table,
-    /// The settings that its algorithm ignores, each with a reason such as "only beam search has
-    /// a width". A user who gives one is warned.
-    pub unused: Vec<(&'static str, &'static str)>,
-    /// The algorithms that do its work, as this program has them.
-    pub revisions: Vec<Revision>,
-    pub inputs: Vec<InputCopy>,
-    /// What decides its results, besides its settings, inputs and seed.
-    pub extra_identity: Vec<(&'static str, String)>,
-    /// What its user should be told on opening it.
-    pub caveat: Option<String>,
-}
-
-impl Description {
-    /// The command of the outside solver that does its work, if one does.
-    pub(crate) fn solver(&self) -> Option<&str> {
-        self.settings.get(SOLVER)?.as_str()
-    }
-
-    /// Whether `revision` is of a user's own solver or component, and not of rooklab's.
-    pub(super) fn is_users(&self, Revision { algorithm, number }: &Revision) -> bool {
-        self.solver() == Some(algorithm)
-            || self.extra_identity.contains(&("revision", format!("{algorithm} {number}")))
-    }
-
-    /// Its settings, with the defaults of those that are left out.
-    pub(crate) fn all_settings(&self) -> toml::Table {
-        let unstated = self.defaults.iter().filter(|(key, _)| !self.settings.contains_key(*key));
-        self.settings
-            .iter()
-            .chain(unstated)
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect()
-    }
-
-    /// What tells its runs from others with the same settings and seed.
-    pub(crate) fn identity(&self) -> Vec<(&'static str, String)> {
-        let inputs = self.inputs.iter().map(|input| (input.name, (input.text)()));
-        inputs.chain(self.extra_identity.iter().cloned()).collect()
-    }
-
-    /// A hash of its settings, its identity and `more`. A study's run folders are named by this, so
-    /// a change to it makes every stored study start afresh.
-    pub(crate) fn digest(&self, more: impl IntoIterator<Item = (&'static str, String)>) -> u64 {
-        let settings = self.settings.iter().map(|(key, value)| (key.as_str(), flag_value(value)));
-        let mut parts: Vec<_> = settings.collect();
-        for (name, text) in self.identity().into_iter().chain(more) {
-            parts.push((name, text));
-        }
-        parts.sort();
-        let mut hasher = Xxh3::new();
-        for (name, text) in parts {
-            for bytes in [name.as_bytes(), b"\0", text.as_bytes(), b"\0"] {
-                hasher.update(bytes);
-            }
-        }
-        hasher.digest()
-    }
-
-    /// A warning for each of the `given` settings that it ignores.
-    pub(crate) fn unused_among(&self, given: &toml::Table) -> impl Iterator<Item = String> {
-        let unused = self.unused.iter().filter(|(key, _)| given.contains_key(*key));
-        unused.map(|(key, reason)| format!("--{key} has no effect here: {reason}"))
-    }
-}
-
-/// A file in a run's `inputs/`.
-pub(crate) struct InputCopy {
+/// A puzzle's names, on the command line and on the disk.
+#[derive(Debug)]
+pub(crate) struct Profile {
+    /// In records, in experiment files and in the default run folder.
     pub name: &'static str,
-    /// The flag that the command takes it after, unless it is the command's first argument.
-    pub flag: Option<&'static str>,
-    /// Whether the command has this input without being given the file.
-    pub is_default: bool,
-    /// Makes its content, which may be large.
-    pub text: Box<dyn Fn() -> String>,
+    /// The command that makes a run.
+    pub command: &'static str,
+    /// What its rounds are called, in flags and experiment files too.
+    pub rounds: &'static str,
+    /// The total when none is given.
+    pub default_rounds: u32,
+    /// What its cost is counted in.
+    pub cost_unit: &'static str,
+    /// The flag that gives a cost as the total, if there is one.
+    pub effort: Option<&'static str>,
+    /// The curve's column of costs. It has running totals if there is an `effort`, and otherwise
+    /// what each row has cost.
+    pub cost_column: &'static str,
+    /// The CSV files that grow as it runs. The first is the curve, which `study.csv` gathers.
+    pub logs: &'static [LogSpec],
+    /// For each CSV that it writes but cannot compare, besides its curve, some columns that tell
+    /// it from others. A user who names one is told what to give instead.
+    pub other_csvs: &'static [&'static str],
 }
 
-/// An algorithm's number rises whenever its results change. Checkpoints hold this as it is.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Revision {
-    pub algorithm: String,
-    pub number: u32,
-}
+impl Profile {
+    /// The one of `puzzles` that the stored `file` calls `name`.
+    pub(crate) fn named(
+        name: &str,
+        puzzles: &[&'static Self],
+        file: &Path,
+    ) -> Result<&'static Self, Error> {
+        let unknown =
+            || Error::Newer { path: file.to_owned(), novelty: format!("puzzle {}", quoted(name)) };
+        puzzles.iter().copied().find(|puzzle| puzzle.name == name).ok_or_else(unknown)
+    }
 
-impl Revision {
-    pub(crate) fn new(algorithm: impl Into<String>, number: u32) -> Self {
-        Self { algorithm: algorithm.into(), number }
+    pub(crate) const fn curve(&self) -> LogSpec {
+        self.logs[0]
+    }
+
+    /// The index of that column.
+    pub(crate) fn cost_column(&self) -> usize {
+        let mut columns = self.curve().header.split(',');
+        columns.position(|name| name == self.cost_column).expect("the curve has the column")
     }
 }
 
 /// How far a job has come. The default is that of a new one.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Progress {
-    /// The last round that is wholly logged.
+    /// The last round that is logged.
     pub completed: Option<u32>,
-    /// How much of the next round is done, up to 1. It is negative if a total of effort has cut the
-    /// last logged round short.
+    /// Whether a total of effort has cut that round short.
+    pub is_cut: bool,
+    /// How much of the next round is done, from 0 to 1.
     pub fraction: f64,
     /// The positions or evaluations that its own learning has spent, without inherited ones.
     pub cost: u64,
-    /// A few words on the results so far, for a progress display.
-    pub status: String,
     /// Why it cannot go on: [`Ending::Spent`], [`Ending::SolverDone`] or [`Ending::SolverFailed`].
     pub ending: Option<Ending>,
 }
@@ -162,7 +118,8 @@ impl Progress {
 }
 
 /// Why a run has stopped.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Ending {
     /// It had reached its total before, and was not touched.
     AlreadyComplete,
@@ -175,4 +132,97 @@ pub(crate) enum Ending {
     SolverDone,
     /// Its outside solver has broken down, and it holds what had been reached.
     SolverFailed,
+}
+
+/// What a run is to have in all. It ends as soon as it has both figures, which may be within a
+/// round. A user gives one of them; a run that serves several cells of a study may have both.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Total {
+    pub rounds: u32,
+    /// In the unit of [`Progress::cost`].
+    #[serde(default)]
+    pub effort: u64,
+}
+
+impl Total {
+    pub(crate) const fn rounds(rounds: u32) -> Self {
+        Self { rounds, effort: 0 }
+    }
+
+    pub(crate) const fn effort(effort: u64) -> Self {
+        Self { rounds: 0, effort }
+    }
+
+    /// The least total that reaches both.
+    pub(crate) fn covering(self, other: Self) -> Self {
+        Self { rounds: self.rounds.max(other.rounds), effort: self.effort.max(other.effort) }
+    }
+
+    pub(crate) fn is_reached(self, progress: &Progress) -> bool {
+        progress.has_ended() || (self.has_rounds(progress) && progress.cost >= self.effort)
+    }
+
+    pub(crate) fn has_rounds(self, progress: &Progress) -> bool {
+        progress.completed >= Some(self.rounds.saturating_add(progress.is_cut.into()))
+    }
+
+    /// How much of it is done, from 0 to 1.
+    pub(crate) fn share(self, progress: &Progress) -> f64 {
+        let share = |done: f64, total: f64| if done < total { done / total } else { 1.0 };
+        let rounds = progress.completed.map_or(0.0, |rounds| f64::from(rounds) + progress.fraction);
+        share(rounds, self.rounds.into()).min(share(progress.cost as f64, self.effort as f64))
+    }
+
+    /// Its flag and the flag's value.
+    pub(crate) const fn as_flag(self, puzzle: &Profile) -> (&'static str, u64) {
+        match puzzle.effort {
+            Some(unit) if self.effort > 0 => (unit, self.effort),
+            _ => (puzzle.rounds, self.rounds as u64),
+        }
+    }
+}
+
+/// What the user said about when to stop.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Goal {
+    pub total: Option<Total>,
+    pub more: Option<u32>,
+    pub time_limit: Option<Duration>,
+}
+
+/// What a run remembers of its last goal.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Target {
+    /// There is none if the time limit alone is to end the run.
+    pub total: Option<Total>,
+    /// The `--more` that the total came from, until that command has come to its own end.
+    pub more: Option<u32>,
+}
+
+impl Goal {
+    pub(crate) fn total(total: Total) -> Self {
+        Self { total: Some(total), ..Self::default() }
+    }
+
+    pub(crate) fn target(self, progress: &Progress, last: Target, default_rounds: u32) -> Target {
+        let completed = progress.completed.unwrap_or(0);
+        let total = match self {
+            Self { total: Some(total), .. } => Some(total),
+            // Repeating an interrupted command finishes the same run, with `--more` too.
+            Self { more: Some(_), .. } if last.more == self.more => last.total,
+            Self { more: Some(more), .. } => Some(Total::rounds(completed.saturating_add(more))),
+            Self { time_limit: Some(_), .. } => None,
+            _ => {
+                let begun = completed.saturating_add((progress.fraction > 0.0).into());
+                Some(last.total.unwrap_or(Total::rounds(begun.max(default_rounds))))
+            }
+        };
+        Target { total, more: self.more }
+    }
+}
+
+impl Target {
+    pub(crate) fn is_reached(self, progress: &Progress) -> bool {
+        self.total.map_or_else(|| progress.has_ended(), |total| total.is_reached(progress))
+    }
 }

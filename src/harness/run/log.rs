@@ -7,12 +7,18 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::harness::console::warn;
-use crate::harness::files;
-use crate::harness::{Error, LogSpec};
+use crate::harness::{Error, files};
 
-/// The part of a log that a checkpoint vouches for. Checkpoints hold this as it is.
+/// A log's file name and header. Each of its rows starts with the number of a round.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct LogSpec {
+    pub name: &'static str,
+    pub header: &'static str,
+}
+
+/// The part of a log that a checkpoint vouches for.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct LogPrefix {
+pub(crate) struct LogPrefix {
     pub name: String,
     pub length: u64,
     pub checksum: u32,
@@ -26,7 +32,7 @@ impl LogPrefix {
     }
 
     /// Whether it vouches for no row of the logs in `specs`.
-    pub(super) fn is_blank(&self, specs: &[LogSpec]) -> bool {
+    pub(crate) fn is_blank(&self, specs: &[LogSpec]) -> bool {
         let own = specs.iter().find(|spec| spec.name == self.name);
         own.is_some_and(|&spec| self.length == Self::of_header(spec).length)
     }
@@ -100,13 +106,13 @@ struct Log {
 
 impl Logs {
     /// Writes logs that hold only their headers.
-    pub(super) fn create(folder: &Path, specs: &[LogSpec]) -> Result<Vec<LogPrefix>, Error> {
+    pub(crate) fn create(folder: &Path, specs: &[LogSpec]) -> Result<Vec<LogPrefix>, Error> {
         specs.iter().map(|&spec| start(&folder.join(spec.name), spec)).collect()
     }
 
     /// Opens the logs as they stood at `prefixes`. Unless the run was `closed`, rows beyond them were
     /// written before a kill, and go.
-    pub(super) fn open(
+    pub(crate) fn open(
         folder: &Path,
         specs: &[LogSpec],
         prefixes: &[LogPrefix],
@@ -152,17 +158,17 @@ impl Logs {
         }
     }
 
-    pub(super) fn are_cleared(&self) -> bool {
+    pub(crate) fn are_cleared(&self) -> bool {
         self.0.iter().any(|log| log.is_cleared)
     }
 
     /// Whether no row has been written.
-    pub(super) fn are_empty(&self) -> bool {
+    pub(crate) fn are_empty(&self) -> bool {
         self.0.iter().all(|log| log.prefix.is_blank(&[log.spec]))
     }
 
     /// Writes the rows that have been appended.
-    pub(super) fn flush(&mut self) -> Result<(), Error> {
+    pub(crate) fn flush(&mut self) -> Result<(), Error> {
         for log in &mut self.0 {
             if std::mem::take(&mut log.is_cleared) {
                 log.prefix = LogPrefix::of_header(log.spec);
@@ -175,7 +181,7 @@ impl Logs {
     }
 
     /// Puts the written rows on the disk, and says how far they reach.
-    pub(super) fn sync(&self) -> Result<Vec<LogPrefix>, Error> {
+    pub(crate) fn sync(&self) -> Result<Vec<LogPrefix>, Error> {
         let sync = |log: &Log| {
             files::sync(&log.file)
                 .map(|()| log.prefix.clone())

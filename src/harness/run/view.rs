@@ -11,24 +11,33 @@ use super::log::plain_rows;
 use crate::harness::console::warn;
 use crate::harness::{Error, files};
 
-/// For each file, the digests of the texts that the run may have left in it. Checkpoints hold this
-/// as it is. One announces a new text before that is written, so a kill leaves no unknown text.
+/// For each file, the digests of the texts that the run may have left in it. A checkpoint
+/// announces a new text before that is written, so a kill leaves no unknown text.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Views(BTreeMap<String, BTreeSet<u64>>);
+pub(crate) struct Views(BTreeMap<String, BTreeSet<u64>>);
 
 impl Views {
     /// Counts `text` as the run's own.
-    pub(super) fn announce(&mut self, name: &str, text: &[u8]) {
+    pub(crate) fn announce(&mut self, name: &str, text: &[u8]) {
         self.0.entry(name.to_owned()).or_default().insert(digest(text));
     }
 
+    pub(crate) fn contains(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// Whether `text` cannot be what the run wrote in that file.
+    pub(crate) fn is_edit(&self, name: &str, text: &[u8]) -> bool {
+        self.0.get(name).is_some_and(|own| !own.is_empty() && !own.contains(&digest(text)))
+    }
+
     /// Whether the file has `text` already.
-    pub(super) fn shows(folder: &Path, name: &str, text: &[u8]) -> bool {
+    pub(crate) fn shows(folder: &Path, name: &str, text: &[u8]) -> bool {
         fs::read(folder.join(name)).is_ok_and(|found| digest(&found) == digest(text))
     }
 
     /// Writes an announced `text`. Whatever a person put in the file is set aside.
-    pub(super) fn write(&self, folder: &Path, name: &str, text: &[u8]) -> Result<(), Error> {
+    pub(crate) fn write(&self, folder: &Path, name: &str, text: &[u8]) -> Result<(), Error> {
         let path = folder.join(name);
         if path.is_file() {
             let found = digest(&fs::read(&path).map_err(Error::io("check", &path))?);
@@ -46,7 +55,7 @@ impl Views {
     }
 
     /// Notes that the file has `text`, and no earlier one.
-    pub(super) fn settle(&mut self, name: &str, text: &[u8]) {
+    pub(crate) fn settle(&mut self, name: &str, text: &[u8]) {
         self.0.insert(name.to_owned(), [digest(text)].into());
     }
 }

@@ -10,9 +10,9 @@ mod program;
 mod protocol;
 mod sources;
 
-pub(crate) use process::{Process, Timeouts};
-pub(crate) use program::{Program, Solver, SolverFlags};
+pub(crate) use process::{Process, Stop};
+pub(crate) use program::{Program, SolverSettings};
 #[cfg(test)]
 pub(crate) use protocol::read;
 pub(crate) use protocol::{Failure, PROTOCOL, Patience};
-pub(crate) use sources::Source;
+pub(crate) use sources::{Ledger, Source};

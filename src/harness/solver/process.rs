@@ -1,22 +1,20 @@
 //! One running solver, and the time that it may take.
 
+use std::io;
 use std::process::{Command, ExitStatus, Stdio};
-use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TrySendError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::group::Group;
 use super::pipes::{LONGEST_LINE, Pipes};
 use super::protocol::{self, Failure};
 use super::sources::Inbox;
 use crate::harness::console::signals;
-use crate::harness::numbers::seconds;
 use crate::input::quoted;
 
 /// Silence is counted in these steps and not by the clock, which runs on through a Ctrl-Z.
@@ -27,51 +25,13 @@ const GRACE: Duration = Duration::from_secs(2);
 const OVERTIME: Duration = Duration::from_secs(1);
 
 /// Says whether to stop as soon as possible.
-type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+pub(crate) type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
 
-/// `--solver-timeout` and `--solver-time-limit`. As text it is their seconds: `30`, or `30,5`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Timeouts {
+/// `--solver-timeout` and `--solver-time-limit`.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Timeouts {
     pub silence: Duration,
     pub problem: Option<Duration>,
-}
-
-impl Timeouts {
-    /// Where `asked` differs from these, each to follow "was started with".
-    pub(crate) fn differences(self, asked: Self) -> Vec<String> {
-        let silence = |it: Self| Some(it.silence).filter(|&silence| silence < Duration::MAX);
-        let mut differences = Vec::new();
-        for (flag, kept, asked) in [
-            ("--solver-timeout", silence(self), silence(asked)),
-            ("--solver-time-limit", self.problem, asked.problem),
-        ] {
-            match [kept, asked].map(|limit| limit.as_ref().map(Duration::as_secs_f64)) {
-                _ if kept == asked => {}
-                [Some(kept), Some(asked)] => {
-                    differences.push(format!("{flag} {kept}, not {asked}"));
-                }
-                [Some(kept), None] => differences.push(format!("{flag} {kept}")),
-                [None, _] => differences.push(format!("no {flag}")),
-            }
-        }
-        differences
-    }
-}
-
-impl fmt::Display for Timeouts {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.silence.as_secs_f64())?;
-        self.problem.map_or(Ok(()), |limit| write!(f, ",{}", limit.as_secs_f64()))
-    }
-}
-
-impl FromStr for Timeouts {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let (silence, problem) = text.split_once(',').map_or((text, None), |(a, b)| (a, Some(b)));
-        Ok(Self { silence: seconds(silence)?, problem: problem.map(seconds).transpose()? })
-    }
 }
 
 /// Dropping it ends the solver, and all the processes that the solver has started.
@@ -205,11 +165,11 @@ impl Process {
         self.clock = Some(Instant::now());
     }
 
-    /// Ends the time of a problem, and says whether that was past its limit.
-    pub(crate) fn stop_clock(&mut self) -> bool {
-        let is_late = self.is_late();
+    /// Ends the time of a problem, and says how long that was and whether it was past its limit.
+    pub(crate) fn stop_clock(&mut self) -> (Duration, bool) {
+        let stopped = (self.elapsed(), self.is_late());
         self.clock = None;
-        is_late
+        stopped
     }
 
     pub(crate) fn is_late(&self) -> bool {
@@ -217,10 +177,12 @@ impl Process {
     }
 
     fn lateness(&self) -> Duration {
-        match (self.timeouts.problem, self.clock, self.pipes.ready_since()) {
-            (Some(limit), Some(set), Some(ready)) => set.max(ready).elapsed().saturating_sub(limit),
-            _ => Duration::ZERO,
-        }
+        self.timeouts.problem.map_or(Duration::ZERO, |limit| self.elapsed().saturating_sub(limit))
+    }
+
+    fn elapsed(&self) -> Duration {
+        let since = self.clock.zip(self.pipes.ready_since());
+        since.map_or(Duration::ZERO, |(set, ready)| set.max(ready).elapsed())
     }
 
     /// Ends its input, and lets it end by itself.

@@ -1,16 +1,19 @@
 //! The files that a solver is made of: those that its command names, and those that it reports.
 
 use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::iter::{repeat_n, zip};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::{fs, io};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// A file as it was when a solver used it. Checkpoints hold this as it is.
+use crate::harness::{Error, files};
+
+/// A file as it was when a solver used it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Source {
     /// Its path from the solver's folder, so that the two can be moved together.
@@ -49,8 +52,11 @@ fn digest(path: &Path) -> io::Result<u64> {
         return Err(io::Error::other("it is not a file"));
     }
     let mut content = fs::read(path)?;
-    // Git changes the line ends of source files from one system to the next.
-    content.retain(|&byte| byte != b'\r');
+    // Git changes the line ends of text from one system to the next. It takes a file with a zero
+    // byte for binary, and leaves that alone.
+    if !content.contains(&0) {
+        content.retain(|&byte| byte != b'\r');
+    }
     Ok(xxh3_64(&content))
 }
 
@@ -87,4 +93,41 @@ impl Inbox {
     pub(super) fn take(&self) -> BTreeSet<Source> {
         std::mem::take(&mut self.sources.lock().unwrap_or_else(PoisonError::into_inner))
     }
+}
+
+/// The file in which the runs of a study agree on one form of each source, whichever process or
+/// node they work in. A line has a digest and a name, and the first for a name holds.
+pub(crate) struct Ledger(PathBuf);
+
+impl Ledger {
+    pub(crate) fn of(study: &Path) -> Self {
+        Self(study.join(".sources"))
+    }
+
+    /// Forgets all but `sources`.
+    pub(crate) fn reset<'a>(&self, sources: impl Iterator<Item = &'a Source>) -> Result<(), Error> {
+        files::replace(&self.0, sources.map(line).collect::<String>().as_bytes())
+    }
+
+    /// Whether `source` is in the agreed form. If it is the first of its name, it sets that form.
+    pub(crate) fn admits(&self, source: &Source) -> Result<bool, Error> {
+        let line = line(source);
+        if self.first_like(&line).is_none() {
+            let file = File::options().create(true).append(true).open(&self.0);
+            let written = file.and_then(|mut file| file.write_all(line.as_bytes()));
+            written.map_err(Error::io("write", &self.0))?;
+        }
+        // Another run may have come between.
+        Ok(self.first_like(&line).is_none_or(|first| first == line))
+    }
+
+    fn first_like(&self, line: &str) -> Option<String> {
+        let (text, name) = (fs::read_to_string(&self.0).ok()?, line.split_once(' ')?.1);
+        let has_name = |other: &&str| other.split_once(' ').is_some_and(|(_, it)| it == name);
+        text.split_inclusive('\n').find(has_name).map(str::to_owned)
+    }
+}
+
+fn line(source: &Source) -> String {
+    format!("{:016x} {:?}\n", source.digest, source.name)
 }

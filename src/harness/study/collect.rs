@@ -10,9 +10,10 @@ use itertools::Itertools;
 use super::manifest::{Cell, Manifest};
 use crate::harness::cells::guard;
 use crate::harness::console::warn;
-use crate::harness::files;
-use crate::harness::run::{Saved, Total, flag_value};
-use crate::harness::{Error, Puzzles, puzzle_of};
+use crate::harness::puzzle::Puzzle;
+use crate::harness::run::{Profile, Run, Total};
+use crate::harness::settings::flag_value;
+use crate::harness::{Error, files};
 use crate::input::quoted;
 
 pub(super) const FILE: &str = "study.csv";
@@ -21,12 +22,8 @@ const CHECKSUM: &str = ".study.csv.checksum";
 
 /// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
 /// with each of the others.
-pub(crate) fn collect(
-    study: &Path,
-    manifest: &Manifest,
-    puzzles: Puzzles,
-) -> Result<Vec<String>, Error> {
-    let logged = manifest.profile(study, puzzles)?.curve().header.split(',');
+pub(crate) fn collect<P: Puzzle>(study: &Path, manifest: &Manifest) -> Result<Vec<String>, Error> {
+    let logged = P::PROFILE.curve().header.split(',');
     let logged = logged.chain(["cost"]).collect_vec();
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
     let varied = keys.map(String::as_str).unique().collect_vec();
@@ -40,16 +37,17 @@ pub(crate) fn collect(
     for (cell, run) in manifest.cells.iter().flat_map(|it| it.runs.iter().map(move |run| (it, run)))
     {
         let folder = study.join(run);
-        let cause = match Curve::read(&folder, cell.total, puzzles) {
-            Ok(curve) => {
-                let fields = fields(cell, &varied, curve.saved.seed(), run);
-                curve.rows_with_costs(cell.total, puzzles).for_each(|row| write(&fields, &row));
-                curve
-                    .has_failed
-                    .then(|| Error::unfit(&folder, "it failed, and counts as far as it had come"))
-            }
-            Err(cause) => Some(cause),
-        };
+        let cause =
+            match Curve::read(&folder, cell.total, P::PROFILE) {
+                Ok(curve) => {
+                    let fields = fields(cell, &varied, curve.run.record.spec.seed, run);
+                    curve.rows_with_costs::<P>(cell.total).for_each(|row| write(&fields, &row));
+                    curve.run.record.progress.has_failed().then(|| {
+                        Error::unfit(&folder, "it failed, and counts as far as it had come")
+                    })
+                }
+                Err(cause) => Some(cause),
+            };
         let source = cell.from.as_ref().filter(|_| !folder.exists());
         let source =
             source.map(|from| format!("; it starts from {}", quoted(from))).unwrap_or_default();
@@ -105,7 +103,7 @@ fn reason_to_keep(
         Some(written) if written.trim() != found => Some(("edited", "was edited")),
         Some(_) if has_all_rows() == Some(true) => None,
         Some(_) => Some(("earlier", "has rows that the new table lacks")),
-        // An older rooklab left no checksum, so an edit cannot be ruled out.
+        // Without a checksum, an edit cannot be ruled out.
         None => Some(("earlier", "differs from the new table")),
     }
 }
@@ -141,36 +139,32 @@ fn results(table: &[u8]) -> Option<HashSet<[String; 2]>> {
 
 /// The main log of a run that has reached a total.
 pub(super) struct Curve {
-    saved: Saved,
+    pub run: Run,
     /// Up to the end of the round that reached the total.
     rows: Vec<StringRecord>,
-    pub has_failed: bool,
-    /// Whether the run has worked beyond the total.
-    pub goes_on: bool,
 }
 
 impl Curve {
-    pub(super) fn read(run: &Path, total: Total, puzzles: Puzzles) -> Result<Self, Error> {
-        let saved = Saved::open(run, puzzles).map_err(|error| match error {
+    pub(super) fn read(folder: &Path, total: Total, puzzle: &Profile) -> Result<Self, Error> {
+        let run = Run::open(folder).map_err(|error| match error {
             Error::NoRun(_) => {
-                Error::unfit(run, "it has not started, or failed before its first save")
+                Error::unfit(folder, "it has not started, or failed before its first save")
             }
             other => other,
         })?;
-        let (puzzle, progress) = (saved.profile(), saved.any_job()?.progress());
-        if !total.is_reached(&progress) {
+        if !total.is_reached(&run.record.progress) {
             let unit = total.as_flag(puzzle).0;
-            return Err(Error::unfit(run, format!("it has not finished its {unit}")));
+            return Err(Error::unfit(folder, format!("it has not finished its {unit}")));
         }
         let log = puzzle.curve().name;
         let edited = || {
             let remedy = "restore it, or remove the run's folder to have it made anew";
-            Error::unfit(run, format!("{log} is not as the run wrote it; {remedy}"))
+            Error::unfit(folder, format!("{log} is not as the run wrote it; {remedy}"))
         };
-        if !saved.is_intact(log) {
+        if !run.is_intact(log) {
             return Err(edited());
         }
-        let rows = csv::Reader::from_reader(saved.log(log)?).into_records();
+        let rows = csv::Reader::from_reader(run.log(log)?).into_records();
         let mut rows: Vec<_> = rows.try_collect().map_err(|_| edited())?;
         let round = |row: &StringRecord| number(row, 0);
         // A log that replaced an edited one is intact, but starts late.
@@ -181,33 +175,24 @@ impl Curve {
         let is_enough =
             |row: &&_| round(row) >= total.rounds.into() && number(row, cost) >= total.effort;
         let last = rows.iter().find(is_enough).map_or(u64::MAX, round);
-        let later = rows.split_off(rows.partition_point(|row| round(row) <= last));
-        // An older rooklab finished the round in which it reached a total of effort.
-        let was_raised = (1..progress.cost).contains(&total.effort) && saved.total() != Some(total);
-        let goes_on = !later.is_empty() || progress.fraction > 0.0 || was_raised;
-        Ok(Self { saved, rows, has_failed: progress.has_failed(), goes_on })
+        rows.retain(|row| round(row) <= last);
+        Ok(Self { run, rows })
     }
 
     /// Its rows, each with the run's cost by then, which is empty if the run cannot say. Where the
     /// last round passes a total of effort, a row at exactly that total takes its place.
-    fn rows_with_costs(
-        &self,
-        total: Total,
-        puzzles: Puzzles,
-    ) -> impl Iterator<Item = StringRecord> {
-        let (puzzle, mut rows) = (self.saved.profile(), self.rows.clone());
+    fn rows_with_costs<P: Puzzle>(&self, total: Total) -> impl Iterator<Item = StringRecord> {
+        let (puzzle, mut rows) = (P::PROFILE, self.rows.clone());
         let (column, last) = (puzzle.cost_column(), rows.len() - 1);
         if total.effort > 0 && number(&rows[last], column) > total.effort {
             rows.pop();
-            rows.extend(
-                puzzle_of(puzzles, puzzle).row_at(&self.saved, total.effort).map(Into::into),
-            );
+            rows.extend(P::row_at(&self.run, total.effort).map(Into::into));
         }
-        let (inherited, mut own) = (self.saved.inherited_cost(), 0);
+        let (inherited, mut own) = (self.run.record.ancestry.cost(), 0);
         rows.into_iter().map(move |mut row| {
             let earlier = if puzzle.effort.is_some() { 0 } else { own };
             own = number(&row, column).saturating_add(earlier);
-            // An older release logged fewer columns.
+            // A log keeps the columns that it began with, which may be fewer.
             row.extend(puzzle.curve().header.split(',').skip(row.len()).map(|_| ""));
             let cost = Some(inherited.plus(own)).filter(|cost| !cost.is_lower_bound);
             row.push_field(&cost.map(|cost| cost.amount.to_string()).unwrap_or_default());

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::setting::{Setting, SettingTable, keyword};
+use crate::harness::Error;
 use crate::harness::files::Text;
-use crate::harness::run::Registry;
-use crate::harness::{Error, Profile};
+use crate::harness::run::Profile;
 use crate::input::{Fault, Faults, ParseError, quoted, suggestion};
 
 const MOST_RUNS: usize = 100_000;
@@ -19,7 +19,6 @@ pub(super) const FROM: &str = "from";
 
 pub(crate) struct Experiment {
     pub puzzle: &'static Profile,
-    pub(super) puzzles: &'static dyn Registry,
     pub(super) text: Text,
     /// What the paths in it are relative to.
     pub(super) folder: PathBuf,
@@ -61,11 +60,10 @@ impl Experiment {
     pub(crate) fn new(
         text: Text,
         folder: &Path,
-        puzzles: &'static dyn Registry,
+        puzzles: &[&'static Profile],
     ) -> Result<Self, Error> {
         let mut experiment = Self {
-            puzzle: puzzles.profiles()[0],
-            puzzles,
+            puzzle: puzzles[0],
             text,
             folder: folder.to_owned(),
             seeds: vec![0],
@@ -73,11 +71,11 @@ impl Experiment {
             grid: Vec::new(),
             cases: vec![Case::default()],
         };
-        experiment.parse().map_err(|error| experiment.text.locate(&error))?;
+        experiment.parse(puzzles).map_err(|error| experiment.text.locate(&error))?;
         Ok(experiment)
     }
 
-    fn parse(&mut self) -> Result<(), ParseError> {
+    fn parse(&mut self, puzzles: &[&'static Profile]) -> Result<(), ParseError> {
         if self.text.content.len() > LARGEST_KIB << 10 {
             Err(Fault::in_file(format!(
                 "larger than {LARGEST_KIB} KiB; is it an experiment file?"
@@ -86,10 +84,9 @@ impl Experiment {
         let headings = Setting::document(&self.text.content)?.table()?;
         let mut faults = Faults::default();
         for heading in &headings.0 {
-            faults.note(self.parse_part(heading));
+            faults.note(self.parse_part(heading, puzzles));
         }
         if headings.get("problem").is_none() {
-            let puzzles = self.puzzles.profiles();
             let choices = puzzles.iter().map(|it| format!(r#"problem = "{}""#, it.name));
             faults.push(Fault::in_file(format!("start the file with {}", choices.format(" or "))));
         }
@@ -111,9 +108,9 @@ impl Experiment {
         faults.check()
     }
 
-    fn parse_part(&mut self, heading: &Setting) -> Result<(), Fault> {
+    fn parse_part(&mut self, heading: &Setting, puzzles: &[&'static Profile]) -> Result<(), Fault> {
         match heading.key.as_str() {
-            "problem" => self.puzzle = puzzle(heading, &self.puzzles.profiles())?,
+            "problem" => self.puzzle = puzzle(heading, puzzles)?,
             "seeds" => self.seeds = seeds(heading)?,
             "settings" => self.fixed = heading.table()?,
             "grid" => self.grid = heading.table()?.0.iter().map(Axis::read).try_collect()?,

@@ -6,14 +6,13 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::harness::console::warn;
-use crate::harness::run::{Lock, Registry, Total, Version, is_empty_but_for};
-use crate::harness::{Error, Profile, files};
-use crate::input::quoted;
+use crate::harness::run::folder::is_empty_but_for;
+use crate::harness::run::{FORMAT, Lock, Profile, Total};
+use crate::harness::{Error, files};
 
 pub(super) const FILE: &str = "study.toml";
-pub(super) const VERSION: u32 = Version::LATEST as u32;
 
-/// This is a format; see `docs/storage.md`. Version 2 added the cells' `effort`, and 3 their `from`.
+/// This is a format; see `docs/storage.md`. A new field needs a default.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format: u32,
@@ -65,22 +64,18 @@ impl Manifest {
             Error::unfit(&path, message)
         };
         match toml::from_str::<Versioned>(&text).map_err(foreign)?.format {
-            ..=VERSION => toml::from_str(&text).map_err(foreign),
+            ..=FORMAT => toml::from_str(&text).map_err(foreign),
             version => Err(Error::Newer { path, novelty: format!("format version {version}") }),
         }
     }
 
-    /// The puzzle of the study in `folder`.
-    pub(crate) fn profile(
+    /// Which of the `puzzles` the study in `folder` is of.
+    pub(crate) fn puzzle(
         &self,
         folder: &Path,
-        puzzles: &dyn Registry,
+        puzzles: &[&'static Profile],
     ) -> Result<&'static Profile, Error> {
-        let found = puzzles.profiles().into_iter().find(|puzzle| puzzle.name == self.problem);
-        found.ok_or_else(|| Error::Newer {
-            path: folder.join(FILE),
-            novelty: format!("puzzle {}", quoted(&self.problem)),
-        })
+        Profile::named(&self.problem, puzzles, &folder.join(FILE))
     }
 }
 

@@ -1,26 +1,27 @@
-//! The runs of a study, each named by what determines its results.
+//! The runs of a study, and how each is made.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
+use super::cells::{self, CheckedCell};
 use super::collect::Curve;
-use super::editions::{Edition, Editions};
-use super::manifest::{Cell, Manifest, VERSION};
-use super::{Experiment, ResolvedCell};
+use super::experiment::Experiment;
+use super::manifest::{Cell, Manifest};
+use super::stock::{Found, Origin, Stock};
+use crate::harness::driver::drive;
 use crate::harness::files::{Text, Warn};
-use crate::harness::run::{
-    Finished, Goal, Ledger, Progress, RunSpec, Saved, Stop, Total, Writer, drive, is_run,
-};
-use crate::harness::solver::{Program, Source};
-use crate::harness::{Blame, Error, Profile, Puzzles, puzzle_of};
+use crate::harness::puzzle::Puzzle;
+use crate::harness::run::folder::is_run;
+use crate::harness::run::{Ancestry, Ending, FORMAT, Goal, Parent, Record, Request, Spec, Total};
+use crate::harness::solver::{Ledger, Program, Stop};
+use crate::harness::writer::{self, Writer};
+use crate::harness::{Blame, Error};
 use crate::input::quoted;
 
-pub(crate) struct Plan {
-    pub puzzle: &'static Profile,
+pub(crate) struct Plan<'a, P: Puzzle> {
+    puzzle: &'a P,
     /// The study's folder.
     pub folder: PathBuf,
     /// What the paths in the experiment file are relative to.
@@ -28,100 +29,125 @@ pub(crate) struct Plan {
     /// Each comes after the one that it starts from. Cells that differ only in their totals share
     /// their runs.
     pub runs: Vec<PlannedRun>,
-    cells: Vec<Cell>,
-    /// The files that its solvers are known to use.
-    sources: BTreeSet<Source>,
-    puzzles: Puzzles,
+    /// In the order of their stages, each with the index of its run for each seed.
+    cells: Vec<(CheckedCell<P>, Vec<usize>)>,
 }
 
 pub(crate) struct PlannedRun {
+    /// That of the first cell that it serves.
+    pub label: String,
     /// Relative to the study's folder.
     pub folder: String,
     pub seed: u64,
     pub total: Total,
     /// The index of the run that it starts from.
     pub source: Option<usize>,
-    edition: Edition,
-    /// The first cell that it serves.
-    cell: Arc<ResolvedCell>,
+    pub found: Found,
+    /// The index of that first cell.
+    cell: usize,
 }
 
 impl PlannedRun {
-    pub(crate) fn label(&self) -> &str {
-        &self.cell.label
-    }
-
-    pub(crate) fn solver(&self) -> Option<&Program> {
-        self.cell.solver.as_ref()
+    /// Its record, if it had reached its total when the plan was made.
+    pub(crate) fn finished(&self) -> Option<&Record> {
+        let is_finished =
+            |it: &&Record| self.total.is_reached(&it.progress) && !it.progress.has_failed();
+        self.found.record().filter(is_finished)
     }
 }
 
-impl Plan {
+impl<'a, P: Puzzle> Plan<'a, P> {
     /// Checks the whole experiment, and lists the runs of its study in `folder`. Nothing is written.
     pub(crate) fn new(
+        puzzle: &'a P,
         experiment: &Experiment,
         folder: &Path,
-        puzzles: Puzzles,
         warn: Warn,
     ) -> Result<Self, Error> {
-        let resolved = puzzle_of(puzzles, experiment.puzzle).cells(experiment, warn)?;
-        let sources: HashSet<_> = resolved.iter().filter_map(|cell| cell.source).collect();
-        let totals = resolved.iter().map(|cell| (cell.identity, cell.total));
-        let longest = totals.into_grouping_map().reduce(|all, _, total| all.covering(total));
-
-        let mut editions = Editions::of(folder, puzzles);
-        let mut runs = IndexMap::<String, PlannedRun>::new();
-        let mut cells = HashMap::<usize, Cell>::new();
-        for cell in resolved.into_iter().map(Arc::new) {
-            let (total, source) = (cell.total, cell.source.map(|place| &cells[&place]));
-            // A later stage needs the run as it stands at this cell's total. Where the shared run
-            // goes further, or once has, the cell gets one of its own.
-            let can_share = |run: &str| {
-                let has_passed =
-                    || Curve::read(&folder.join(run), total, puzzles).is_ok_and(|it| it.goes_on);
-                !sources.contains(&cell.place)
-                    || (longest[&cell.identity] == total && !has_passed())
-            };
-            let mut folders = Vec::new();
-            for (place, &seed) in experiment.seeds.iter().enumerate() {
-                let source = source.and_then(|source| runs.get_index_of(&source.runs[place]));
-                let edition = editions.find(&cell, seed, source.map(|it| &runs[it].edition));
-                let shared = Some(edition.folder(cell.identity, seed)).filter(|run| can_share(run));
-                let folder = shared.unwrap_or_else(|| edition.folder(cell.final_identity(), seed));
-                let cell = Arc::clone(&cell);
-                let new = PlannedRun { folder, seed, total, source, edition, cell };
-                let run = runs.entry(new.folder.clone()).or_insert(new);
-                run.total = run.total.covering(total);
-                folders.push(run.folder.clone());
-            }
-            let (label, from) = (cell.label.to_string(), source.map(|source| source.label.clone()));
-            let varied = cell.settings.clone();
-            cells.insert(cell.place, Cell { label, from, total, runs: folders, varied });
+        let cells = cells::check(puzzle, experiment, warn)?;
+        let sources: HashSet<_> = cells.iter().filter_map(|cell| cell.source).collect();
+        let mut longest = HashMap::<u64, Total>::new();
+        for cell in &cells {
+            let total = longest.entry(cell.identity).or_default();
+            *total = total.covering(cell.total);
         }
-        let cells = cells.into_iter().sorted_by_key(|&(place, _)| place).map(|(_, cell)| cell);
-        Ok(Self {
-            puzzle: experiment.puzzle,
-            folder: folder.to_owned(),
-            inputs: experiment.folder.clone(),
-            runs: runs.into_values().collect(),
-            cells: keep_only_varied(cells.collect()),
-            sources: editions.sources,
-            puzzles,
-        })
+
+        let (folder, inputs) = (folder.to_owned(), experiment.folder.clone());
+        let mut stock = Stock::of(puzzle, &folder);
+        let mut plan = Self { puzzle, folder, inputs, runs: Vec::new(), cells: Vec::new() };
+        // The index of the run for each identity and seed, and of the cell at each place.
+        let (mut planned, mut places) = (HashMap::new(), HashMap::<usize, usize>::new());
+        for cell in cells {
+            // A later stage needs the run as it stands at this cell's total. Where the shared run
+            // goes further, the cell gets one of its own.
+            let is_source = sources.contains(&cell.place);
+            let can_share = !is_source || longest[&cell.identity] == cell.total;
+            let identity = if can_share { cell.identity } else { cell.final_identity() };
+            let mut runs = Vec::new();
+            for (place, &seed) in experiment.seeds.iter().enumerate() {
+                let source = cell.source.map(|source| plan.cells[places[&source]].1[place]);
+                let has_passed = |run: &PlannedRun| {
+                    run.found.record().is_some_and(|it| it.has_passed(cell.total))
+                };
+                let shared = planned.get(&(identity, seed)).copied();
+                let index = match shared
+                    .filter(|&index: &usize| !is_source || !has_passed(&plan.runs[index]))
+                {
+                    Some(index) => index,
+                    None => plan.add_run(&mut stock, (&cell, identity, is_source), seed, source),
+                };
+                planned.insert((identity, seed), index);
+                plan.runs[index].total = plan.runs[index].total.covering(cell.total);
+                runs.push(index);
+            }
+            places.insert(cell.place, plan.cells.len());
+            plan.cells.push((cell, runs));
+        }
+        Ok(plan)
+    }
+
+    /// Plans a run for the cell that is added next, and returns its index.
+    fn add_run(
+        &mut self,
+        stock: &mut Stock,
+        (cell, identity, is_source): (&CheckedCell<P>, u64, bool),
+        seed: u64,
+        source: Option<usize>,
+    ) -> usize {
+        let (spec, origin) = (Spec { seed, ..cell.spec.clone() }, source.map(|it| self.origin(it)));
+        let is_fit = |record: &Record| !is_source || !record.has_passed(cell.total);
+        let (folder, found) =
+            stock.take((&spec, origin.as_ref(), cell.solver.as_ref()), identity, is_fit);
+        let (label, total, cell) = (cell.label.clone(), cell.total, self.cells.len());
+        self.runs.push(PlannedRun { label, folder, seed, total, source, found, cell });
+        self.runs.len() - 1
+    }
+
+    /// How a later stage will name the run at `index`.
+    fn origin(&self, index: usize) -> Origin {
+        let run = &self.runs[index];
+        if let Some(record) = run.finished() {
+            let mut ancestry = Ancestry::default();
+            ancestry.add(record);
+            return Origin { parent: writer::parent(record, P::PROFILE), ancestry: Some(ancestry) };
+        }
+        let from = run.source.map(|source| self.origin(source).parent).into_iter().collect();
+        let id = Spec { seed: run.seed, from, ..self.cell_of(run).spec.clone() }.digest();
+        Origin { parent: Parent { id, reached: Some(run.total) }, ancestry: None }
     }
 
     /// The plan that `manifest` was made from, for the seeds of these `runs`. Its inputs are read
     /// again from `inputs`, so a run whose files have changed is no longer in it.
     pub(crate) fn recover(
+        puzzle: &'a P,
         manifest: &Manifest,
         runs: &[&str],
         [folder, inputs]: [&Path; 2],
-        puzzles: Puzzles,
     ) -> Result<Self, Error> {
         let text = Text { name: manifest.name.clone(), content: manifest.experiment.clone() };
-        let mut experiment = Experiment::new(text, inputs, puzzles)?;
+        let mut experiment = Experiment::new(text, inputs, &[P::PROFILE])?;
         experiment.seeds.retain(|seed| runs.iter().any(|run| run.ends_with(&format!("-{seed}"))));
-        Self::new(&experiment, folder, puzzles, &mut drop)
+        Self::new(puzzle, &experiment, folder, &mut drop)
     }
 
     pub(crate) fn manifest(
@@ -130,86 +156,108 @@ impl Plan {
         name: String,
         command: String,
     ) -> Manifest {
-        let (experiment, cells) = (experiment.text.content.clone(), self.cells.clone());
-        let problem = self.puzzle.name.to_owned();
-        Manifest { format: VERSION, name, problem, command, experiment, cells }
+        let in_order = self.cells.iter().sorted_by_key(|(cell, _)| cell.place).collect_vec();
+        let varied = varied_keys(&in_order.iter().map(|(cell, _)| cell).collect_vec(), experiment);
+        let mut cells = Vec::new();
+        for (cell, runs) in &in_order {
+            let mut columns = cell.columns.clone();
+            columns.retain(|key, _| varied.contains(key));
+            cells.push(Cell {
+                label: cell.label.clone(),
+                from: cell.source.map(|place| in_order[place].0.label.clone()),
+                total: cell.total,
+                runs: runs.iter().map(|&run| self.runs[run].folder.clone()).collect(),
+                varied: columns,
+            });
+        }
+        let (problem, experiment) = (P::PROFILE.name.to_owned(), experiment.text.content.clone());
+        Manifest { format: FORMAT, name, problem, command, experiment, cells }
+    }
+
+    pub(super) fn solvers(&self) -> impl Iterator<Item = &Program> {
+        self.cells.iter().filter_map(|(cell, _)| cell.solver.as_ref())
     }
 
     /// Holds all runs from now on to the code that this plan was made for.
     pub(crate) fn pin_sources(&self) -> Result<(), Error> {
-        if self.runs.iter().all(|run| run.solver().is_none()) {
+        if self.solvers().next().is_none() {
             return Ok(());
         }
-        Ledger::of(&self.folder).reset(self.sources.iter())
+        let records = self.runs.iter().filter_map(|run| run.found.record());
+        let files: BTreeSet<_> =
+            records.flat_map(|record| record.spec.code.files.values()).collect();
+        Ledger::of(&self.folder).reset(files.into_iter())
     }
 
     pub(crate) fn has_started(&self, run: &PlannedRun) -> bool {
         is_run(&self.folder.join(&run.folder))
     }
 
-    /// How far `run` has come, if it has started.
-    pub(crate) fn progress(&self, run: &PlannedRun) -> Result<Option<Progress>, Error> {
-        match Saved::open(&self.folder.join(&run.folder), self.puzzles) {
-            Err(Error::NoRun(_)) => Ok(None),
-            saved => Ok(Some(saved?.any_job()?.progress())),
+    /// Makes the folder of `run` if there is none, and does no work.
+    pub(crate) fn prepare(&self, run: &PlannedRun) -> Result<(), Error> {
+        match run.found {
+            Found::Run(_) => Ok(()),
+            _ => self.drive(run, &|| true, |_, _| {}).map(drop),
         }
-    }
-
-    /// Makes the folder of `run` if there is none, does no work, and says whether it is finished.
-    pub(crate) fn prepare(&self, run: &PlannedRun) -> Result<bool, Error> {
-        let progress = match self.progress(run)? {
-            Some(progress) => progress,
-            None => self.drive(run, &|| true, |_, _| {})?.job.progress(),
-        };
-        Ok(run.total.is_reached(&progress) && !progress.has_failed())
     }
 
     pub(super) fn drive(
         &self,
         run: &PlannedRun,
         stop: Stop,
-        watch: impl FnMut(&Progress, Option<Total>),
-    ) -> Result<Finished, Error> {
+        watch: impl FnMut(&P::Job, Option<Total>),
+    ) -> Result<Ending, Error> {
+        if run.finished().is_some_and(|record| record.closed) {
+            return Ok(Ending::AlreadyComplete);
+        }
         let source = run.source.filter(|_| !self.has_started(run));
-        let spec = RunSpec {
-            config: &*run.cell.config,
+        let request = Request {
             seed: Some(run.seed),
             from: source.iter().map(|&it| self.finished_stage(&self.runs[it])).try_collect()?,
-            solver: run.cell.solver.clone(),
+            study: Some(self.folder.clone()),
+            ..self.cell_of(run).request.clone()
         };
         let (folder, goal) = (self.folder.join(&run.folder), Goal::total(run.total));
-        let writer = Writer::open(&folder, &spec, goal, self.puzzles)?;
-        drive(writer.in_study(&self.folder), None, stop, watch)
+        Ok(drive(Writer::open(self.puzzle, &folder, &request, goal)?, None, stop, watch)?.ending)
     }
 
     /// The folder of `run`, if a later stage can start from it.
     fn finished_stage(&self, run: &PlannedRun) -> Result<PathBuf, Error> {
         let folder = self.folder.join(&run.folder);
-        let cause = match Curve::read(&folder, run.total, self.puzzles) {
-            Ok(curve) if curve.has_failed => Error::unfit(&folder, "its solver failed"),
-            Ok(curve) if curve.goes_on => {
+        let cause = match Curve::read(&folder, run.total, P::PROFILE).map(|curve| curve.run.record)
+        {
+            Ok(record) if record.progress.has_failed() => {
+                Error::unfit(&folder, "its solver failed")
+            }
+            Ok(record) if record.has_passed(run.total) => {
                 Error::unfit(&folder, "it was taken past its total; remove it to have it made anew")
             }
             Ok(_) => return Ok(folder),
             Err(cause) => cause,
         };
-        let stage = quoted(run.label());
+        let stage = quoted(&run.label);
         Err(Error::refused(
             format!("it starts from {stage}, which has failed or is not finished\n{cause}"),
             Blame::Inputs,
         ))
     }
+
+    fn cell_of(&self, run: &PlannedRun) -> &CheckedCell<P> {
+        &self.cells[run.cell].0
+    }
 }
 
-/// Leaves each cell the settings that differ between the cells.
-fn keep_only_varied(mut cells: Vec<Cell>) -> Vec<Cell> {
-    let differs = |key: &&String| !cells.iter().map(|cell| cell.varied.get(*key)).all_equal();
-    let keys = cells.iter().flat_map(|cell| cell.varied.keys()).unique();
-    let varied: HashSet<_> = keys.filter(differs).cloned().collect();
-    for cell in &mut cells {
-        cell.varied.retain(|key, _| varied.contains(key));
+/// The keys in which `cells` differ. A default that some merely have no use for does not count.
+fn varied_keys<P: Puzzle>(cells: &[&CheckedCell<P>], experiment: &Experiment) -> HashSet<String> {
+    let mut varied = HashSet::new();
+    for key in cells.iter().flat_map(|cell| cell.columns.keys()).unique() {
+        let is_mentioned = experiment.mentions().any(|setting| setting.key == *key);
+        let values = cells.iter().map(|cell| cell.columns.get(key));
+        if !values.filter(|value| is_mentioned || value.is_some()).all_equal() {
+            varied.insert(key.clone());
+        }
     }
-    cells
+    varied
 }
 
 #[cfg(test)]
@@ -218,12 +266,13 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
+    use crate::endgame::Endgame;
 
-    fn plan(content: String) -> Result<Plan, Error> {
+    fn plan(content: String) -> Result<Plan<'static, Endgame>, Error> {
         let text = Text { name: "a.toml".into(), content };
-        let (nowhere, puzzles) = (Path::new("nowhere"), crate::lab::built_in());
-        let experiment = Experiment::new(text, nowhere, puzzles)?;
-        Plan::new(&experiment, nowhere, puzzles, &mut drop)
+        let nowhere = Path::new("nowhere");
+        let experiment = Experiment::new(text, nowhere, crate::lab::PUZZLES)?;
+        Plan::new(Box::leak(Box::default()), &experiment, nowhere, &mut drop)
     }
 
     fn lines() -> impl Strategy<Value = String> {
@@ -275,7 +324,7 @@ mod tests {
         ) {
             let [budgets, widths] = [budgets, widths].map(Vec::from_iter);
             let grid = format!("budget = {budgets:?}\nbeam-width = {widths:?}\nepochs = [1, 2]");
-            let plan = plan(format!("problem = 'endgame'\nseeds = {seeds}\n[grid]\n{grid}")).unwrap();
+            let plan = plan(format!("problem = 'endgame'\nseeds = {seeds}\nsettings.strategy = 'beam'\n[grid]\n{grid}")).unwrap();
             let folders: HashSet<_> = plan.runs.iter().map(|run| &run.folder).collect();
             prop_assert_eq!(folders.len(), budgets.len() * widths.len() * seeds);
             prop_assert_eq!(plan.cells.len(), budgets.len() * widths.len() * 2);

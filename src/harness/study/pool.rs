@@ -9,9 +9,10 @@ use itertools::Itertools;
 
 use super::{Plan, PlannedRun};
 use crate::harness::Error;
-use crate::harness::console::progress::Progress;
+use crate::harness::console::progress::Bar;
 use crate::harness::console::{self, signals};
-use crate::harness::run::{self, Ending, Total};
+use crate::harness::puzzle::Puzzle;
+use crate::harness::run::{Ending, Job, Total};
 
 /// How the runs have fared.
 #[derive(Default)]
@@ -27,7 +28,11 @@ pub(crate) struct Tally {
 struct Task(usize, Sender<Task>);
 
 /// Drives the runs of `plan` until a signal comes, `jobs` at a time and each after its source.
-pub(crate) fn carry_out(plan: &Plan, jobs: usize, threads_per_job: usize) -> Result<Tally, Error> {
+pub(crate) fn carry_out<P: Puzzle>(
+    plan: &Plan<P>,
+    jobs: usize,
+    threads_per_job: usize,
+) -> Result<Tally, Error> {
     let pool = |_| rayon::ThreadPoolBuilder::new().num_threads(threads_per_job).build();
     let pools: Vec<_> = (0..jobs.min(plan.runs.len())).map(pool).try_collect()?;
     let by_source = plan.runs.iter().map(|run| run.source).zip(0..).into_group_map();
@@ -39,21 +44,21 @@ pub(crate) fn carry_out(plan: &Plan, jobs: usize, threads_per_job: usize) -> Res
     let (queue, ready) = channel();
     release(None, queue);
 
-    let (ready, shared) = (Mutex::new(ready), Mutex::new((Tally::default(), Progress::new())));
+    let (ready, shared) = (Mutex::new(ready), Mutex::new((Tally::default(), Bar::new())));
     let update = |change: &dyn Fn(&mut Tally)| {
-        let (tally, progress) = &mut *shared.lock().expect("counting does not panic");
+        let (tally, bar) = &mut *shared.lock().expect("counting does not panic");
         change(tally);
-        tally.show(plan.runs.len(), progress);
+        tally.show(plan.runs.len(), bar);
     };
     let work = || {
         let tasks = iter::from_fn(|| ready.lock().ok()?.recv().ok());
         for Task(index, queue) in tasks.filter(|_| !signals::received()) {
-            let watch = |job: &run::Progress, total: Option<Total>| {
-                let share = total.map_or(0.0, |total| total.share(job));
+            let watch = |job: &P::Job, total: Option<Total>| {
+                let share = total.map_or(0.0, |total| total.share(&job.progress()));
                 update(&|tally| _ = tally.under_way.insert(index, share));
             };
             let run = &plan.runs[index];
-            let ending = plan.drive(run, &signals::received, watch).map(|it| it.ending);
+            let ending = plan.drive(run, &signals::received, watch);
             update(&|tally| tally.count(index, run, &ending));
             release(Some(index), queue);
         }
@@ -74,7 +79,7 @@ impl Tally {
             Ok(Ending::AlreadyComplete) => self.skipped += 1,
             Ok(_) => self.finished += 1,
             Err(error) => {
-                let failure = format!("{}, seed {}: {error}", run.label(), run.seed);
+                let failure = format!("{}, seed {}: {error}", run.label, run.seed);
                 console::error(&failure);
                 self.failures.push(failure);
             }
@@ -82,10 +87,10 @@ impl Tally {
     }
 
     /// Shows all the runs as one piece of work.
-    fn show(&self, runs: usize, progress: &mut Progress) {
+    fn show(&self, runs: usize, bar: &mut Bar) {
         let ended = self.finished + self.skipped + self.failures.len();
         let share = (ended as f64 + self.under_way.values().sum::<f64>()) / runs as f64;
-        progress.show(share, || format!("{ended}/{runs} runs, {} under way", self.under_way.len()));
+        bar.show(share, || format!("{ended}/{runs} runs, {} under way", self.under_way.len()));
     }
 }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use crate::harness::run::{PARAM_PREFIX, flag_value, param_text};
+use crate::harness::settings::{PARAM_PREFIX, flag_value, param_text};
 use crate::input::{Fault, is_dash, is_space, quoted, suggestion, whole};
 
 /// The key of the table of parameters.
@@ -221,25 +221,56 @@ impl SettingTable {
 /// hyphens. Its lines stay in place.
 fn straighten(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
-    let mut closers: &[char] = &[];
-    let mut escaped = false;
-    for c in text.chars() {
-        let is_quoted = !closers.is_empty();
-        if c == '\n' {
-            closers = &[];
-            plain.push(c);
-        } else if is_quoted && !escaped && closers.contains(&c) {
-            plain.push(closers[0]);
-            closers = &[];
-        } else if is_quoted {
-            plain.push(c);
-        } else {
-            closers = closers_of(c);
-            plain.push(closers.first().copied().unwrap_or_else(|| plain_char(c)));
+    let mut rest = text;
+    while let Some(c) = rest.chars().next() {
+        if let Some(length) = multi_line_string(rest) {
+            plain.push_str(&rest[..length]);
+            rest = &rest[length..];
+            continue;
         }
-        escaped = !escaped && c == '\\' && closers.first() == Some(&'"');
+        rest = &rest[c.len_utf8()..];
+        if c == '#' {
+            // A comment's quotes open nothing.
+            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+        } else if let closers @ [quote, ..] = closers_of(c) {
+            plain.push(*quote);
+            rest = copy_string(rest, closers, &mut plain);
+        } else {
+            plain.push(plain_char(c));
+        }
     }
     plain
+}
+
+/// The length of the string in triple quotes that `text` starts with, if it starts with one.
+fn multi_line_string(text: &str) -> Option<usize> {
+    let quotes = ["\"\"\"", "'''"].into_iter().find(|quotes| text.starts_with(quotes))?;
+    let (bytes, mut end) = (text.as_bytes(), quotes.len());
+    while end < bytes.len() && !bytes[end..].starts_with(quotes.as_bytes()) {
+        end += if bytes[end] == b'\\' && bytes[0] == b'"' { 2 } else { 1 };
+    }
+    // Its own last characters may be quotes too.
+    while bytes.get(end) == Some(&bytes[0]) {
+        end += 1;
+    }
+    Some(end.min(text.len()))
+}
+
+/// Copies the string that `text` is within, up to one of its `closers` or the end of the line, and
+/// returns what follows.
+fn copy_string<'a>(text: &'a str, closers: &[char], plain: &mut String) -> &'a str {
+    let mut is_escaped = false;
+    for (at, c) in text.char_indices() {
+        if c == '\n' {
+            return &text[at..];
+        } else if !is_escaped && closers.contains(&c) {
+            plain.push(closers[0]);
+            return &text[at + c.len_utf8()..];
+        }
+        plain.push(c);
+        is_escaped = !is_escaped && c == '\\' && closers[0] == '"';
+    }
+    ""
 }
 
 /// The characters that end a string that starts with `c`, the plain one first.
@@ -255,7 +286,7 @@ const fn closers_of(c: char) -> &'static [char] {
 
 fn plain_char(c: char) -> char {
     match c {
-        _ if is_space(c) => ' ',
+        _ if is_space(c) && c != '\n' => ' ',
         _ if is_dash(c) => '-',
         _ => c,
     }
@@ -278,6 +309,6 @@ mod tests {
             straighten(r#"name = "the “best” \" – one""#),
             r#"name = "the “best” \" – one""#
         );
-        assert_eq!(straighten("# it's\na–b = 1"), "# it's\na-b = 1");
+        assert_eq!(straighten("# it's\na–b = 1"), "\na-b = 1");
     }
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow, bail};
 use clap::{Args, value_parser};
 
-use crate::harness::console::output::{Output, drawn_like, headed_like};
 use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
-use crate::harness::{Blame, Error, Puzzles};
+use crate::harness::output::{Output, drawn_like, headed_like};
+use crate::harness::{Blame, Error};
 use crate::teams::runs::{read_board, read_boards, score_csv, tree_csv, within};
 use crate::teams::views::svg::board_svg;
 use crate::teams::views::text::{self, scored, scores};
@@ -68,13 +68,12 @@ pub(crate) struct Score {
 }
 
 impl Score {
-    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(super) fn run(self) -> anyhow::Result<()> {
         let boards = self.boards()?;
         let mut outputs = Vec::new();
         if let Some(path) = &self.csv {
             let others = self.files.iter().chain(&self.out);
-            outputs
-                .push((Output::create(path, begins_scores, others, puzzles)?, score_csv(&boards)));
+            outputs.push((Output::create(path, begins_scores, others)?, score_csv(&boards)));
         }
         if let Some(path) = &self.out {
             let [(_, board)] = &boards[..] else {
@@ -82,7 +81,7 @@ impl Score {
                 bail!("--out draws one board, and there are {count}; name a file that holds one");
             };
             let picture = board_svg(board).into_string();
-            let output = Output::create(path, drawn_like(&picture), &self.files, puzzles)?;
+            let output = Output::create(path, drawn_like(&picture), &self.files)?;
             outputs.push((output, picture.into()));
         }
         for (mut output, bytes) in outputs {
@@ -206,12 +205,12 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn run(self, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(super) fn run(self) -> anyhow::Result<()> {
         let root = self.source.read()?;
         let tree = tree::Tree::new(&root, self.depth as usize, self.memory as usize)
             .map_err(|error| anyhow!("{error}\nlower --depth, or raise --memory"))?;
         let header = tree_csv(&[]);
-        let create = |path| Output::create(path, headed_like(&header), &self.source.board, puzzles);
+        let create = |path| Output::create(path, headed_like(&header), &self.source.board);
         let create_csv = || self.csv.as_deref().map(create).transpose();
         // Only a check: Ctrl-C ends a long level at once, and would leave a draft behind.
         drop(create_csv()?);

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::Args;
 
-use crate::harness::Puzzles;
-use crate::harness::cli::run_flags::RunFlags;
 use crate::harness::console;
+use crate::harness::flags::RunFlags;
 use crate::harness::run::{Job, Total};
-use crate::teams::optimisers::Variations;
-use crate::teams::runs::{EvolutionConfig, EvolutionJob, EvolutionOverrides, PROFILE, read_board};
+use crate::harness::settings::Given;
+use crate::teams::Teams;
+use crate::teams::runs::{PROFILE, Settings, read_board};
 use crate::teams::views::text::results;
 
 const SOLVER: &str = "Let this program do the search, such as \"python3 pymoo_nsga2.py\", which \
@@ -44,18 +44,18 @@ pub(crate) struct Evolve {
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
-    overrides: EvolutionOverrides,
+    settings: Given<Settings>,
 }
 
 impl Evolve {
-    pub(super) fn run(self, variations: &Variations, puzzles: Puzzles) -> anyhow::Result<()> {
-        let read = |path| read_board(path, self.overrides.teams, &mut console::warn);
-        let board = self.board.as_deref().map(read).transpose()?;
-        let config =
-            EvolutionConfig { overrides: self.overrides, board, variations: variations.clone() };
+    pub(super) fn run(self, puzzle: &Teams) -> anyhow::Result<()> {
+        let teams =
+            self.settings.table.get("teams").and_then(|teams| teams.clone().try_into().ok());
+        let board =
+            self.board.map(|path| read_board(&path, teams, &mut console::warn)).transpose()?;
         let total = self.generations.map(Total::rounds).or(self.evaluations.map(Total::effort));
-        self.run.run(&config, total, puzzles, |job: &EvolutionJob| {
-            console::print_coloured(&results(job.search(), job.evolution()))?;
+        self.run.run(puzzle, self.settings.table, board, total, |job| {
+            console::print_coloured(&results(&job.search, &job.state.evolution))?;
             ensure!(
                 !job.progress().has_failed(),
                 "the solver failed, and the front that it reached is saved; repeat this command \

@@ -5,11 +5,15 @@ mod evolve;
 
 use clap::Subcommand;
 
-use crate::harness::Puzzles;
-use crate::teams::optimisers::Variations;
+use crate::harness::Error;
+use crate::harness::console::table;
+use crate::harness::run::{Run, text};
+use crate::teams::Teams;
+use crate::teams::runs::{PROFILE, State, front_csv};
+use crate::teams::views::text::results;
 
 #[derive(Subcommand)]
-pub(super) enum Group {
+pub(crate) enum Group {
     /// Put up to five armies on one board, with few attacks and no weak team
     #[command(
         subcommand,
@@ -23,7 +27,7 @@ Examples:
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Score(boards::Score),
     Random(boards::Random),
     Apply(boards::Apply),
@@ -32,14 +36,24 @@ pub(super) enum Command {
 }
 
 impl Group {
-    pub(super) fn run(self, variations: &Variations, puzzles: Puzzles) -> anyhow::Result<()> {
+    pub(crate) fn run(self, puzzle: &Teams) -> anyhow::Result<()> {
         let Self::Teams(command) = self;
         match command {
-            Command::Score(command) => command.run(puzzles),
+            Command::Score(command) => command.run(),
             Command::Random(command) => command.run(),
             Command::Apply(command) => command.run(),
-            Command::Tree(command) => command.run(puzzles),
-            Command::Evolve(command) => command.run(variations, puzzles),
+            Command::Tree(command) => command.run(),
+            Command::Evolve(command) => command.run(puzzle),
         }
     }
+}
+
+/// The text of `rooklab inspect`. The front goes to `csv`, if that is wanted.
+pub(crate) fn inspect(run: &Run, csv: Option<&mut Vec<u8>>) -> Result<String, Error> {
+    let (search, State { evolution, .. }) = State::read(run)?;
+    if let Some(csv) = csv {
+        *csv = front_csv(&evolution);
+    }
+    let facts = table::facts(text::facts(&run.record, &PROFILE));
+    Ok(format!("{facts}\n{}", results(&search, &evolution)))
 }

@@ -8,20 +8,18 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::PROFILE;
-use super::overrides::EvolutionOverrides;
+use super::profile::PROFILE;
 use super::rows::{log_generations, log_improvements, log_start};
 use super::state::State;
-use crate::harness::run::{
-    Description, Launch, LogSpec, Logs, Progress, Revision, Saved, Stop, Total, settings_table,
-};
+use crate::harness::run::{LogSpec, Logs, Run, Total};
+use crate::harness::solver::Stop;
 use crate::harness::{Blame, Error};
-use crate::teams::optimisers::{Made, Search, Variations, is_built_in};
+use crate::teams::optimisers::{Made, Search, Variations};
 
 pub(super) struct BuiltIn {
     variations: Variations,
-    /// Where the present command is to stop.
-    total: Option<Total>,
+    /// Where the present command is to stop, if that is a total of evaluations.
+    pub total: Option<Total>,
     /// The rows that each log had before a generation that was cut short.
     rows_before_cut: Vec<(LogSpec, Vec<Vec<String>>)>,
 }
@@ -31,19 +29,9 @@ impl BuiltIn {
         Self { variations: variations.clone(), total: None, rows_before_cut: Vec::new() }
     }
 
-    /// Gets ready to work for one command, or says why it cannot.
-    pub(super) fn launch(&mut self, search: &Search, launch: Launch) -> Result<(), Error> {
-        // Only a total of evaluations cuts a generation, and that does not depend on the progress.
-        self.total = launch.total(&Progress::default()).filter(|total| total.effort > 0);
-        let remedy =
-            "use the program that made the run, or start a new one with --from and --operators";
-        let checked = search.check_operators(&self.variations);
-        checked.map_err(|cause| Error::refused(format!("{cause}; {remedy}"), Blame::Inputs))
-    }
-
     /// Reads the rows that are to stay if a generation is taken back. An edited log has none, as it
     /// is set aside.
-    pub(super) fn resume(&mut self, state: &State, run: &Saved) -> Result<(), Error> {
+    pub(super) fn resume(&mut self, state: &State, run: &Run) -> Result<(), Error> {
         let Some(before_cut) = &state.before_cut else { return Ok(()) };
         let spent = before_cut.evaluations();
         for &log in PROFILE.logs.iter().filter(|log| run.is_intact(log.name)) {
@@ -99,20 +87,5 @@ impl BuiltIn {
             .map_err(|cause| Error::refused(cause, Blame::Inputs))?;
         state.before_cut = before.filter(|_| made == Made::Part);
         Ok(made)
-    }
-
-    /// All but the job's inputs.
-    pub(super) fn describe(&self, search: &Search) -> Description {
-        let revisions = search.revisions(&self.variations);
-        let is_users = |name: &str| search.operators.contains(name) && !is_built_in(name);
-        let users = revisions.iter().filter(|(name, _)| is_users(name));
-        Description {
-            settings: settings_table(&EvolutionOverrides::exactly(search)),
-            unused: EvolutionOverrides::unused(search),
-            revisions: revisions.iter().map(|&(name, it)| Revision::new(name, it)).collect(),
-            // A new revision of a user's operator starts new runs in a study.
-            extra_identity: users.map(|(name, it)| ("revision", format!("{name} {it}"))).collect(),
-            ..Description::default()
-        }
     }
 }

@@ -1,27 +1,25 @@
-//! An evolution as the loop drives it.
+//! An evolution as the loop drives it, and how one is started or resumed.
 
-use std::fmt;
-
-use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::built_in::BuiltIn;
 use super::outside::Outside;
-use super::rows::{VIEWS, front_csv, operators_csv};
+use super::profile::PROFILE;
+use super::rows::{BEST, FRONT, OPERATORS, front_csv, operators_csv};
+use super::settings::Settings;
 use super::state::State;
-use super::{EvolutionOverrides, PROFILE};
-use crate::codec::{decode, encode};
-use crate::harness::run::{
-    Description, Ending, InputCopy, Job, Launch, Logs, ParamFlags, Progress, Saved, Stop, Stored,
-    Version, settings_table,
-};
-use crate::harness::solver::Solver;
-use crate::harness::{Error, Profile};
+use crate::codec;
+use crate::harness::puzzle::Start;
+use crate::harness::run::{Ending, Job, Logs, Progress, Request, Run, Total};
+use crate::harness::solver::{Program, Stop};
+use crate::harness::{Blame, Error};
+use crate::teams::Board;
 use crate::teams::optimisers::{Evolution, Generation, Search, Variations};
-use crate::{Params, migrate};
 
 pub(crate) struct EvolutionJob {
-    search: Search,
-    state: State,
+    pub search: Search,
+    pub state: State,
     worker: Worker,
 }
 
@@ -31,99 +29,99 @@ enum Worker {
     Outside(Box<Outside>),
 }
 
+/// What a run's record says of it besides its settings.
+#[derive(Serialize, Deserialize)]
+pub(super) struct History {
+    pub size: usize,
+}
+
 impl EvolutionJob {
-    pub(super) fn new(
-        search: Search,
-        state: State,
-        solver: Option<Solver>,
-        params: Params,
+    /// The first of the `sources` supplies the settings and the board that are not given.
+    pub(crate) fn start(
         variations: &Variations,
+        request: &Request<Option<Board>>,
+        sources: &[Run],
+    ) -> Result<Start<Self, Settings>, Error> {
+        let earlier: Vec<_> = sources.iter().map(State::read).try_collect()?;
+        let mut settings =
+            Settings::over(sources.first().map(|it| &it.record.spec.settings), &request.given)?;
+        let start = settings
+            .start(request.inputs.as_ref(), earlier.first().map(|(_, state)| &state.start))?;
+        let search = settings.search(start, request.seed.unwrap_or(0));
+        for (source, (_, state)) in sources.iter().zip(&earlier) {
+            check_source(state, &search).map_err(|error| error.within(source.path()))?;
+        }
+        let fronts = earlier.iter().map(|(_, state)| &state.evolution).collect_vec();
+        let worker = Worker::new(&settings, request, variations)?;
+        let evolution = Evolution::new(&search, &fronts, variations)?;
+        let state = State::new(&search, evolution, settings.solver.solver.is_some());
+        let inputs = vec![("board.txt", format!("{:#}", search.start))];
+        Ok(Start { job: Self { search, state, worker }, settings, inputs })
+    }
+
+    pub(crate) fn resume(
+        variations: &Variations,
+        run: &Run,
+        request: &Request<Option<Board>>,
     ) -> Result<Self, Error> {
-        let worker = if let Some(solver) = solver {
-            Worker::Outside(Box::new(Outside::new(solver, params)))
-        } else {
-            params.check_names(&[])?;
-            Worker::BuiltIn(BuiltIn::new(variations))
-        };
+        let (search, state) = State::read(run)?;
+        // The number of teams is a setting, and need not be repeated with the file.
+        if request.inputs.as_ref().is_some_and(|board| board.cells != search.start.cells) {
+            return Err(Error::contradiction(
+                run.path(),
+                PROFILE.command,
+                &["another board".to_owned()],
+            ));
+        }
+        let mut worker = Worker::new(&run.settings()?, request, variations)
+            .map_err(|error| error.within(run.path()))?;
+        if let Worker::BuiltIn(worker) = &mut worker {
+            worker.resume(&state, run)?;
+        }
         Ok(Self { search, state, worker })
     }
+}
 
-    pub(crate) fn restore(stored: &Stored, variations: &Variations) -> Result<Self, String> {
-        let (state, settings): (State, EvolutionOverrides) = if stored.version == Version::LATEST {
-            (stored.state()?, stored.settings()?)
-        } else {
-            let Bytes(old) = stored.state()?;
-            let upgraded = migrate::teams::upgrade(stored.version as u32, &old)?;
-            let settings = upgraded.settings.try_into().map_err(|error| error.to_string())?;
-            (decode(&mut &upgraded.state[..])?, settings)
+impl Worker {
+    fn new(
+        settings: &Settings,
+        request: &Request<Option<Board>>,
+        variations: &Variations,
+    ) -> Result<Self, Error> {
+        let params = settings.params.to_params();
+        let Some(program) = settings.solver.program(&request.given, &request.solver_folder)? else {
+            params.check_names(&[])?;
+            return Ok(Self::BuiltIn(BuiltIn::new(variations)));
         };
-        let (search, solver) = (settings.stored(&state.start, stored.seed()), stored.solver());
-        state.check(&search, solver.is_some())?;
-        // Parameters without a solver are left for the harness to refuse, as a newer version's.
-        let params: ParamFlags =
-            if solver.is_some() { stored.settings()? } else { ParamFlags::default() };
-        Self::new(search, state, solver, params.over(&Params::default()), variations)
-            .map_err(|error| error.to_string())
-    }
-
-    pub(super) fn launched(mut self, launch: Launch) -> Result<Box<dyn Job>, Error> {
-        match &mut self.worker {
-            Worker::BuiltIn(worker) => worker.launch(&self.search, launch)?,
-            Worker::Outside(worker) => worker.launch(&mut self.state, launch)?,
+        settings.solver.check(&settings.unused(), &request.given)?;
+        if settings.solver.solver_time_limit.is_some() {
+            return Err(Error::usage(
+                "--solver-time-limit is for the endgame's problems; here, give --time-limit",
+            ));
         }
-        Ok(Box::new(self))
-    }
-
-    /// As [`EvolutionJob::launched`], for the job of `run`.
-    pub(super) fn resumed(mut self, run: &Saved, launch: Launch) -> Result<Box<dyn Job>, Error> {
-        if let Worker::BuiltIn(worker) = &mut self.worker {
-            worker.resume(&self.state, run)?;
-        }
-        self.launched(launch)
-    }
-
-    pub(crate) const fn search(&self) -> &Search {
-        &self.search
-    }
-
-    pub(crate) const fn evolution(&self) -> &Evolution {
-        &self.state.evolution
+        Ok(Self::Outside(Box::new(Outside::new(program, params))))
     }
 }
 
-/// All the bytes that are left of a state.
-struct Bytes(Vec<u8>);
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_tuple(usize::MAX, Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Bytes {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("bytes")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut bytes: A) -> Result<Self, A::Error> {
-        while let Ok(Some(byte)) = bytes.next_element() {
-            self.0.push(byte);
-        }
-        Ok(self)
-    }
+/// Fails unless the front of `source` can be carried into the game of `search`.
+fn check_source(source: &State, search: &Search) -> Result<(), Error> {
+    let (old, teams) = (&source.start, search.start.teams().len());
+    let (size, old_teams) = (old.size(), old.teams().len());
+    let mut kinds = source.evolution.front().flat_map(|(_, board)| board.kinds());
+    let cause = if old_teams != teams {
+        format!(
+            "this run is for {size}×{size} with {old_teams} teams, and the new one has {teams}; \
+             start from runs that have as many teams"
+        )
+    } else if let Some(kind) = kinds.find(|kind| !search.pieces.contains(kind)) {
+        format!("this run's front has a {kind}, which the new one excludes; add it to --pieces")
+    } else {
+        return Ok(());
+    };
+    Err(Error::refused(cause, Blame::Inputs))
 }
 
 impl Job for EvolutionJob {
-    fn profile() -> &'static Profile {
-        &PROFILE
-    }
-
-    fn store(&self, bytes: &mut Vec<u8>) {
-        encode(&self.state, bytes);
-    }
-
     fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         match &mut self.worker {
             Worker::BuiltIn(worker) => worker.step(&self.search, &mut self.state, logs, stop),
@@ -131,53 +129,59 @@ impl Job for EvolutionJob {
         }
     }
 
-    fn describe(&self) -> Description {
-        let start = self.search.start.clone();
-        let board = InputCopy {
-            name: "board.txt",
-            flag: None,
-            // An empty board is given by its size alone.
-            is_default: start.is_empty(),
-            text: Box::new(move || format!("{start:#}")),
-        };
-        Description {
-            defaults: settings_table(&EvolutionOverrides::unstated()),
-            inputs: vec![board],
-            ..match &self.worker {
-                Worker::BuiltIn(worker) => worker.describe(&self.search),
-                Worker::Outside(worker) => worker.describe(&self.search, &self.state),
-            }
-        }
-    }
-
     fn progress(&self) -> Progress {
-        let Self { search, state, worker } = self;
-        let Generation { number, evaluations, front_size, hypervolume, weakest_at_zero, .. } =
-            state.evolution.latest(search);
-        let peace =
-            weakest_at_zero.map(|value| format!(", {value} with no attack")).unwrap_or_default();
+        let Self { state, worker, .. } = self;
+        let cost = state.evolution.evaluations();
         let ending = match worker {
             // Its operators may find nothing to work on, as `move` does on a full board.
-            Worker::BuiltIn(_) => (number > 0 && evaluations == 0).then_some(Ending::Spent),
+            Worker::BuiltIn(_) => {
+                (state.evolution.generation > 0 && cost == 0).then_some(Ending::Spent)
+            }
             Worker::Outside(worker) => worker.ending(state),
         };
         Progress {
             completed: state.completed(),
-            // How much a generation that was cut short lacks is not known until it is made.
-            fraction: if state.before_cut.is_some() { -0.5 } else { 0.0 },
-            cost: evaluations,
-            status: format!("front of {front_size}, hypervolume {hypervolume}{peace}"),
+            is_cut: state.before_cut.is_some(),
+            fraction: 0.0,
+            cost,
             ending,
         }
     }
 
+    fn status(&self) -> String {
+        let Generation { front_size, hypervolume, weakest_at_zero, .. } =
+            self.state.evolution.latest(&self.search);
+        let peace =
+            weakest_at_zero.map(|value| format!(", {value} with no attack")).unwrap_or_default();
+        format!("front of {front_size}, hypervolume {hypervolume}{peace}")
+    }
+
+    fn save(&self, state: &mut Vec<u8>) {
+        codec::encode(&self.state, state);
+    }
+
+    fn history(&self) -> serde_json::Value {
+        serde_json::json!(History { size: self.search.start.size() })
+    }
+
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {
-        let (evolution, [front, operators, best]) = (self.evolution(), VIEWS);
+        let evolution = &self.state.evolution;
         let mut views = vec![
-            (front, front_csv(evolution)),
-            (operators, operators_csv(&self.search, evolution)),
+            (FRONT, front_csv(evolution)),
+            (OPERATORS, operators_csv(&self.search, evolution)),
         ];
-        views.extend(evolution.best_peaceful().map(|board| (best, format!("{board:#}").into())));
+        views.extend(evolution.best_peaceful().map(|board| (BEST, format!("{board:#}").into())));
         views
+    }
+
+    fn aim_at(&mut self, total: Option<Total>) {
+        match &mut self.worker {
+            Worker::BuiltIn(worker) => worker.total = total.filter(|total| total.effort > 0),
+            Worker::Outside(worker) => worker.aim_at(&mut self.state, total),
+        }
+    }
+
+    fn solver(&self) -> Option<&Program> {
+        if let Worker::Outside(worker) = &self.worker { Some(&worker.program) } else { None }
     }
 }

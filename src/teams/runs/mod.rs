@@ -2,19 +2,18 @@
 
 mod boards;
 mod built_in;
-mod config;
 mod job;
 pub(crate) mod measures;
 mod outside;
-mod overrides;
 mod profile;
 mod protocol;
 mod rows;
+mod settings;
 mod state;
 
 pub(crate) use boards::{read_board, read_boards};
-pub(crate) use config::EvolutionConfig;
 pub(crate) use job::EvolutionJob;
-pub(crate) use overrides::{EvolutionOverrides, complete, register, within};
 pub(crate) use profile::PROFILE;
 pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
+pub(crate) use settings::{Settings, complete, register, within};
+pub(crate) use state::State;

@@ -2,24 +2,21 @@
 
 use std::time::Duration;
 
-use super::overrides::EvolutionOverrides;
 use super::protocol::{GENERATION, Session};
 use super::rows::{log_generations, log_improvements, log_start};
 use super::state::{Attempt, Outcome, State};
 use crate::Params;
 use crate::harness::numbers::counted;
-use crate::harness::run::{
-    Description, Ending, Launch, Logs, ParamFlags, Progress, Stop, Total, settings_table,
-};
-use crate::harness::solver::{Failure, Solver};
-use crate::harness::{Blame, Error, console};
+use crate::harness::run::{Ending, Logs, Total};
+use crate::harness::solver::{Failure, Program, Stop};
+use crate::harness::{Error, console};
 use crate::teams::optimisers::{Evolution, Generation, Search};
 
 /// The budget of a run that only its time limit is to end. It fits the integers of any language.
 const UNLIMITED: u64 = i32::MAX as u64;
 
 pub(super) struct Outside {
-    solver: Solver,
+    pub program: Program,
     params: Params,
     /// The budget for another attempt, after one that has ended.
     retry: Option<u64>,
@@ -41,23 +38,13 @@ fn catches_up(attempt: Generation, is_done: bool, held: Generation) -> bool {
 }
 
 impl Outside {
-    pub(super) const fn new(solver: Solver, params: Params) -> Self {
-        Self { solver, params, retry: None, session: None, has_caught_up: false }
+    pub(super) const fn new(program: Program, params: Params) -> Self {
+        Self { program, params, retry: None, session: None, has_caught_up: false }
     }
 
     /// A solver that has failed gets another try, and so does one that is given more evaluations.
-    pub(super) fn launch(&mut self, state: &mut State, launch: Launch) -> Result<(), Error> {
-        let completed = state.completed();
-        let (Some(program), Some(attempt)) = (launch.solver, &mut state.attempt) else {
-            return Ok(());
-        };
-        if program.timeout.problem.is_some() {
-            let cause =
-                "--solver-time-limit is for the endgame's problems; here, give --time-limit";
-            return Err(Error::refused(cause, Blame::Settings));
-        }
-        self.solver = Solver::Given(program.clone());
-        let total = launch.total(&Progress { completed, ..Progress::default() });
+    pub(super) fn aim_at(&mut self, state: &mut State, total: Option<Total>) {
+        let Some(attempt) = &mut state.attempt else { return };
         let evaluations = |total: Total| total.effort.max(u64::from(total.rounds) * GENERATION);
         let budget = total.map_or(UNLIMITED, evaluations);
         match attempt.outcome {
@@ -65,7 +52,6 @@ impl Outside {
             Some(Outcome::Done) if budget <= attempt.budget => {}
             Some(_) => self.retry = Some(budget),
         }
-        Ok(())
     }
 
     pub(super) fn step(
@@ -77,7 +63,7 @@ impl Outside {
     ) -> Result<(), Error> {
         let State { evolution: holds, attempt, .. } = state;
         let attempt = attempt.as_mut().expect("the state of a run with a solver has its attempt");
-        let program = self.solver.program()?.clone();
+        let program = self.program.clone();
         let spent = |holds: &Evolution| counted(holds.evaluations(), "evaluations");
         let Some(mut session) = self.session.take() else {
             let (start, budget) = (&attempt.start, self.retry.unwrap_or(attempt.budget));
@@ -145,23 +131,6 @@ impl Outside {
     fn settle(&mut self, attempt: &mut Attempt, outcome: Option<Outcome>) {
         attempt.budget = self.retry.take().unwrap_or(attempt.budget);
         attempt.outcome = outcome;
-    }
-
-    /// All but the job's inputs.
-    pub(super) fn describe(&self, search: &Search, state: &State) -> Description {
-        let all = settings_table(&EvolutionOverrides::exactly(search));
-        let mut settings = self.solver.settings(all, &["size", "teams", "pieces"]);
-        settings.extend(settings_table(&ParamFlags::from(&self.params)));
-        let has_failed = self.ending(state) == Some(Ending::SolverFailed);
-        let failure = "its solver failed, and it holds the front reached until then";
-        let budget = state.attempt.iter().map(|attempt| ("budget", attempt.budget.to_string()));
-        Description {
-            settings,
-            revisions: self.solver.revisions(),
-            extra_identity: budget.collect(),
-            caveat: has_failed.then(|| failure.to_owned()),
-            ..Description::default()
-        }
     }
 
     /// Why it cannot go on, if it cannot.

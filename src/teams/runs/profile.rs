@@ -1,13 +1,13 @@
 //! What the harness is told of teams: its names, its files and the remedies for its errors.
 
-use super::rows::{GENERATIONS, IMPROVEMENTS, VIEWS};
-use crate::harness::{Blame, Error, Profile, packaged};
+use super::rows::{GENERATIONS, IMPROVEMENTS};
+use crate::harness::run::Profile;
+use crate::harness::{Blame, Error};
 use crate::teams;
 use crate::teams::optimisers::SearchError;
 
 pub(crate) const PROFILE: Profile = Profile {
     name: "teams",
-    tag: 1,
     command: "rooklab teams evolve",
     rounds: "generations",
     default_rounds: 500,
@@ -15,15 +15,7 @@ pub(crate) const PROFILE: Profile = Profile {
     effort: Some("evaluations"),
     cost_column: "evaluations",
     logs: &[GENERATIONS, IMPROVEMENTS],
-    views: &VIEWS,
     other_csvs: &["attacks,weakest", "operator,uses"],
-    examples: packaged![
-        "experiments" / "teams-operators.toml",
-        "experiments" / "teams-solvers.toml",
-        "experiments" / "pymoo_nsga2.py",
-        "data" / "example-board.txt"
-    ],
-    uses_threads: false,
 };
 
 const OTHER_BOARD: &str = "; start from another board, or from an empty one with --size";

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Params;
 use crate::harness::Error;
-use crate::harness::run::Stop;
-use crate::harness::solver::{Failure, PROTOCOL, Patience, Process, Program};
+use crate::harness::solver::{Failure, PROTOCOL, Patience, Process, Program, Stop};
 use crate::input::quoted;
 use crate::teams::optimisers::{Evolution, Generation, Search};
 use crate::teams::{Board, Kind};

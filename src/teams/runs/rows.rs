@@ -20,7 +20,9 @@ pub(crate) const IMPROVEMENTS: LogSpec =
     LogSpec { name: "improvements.csv", header: "evaluations,attacks,weakest,operator" };
 
 /// The files that each checkpoint writes anew.
-pub(super) const VIEWS: [&str; 3] = ["front.csv", "operators.csv", "best.txt"];
+pub(super) const FRONT: &str = "front.csv";
+pub(super) const OPERATORS: &str = "operators.csv";
+pub(super) const BEST: &str = "best.txt";
 
 /// Begins [`IMPROVEMENTS`] with the front as it stands.
 pub(super) fn log_start(evolution: &Evolution, logs: &mut Logs) -> Result<(), Error> {

@@ -2,6 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::settings::Settings;
+use crate::codec;
+use crate::harness::Error;
+use crate::harness::run::Run;
 use crate::teams::Board;
 use crate::teams::optimisers::{Evolution, Search};
 
@@ -52,6 +56,17 @@ impl State {
             before_cut: None,
             attempt,
         }
+    }
+
+    /// That of `run`, with the search that it is of.
+    pub(crate) fn read(run: &Run) -> Result<(Search, Self), Error> {
+        let settings: Settings = run.settings()?;
+        let state: Self = codec::decode_all(&run.state).map_err(|cause| run.damaged(cause))?;
+        let search = settings.search(state.start.clone(), run.record.spec.seed);
+        state
+            .check(&search, settings.solver.solver.is_some())
+            .map_err(|cause| run.damaged(cause))?;
+        Ok((search, state))
     }
 
     /// Checks that a loaded state fits the run's settings, so that no stored value can cause a panic.

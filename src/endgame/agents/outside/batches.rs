@@ -1,27 +1,17 @@
 //! The game as an outside agent learns in it: requests for whole batches of positions, as bytes.
 //!
 //! A position is six bytes, x and y of the white king, the rook and the black king. An action is one
-//! byte: 0 to 7 move the king in reading order, and the others take the rook to a column or a row.
+//! byte, as [`Move::action`] numbers them.
 
 use std::ops::ControlFlow;
 
 use rand::SeedableRng;
 
 use super::messages::{Base64, LearningRequest, ToSolver};
-use crate::endgame::{Env, IllegalPosition, Move, Piece, Position, Size, Square, Step};
+use crate::endgame::{Env, IllegalPosition, Move, Position, Size, Square, Step};
 
 /// The replies to larger batches could fill the memory.
 const MOST_ROWS: usize = 10_000_000;
-const KING_ACTIONS: i32 = 8;
-
-/// Its number is the byte that stands for it.
-enum StepOutcome {
-    Continues,
-    Mate,
-    Stalemate,
-    RookLost,
-    HeldOut,
-}
 
 /// The message that begins the epoch of `env`, in a run with this `seed`.
 pub(super) fn opening(env: &Env, seed: u64) -> ToSolver<'static> {
@@ -57,10 +47,10 @@ fn starts(env: &Env, count: usize, seed: u64) -> Result<ToSolver<'static>, Strin
 }
 
 fn legal(size: Size, positions: &[Position]) -> ToSolver<'static> {
-    let actions = (KING_ACTIONS + 2 * size.side()) as usize;
+    let actions = size.actions();
     let mut legal = vec![0; positions.len() * actions];
     for (&position, row) in positions.iter().zip(legal.chunks_mut(actions)) {
-        position.moves().for_each(|white| row[usize::from(action(position, white))] = 1);
+        position.moves().for_each(|white| row[white.action(position)] = 1);
     }
     ToSolver::Legal { legal: Base64(legal) }
 }
@@ -76,7 +66,7 @@ fn step(
     // A test start has no move, as none may be played there.
     let chosen = |(row, (&position, &given)): (usize, (&Position, &u8))| match position
         .moves()
-        .find(|&white| action(position, white) == given)
+        .find(|&white| white.action(position) == usize::from(given))
     {
         Some(white) => Ok((!env.is_held_out(position)).then_some(white)),
         None => Err(format!("row {row}: the action {given} is illegal in {:?}", bytes(position))),
@@ -88,32 +78,19 @@ fn step(
         return Ok(ToSolver::OutOfBudget { cost });
     }
     let play = |(&position, white): (&Position, Option<Move>)| {
-        let (after, outcome) = match white.and_then(|white| env.play(position, white)) {
-            Some(Step::Continues(next)) => (next, StepOutcome::Continues),
-            Some(Step::Mate) => (position, StepOutcome::Mate),
-            Some(Step::Stalemate) => (position, StepOutcome::Stalemate),
-            Some(Step::RookLost) => (position, StepOutcome::RookLost),
-            None => (position, StepOutcome::HeldOut),
+        let step = white.and_then(|white| env.play(position, white));
+        let outcome: u8 = match step {
+            Some(Step::Continues(_)) => 0,
+            Some(Step::Mate) => 1,
+            Some(Step::Stalemate) => 2,
+            Some(Step::RookLost) => 3,
+            None => 4,
         };
-        (bytes(after), outcome as u8)
+        (bytes(step.and_then(Step::next).unwrap_or(position)), outcome)
     };
     let (after, outcomes): (Vec<_>, _) = positions.iter().zip(moves).map(play).unzip();
     let (after, outcomes) = (Base64(after.into_flattened()), Base64(outcomes));
     Ok(ToSolver::Stepped { left: env.left(), after, outcomes })
-}
-
-fn action(position: Position, Move { piece, to }: Move) -> u8 {
-    let from = position.square_of(piece);
-    let number = match piece {
-        Piece::King => {
-            // Of the nine squares around it, the fifth is its own.
-            let square = 3 * (to.row() - from.row() + 1) + to.column() - from.column() + 1;
-            square - i32::from(square > 4)
-        }
-        Piece::Rook if to.row() == from.row() => KING_ACTIONS + to.column(),
-        Piece::Rook => KING_ACTIONS + position.size().side() + to.row(),
-    };
-    number as u8
 }
 
 fn bytes(position: Position) -> [u8; 6] {

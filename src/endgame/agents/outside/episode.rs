@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::messages::{Id, Place, Request, ToSolver, TriedMove, uci};
+use super::messages::{Id, Place, Request, ToSolver, TriedMove};
 use crate::endgame::{Move, NodeId, Outcome, Search, Solution, Tried, Turn};
 use crate::harness::solver::{Failure, Patience};
 use crate::input::quoted;
@@ -52,7 +52,7 @@ impl<'s, 'a> Episode<'s, 'a> {
             Request::Moves { of } => {
                 let position = self.search.position(self.node(of)?);
                 ToSolver::Moves {
-                    moves: position.moves().map(|white| uci(position, white)).collect(),
+                    moves: position.moves().map(|white| white.uci(position)).collect(),
                 }
             }
             Request::Try { of, moves } => {
@@ -74,7 +74,7 @@ impl<'s, 'a> Episode<'s, 'a> {
         let from = self.node(of)?;
         let position = self.search.position(from);
         let legal = |name: &String| {
-            position.moves().find(|&white| uci(position, white) == *name).ok_or_else(|| {
+            position.moves().find(|&white| white.uci(position) == *name).ok_or_else(|| {
                 let name = quoted(name);
                 Failure::fault(format!("asked for the illegal move {name} of id {of} ({position})"))
             })
@@ -86,15 +86,12 @@ impl<'s, 'a> Episode<'s, 'a> {
         let within_budget = moves.into_iter().map_while(|white| {
             let result = self.search.try_move(from, white).ok()?;
             self.tries.push(Try { of, from, white, result });
-            let (outcome, next) = match result {
-                Tried::Continues(next) if self.search.is_held_out(next) => ("held-out", None),
-                Tried::Continues(next) => ("continues", Some(self.search.position(next))),
-                Tried::Mate => ("mate", None),
-                Tried::Stalemate => ("stalemate", None),
-                Tried::RookLost => ("rook-lost", None),
+            let (outcome, next) = match result.next() {
+                Some(next) if self.search.is_held_out(next) => ("held-out", None),
+                next => (result.name(), next.map(|next| self.search.position(next))),
             };
             let place = Place::new(self.tries.len(), next);
-            Some(TriedMove { white: uci(position, white), outcome, place })
+            Some(TriedMove { white: white.uci(position), outcome, place })
         });
         Ok(within_budget.collect())
     }
@@ -110,10 +107,7 @@ impl<'s, 'a> Episode<'s, 'a> {
             Failure::fault(format!("claimed a mate that it never reached: id {mate} is none"))
         })?;
         let turn = |Try { from, white, result, .. }| {
-            let reply = match result {
-                Tried::Continues(next) => Some(self.search.position(next).black_king()),
-                _ => None,
-            };
+            let reply = result.next().map(|next| self.search.position(next).black_king());
             Turn { position: self.search.position(from), white, reply }
         };
         let backwards = std::iter::successors(Some(last), |later| self.tried(later.of));

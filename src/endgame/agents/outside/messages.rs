@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
 
 use crate::Params;
-use crate::endgame::{Defender, Move, Origin, Position, Square};
+use crate::endgame::{Defender, Origin, Position, Square};
 
 /// Names the result of one try. The start is 0.
 pub(super) type Id = usize;
@@ -164,9 +164,4 @@ impl Place {
         });
         Self { id, pieces }
     }
-}
-
-/// A move as the Universal Chess Interface writes it, such as `h7c7`.
-pub(super) fn uci(position: Position, white: Move) -> String {
-    position.square_of(white.piece).name(position.size()) + &white.to.name(position.size())
 }

@@ -13,27 +13,30 @@ mod session;
 mod tests;
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-pub(crate) use self::session::SolverConfig;
-use self::session::{Peer, Session, SharedState};
-use super::any::{AnyAgent, Batch, Description, Played, Progress};
-use super::state::AgentState;
-use crate::endgame::search::{Arena, Evaluator, Stop};
-use crate::endgame::{BoxHeuristic, Env, Error, Problem, Rules, Search};
-use crate::harness;
+use self::session::{Peer, Session, SharedState, SolverConfig, State};
+use super::agent::{Agent, Batch, Played};
+use super::env::{Env, Status, Task};
+use crate::endgame::Problem;
+use crate::endgame::search::{Evaluator, Halt, Search};
+use crate::harness::Error;
 use crate::harness::console::signals;
-use crate::harness::solver::{Failure, Program};
+use crate::harness::numbers::counted;
+use crate::harness::solver::{Failure, Program, Stop};
+use crate::{ParamError, Params};
 
 /// It is fixed, so that a solver that carries something from problem to problem gives the same
 /// results with any threads and interruptions.
 const PROBLEMS_PER_SESSION: usize = 50;
 
-pub(crate) struct Outside {
-    config: SolverConfig,
+#[derive(Default)]
+pub(super) struct Outside {
+    params: Params,
+    /// At the end of the last epoch.
+    state: SharedState,
     /// An epoch is one session, so one that is cut short is not stored, and starts again. The mutex
     /// only lets other threads measure the agent, which does not touch this.
     under_way: Mutex<Option<Epoch>>,
@@ -51,16 +54,19 @@ struct Epoch {
 }
 
 impl Outside {
-    pub(crate) fn new(config: SolverConfig) -> Self {
-        Self { config, under_way: Mutex::default(), idle: Mutex::default(), name: OnceLock::new() }
-    }
-
     fn idle(&self) -> MutexGuard<'_, Vec<Peer>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn open(&self, rules: Rules, epoch: u32, learn: bool) -> Session {
-        Session::new(SolverConfig { epoch, ..self.config.clone() }, rules, learn, self.idle().pop())
+    fn open(&self, task: &Task, learn: bool) -> Session {
+        let config = SolverConfig {
+            program: task.solver.clone().expect("only a task with a solver gets this agent"),
+            seed: task.seed,
+            epoch: task.epochs.saturating_add(learn.into()),
+            params: self.params.clone(),
+            state: Arc::clone(&self.state),
+        };
+        Session::new(config, task.rules, learn, self.idle().pop())
     }
 
     fn close(&self, session: Session, stop: Stop) {
@@ -70,22 +76,18 @@ impl Outside {
         self.idle().push(peer);
     }
 
-    fn solve_in_turn<'p>(&self, arena: &Arena, problems: &'p [Problem], stop: Stop) -> Batch<'p> {
-        let mut session = self.open(arena.rules(), self.config.epoch, false);
-        let mut played = Vec::new();
+    fn solve_in_turn<'p>(&self, task: &Task, problems: &'p [Problem], stop: Stop) -> Batch<'p> {
+        let (mut session, mut batch) = (self.open(task, false), Batch::default());
         for problem in problems {
-            let started = Instant::now();
-            let mut search = arena.search(problem.position, Evaluator::plain(&BoxHeuristic), stop);
+            let mut search = task.search(problem.position, Evaluator::plain(task.heuristic), stop);
             match session.solve(&mut search, problem, stop) {
-                Ok(Some(solution)) => {
-                    played.push(Played { problem, solution, time: started.elapsed() });
-                }
+                Ok(Some((solution, time))) => batch.played.push(Played { problem, solution, time }),
                 Ok(None) => break,
-                Err(failure) => return Batch { played, failure: Some(failure) },
+                Err(failure) => return Batch { failure: Some(failure), ..batch },
             }
         }
         self.close(session, stop);
-        Batch { played, failure: None }
+        batch
     }
 }
 
@@ -118,10 +120,11 @@ impl Epoch {
             (self.session.learn(env)?, env.spent() as f64 / (env.spent() + env.left()) as f64)
         } else if let Some(problem) = self.next_problem(env) {
             let solve = |search: &mut Search| self.session.solve(search, problem, stop);
-            let solution = env.search(problem.position, Evaluator::plain(&BoxHeuristic), solve)?;
+            let solution =
+                env.search(problem.position, Evaluator::plain(env.task().heuristic), solve)?;
             self.solved += 1;
             self.idle =
-                if solution.is_some_and(|it| it.generated == 0) { self.idle + 1 } else { 0 };
+                if solution.is_some_and(|(it, _)| it.generated == 0) { self.idle + 1 } else { 0 };
             (None, self.solved as f64 / env.problems().len() as f64)
         } else {
             (self.session.save(stop)?, 1.0)
@@ -130,56 +133,72 @@ impl Epoch {
     }
 }
 
-impl AnyAgent for Outside {
-    fn learn(&mut self, env: &mut Env) -> Result<Progress, Error> {
+impl Agent for Outside {
+    const NAME: &str = "an outside solver";
+    const PAUSES: bool = true;
+
+    fn new(params: &Params) -> Result<Self, ParamError> {
+        let mut agent = Self::default();
+        agent.params = params.clone();
+        Ok(agent)
+    }
+
+    fn learn(&mut self, env: &mut Env) -> Result<(), Halt> {
         let under_way = self.under_way.get_mut().expect("it is never locked").take();
         let mut epoch = under_way.unwrap_or_else(|| Epoch {
-            session: self.open(env.rules(), env.epoch(), true),
+            session: self.open(env.task(), true),
             solved: 0,
             idle: 0,
         });
-        match epoch.advance(env)? {
-            ControlFlow::Continue(_) if env.is_stopped() => Ok(Progress::Interrupted),
-            ControlFlow::Continue(share) => {
+        match epoch.advance(env) {
+            Ok(ControlFlow::Continue(_)) if env.is_stopped() => return Err(Halt::Interrupted),
+            Ok(ControlFlow::Continue(share)) => {
                 self.under_way = Mutex::new(Some(epoch));
-                Ok(Progress::Unsaved(share))
+                env.status = Status::Unsaved(share);
             }
-            ControlFlow::Break(state) => {
-                (self.config.state, self.config.epoch) = (state, env.epoch());
+            Ok(ControlFlow::Break(state)) => {
+                self.state = state;
                 self.close(epoch.session, env.stop());
-                Ok(Progress::Complete)
             }
+            Err(failure) => env.status = Status::Failed(failure.to_string()),
         }
+        Ok(())
+    }
+
+    fn solve(&self, _: &mut Search) -> Result<(), Halt> {
+        unreachable!("a process gets its problems in sessions, from `solve_batch`")
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.state.to_bytes()
+    }
+
+    fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+        self.state =
+            Arc::new(State::from_bytes(bytes).ok_or("it is neither bytes nor a line of JSON")?);
+        Ok(())
     }
 
     /// Takes the problems of one session for each thread.
-    fn solve<'p>(&self, arena: &Arena, problems: &'p [Problem], stop: Stop) -> Batch<'p> {
-        let threads =
-            if self.config.program.is_caller() { 1 } else { rayon::current_num_threads() };
+    fn solve_batch<'p>(&self, task: &Task, problems: &'p [Problem], stop: Stop) -> Batch<'p> {
+        let is_caller = task.solver.as_ref().is_some_and(Program::is_caller);
+        let threads = if is_caller { 1 } else { rayon::current_num_threads() };
         let shares = problems.par_chunks(PROBLEMS_PER_SESSION).take(threads);
-        let batches = shares.map(|share| self.solve_in_turn(arena, share, stop));
-        batches.reduce(Batch::default, |mut all, later| {
+        let batches = shares.map(|share| self.solve_in_turn(task, share, stop));
+        let all = batches.reduce(Batch::default, |mut all, later| {
             all.played.extend(later.played);
             Batch { failure: all.failure.or(later.failure), ..all }
-        })
+        });
+        Batch { player: self.name.get().cloned(), ..all }
     }
 
-    fn save(&self) -> AgentState<'_> {
-        self.config.state.borrowed()
-    }
-
-    fn describe(&self) -> Description {
-        let revision = self.config.program.revision();
-        Description {
-            name: self.name.get().cloned(),
-            revisions: vec![(revision.algorithm, revision.number)],
-            ..Description::default()
-        }
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![("solver's state", counted(self.save().len().saturating_sub(1) as u64, "bytes"))]
     }
 }
 
 /// Lets the program that has started rooklab play in `env`, outside any run, until it goes.
-pub(crate) fn serve_caller(env: &mut Env) -> Result<(), harness::Error> {
+pub(crate) fn serve_caller(env: &mut Env) -> Result<(), Error> {
     let (program, stop) = (Program::caller()?, env.stop());
     let mut caller = program.start(0, &batches::opening(env, 0))?;
     let mut talk = || {

@@ -1,19 +1,18 @@
 //! The talk with one process of an outside solver, which is started anew when it fails.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use serde_json::value::RawValue;
 
 use super::batches;
 use super::episode::Episode;
 use super::messages::{Base64, Loaded, Place, Request, Saved, ToSolver};
 use crate::Params;
-use crate::endgame::agents::state::AgentState;
-use crate::endgame::search::Stop;
-use crate::endgame::{Env, Error, Outcome, Problem, Rules, Search, Solution};
-use crate::harness::console;
-use crate::harness::solver::{Failure, PROTOCOL, Process, Program};
+use crate::endgame::{Env, Outcome, Problem, Rules, Search, Solution};
+use crate::harness::solver::{Failure, PROTOCOL, Process, Program, Stop};
+use crate::harness::{Error, console};
 
 /// After so many lost problems in a row, the others would only be lost the same way.
 const MOST_FAILURES: u32 = 5;
@@ -21,11 +20,43 @@ const LARGEST_STATE_MIB: usize = 256;
 /// How long to answer a learning agent before the run gets its turn.
 const SLICE: Duration = Duration::from_millis(100);
 
-pub(super) type SharedState = Arc<AgentState<'static>>;
+/// What a solver has saved.
+#[derive(Debug, Default)]
+pub(super) enum State {
+    #[default]
+    Blank,
+    /// Of a plain solver.
+    Json(Box<RawValue>),
+    /// Of an agent.
+    Bytes(Vec<u8>),
+}
+
+pub(super) type SharedState = Arc<State>;
+
+impl State {
+    /// A letter for its kind, and then its content. This is a format.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        match self {
+            Self::Blank => Vec::new(),
+            Self::Json(json) => [b"J", json.get().as_bytes()].concat(),
+            Self::Bytes(bytes) => [b"B", &bytes[..]].concat(),
+        }
+    }
+
+    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [b'J', json @ ..] if !json.contains(&b'\n') => {
+                serde_json::from_slice(json).ok().map(Self::Json)
+            }
+            [b'B', bytes @ ..] => Some(Self::Bytes(bytes.to_vec())),
+            _ => None,
+        }
+    }
+}
 
 /// A solver, and what it is told besides the rules.
 #[derive(Debug, Clone)]
-pub(crate) struct SolverConfig {
+pub(super) struct SolverConfig {
     pub program: Program,
     pub seed: u64,
     pub epoch: u32,
@@ -73,17 +104,17 @@ impl Session {
         self.peer.as_ref().is_some_and(|peer| peer.name.is_some())
     }
 
-    /// The solver's result for `problem`, which may be an error, or `None` once `stop` says so.
+    /// The solver's result for `problem`, which may be an error, and its time; or `None` once `stop` says so.
     pub(super) fn solve(
         &mut self,
         search: &mut Search,
         problem: &Problem,
         stop: Stop,
-    ) -> Result<Option<Solution>, Error> {
+    ) -> Result<Option<(Solution, Duration)>, Error> {
         let mut peer = self.take_peer()?;
         let mut episode = Episode::new(search);
         let played = self.play(&mut peer, &mut episode, problem, stop);
-        let is_late = peer.process.stop_clock();
+        let (time, is_late) = peer.process.stop_clock();
         let solution = match played {
             Ok(solution) => {
                 (self.peer, self.failures_in_a_row) = (Some(peer), 0);
@@ -98,7 +129,7 @@ impl Session {
         };
         let timeout = || Solution::new(Outcome::Timeout, Vec::new(), solution.generated);
         let solution = if is_late { timeout() } else { solution };
-        Ok(Some(Solution { tries: search.take_trace(), ..solution }))
+        Ok(Some((Solution { tries: search.take_trace(), ..solution }, time)))
     }
 
     /// Answers an agent's requests for a moment, and gives its new state if that ends the epoch.
@@ -119,8 +150,7 @@ impl Session {
         match peer.process.ask(&ToSolver::Save, stop) {
             Ok(Saved { state, .. }) => {
                 self.peer = Some(peer);
-                let json = state.map(|json| AgentState::Json(Cow::Owned(json)));
-                Ok(Some(Arc::new(json.unwrap_or_default())))
+                Ok(Some(Arc::new(state.map_or(State::Blank, State::Json))))
             }
             Err(failure) => self.end(peer, failure.when_asked_to("save its state")),
         }
@@ -131,11 +161,12 @@ impl Session {
             return Ok(peer);
         }
         let SolverConfig { ref program, seed, epoch, ref params, ref state } = self.config;
-        let (Rules { defender, origin, .. }, state) = (self.rules, state.json());
+        let Rules { defender, origin, .. } = self.rules;
+        let state = if let State::Json(json) = &**state { Some(&**json) } else { None };
         let (protocol, puzzle) = (PROTOCOL, "endgame");
         let start =
             ToSolver::Start { protocol, puzzle, defender, origin, seed, epoch, params, state };
-        let process = program.start(seed, &start).map_err(|it| Error::Agent(it.to_string()))?;
+        let process = program.start(seed, &start)?;
         Ok(Peer { process, name: None, holds: None, stage: Stage::Started })
     }
 
@@ -174,11 +205,11 @@ impl Session {
     fn is_agent(&self, peer: &mut Peer, first: &Request) -> Result<bool, Failure> {
         let misfit = |cause| Failure::Aborted(format!("{cause}; give the one that was trained"));
         (peer.name, peer.stage) = match (first, &*self.config.state) {
-            (Request::Agent { .. }, AgentState::Json(_)) => {
+            (Request::Agent { .. }, State::Json(_)) => {
                 return Err(misfit("is an agent, but the experience is a plain solver's"));
             }
             (Request::Agent { name }, _) => (Some(name.clone()), Stage::Unloaded),
-            (_, AgentState::Bytes(_)) => {
+            (_, State::Bytes(_)) => {
                 return Err(misfit("is a plain solver, but the experience is an agent's"));
             }
             _ => (None, Stage::Ready),
@@ -193,7 +224,10 @@ impl Session {
         let SolverConfig { epoch, ref state, .. } = self.config;
         let is_held =
             peer.holds.replace(Arc::clone(state)).is_some_and(|it| Arc::ptr_eq(&it, state));
-        let state = state.bytes().filter(|_| !is_held).map(Base64);
+        let state = match &**state {
+            State::Bytes(bytes) if !is_held => Some(Base64(&bytes[..])),
+            _ => None,
+        };
         let loaded = peer.process.ask(&ToSolver::Load { epoch, state }, stop);
         let Loaded::Loaded = loaded.map_err(|failure| failure.when_asked_to("load its state"))?;
         peer.stage = Stage::Ready;
@@ -217,7 +251,7 @@ impl Session {
                     return Err(Failure::Fault(cause));
                 }
                 ControlFlow::Break(state) => {
-                    peer.holds = Some(Arc::new(AgentState::Bytes(state.into())));
+                    peer.holds = Some(Arc::new(State::Bytes(state)));
                     return Ok(peer.holds.clone());
                 }
             }
@@ -259,6 +293,6 @@ impl Session {
     }
 
     fn fatal(&self, cause: &str, last_words: &str) -> Error {
-        Error::Agent(self.config.program.failed(cause, last_words).to_string())
+        self.config.program.failed(cause, last_words)
     }
 }

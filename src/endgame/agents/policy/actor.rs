@@ -10,11 +10,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::curriculum::{Curriculum, Stage};
-use super::replay::{KnownMoves, ReplayMemory};
-use crate::endgame::rules::MOST_MOVES;
-use crate::endgame::search::network::{
+use super::network::{
     Activations, Backpropagation, Gradient, Network, OutputGradient, ScoredMove, View,
 };
+use super::replay::{KnownMoves, ReplayMemory};
+use crate::endgame::rules::MOST_MOVES;
 use crate::endgame::{Env, Move, Position, Step};
 
 pub(super) const MOST_TRIES: usize = 10;
@@ -42,7 +42,7 @@ pub(super) struct Snapshot<'a> {
     pub arch: Arch,
     pub network: &'a Network,
     pub backpropagation: &'a Backpropagation,
-    pub curriculum: &'a Curriculum,
+    pub curriculum: &'a Curriculum<'a>,
     pub stage: Stage,
     pub high_error_states: &'a VecDeque<Position>,
     pub tries: usize,

@@ -7,9 +7,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 
-use crate::endgame::search::Task;
-use crate::endgame::search::network::View;
-use crate::endgame::{Defender, Position, Problem, Rules, Size, Square, TrainingSettings};
+use super::network::View;
+use crate::endgame::agents::env::Task;
+use crate::endgame::settings::BoardSizes;
+use crate::endgame::{Defender, Position, Problem, Rules, Size, Square};
 
 /// The samples for which boards are small and mates near, by defender. With fewer, the values of
 /// far positions rise together before any mate has anchored them.
@@ -33,13 +34,13 @@ const DRAWS: usize = 50;
 
 /// What a training may practise on.
 #[derive(Debug)]
-pub(super) struct Curriculum {
+pub(super) struct Curriculum<'a> {
     rules: Rules,
     /// The smallest and the largest board of the random starts.
-    sizes: (Size, Size),
+    sizes: BoardSizes,
     /// The share of the starts that are near a position that the network has misjudged.
     near_high_errors: f32,
-    held_out: FxHashSet<Position>,
+    held_out: &'a FxHashSet<Position>,
 }
 
 /// How far the curriculum has come.
@@ -57,19 +58,18 @@ impl Stage {
     }
 }
 
-impl Curriculum {
-    /// The `settings` must have been checked.
-    pub(super) fn new(task: &Task, settings: &TrainingSettings) -> Self {
-        let rules = task.arena.rules();
+impl<'a> Curriculum<'a> {
+    pub(super) fn new(task: &'a Task) -> Self {
+        let (rules, settings) = (task.rules, &task.settings);
         Self {
             rules,
-            sizes: settings.practice_sizes.unwrap_or((rules.size, rules.size)),
+            sizes: settings.practice_sizes.unwrap_or(BoardSizes(rules.size, rules.size)),
             near_high_errors: if settings.replay > 0.0 {
                 SHARE_NEAR_HIGH_ERRORS_WITH_REPLAY
             } else {
                 SHARE_NEAR_HIGH_ERRORS
             },
-            held_out: task.held_out.clone(),
+            held_out: &task.held_out,
         }
     }
 

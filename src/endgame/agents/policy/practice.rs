@@ -8,10 +8,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::actor::{Actor, MOST_TRIES, Snapshot};
 use super::curriculum::Curriculum;
-use super::replay::ReplayMemory;
-use crate::endgame::search::experience::TrainedNetwork;
-use crate::endgame::search::network::{BATCH, Backpropagation, Network, RmsProp};
-use crate::endgame::{Env, Error, Position, Size};
+use super::network::{BATCH, Backpropagation, Network, RmsProp};
+use super::replay::{ReplayMemory, StoredPosition};
+use crate::endgame::{Env, Position};
 use crate::{ParamError, Params};
 
 /// A batch is shared out among these, whatever the number of threads.
@@ -36,24 +35,35 @@ pub(super) struct PolicyParams {
     /// The learning rate at the start.
     rate: f32,
     /// The moves that a sample tries.
-    tries: usize,
+    tries: Option<usize>,
 }
 
 impl PolicyParams {
     pub(super) const NAMES: &[&str] = &["rate", "tries"];
 
-    /// With `replay`, a position gathers tries over time, so the cost is better spent on more positions.
-    pub(super) fn read(params: &Params, replay: f64) -> Result<Self, ParamError> {
-        let rate = params.get("rate")?.unwrap_or(0.002);
-        let tries = params.get("tries")?.unwrap_or(if replay > 0.0 { 3 } else { 5 });
+    pub(super) fn read(params: &Params) -> Result<Self, ParamError> {
+        let (rate, tries) = (params.get("rate")?.unwrap_or(0.002), params.get("tries")?);
         if !(f32::MIN_POSITIVE..=1.0).contains(&rate) {
             Err(ParamError::new("rate", format!("expected above 0 and at most 1, not {rate}")))
-        } else if !(2..=MOST_TRIES).contains(&tries) {
+        } else if let Some(tries) = tries.filter(|tries| !(2..=MOST_TRIES).contains(tries)) {
             Err(ParamError::new("tries", format!("expected from 2 to {MOST_TRIES}, not {tries}")))
         } else {
             Ok(Self { rate, tries })
         }
     }
+
+    /// With `replay`, a position gathers tries over time, so the cost is better spent on more positions.
+    fn tries(self, replay: f32) -> usize {
+        self.tries.unwrap_or(if replay > 0.0 { 3 } else { 5 })
+    }
+}
+
+/// The network that searches use. It serves boards of every size.
+#[derive(Serialize, Deserialize)]
+pub(super) struct TrainedNetwork {
+    /// The samples that it has learnt from, in all its trainings.
+    pub samples: u64,
+    pub network: Network,
 }
 
 /// What stays the same throughout a training.
@@ -61,18 +71,19 @@ impl PolicyParams {
 pub(super) struct Lesson<'a> {
     pub arch: Arch,
     pub params: PolicyParams,
-    pub curriculum: &'a Curriculum,
+    pub curriculum: &'a Curriculum<'a>,
     pub seed: u64,
     /// The share of the samples that come from the replay memory.
     pub replay: f32,
 }
 
 /// The network in training. Searches use a running average of its weights, which is steadier.
-#[derive(Debug, Clone)]
-pub(crate) struct Practice {
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Practice {
     network: Network,
     optimiser: RmsProp,
     /// The latest positions whose value was found too high.
+    #[serde(with = "StoredPosition")]
     high_error_states: VecDeque<Position>,
     /// The samples that `network` had behind it when this training began, as the schedules count.
     head_start: u64,
@@ -100,7 +111,7 @@ impl Practice {
         allowance: u64,
         average: &mut TrainedNetwork,
         memory: &mut ReplayMemory,
-    ) -> Result<u32, Error> {
+    ) -> Result<u32, &'static str> {
         let seed = xxh3_64_with_seed(&self.samples.to_le_bytes(), lesson.seed);
         let mut actors: Vec<_> = (0..ACTORS).map(|number| Actor::new(number, seed)).collect();
         let (end, mut taken) = (env.spent().saturating_add(allowance), 0);
@@ -112,9 +123,10 @@ impl Practice {
                 taken += size;
             }
         });
-        if !self.network.is_sane() || !self.optimiser.fits(&self.network) {
-            let cause = "the policy's training has diverged; start a run with a lower --param rate";
-            return Err(Error::Agent(cause.to_owned()));
+        if !self.is_sane() {
+            return Err(
+                "the policy's training has diverged; start a run with a lower --param rate",
+            );
         }
         if lesson.replay > 0.0 {
             let replays = lesson.replay / (1.0 - lesson.replay);
@@ -144,7 +156,7 @@ impl Practice {
             curriculum,
             stage: curriculum.stage(self.age(), self.samples),
             high_error_states: &self.high_error_states,
-            tries: params.tries,
+            tries: params.tries(replay),
             replay,
             memory,
         };
@@ -171,50 +183,12 @@ impl Practice {
         1.0 + self.age() as f32 / SAMPLES_TO_HALVE_RATE
     }
 
-    pub(crate) const fn samples(&self) -> u64 {
-        self.samples
+    pub(super) fn is_sane(&self) -> bool {
+        self.network.is_sane() && self.optimiser.fits(&self.network)
     }
 
     const fn age(&self) -> u64 {
         self.head_start.saturating_add(self.samples)
-    }
-}
-
-/// Practice as a checkpoint holds it. This is a format.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredPractice {
-    weights: Vec<f32>,
-    mean_squares: RmsProp,
-    /// The side of the board, and the position's key.
-    high_error_states: Vec<(u8, u32)>,
-    head_start: u64,
-    samples: u64,
-}
-
-impl From<&Practice> for StoredPractice {
-    fn from(practice: &Practice) -> Self {
-        let stored = |position: &Position| (position.size().get(), position.key());
-        Self {
-            weights: practice.network.weights(),
-            mean_squares: practice.optimiser.clone(),
-            high_error_states: practice.high_error_states.iter().map(stored).collect(),
-            head_start: practice.head_start,
-            samples: practice.samples,
-        }
-    }
-}
-
-impl StoredPractice {
-    /// Gives `None` if no practice on boards up to `largest` can have been stored so.
-    pub(crate) fn restore(self, largest: Size) -> Option<Practice> {
-        let Self { weights, mean_squares: optimiser, head_start, samples, .. } = self;
-        let network = Network::from_weights(&weights).filter(|network| optimiser.fits(network))?;
-        let position = |(side, key): (u8, u32)| {
-            Position::from_key(Size::new(side.into()).ok().filter(|&size| size <= largest)?, key)
-        };
-        let high_error_states = self.high_error_states.into_iter().map(position);
-        let high_error_states = high_error_states.collect::<Option<_>>()?;
-        Some(Practice { network, optimiser, high_error_states, head_start, samples })
     }
 }
 

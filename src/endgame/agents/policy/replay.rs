@@ -1,5 +1,7 @@
 //! Experience replay: the moves that practice has paid for, kept so that it need not pay again.
 
+use std::collections::VecDeque;
+
 use indexmap::IndexMap;
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -7,20 +9,16 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::endgame::rules::Key;
-use crate::endgame::{Move, Piece, Position, Size, Square, Step};
+use crate::endgame::{Move, Position, Size, Square, Step};
 
 /// The known moves of each position, with the oldest position first.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct ReplayMemory(IndexMap<Position, KnownMoves, FxBuildHasher>);
+pub(super) struct ReplayMemory(IndexMap<Position, KnownMoves, FxBuildHasher>);
 
 impl ReplayMemory {
     /// The number of positions.
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.0.len()
-    }
-
-    pub(crate) fn contains(&self, position: Position) -> bool {
-        self.0.contains_key(&position)
     }
 
     pub(super) fn get(&self, position: Position) -> KnownMoves {
@@ -39,14 +37,14 @@ impl ReplayMemory {
         *known = std::array::from_fn(|word| known[word] | moves.0[word]);
     }
 
-    pub(crate) fn merge(&mut self, other: &Self) {
+    pub(super) fn merge(&mut self, other: &Self) {
         for (&position, &moves) in &other.0 {
             self.add(position, moves);
         }
     }
 
     /// Forgets the oldest positions. That moves all the others, so it makes room for a while.
-    pub(crate) fn keep_within(&mut self, limit: usize) {
+    pub(super) fn keep_within(&mut self, limit: usize) {
         if self.len() > limit {
             self.0.drain(..self.len() - limit + limit / 16);
         }
@@ -85,22 +83,13 @@ impl KnownMoves {
             Step::Continues(child) => 1 + direction(position.black_king(), child.black_king()),
             _ => Self::FIRST_ENDING + Self::ENDINGS.iter().take_while(|&&it| it != step).count(),
         };
-        let slot = slot(position, white);
+        let slot = white.action(position);
         self.0[slot / 16] |= (code as u64) << (slot % 16 * 4);
     }
 
     fn code(&self, position: Position, white: Move) -> usize {
-        let slot = slot(position, white);
+        let slot = white.action(position);
         (self.0[slot / 16] >> (slot % 16 * 4) & 15) as usize
-    }
-}
-
-/// The king's directions come first, then the rook's target columns, and then its target rows.
-fn slot(position: Position, Move { piece, to }: Move) -> usize {
-    match piece {
-        Piece::King => direction(position.white_king(), to),
-        Piece::Rook if to.row() == position.rook().row() => (9 + to.column()) as usize,
-        Piece::Rook => (9 + position.size().side() + to.row()) as usize,
     }
 }
 
@@ -109,22 +98,47 @@ fn direction(from: Square, to: Square) -> usize {
     (3 * (to.row() - from.row()) + to.column() - from.column() + 4) as usize
 }
 
-/// A list of the board's side, the position's key and its moves. This is a format.
+/// A position as a checkpoint holds it: the side of its board, and its key.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredPosition(u8, Key);
+
+impl StoredPosition {
+    fn of(position: &Position) -> Self {
+        Self(position.size().get(), position.key())
+    }
+
+    fn restore<E: de::Error>(self) -> Result<Position, E> {
+        let position =
+            Size::new(self.0.into()).ok().and_then(|size| Position::from_key(size, self.1));
+        position.ok_or_else(|| E::custom("it holds an illegal position"))
+    }
+
+    /// For `#[serde(with = "StoredPosition")]`.
+    pub(super) fn serialize<S: Serializer>(
+        all: &VecDeque<Position>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(all.iter().map(Self::of))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<VecDeque<Position>, D::Error> {
+        Vec::deserialize(deserializer)?.into_iter().map(Self::restore).collect()
+    }
+}
+
+/// A list of positions, each with its moves. This is a format.
 impl Serialize for ReplayMemory {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|(at, moves)| (at.size().get(), at.key(), moves)))
+        serializer.collect_seq(self.0.iter().map(|(at, moves)| (StoredPosition::of(at), moves)))
     }
 }
 
 impl<'de> Deserialize<'de> for ReplayMemory {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let restore = |(side, key, moves): (u8, Key, KnownMoves)| {
-            Some((Position::from_key(Size::new(side.into()).ok()?, key)?, moves))
-        };
-        let entries: Option<_> = Vec::deserialize(deserializer)?.into_iter().map(restore).collect();
-        entries
-            .map(Self)
-            .ok_or_else(|| de::Error::custom("its replay memory has an illegal position"))
+        let restore = |(at, moves): (StoredPosition, _)| Ok((at.restore()?, moves));
+        Vec::deserialize(deserializer)?.into_iter().map(restore).collect::<Result<_, _>>().map(Self)
     }
 }
 

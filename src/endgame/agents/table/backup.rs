@@ -1,8 +1,7 @@
 //! Carries what a search saw at its leaves back to every position that it expanded.
 
 use crate::endgame::rules::Key;
-use crate::endgame::search::experience::Entry;
-use crate::endgame::search::{Graph, NodeId};
+use crate::endgame::search::{Entry, Graph, NodeId};
 
 /// What a search says about a position whose moves it tried.
 #[derive(Debug, Clone, Copy, PartialEq)]

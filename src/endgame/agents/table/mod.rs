@@ -1,130 +1,222 @@
-//! The table's agent. It searches the training problems again and again, keeps the mates and bounds
-//! that it finds in a table, and fits a correction of the heuristic to the searches' backed-up values.
+//! The table's agent, which wraps a search strategy. It searches the training problems again and
+//! again, keeps the mates and bounds that it finds in a table, and fits a correction of the heuristic
+//! to the searches' backed-up values.
 
 mod backup;
 pub(super) mod learner;
 
 use self::backup::{BackedUpValue, back_up};
-use self::learner::{TableLearner, Updates};
-use super::any::{AnyAgent, Batch, Description, Progress, Setup, read_params, solve_in_parallel};
-use super::state::{AgentState, Learnt};
-use crate::Params;
-use crate::endgame::search::experience::{Entry, Model, Role, Sample};
-use crate::endgame::search::{Arena, Evaluator, Goal, Stop};
-use crate::endgame::{
-    Env, Error, Heuristic, Position, Problem, Rules, SearchSettings, Size, Solution, Strategy, Turn,
+use self::learner::{SEARCHER, TableLearner};
+use super::agent::{Agent, Inherited, Source, unloadable};
+use super::env::{Env, Status, Task};
+use crate::endgame::rules::{Key, Position, Rules, Size};
+use crate::endgame::search::{
+    Entry, Evaluator, Goal, Halt, Heuristic, Model, Role, Sample, Search, SearchSettings,
+    SearchStrategy, Solution, StoredModel, Strategy, Table, Turn,
 };
+use crate::endgame::settings::Learner;
+use crate::harness::Error;
+use crate::harness::numbers::counted;
+use crate::{ParamError, Params, codec};
 
 /// While no mate is known any will do, and a greedier search reaches further.
 const GREED_WITHOUT_MATE: f64 = 3.0;
 
-pub(super) struct TableAgent<'a>(TableLearner<'a>);
-
-impl<'a> TableAgent<'a> {
-    pub(super) fn new(setup: Setup<'a>, params: &Params, learnt: Learnt) -> Result<Self, Error> {
-        read_params(setup.strategy().name(), &[], params, |_| Ok(()))?;
-        Ok(Self(TableLearner::new(setup, learnt)))
-    }
-
-    /// A model can always practise, but a table has nothing to add to proofs.
-    fn has_learnt_all(&self, problems: &[Problem]) -> bool {
-        !self.0.parts().has_model() && problems.iter().all(|it| self.0.is_proved(it.position))
-    }
+pub(super) struct TableAgent {
+    strategy: &'static dyn SearchStrategy,
+    settings: SearchSettings,
+    learner: TableLearner,
+    model: Option<Model>,
 }
 
-impl AnyAgent for TableAgent<'_> {
-    fn learn(&mut self, env: &mut Env) -> Result<Progress, Error> {
-        if self.0.parts().has_model() {
-            self.0.learnt.experience.prepare_model(self.0.setup.heuristic);
-        }
-        let Some(share) = self.0.search_batch(env, study) else { return Ok(Progress::Interrupted) };
-        let is_last_round = || env.epoch_cost().is_none() || self.has_learnt_all(env.problems());
-        if env.left() > 0 && (share < 1.0 || !is_last_round()) {
-            return Ok(Progress::Saved(share));
-        }
-        self.0.end_epoch(env);
-        Ok(Progress::Complete)
+/// What the searches of one problem add to the experience.
+#[derive(Default)]
+struct Updates {
+    entries: Vec<(Key, Entry)>,
+    samples: Vec<Sample>,
+}
+
+impl Agent for TableAgent {
+    const NAME: &str = SEARCHER;
+    const PAUSES: bool = true;
+
+    fn new(_: &Params) -> Result<Self, ParamError> {
+        Ok(Self::wrapping(&Strategy::AStar, SearchSettings::default()))
     }
 
-    fn solve<'p>(&self, arena: &Arena, problems: &'p [Problem], stop: Stop) -> Batch<'p> {
-        solve_in_parallel(self, arena, problems, stop, |search| self.0.run_strategy(search))
-    }
-
-    fn save(&self) -> AgentState<'_> {
-        self.0.save()
-    }
-
-    fn describe(&self) -> Description {
-        const NO_PRACTICE: &str = "only --strategy policy practises on samples";
-        let (mut description, heuristic) =
-            (self.0.describe(("model learner", 2)), self.0.setup.heuristic);
-        description
-            .unused
-            .extend(["practice", "practice-sizes", "replay"].map(|key| (key, NO_PRACTICE)));
-        if !self.0.parts().has_table() {
-            description.unused.push(("table-limit", "--learner model keeps no table"));
+    /// One batch of problems.
+    fn learn(&mut self, env: &mut Env) -> Result<(), Halt> {
+        let task = env.task();
+        self.turn_to(task.rules);
+        let has_model = task.settings.agent.learner.has_model();
+        if has_model && !self.model.as_ref().is_some_and(|model| model.corrects(task.heuristic)) {
+            self.model = Some(Model::new(task.rules, task.heuristic));
         }
-        description.caveat = self.0.learnt.experience.is_outdated_for(heuristic).then_some(
+
+        let mut batch = self.learner.next_batch(env);
+        let found = env.share_out(env.left(), &mut batch, |&mut (start, weight), env| {
+            self.study(env, start, weight)
+        });
+        if env.is_stopped() {
+            return Err(Halt::Interrupted);
+        }
+        let fill_table =
+            || self.learner.absorb(task, found.iter().map(|updates| &updates.entries[..]));
+        let fit_model = || {
+            let Some(model) = &mut self.model else { return };
+            for sample in found.iter().flat_map(|updates| &updates.samples) {
+                model.adjust(sample);
+            }
+        };
+        let (share, ()) = rayon::join(fill_table, fit_model);
+
+        // A model can always practise, but a table has nothing to add to proofs.
+        let has_learnt_all = |learner: &TableLearner| {
+            !has_model && task.problems.iter().all(|problem| learner.is_proved(problem.position))
+        };
+        if env.left() > 0
+            && (share < 1.0 || (env.epoch_cost().is_some() && !has_learnt_all(&self.learner)))
+        {
+            env.status = Status::Paused(share);
+            return Ok(());
+        }
+        self.learner.end_epoch(env);
+        if has_learnt_all(&self.learner) {
+            env.status = Status::Spent;
+        }
+        Ok(())
+    }
+
+    fn solve(&self, search: &mut Search) -> Result<(), Halt> {
+        self.strategy.search(search, &self.settings)
+    }
+
+    fn save(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        codec::encode(&(&self.learner, self.model.as_ref().map(StoredModel::from)), &mut bytes);
+        bytes
+    }
+
+    fn load(&mut self, mut bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+        self.learner = TableLearner::load(&mut bytes)?;
+        self.model = load_model(bytes, self.learner.rules)?;
+        Ok(())
+    }
+
+    fn learners(parts: Learner) -> Vec<(&'static str, u32)> {
+        let model = parts.has_model().then_some(("model learner", 2));
+        model.into_iter().chain(parts.has_table().then_some(learner::REVISION)).collect()
+    }
+
+    /// Of several models, the first is kept.
+    fn inherit(&mut self, source: &Source, task: &Task) -> Result<Inherited, Error> {
+        let (inherited, rest) = self.learner.inherit(source, task, Self::NAME)?;
+        if let Some(bytes) = rest.filter(|_| self.model.is_none()) {
+            self.model =
+                load_model(bytes, task.rules).map_err(|cause| unloadable(Self::NAME, cause))?;
+        }
+        Ok(inherited)
+    }
+
+    fn evaluator(&self, task: &Task, rules: Rules) -> Evaluator<'_> {
+        let is_wanted = task.settings.agent.learner.has_model() && self.learner.rules == rules;
+        let model = self.model.as_ref().filter(|model| is_wanted && model.corrects(task.heuristic));
+        Evaluator { heuristic: task.heuristic, model, table: self.learner.guide(task, rules) }
+    }
+
+    fn note_measured(&mut self, task: &Task, solution: &Solution) {
+        self.turn_to(task.rules);
+        self.learner.note_measured(task, solution);
+    }
+
+    fn table(&self) -> Option<&Table> {
+        Some(&self.learner.table)
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let weights = self.model.as_ref().map_or(0, Model::trained_weights);
+        vec![("model", format!("{} trained", counted(weights as u64, "weights")))]
+    }
+
+    fn caveat(&self, task: &Task) -> Option<&'static str> {
+        let is_outdated = self.model.as_ref().is_some_and(|model| !model.corrects(task.heuristic));
+        is_outdated.then_some(
             "its model was made for another heuristic and needs training again; its table is kept",
-        );
-        description
-    }
-
-    fn evaluator(&self, rules: Rules) -> Evaluator<'_> {
-        Evaluator { network: None, ..self.0.evaluator(self.0.parts(), rules) }
-    }
-
-    fn note_measured(&mut self, solution: &Solution) {
-        self.0.note_measured(solution);
+        )
     }
 }
 
-/// Spends the budget on `start`, going on after the first mate to look for a shorter one. `weight`
-/// varies from round to round, so that no search merely repeats the last.
-fn study(learner: &TableLearner, env: &mut Env, start: Position, weight: f64) -> Updates {
-    let Setup { heuristic, settings, .. } = learner.setup;
-    let mut evaluator = learner.evaluator(learner.parts(), env.rules());
-    let (model, has_table) = (evaluator.model, evaluator.table.is_some());
-    let known = evaluator.table.and_then(|table| table.get(start.key()));
-
-    // Once a mate is proved shortest the table has nothing to gain, but the model can still
-    // practise: without the table's answers, and on all that the budget reaches.
-    let is_practice = known.is_some_and(Entry::is_proved) && model.is_some();
-    if is_practice {
-        evaluator.table = None;
+impl TableAgent {
+    pub(super) fn wrapping(
+        strategy: &'static dyn SearchStrategy,
+        settings: SearchSettings,
+    ) -> Self {
+        Self { strategy, settings, learner: TableLearner::default(), model: None }
     }
-    let is_first = has_table && known.is_none_or(|entry| entry.role != Role::Start);
-    let a_star =
-        |weight| (Strategy::AStar.algorithm(), SearchSettings { weight, ..settings.search });
-    let (strategy, settings) = match known {
-        Some(entry) if entry.has_mate() => a_star(weight),
-        _ if is_first => (learner.setup.strategy(), settings.search),
-        _ if has_table => a_star(weight * GREED_WITHOUT_MATE),
-        _ => a_star(weight),
-    };
 
-    // Keeping the mate that is found without experience means that training never does worse.
-    let untrained = is_first.then(|| learner.find_line(env, start, Evaluator::plain(heuristic)));
-    let mut updates = untrained.unwrap_or_default();
-    let (values, line) = env.search(start, evaluator, |search| {
-        search.aim_at(if is_practice { Goal::Everything } else { Goal::ShortestMate });
-        // Whatever ends the search, all that it has generated is true.
-        let _ = strategy.search(search, &settings);
-        (back_up(search.graph()), has_table.then(|| search.line().unwrap_or_default()))
-    });
+    fn turn_to(&mut self, rules: Rules) {
+        if self.learner.turn_to(rules) {
+            self.model = None;
+        }
+    }
 
-    if let Some(line) = line {
-        updates.entries.extend(values.iter().map(|value| (value.key, value.entry)));
-        // A line of moves that were tried singly is not among those.
-        updates.entries.extend(Entry::along(&Turn::line(&line)));
-        updates.entries.push((start.key(), Entry::START));
+    /// Spends the budget on `start`, going on after the first mate to look for a shorter one. `weight`
+    /// varies from round to round, so that no search merely repeats the last.
+    fn study(&self, env: &mut Env, start: Position, weight: f64) -> Updates {
+        let heuristic = env.task().heuristic;
+        let mut evaluator = self.evaluator(env.task(), env.rules());
+        let (model, has_table) = (evaluator.model, evaluator.table.is_some());
+        let known = evaluator.table.and_then(|table| table.get(start.key()));
+
+        // Once a mate is proved shortest the table has nothing to gain, but the model can still
+        // practise: without the table's answers, and on all that the budget reaches.
+        let is_practice = known.is_some_and(Entry::is_proved) && model.is_some();
+        if is_practice {
+            evaluator.table = None;
+        }
+        let is_first = has_table && known.is_none_or(|entry| entry.role != Role::Start);
+        let a_star = |weight| (&Strategy::AStar as _, SearchSettings { weight, ..self.settings });
+        let (strategy, settings): (&dyn SearchStrategy, _) = match known {
+            Some(entry) if entry.has_mate() => a_star(weight),
+            _ if is_first => (self.strategy, self.settings),
+            _ if has_table => a_star(weight * GREED_WITHOUT_MATE),
+            _ => a_star(weight),
+        };
+
+        // Keeping the mate that is found without experience means that training never does worse.
+        let mut updates = Updates::default();
+        if is_first {
+            updates.entries = learner::find_line(self, env, start);
+        }
+        let (values, line) = env.search(start, evaluator, |search| {
+            search.aim_at(if is_practice { Goal::Everything } else { Goal::ShortestMate });
+            // Whatever ends the search, all that it has generated is true.
+            let _ = strategy.search(search, &settings);
+            (back_up(search.graph()), has_table.then(|| search.line().unwrap_or_default()))
+        });
+
+        if let Some(line) = line {
+            updates.entries.extend(values.iter().map(|value| (value.key, value.entry)));
+            // A line of moves that were tried singly is not among those.
+            updates.entries.extend(Entry::along(&Turn::line(&line)));
+            updates.entries.push((start.key(), Entry::START));
+        }
+        if let Some(model) = model {
+            // The start comes last: it rests on the most search, and so gets the last word.
+            let sample = |value| sample(model, heuristic, start.size(), value);
+            updates.samples.extend(values.iter().rev().filter_map(sample));
+        }
+        updates
     }
-    if let Some(model) = model {
-        // The start comes last: it rests on the most search, and so gets the last word.
-        let sample = |value| sample(model, heuristic, start.size(), value);
-        updates.samples.extend(values.iter().rev().filter_map(sample));
-    }
-    updates
+}
+
+fn load_model(bytes: &[u8], rules: Rules) -> Result<Option<Model>, String> {
+    let stored: Option<StoredModel> = codec::decode_all(bytes)?;
+    stored
+        .map(|model| {
+            model.restore(rules).ok_or_else(|| "its model holds an impossible weight".to_owned())
+        })
+        .transpose()
 }
 
 fn sample(

@@ -13,9 +13,9 @@ use crate::endgame::runs::{Analysis, Attempt, RESULTS, ResultRow};
 use crate::endgame::views::hard_copy::{Format, HardCopy};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::trace;
-use crate::harness::console::output::{Output, headed_like};
+use crate::harness::Error;
 use crate::harness::files::is_standard;
-use crate::harness::{Error, Puzzles};
+use crate::harness::output::{Output, headed_like};
 
 #[derive(Args)]
 pub(super) struct FileFlags {
@@ -64,7 +64,6 @@ impl Files {
         flags: &FileFlags,
         selection: &Selection,
         mut taken: Vec<PathBuf>,
-        puzzles: Puzzles,
     ) -> anyhow::Result<Self> {
         if flags.outputs().filter(|path| is_standard(path)).count() > 1 {
             bail!(Error::usage(
@@ -72,7 +71,7 @@ impl Files {
             ));
         }
         let mut create = |path: &Path, is_own: &dyn Fn(&str) -> bool| {
-            let output = Output::create(path, is_own, &taken, puzzles);
+            let output = Output::create(path, is_own, &taken);
             taken.push(path.to_owned());
             output
         };
@@ -96,7 +95,7 @@ impl Files {
     }
 
     pub(super) fn add(&mut self, attempt: &Attempt, selection: &Selection) -> anyhow::Result<()> {
-        let Selection { contestant, epoch, .. } = selection;
+        let Selection { player, epoch, .. } = selection;
         if let Some(writer) = &mut self.rows {
             writer.serialize(ResultRow::new(
                 *epoch,
@@ -108,7 +107,7 @@ impl Files {
             copy.add(attempt)?;
         }
         if let Some(writer) = &mut self.trace {
-            trace::write_rows(writer, attempt, &Analysis::new(contestant, attempt.rules.size)?)?;
+            trace::write_rows(writer, attempt, &Analysis::new(player, attempt.rules.size)?)?;
         }
         Ok(())
     }

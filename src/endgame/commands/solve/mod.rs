@@ -2,24 +2,22 @@
 
 mod files;
 
-use std::path::Path;
-
 use anyhow::{bail, ensure};
 use clap::Args;
 use itertools::Itertools;
 
 use self::files::{FileFlags, Files};
 use super::selection::SelectionFlags;
-use crate::endgame::runs::{AnswerKey, Components, tablebase_status};
+use crate::endgame::agents::Registry;
+use crate::endgame::runs::{AnswerKey, tablebase_status};
 use crate::endgame::views::summary::Summary;
 use crate::endgame::views::text::GameText;
 use crate::endgame::{Problem, Rules, Tablebase};
-use crate::harness::Puzzles;
-use crate::harness::cli::threads_flag;
-use crate::harness::console::progress::Progress;
+use crate::harness::console::progress::Bar;
 use crate::harness::console::{self, Stdout, signals};
 use crate::harness::files::is_standard;
-use crate::harness::solver::{Program, SolverFlags};
+use crate::harness::flags::threads_flag;
+use crate::harness::solver::Program;
 
 /// Search for mates, and print the games
 #[derive(Args)]
@@ -33,7 +31,8 @@ Examples:
   rooklab solve --fen 'k7/7R/4K3/8/8/8/8/8 w' --defender perfect")]
 pub(crate) struct Solve {
     /// Look up the shortest mates instead of searching, as for an answer key
-    #[arg(long, conflicts_with_all = ["SearchOverrides", "experience", "trace", "solver", "param"])]
+    #[arg(long, conflicts_with_all = ["strategy", "heuristic", "learner", "param", "SearchSettings"])]
+    #[arg(conflicts_with_all = ["experience", "trace", "SolverSettings"])]
     optimal: bool,
     /// Work out shortest mates above 16×16 too, which takes up to 1 GB
     #[arg(long)]
@@ -44,36 +43,37 @@ pub(crate) struct Solve {
     #[command(flatten)]
     files: FileFlags,
     #[command(flatten)]
-    solver: SolverFlags,
-    #[command(flatten)]
     selection: SelectionFlags,
 }
 
 impl Solve {
-    pub(crate) fn run(self, components: &Components, puzzles: Puzzles) -> anyhow::Result<()> {
-        let solver = self.solver.program(Path::new(""))?;
-        let mut selection = self.selection.resolve(solver.as_ref(), components, puzzles)?;
-        selection.contestant.task.arena.is_traced = self.files.trace.is_some();
-        selection.contestant.config.tablebase = self.tablebase;
-        let (contestant, problems) = (&selection.contestant, selection.problems());
+    pub(crate) fn run(self, registry: &Registry) -> anyhow::Result<()> {
+        let mut selection = self.selection.resolve(registry)?;
+        selection.player.task.is_traced = self.files.trace.is_some();
+        selection.player.task.settings.tablebase = self.tablebase;
+        let (player, problems) = (&selection.player, selection.problems());
         signals::catch()?;
-        let inputs = self.selection.inputs().cloned().chain(solver.iter().flat_map(Program::files));
-        let mut files = Files::create(&self.files, &selection, inputs.collect(), puzzles)?;
+        let inputs = self
+            .selection
+            .inputs()
+            .cloned()
+            .chain(player.task.solver.iter().flat_map(Program::files));
+        let mut files = Files::create(&self.files, &selection, inputs.collect())?;
         if self.tablebase || self.optimal {
-            work_out_tablebases(problems, contestant.config.rules)?;
+            work_out_tablebases(problems, player.rules())?;
         }
-        let key = self.optimal.then(|| AnswerKey::new(problems, contestant.config.rules));
+        let key = self.optimal.then(|| AnswerKey::new(problems, player.rules()));
         let key = key.transpose()?;
         let prints = !self.files.outputs().any(|path| is_standard(path));
         let writes_files = self.files.outputs().any(|path| !is_standard(path));
 
         let mut summary = Summary::default();
-        let mut progress = Progress::new();
+        let mut progress = Bar::new();
         let (mut done, total) = (0, problems.len());
         while done < total {
             let (attempts, failure) = match &key {
                 Some(key) => (key.answer(&problems[done..]), None),
-                None => contestant.attempt(&problems[done..], &signals::received),
+                None => player.attempt(&problems[done..], &signals::received),
             };
             for attempt in &attempts {
                 summary.add(attempt);
@@ -105,7 +105,7 @@ impl Solve {
 fn work_out_tablebases(problems: &[Problem], rules: Rules) -> anyhow::Result<()> {
     // The largest comes first, so that too little memory shows at once.
     for size in problems.iter().map(|problem| problem.position.size()).unique().sorted().rev() {
-        let (rules, mut progress) = (Rules { size, ..rules }, Progress::new());
+        let (rules, mut progress) = (Rules { size, ..rules }, Bar::new());
         while let Some(share) = Tablebase::advance(rules)?.continue_value() {
             ensure!(!signals::received(), "stopped; no file was written");
             progress.show(share, || tablebase_status(rules, share));

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use ratatui::crossterm::event::Event;
 
-use crate::endgame::runs::{Attempt, Contestant};
+use crate::endgame::runs::{Attempt, Player};
 use crate::harness::Error;
 
 /// What the threads that read keys and search have to tell the one that draws.
@@ -30,13 +30,13 @@ struct Order {
 }
 
 impl Searcher {
-    pub(super) fn start(contestant: &'static Contestant, news: Sender<News>) -> Self {
+    pub(super) fn start(player: &'static Player, news: Sender<News>) -> Self {
         let (orders, inbox) = mpsc::channel::<Arc<Order>>();
         let thread = thread::spawn(move || {
             for order in inbox {
                 let (index, stop) = (order.index, || order.withdrawn.load(Ordering::Relaxed));
                 let (attempts, failure) =
-                    contestant.attempt(&contestant.task.problems[index..=index], &stop);
+                    player.attempt(&player.task.problems[index..=index], &stop);
                 let searched =
                     attempts.into_iter().map(|attempt| News::Searched { index, attempt });
                 for item in searched.chain(failure.map(News::Failed)) {

@@ -12,7 +12,7 @@ use ratatui::crossterm::event;
 use ratatui::crossterm::terminal::is_raw_mode_enabled;
 
 use super::searcher::News;
-use crate::endgame::views::watch::{Look, Player, Screen};
+use crate::endgame::views::watch::{Look, Screen, Viewer};
 
 /// Whether standard output is a terminal that can be drawn on, and has not been closed.
 pub(super) fn is_present() -> bool {
@@ -41,8 +41,8 @@ impl FullScreen {
         Ok(Self { terminal: ManuallyDrop::new(terminal), look })
     }
 
-    pub(super) fn draw(&mut self, player: &Player) -> anyhow::Result<()> {
-        let screen = Screen { player, look: self.look };
+    pub(super) fn draw(&mut self, viewer: &Viewer) -> anyhow::Result<()> {
+        let screen = Screen { viewer, look: self.look };
         let drawn = self.terminal.draw(|frame| frame.render_widget(screen, frame.area()));
         drawn.map(drop).context("cannot draw on the terminal")
     }

@@ -11,57 +11,49 @@ use crate::endgame::runs::Set;
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::text::wording::{called, named};
-use crate::harness::compare::{Arm, Comparison, Fact, LoadedRun, Loader, Notes};
+use crate::harness::compare::{Arm, Comparison, Fact, Notes};
 use crate::harness::numbers::{counted, share, time};
 
 const LEARNING: Fact = ("learning", "the time of one seed's epochs, without inherited ones");
 const SOLVING: Fact = ("solving", "the time of one seed's searches on these problems, added up");
 
-/// Reads the arms, and sorts them into comparisons.
-pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>, Error> {
-    let groups = join::groups(read(&mut loader)?, loader.notes)?;
+/// Sorts the arms into comparisons.
+pub(crate) fn compare(
+    mut arms: Vec<(Arm, Vec<RunResults>)>,
+    notes: &mut Notes,
+) -> Result<Vec<(Comparison, Evidence)>, Error> {
+    join::choose_sets(&mut arms);
+    let mut last = Rc::default();
+    for (arm, runs) in &mut arms {
+        for run in &mut *runs {
+            notes.warnings.extend(run.note.take());
+            // Seeds share their problems, so only one copy of those is kept.
+            if run.results.problems != last {
+                last = Rc::clone(&run.results.problems);
+            }
+            run.results.problems = Rc::clone(&last);
+        }
+        describe(arm, runs);
+    }
+    let groups = join::groups(arms, notes)?;
     let comparison = |mut group: Group| {
         let rules = group.runs[0][0].results.rules();
         let mut scores = group.runs.iter().flatten().flat_map(|run| &run.results.scores);
         let lacks_shortest = scores.any(|score| score.optimal_moves.is_none());
-        caveats(&group, loader.notes);
-        claims::check(&mut group, loader.notes);
+        caveats(&group, notes);
+        claims::check(&mut group, notes);
         let evidence = Evidence { problems: group.problems, runs: group.runs };
-        loader.notes.details.extend(evidence.narrowing(&group.arms));
+        notes.details.extend(evidence.narrowing(&group.arms));
         if let unrated @ 1.. = evidence.unrated() as u64 {
             let problems = counted(unrated, "problems");
             let note =
                 format!("The shortest mate of {problems} is unknown, and so is the quality.");
-            loader.notes.warn(note);
+            notes.warn(note);
         }
         let comparison = evidence.comparison(group.arms, rules, lacks_shortest);
         (Comparison { mismatch: group.mismatch, ..comparison }, evidence)
     };
     Ok(groups.into_iter().map(comparison).collect())
-}
-
-fn read(loader: &mut Loader) -> Result<Vec<(Arm, Vec<RunResults>)>, Error> {
-    let (mut last, offers_training) = (Rc::default(), loader.has_several_arguments());
-    let read_run = |run: &LoadedRun<_>| {
-        let mut run = RunResults::read(run, offers_training)?;
-        // Seeds share their problems, so only one copy of those is kept.
-        if run.results.problems != last {
-            last = run.results.problems;
-        }
-        run.results.problems = Rc::clone(&last);
-        Ok(run)
-    };
-    let mut arms = loader.arms_and_csvs(read_run, |text, focus, file| {
-        let Some(file) = file else { return RunResults::of_csv(text, focus) };
-        let results = Results::of_marks(text, file)?;
-        Ok(vec![(None, RunResults { results, ..RunResults::default() })])
-    })?;
-    join::choose_sets(&mut arms);
-    for (arm, runs) in &mut arms {
-        loader.notes.warnings.extend(runs.iter_mut().filter_map(|run| run.note.take()));
-        describe(arm, runs);
-    }
-    Ok(arms)
 }
 
 /// Fills in what only the results tell of an arm.

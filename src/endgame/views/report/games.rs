@@ -18,8 +18,8 @@ pub(super) fn section(comparison: &Comparison, arm: usize, games: &Games) -> Mar
             h2 { @if is_trained { "Games before and after training" } @else { "Games" } }
             p.aside {
                 @if arm != comparison.ranking.leader() {
-                    "The games of a CSV, an outside solver or a component that this program lacks \
-                     cannot be played again, so these are not from the first row. "
+                    "The first row is a CSV, or its results.csv has no column of lines, so these \
+                     games are from another. "
                 }
                 "Played by " (printable(&called(&comparison.arms[arm]))) " with seed " (seed)
                 ". Of its first " (counted(*candidates as u64, "problems"))

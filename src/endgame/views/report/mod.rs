@@ -4,17 +4,11 @@ mod changes;
 mod games;
 mod plots;
 
-use crate::endgame::runs::measures::{self, Evidence};
+use crate::endgame::runs::measures::Evidence;
 use crate::endgame::views::html;
-use crate::harness::Error;
 use crate::harness::compare::text::document::Table;
-use crate::harness::compare::{Appendix, Comparison, Figures, Loader};
+use crate::harness::compare::{Appendix, Comparison, Figures};
 use crate::harness::plot::Gallery;
-
-pub(crate) fn compare(loader: Loader) -> Result<Vec<Comparison>, Error> {
-    let compared = measures::compare(loader)?.into_iter();
-    Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
-}
 
 impl Figures for Evidence {
     fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
@@ -30,7 +24,7 @@ impl Figures for Evidence {
         vec![by_cost, by_epoch, plots::problems(comparison, self)]
     }
 
-    /// The games of the best arm that can play.
+    /// The games of the best arm that has any.
     fn appendix(&self, comparison: &Comparison) -> Option<Appendix> {
         let played =
             |arm: usize| Some((arm, self.runs[arm].iter().find_map(|run| run.games.as_ref())?));

@@ -9,7 +9,7 @@ use maud::{Markup, Render, html};
 use crate::endgame::runs::Attempt;
 use crate::endgame::views::scene::Scene;
 use crate::endgame::views::text::{pgn_record, players, result};
-use crate::harness::console::output::drawn_like;
+use crate::harness::output::drawn_like;
 use crate::harness::plot::parts::shortened;
 
 const WIDTH: u32 = 920;

@@ -68,7 +68,7 @@ impl KeyCommand {
 }
 
 /// Plays one problem at a time. It shows the start until it is given that problem's attempt.
-pub(crate) struct Player<'a> {
+pub(crate) struct Viewer<'a> {
     problems: &'a [Problem],
     index: usize,
     attempt: Option<Attempt>,
@@ -79,7 +79,7 @@ pub(crate) struct Player<'a> {
     speed: usize,
 }
 
-impl<'a> Player<'a> {
+impl<'a> Viewer<'a> {
     /// There must be at least one problem.
     pub(crate) fn new(problems: &'a [Problem]) -> Self {
         Self::at(problems, 0)

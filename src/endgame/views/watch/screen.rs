@@ -10,7 +10,7 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
-use super::{HELP, Player};
+use super::{HELP, Viewer};
 use crate::endgame::Square;
 use crate::endgame::views::scene::Scene;
 use crate::endgame::views::text::{players, result};
@@ -41,7 +41,7 @@ pub(crate) enum Look {
 }
 
 pub(crate) struct Screen<'a> {
-    pub player: &'a Player<'a>,
+    pub viewer: &'a Viewer<'a>,
     pub look: Look,
 }
 
@@ -66,9 +66,9 @@ impl Widget for Screen<'_> {
 impl Screen<'_> {
     /// The panel gives way if the board needs its room. `None` if even that is too little.
     fn board_and_panel(&self, area: Rect, buffer: &mut Buffer) -> Option<()> {
-        let Self { player, look } = *self;
+        let Self { viewer, look } = *self;
         let within =
-            |width| board(player.scene(), &player.scenes, Size::new(width, area.height), look);
+            |width| board(viewer.scene(), &viewer.scenes, Size::new(width, area.height), look);
         let board =
             within(area.width.saturating_sub(GAP + PANEL_WIDTH)).or_else(|| within(area.width))?;
         let [left, right] =
@@ -76,14 +76,14 @@ impl Screen<'_> {
         if right.width >= PANEL_WIDTH {
             // As tall as the board, unless that would leave the moves no room.
             let height = (board.height() as u16 - 1).max(12).min(area.height);
-            panel(player, look, Rect { height, ..right }, buffer);
+            panel(viewer, look, Rect { height, ..right }, buffer);
         }
         board.render(left, buffer);
         Some(())
     }
 
     fn title(&self, area: Rect, buffer: &mut Buffer) {
-        let (problems, index) = (self.player.problems, self.player.index());
+        let (problems, index) = (self.viewer.problems, self.viewer.index());
         let [number, count] = [index + 1, problems.len()].map(|number| grouped(number as u64));
         let place = format!("problem {number} of {count}");
         let name = printable(&problems[index].name).bold();
@@ -96,25 +96,25 @@ impl Screen<'_> {
     }
 
     fn result(&self) -> String {
-        self.player.attempt.as_ref().map_or_else(|| "searching…".to_owned(), result)
+        self.viewer.attempt.as_ref().map_or_else(|| "searching…".to_owned(), result)
     }
 
     fn status(&self) -> Line<'static> {
-        let Player { step, paused, attempt, .. } = self.player;
+        let Viewer { step, paused, attempt, .. } = self.viewer;
         let state = match attempt {
             Some(attempt) if attempt.solution.turns.is_empty() => "unsolved",
-            _ if self.player.is_mate() => "mate",
+            _ if self.viewer.is_mate() => "mate",
             _ if *paused => "paused",
             _ => "playing",
         };
-        let (turn, notation) = (step.div_ceil(2), self.player.scene().notation());
+        let (turn, notation) = (step.div_ceil(2), self.viewer.scene().notation());
         let last = match step {
             0 => "start".to_owned(),
             _ if step % 2 == 1 => format!("{turn}. {notation}"),
             _ => format!("{turn}... {notation}"),
         };
         let players = attempt.as_ref().map(players).unwrap_or_default();
-        let speed = format!("speed {}×  {players}", self.player.speed());
+        let speed = format!("speed {}×  {players}", self.viewer.speed());
         Line::from_iter([format!("{state:<9}").bold(), format!("{last:<12}").into(), speed.dim()])
     }
 }
@@ -124,21 +124,21 @@ fn wrapped<'a>(text: impl Into<Text<'a>>) -> Paragraph<'a> {
 }
 
 /// What stands beside the board: the moves, and what the board's marks mean.
-fn panel(player: &Player, look: Look, area: Rect, buffer: &mut Buffer) {
+fn panel(viewer: &Viewer, look: Look, area: Rect, buffer: &mut Buffer) {
     let legend: &[&str] = match look {
         Look::Coloured => &["× denied to Black"],
         Look::Plain => &["K R White, k Black", "× denied to Black", "○ moved from here"],
     };
     let [list, foot] =
         Layout::vertical([Fill(1), Length(legend.len() as u16)]).spacing(1).areas(area);
-    moves(player, list.height.into()).render(list, buffer);
+    moves(viewer, list.height.into()).render(list, buffer);
     legend.iter().copied().collect::<Text>().dim().render(foot, buffer);
 }
 
 /// A line for each turn, scrolled to keep the current one in the middle of `height` lines.
-fn moves<'a>(player: &'a Player, height: usize) -> Text<'a> {
-    let half_move = |step: usize| match player.scenes.get(step) {
-        Some(scene) if step == player.step => format!("▸{:<6}", scene.notation()).bold().reversed(),
+fn moves<'a>(viewer: &'a Viewer, height: usize) -> Text<'a> {
+    let half_move = |step: usize| match viewer.scenes.get(step) {
+        Some(scene) if step == viewer.step => format!("▸{:<6}", scene.notation()).bold().reversed(),
         Some(scene) => format!(" {:<6}", scene.notation()).into(),
         None => Span::default(),
     };
@@ -146,7 +146,7 @@ fn moves<'a>(player: &'a Player, height: usize) -> Text<'a> {
         let number = format!("{:>3}. ", turn + 1).dim();
         Line::from_iter([number, half_move(2 * turn + 1), half_move(2 * turn + 2)])
     };
-    let (turns, current) = (player.scenes.len() / 2, player.step.saturating_sub(1) / 2);
+    let (turns, current) = (viewer.scenes.len() / 2, viewer.step.saturating_sub(1) / 2);
     let first = current.saturating_sub(height / 2).min(turns.saturating_sub(height));
     (first..turns).take(height).map(turn).collect()
 }

@@ -5,7 +5,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 
-use super::{Action, Look, Player, Screen};
+use super::{Action, Look, Screen, Viewer};
 use crate::endgame::runs::Attempt;
 use crate::endgame::{Game, Outcome, Position, Problem, ProblemFile, Rules, Solution, Step, Turn};
 
@@ -38,16 +38,16 @@ fn attempt(problem: &Problem, moves: &str) -> Attempt {
     }
 }
 
-/// A player that has the first problem's game.
-fn player<'a>(problems: &'a [Problem], moves: &str) -> Player<'a> {
-    let mut player = Player::new(problems);
-    player.receive(0, attempt(&problems[0], moves));
-    player
+/// A viewer that has the first problem's game.
+fn viewer<'a>(problems: &'a [Problem], moves: &str) -> Viewer<'a> {
+    let mut viewer = Viewer::new(problems);
+    viewer.receive(0, attempt(&problems[0], moves));
+    viewer
 }
 
-fn screen(player: &Player, look: Look, width: u16, height: u16) -> TestBackend {
+fn screen(viewer: &Viewer, look: Look, width: u16, height: u16) -> TestBackend {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| frame.render_widget(Screen { player, look }, frame.area())).unwrap();
+    terminal.draw(|frame| frame.render_widget(Screen { viewer, look }, frame.area())).unwrap();
     terminal.backend().clone()
 }
 
@@ -60,23 +60,23 @@ fn largest() -> Vec<Problem> {
 #[test]
 fn a_mate_in_colour() {
     let problems = Problem::benchmark();
-    let mut player = player(&problems, TR01_MOVES);
-    player.act(Action::Step(isize::MAX));
-    assert_snapshot!(screen(&player, Look::Coloured, 80, 24));
+    let mut viewer = viewer(&problems, TR01_MOVES);
+    viewer.act(Action::Step(isize::MAX));
+    assert_snapshot!(screen(&viewer, Look::Coloured, 80, 24));
 }
 
 #[test]
 fn a_large_window_has_larger_pieces() {
     let problems = Problem::benchmark();
-    assert_snapshot!(screen(&player(&problems, TR01_MOVES), Look::Coloured, 90, 31));
+    assert_snapshot!(screen(&viewer(&problems, TR01_MOVES), Look::Coloured, 90, 31));
 }
 
 #[test]
 fn a_reply_without_colour() {
     let problems = Problem::benchmark();
-    let mut player = player(&problems, TR01_MOVES);
-    player.act(Action::Step(2));
-    let screen = screen(&player, Look::Plain, 80, 24);
+    let mut viewer = viewer(&problems, TR01_MOVES);
+    viewer.act(Action::Step(2));
+    let screen = screen(&viewer, Look::Plain, 80, 24);
     let mut cells = screen.buffer().content().iter();
     assert!(cells.all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
     assert_snapshot!(screen);
@@ -85,30 +85,30 @@ fn a_reply_without_colour() {
 #[test]
 fn the_largest_board_folds_its_empty_ranks() {
     let problems = largest();
-    let mut player = player(&problems, LARGEST_MOVES);
-    player.act(Action::Step(1));
-    assert_snapshot!(screen(&player, Look::Plain, 80, 24));
+    let mut viewer = viewer(&problems, LARGEST_MOVES);
+    viewer.act(Action::Step(1));
+    assert_snapshot!(screen(&viewer, Look::Plain, 80, 24));
 }
 
 #[test]
 fn an_unsolved_problem_says_why() {
     let problems = Problem::benchmark();
-    assert_snapshot!(screen(&player(&problems, ""), Look::Plain, 60, 16));
+    assert_snapshot!(screen(&viewer(&problems, ""), Look::Plain, 60, 16));
 }
 
 #[test]
 fn a_narrow_window_during_a_search_with_an_awkward_name() {
     let problems = [Problem::new("\x1b[2J<b>\"", Problem::benchmark()[0].position)];
-    assert_snapshot!(screen(&Player::new(&problems), Look::Plain, 36, 16));
+    assert_snapshot!(screen(&Viewer::new(&problems), Look::Plain, 36, 16));
 }
 
 #[test]
 fn any_window_shows_all_three_pieces_or_asks_for_room() {
     for (problems, moves) in [(Problem::benchmark(), TR01_MOVES), (largest(), LARGEST_MOVES)] {
-        let mut player = player(&problems, moves);
-        player.act(Action::Step(1));
+        let mut viewer = viewer(&problems, moves);
+        viewer.act(Action::Step(1));
         for (width, height) in (1..100).step_by(3).flat_map(|w| (0..40).map(move |h| (w, h))) {
-            let text = screen(&player, Look::Plain, width, height).to_string();
+            let text = screen(&viewer, Look::Plain, width, height).to_string();
             let words: Vec<_> = text.split([' ', '"', '\n']).collect();
             if text.contains('·') {
                 assert!(["K", "R", "k"].iter().all(|piece| words.contains(piece)), "{text}");
@@ -125,33 +125,33 @@ fn a_long_list_of_moves_follows_the_game() {
     let problems = Problem::benchmark();
     let mut long = attempt(&problems[0], TR01_MOVES);
     long.solution.turns = long.solution.turns.repeat(20);
-    let mut player = Player::new(&problems);
-    player.receive(0, long);
+    let mut viewer = Viewer::new(&problems);
+    viewer.receive(0, long);
     for _ in 1..player.scenes.len() {
-        player.advance();
-        let marked = format!("▸{}", player.scene().notation());
-        assert!(screen(&player, Look::Plain, 80, 24).to_string().contains(&marked));
+        viewer.advance();
+        let marked = format!("▸{}", viewer.scene().notation());
+        assert!(screen(&viewer, Look::Plain, 80, 24).to_string().contains(&marked));
     }
 }
 
 #[test]
 fn play_stops_at_the_mate_and_starts_again_from_there() {
     let problems = Problem::benchmark();
-    let mut player = player(&problems, TR01_MOVES);
-    while player.delay().is_some() {
-        player.advance();
+    let mut viewer = viewer(&problems, TR01_MOVES);
+    while viewer.delay().is_some() {
+        viewer.advance();
     }
-    assert!(player.scene().notation().ends_with('#'));
-    player.act(Action::PlayOrPause);
-    assert!(player.step == 0 && player.delay().is_some());
+    assert!(viewer.scene().notation().ends_with('#'));
+    viewer.act(Action::PlayOrPause);
+    assert!(viewer.step == 0 && viewer.delay().is_some());
 }
 
 #[test]
 fn a_game_that_comes_after_the_viewer_has_moved_on_is_dropped() {
     let problems = Problem::benchmark();
-    let mut player = Player::new(&problems);
-    player.act(Action::Problem(1));
-    player.receive(0, attempt(&problems[0], TR01_MOVES));
-    assert!(player.attempt.is_none());
-    assert_eq!(player.scene().black_king, problems[1].position.black_king());
+    let mut viewer = Viewer::new(&problems);
+    viewer.act(Action::Problem(1));
+    viewer.receive(0, attempt(&problems[0], TR01_MOVES));
+    assert!(viewer.attempt.is_none());
+    assert_eq!(viewer.scene().black_king, problems[1].position.black_king());
 }

@@ -6,7 +6,7 @@ use itertools::{Itertools, chain};
 
 use super::wording::{called, listed, named};
 use crate::harness::compare::statistics::{Basis, FEWEST_SEEDS, Summary, Verdict};
-use crate::harness::compare::{Analysis, Arm, Comparison, Run};
+use crate::harness::compare::{Analysis, Arm, Comparison, Observation};
 use crate::harness::numbers::grouped;
 
 /// Costs within this factor of each other count as equal.
@@ -25,7 +25,7 @@ pub(super) fn unequal_cost(comparison: &Comparison) -> Option<String> {
     let (most, dear) = costs.clone().max_by_key(|&(cost, _)| cost)?;
     let cheaper = costs.filter(|&(cost, _)| most as f64 > EQUAL_COST * cost as f64);
     let (least, cheap) = cheaper.min_by_key(|&(cost, _)| (cost == 0, cost))?;
-    let remedy = match cheap.runs.iter().map(Run::cost).max() {
+    let remedy = match cheap.runs.iter().map(Observation::cost).max() {
         Some(limit @ 1..) if !dear.is_limited => {
             format!(" Add --cost {limit} to give them the same limit.")
         }
@@ -55,10 +55,10 @@ pub(crate) fn warnings(analysis: &Analysis) -> Vec<String> {
 
 /// A note for each algorithm of which more than one revision has worked on the runs.
 fn mixed_revisions(arms: &[Arm]) -> Vec<String> {
-    let mut users = BTreeMap::<&str, BTreeMap<u32, &Arm>>::new();
+    let mut users = BTreeMap::<&str, BTreeMap<u64, &Arm>>::new();
     for arm in arms {
-        for used in arm.runs.iter().flat_map(|run| &run.revisions) {
-            users.entry(&used.algorithm).or_default().entry(used.number).or_insert(arm);
+        for (algorithm, number) in arm.runs.iter().flat_map(|run| &run.revisions) {
+            users.entry(algorithm).or_default().entry(*number).or_insert(arm);
         }
     }
     let mut notes = Vec::new();

@@ -18,9 +18,10 @@ use itertools::Itertools;
 
 use self::client::UserOptions;
 pub(crate) use self::client::{JobId, check_available};
-use super::{Plan, PlannedRun};
+use super::Plan;
 use crate::harness::console::{self, signals, warn};
 use crate::harness::numbers::counted;
+use crate::harness::puzzle::Puzzle;
 use crate::harness::run::Total;
 use crate::harness::solver::Program;
 use crate::harness::{Error, files};
@@ -28,7 +29,7 @@ use crate::input::printable;
 
 /// Names the arrays of a submission.
 const JOB: &str = "job.txt";
-/// Each of its lines has a task, the rounds, a run and, from version 2 on, the effort.
+/// Each of its lines has a task, the rounds, a run and the effort.
 const TASK_RUNS: &str = "runs.txt";
 
 /// A run for a task to resume: its folder within the study, and its total.
@@ -65,7 +66,11 @@ pub(crate) fn queued_array(study: &Path) -> Result<Option<JobId>, Error> {
 }
 
 /// Submits the unfinished runs of `plan` with the user's `sbatch` options, and says if there were any.
-pub(crate) fn submit(plan: &Plan, limits: Limits, sbatch: &[OsString]) -> anyhow::Result<bool> {
+pub(crate) fn submit<P: Puzzle>(
+    plan: &Plan<P>,
+    limits: Limits,
+    sbatch: &[OsString],
+) -> anyhow::Result<bool> {
     let stages = unfinished_stages(plan)?;
     if stages.is_empty() {
         return Ok(false);
@@ -79,7 +84,10 @@ pub(crate) fn submit(plan: &Plan, limits: Limits, sbatch: &[OsString]) -> anyhow
     let folder = submissions(&plan.folder).find(|folder| !folder.exists()).unwrap_or_default();
     let program = script_word(&std::env::current_exe()?)?;
     let study = script_word(&plan.folder)?;
-    let mut submitter = Submitter { plan, program, study, user, arrays: Vec::new() };
+    let solvers =
+        plan.solvers().unique_by(|solver| &solver.command).map(solver_flag).try_collect()?;
+    let inputs = &plan.inputs;
+    let mut submitter = Submitter { program, study, solvers, inputs, user, arrays: Vec::new() };
     let mut arrays = Vec::new();
     for (runs, stage) in stages.iter().zip(1..) {
         let own = if stage == 1 { folder.clone() } else { folder.join(format!("stage-{stage}")) };
@@ -105,7 +113,7 @@ pub(crate) fn submit(plan: &Plan, limits: Limits, sbatch: &[OsString]) -> anyhow
 
 /// Makes the folders of the runs that can start now, and sorts all unfinished runs by the number of
 /// stages that they have to wait for.
-fn unfinished_stages(plan: &Plan) -> anyhow::Result<Vec<Vec<TaskRun>>> {
+fn unfinished_stages<P: Puzzle>(plan: &Plan<P>) -> anyhow::Result<Vec<Vec<TaskRun>>> {
     let mut stages = Vec::<Vec<_>>::new();
     let mut stage_of = HashMap::new();
     for (index, run) in plan.runs.iter().enumerate() {
@@ -113,11 +121,11 @@ fn unfinished_stages(plan: &Plan) -> anyhow::Result<Vec<Vec<TaskRun>>> {
         let awaited = run.source.and_then(|source| stage_of.get(&source));
         let stage = match awaited.filter(|_| !plan.has_started(run)) {
             Some(earlier) => earlier + 1,
+            None if run.finished().is_some() => continue,
             None => match plan.prepare(run) {
-                Ok(false) => 0,
-                Ok(true) => continue,
+                Ok(()) => 0,
                 Err(error) => {
-                    warn(format!("{}, seed {} is left out: {error}", run.label(), run.seed));
+                    warn(format!("{}, seed {} is left out: {error}", run.label, run.seed));
                     continue;
                 }
             },
@@ -131,10 +139,13 @@ fn unfinished_stages(plan: &Plan) -> anyhow::Result<Vec<Vec<TaskRun>>> {
 
 /// Submits jobs, each to start when the arrays before it have ended.
 struct Submitter<'a> {
-    plan: &'a Plan,
     /// This program and the study's folder, as words of a script.
     program: String,
     study: String,
+    /// The flags that give the study's solvers.
+    solvers: String,
+    /// The folder of the experiment file.
+    inputs: &'a Path,
     user: UserOptions,
     arrays: Vec<JobId>,
 }
@@ -156,12 +167,9 @@ impl Submitter<'_> {
 
         let mut arguments = format!(r#" {} "$SLURM_ARRAY_TASK_ID""#, script_word(folder)?);
         if !self.arrays.is_empty() {
-            arguments.extend([" --inputs ", &script_word(&self.plan.inputs)?]);
+            arguments.extend([" --inputs ", &script_word(self.inputs)?]);
         }
-        let solvers = self.plan.runs.iter().filter_map(PlannedRun::solver);
-        for solver in solvers.unique_by(|it| (&it.command, it.timeout)) {
-            arguments += &solver_flag(solver)?;
-        }
+        arguments += &self.solvers;
         let mut sbatch = self.sbatch(folder, "task", &arguments, "task-%a.log", limits.threads)?;
         let throttle = limits.jobs.map(|jobs| format!("%{jobs}")).unwrap_or_default();
         sbatch.env_remove("SBATCH_WAIT").arg(format!("--array=0-{}{throttle}", tasks - 1));
@@ -242,9 +250,9 @@ fn script_path(folder: &Path, name: &str) -> Result<PathBuf, Error> {
 }
 
 /// A task runs no stored command, so its script gives each solver again.
-fn solver_flag(Program { command, folder, timeout, .. }: &Program) -> Result<String, Error> {
+fn solver_flag(Program { command, folder, .. }: &Program) -> Result<String, Error> {
     let command = shlex::try_quote(command).map_err(|error| Error::Slurm(error.to_string()))?;
-    Ok(format!(" --solver {command} {} {timeout}", script_word(folder)?))
+    Ok(format!(" --solver {command} {}", script_word(folder)?))
 }
 
 fn absolute(path: &Path) -> Result<PathBuf, Error> {

@@ -7,11 +7,13 @@ use crate::harness::Error;
 use crate::harness::cells::rounded;
 use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::compare::statistics::is_close;
-use crate::harness::run::{LogSpec, Saved};
+use crate::harness::run::{LogSpec, Run};
 use crate::input::Fault;
 use crate::teams::board::Front;
-use crate::teams::runs::{EvolutionJob, GENERATIONS, IMPROVEMENTS};
-use crate::teams::{Score, Value};
+use crate::teams::optimisers::Search;
+use crate::teams::runs::job::History;
+use crate::teams::runs::{GENERATIONS, IMPROVEMENTS, Settings};
+use crate::teams::{Board, Score, Value};
 
 const REMEDY: &str = "restore the file as the run wrote it";
 const GENERATION: Layout = Layout {
@@ -35,8 +37,16 @@ pub(crate) fn grid() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(1_u64), |&last| last.checked_add(1 + last / 6))
 }
 
+/// The search of `run`, but with an empty board for its start.
+pub(super) fn search(run: &Run) -> Result<Search, Error> {
+    let (settings, History { size }): (Settings, _) = (run.settings()?, run.history()?);
+    let start = Board::empty(size, settings.teams.unwrap_or_default())
+        .map_err(|cause| run.damaged(cause))?;
+    Ok(settings.search(start, run.record.spec.seed))
+}
+
 /// The rows of `generations.csv` up to `last`, each with its number.
-pub(super) fn generations(run: &Saved, last: u32) -> Result<Vec<(u32, Snapshot)>, Error> {
+pub(super) fn generations(run: &Run, last: u32) -> Result<Vec<(u32, Snapshot)>, Error> {
     let mut rows = rows(run, GENERATIONS, &GENERATION, |row| {
         let snapshot = Snapshot {
             evaluations: needed(row, "evaluations")? as u64,
@@ -51,9 +61,9 @@ pub(super) fn generations(run: &Saved, last: u32) -> Result<Vec<(u32, Snapshot)>
 }
 
 /// The rows of `improvements.csv`: each score that joined the front, after so many evaluations.
-pub(super) fn improvements(run: &Saved) -> Result<Vec<(u64, Score)>, Error> {
+pub(super) fn improvements(run: &Run) -> Result<Vec<(u64, Score)>, Error> {
     let mut rows = rows(run, IMPROVEMENTS, &IMPROVEMENT, |row| {
-        let weakest = Value::from_quarters((4.0 * needed(row, "weakest")?).round() as u32);
+        let weakest = value(needed(row, "weakest")?);
         Ok((
             needed(row, "evaluations")? as u64,
             Score { attacks: needed(row, "attacks")? as usize, weakest },
@@ -65,11 +75,10 @@ pub(super) fn improvements(run: &Saved) -> Result<Vec<(u64, Score)>, Error> {
 
 /// The row of `generations.csv` for the front after exactly so many `evaluations`, unless the logs
 /// cannot tell. Its time is its share of its generation's.
-pub(crate) fn row_at(run: &Saved, evaluations: u64) -> Option<Vec<String>> {
+pub(crate) fn row_at(run: &Run, evaluations: u64) -> Option<Vec<String>> {
     let (generations, improvements) = (generations(run, u32::MAX).ok()?, improvements(run).ok()?);
     let (generation, _) = generations.iter().find(|(_, row)| row.evaluations >= evaluations)?;
-    let job: EvolutionJob = run.job().ok()?;
-    let mut replay = Replay::new(&improvements, job.search().reference_attacks());
+    let mut replay = Replay::new(&improvements, search(run).ok()?.reference_attacks());
     replay.clone().trusted_since(&generations).filter(|&since| since <= evaluations)?;
     let Snapshot { hypervolume, weakest_at_zero, .. } = replay.advance_to(evaluations);
     let weakest = weakest_at_zero.map(|points| points.to_string()).unwrap_or_default();
@@ -87,7 +96,7 @@ pub(crate) fn row_at(run: &Saved, evaluations: u64) -> Option<Vec<String>> {
 }
 
 /// The time of the first `evaluations`. A generation that holds more counts in proportion.
-pub(super) fn seconds(run: &Saved, evaluations: u64) -> Result<f64, Error> {
+pub(super) fn seconds(run: &Run, evaluations: u64) -> Result<f64, Error> {
     let rows = rows(run, GENERATIONS, &GENERATION, |row| {
         Ok((needed(row, "evaluations")?, row.decimal("time_ms").ok().flatten().unwrap_or(0.0)))
     })?;
@@ -100,7 +109,7 @@ pub(super) fn seconds(run: &Saved, evaluations: u64) -> Result<f64, Error> {
 
 /// A log that is missing has none.
 fn rows<T>(
-    run: &Saved,
+    run: &Run,
     log: LogSpec,
     layout: &'static Layout,
     read: impl Fn(&Row) -> Result<T, Fault>,
@@ -112,6 +121,10 @@ fn rows<T>(
             .map_err(|faults| Error::Faults { file, faults })?;
     }
     Ok(rows)
+}
+
+pub(super) fn value(points: f64) -> Value {
+    Value::from_quarters((4.0 * points).round() as u32)
 }
 
 fn needed(row: &Row, column: &str) -> Result<f64, Fault> {

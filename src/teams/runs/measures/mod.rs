@@ -9,10 +9,9 @@ use strum::VariantArray;
 pub(crate) use self::attainment::{dominates, surface};
 pub(crate) use self::evolved::Evolved;
 pub(crate) use self::history::{Snapshot, grid, row_at};
-use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::text::wording::{called, named};
-use crate::harness::compare::{Arm, Comparison, Direction, Fact, Judged, Loader, Measure, Notes};
+use crate::harness::compare::{Arm, Comparison, Direction, Fact, Judged, Measure, Notes};
 use crate::harness::numbers::time;
 use crate::teams::Kind;
 use crate::teams::optimisers::{Algorithm, Search};
@@ -40,9 +39,11 @@ const WEAKEST_AT_ZERO: Measure = Measure {
 /// The runs of a comparison, by arm.
 pub(crate) struct Evidence(pub Vec<Vec<Evolved>>);
 
-/// Reads the arms, and sorts them into comparisons.
-pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>, Error> {
-    let mut arms = loader.arms(Evolved::read)?;
+/// Sorts the arms into comparisons.
+pub(crate) fn compare(
+    mut arms: Vec<(Arm, Vec<Evolved>)>,
+    notes: &mut Notes,
+) -> Vec<(Comparison, Evidence)> {
     for (arm, runs) in &mut arms {
         arm.runs.iter_mut().zip(&*runs).for_each(|(run, own)| run.spent = own.end.evaluations);
         arm.round = runs.iter().map(|run| run.generation).max();
@@ -59,10 +60,10 @@ pub(crate) fn compare(mut loader: Loader) -> Result<Vec<(Comparison, Evidence)>,
         ],
     );
     let finish = |(comparison, runs): (Comparison, Vec<Vec<Evolved>>)| {
-        caveats(&comparison.arms, &runs, loader.notes);
+        caveats(&comparison.arms, &runs, notes);
         (comparison, Evidence(runs))
     };
-    Ok(compared.into_iter().map(finish).collect())
+    compared.into_iter().map(finish).collect()
 }
 
 fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
@@ -81,7 +82,7 @@ fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {
              outside solver has a whole board scored.",
         );
     }
-    if let Some(names) = having(&|_, run| run.search.start != runs[0][0].search.start) {
+    if let Some(names) = having(&|_, run| run.start != runs[0][0].start) {
         notes.warn(format!("{names} started from another board than {}.", called(&arms[0])));
     }
     if let Some(names) = having(&|_, run| run.is_short) {

@@ -3,16 +3,10 @@
 mod galleries;
 mod operators;
 
-use crate::harness::Error;
 use crate::harness::compare::text::wording::called;
-use crate::harness::compare::{Comparison, Figures, Loader};
+use crate::harness::compare::{Comparison, Figures};
 use crate::harness::plot::Gallery;
-use crate::teams::runs::measures::{self, Evidence, dominates};
-
-pub(crate) fn compare(loader: Loader) -> Result<Vec<Comparison>, Error> {
-    let compared = measures::compare(loader)?.into_iter();
-    Ok(compared.map(|(comparison, evidence)| comparison.with(evidence)).collect())
-}
+use crate::teams::runs::measures::{Evidence, dominates};
 
 impl Figures for Evidence {
     /// With one run a side, whether one front dominates the other.

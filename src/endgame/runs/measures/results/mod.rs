@@ -8,13 +8,13 @@ use strum::VariantNames;
 
 use crate::endgame::runs::Set;
 use crate::endgame::runs::problem_reader::size_in;
-use crate::endgame::{Defender, Origin, Position, Problem, Size, Square};
+use crate::endgame::{Defender, Origin, Outcome, Position, Problem, Size};
 use crate::harness::Error;
 use crate::harness::cells::unguard;
 use crate::harness::compare::Focus;
 use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::files::Text;
-use crate::input::{Fault, is_space};
+use crate::input::Fault;
 
 const LAYOUT: Layout = Layout {
     required: &["problem", "outcome", "moves", "generated"],
@@ -54,17 +54,6 @@ pub(crate) struct Score {
     pub is_timeout: bool,
     /// What it generated, or for a failure a budget, if that is known.
     pub charged: Option<u32>,
-}
-
-/// The column `outcome`.
-#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-enum Ending {
-    Mate,
-    Budget,
-    Exhausted,
-    Error,
-    Timeout,
 }
 
 /// What tells a problem from the others.
@@ -239,19 +228,19 @@ where
 
 /// What the row claims. Whether that can be true is checked once the shortest mate is known.
 fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
-    let ending = row.word("outcome", Ending::VARIANTS)?;
+    let ending = row.word("outcome", Outcome::VARIANTS)?;
     let ending = ending.ok_or_else(|| row.bad("outcome", "expected mate, or why there is none"))?;
     let generated = row.number("generated")?;
     let optimal_moves = row.number("optimal_moves")?.filter(|&moves| moves > 0);
     let moves = row.number("moves")?.filter(|&moves| moves > 0);
     let charged = match (ending, moves) {
-        (Ending::Mate, None) => return Err(row.bad("moves", "this mate needs at least 1")),
-        (Ending::Mate, Some(_)) => generated,
+        (Outcome::Mate, None) => return Err(row.bad("moves", "this mate needs at least 1")),
+        (Outcome::Mate, Some(_)) => generated,
         (_, Some(_)) => return Err(row.bad("moves", "a search that found no mate has none")),
-        (Ending::Budget, None) => budget.or(generated),
-        (Ending::Exhausted | Ending::Error | Ending::Timeout, None) => budget,
+        (Outcome::Budget, None) => budget.or(generated),
+        (Outcome::Exhausted | Outcome::Error | Outcome::Timeout, None) => budget,
     };
-    let (is_error, is_timeout) = (ending == Ending::Error, ending == Ending::Timeout);
+    let (is_error, is_timeout) = (ending == Outcome::Error, ending == Outcome::Timeout);
     Ok(Score {
         moves,
         optimal_moves,
@@ -274,25 +263,9 @@ fn mark(row: &Row) -> Result<Score, Fault> {
     Ok(Score { moves, optimal_moves, ..Score::default() })
 }
 
-/// Reads `Ke6 Rh7 ka8`. The order tells the kings apart, so letter case does not count.
 fn position(row: &Row, size: Size) -> Result<Option<Position>, Fault> {
-    let Some(text) = row.value("position") else { return Ok(None) };
-    let mut words = text.split(is_space).filter(|word| !word.is_empty());
-    let squares = [b'k', b'r', b'k'].map(|piece| square(words.next()?, piece, size));
-    match (squares, words.next()) {
-        ([Some(king), Some(rook), Some(black)], None) => Position::new(size, king, rook, black)
-            .map(Some)
-            .map_err(|illegal| row.bad("position", &format!("on {size}, {illegal}"))),
-        _ => Err(row.bad("position", &format!("expected squares of {size}, as in Kc2 Rd4 ka1"))),
-    }
-}
-
-fn square(word: &str, piece: u8, size: Size) -> Option<Square> {
-    let (letters, rank) = word.split_at_checked(2)?;
-    let &[letter, file] = letters.as_bytes() else { return None };
-    let x = file.to_ascii_lowercase().checked_sub(b'a')? + 1;
-    let y = (size.get() + 1).checked_sub(rank.parse().ok()?)?;
-    Square::new(x, y).filter(|_| letter.eq_ignore_ascii_case(&piece))
+    let read = |text| Position::parse(text, size).map_err(|cause| row.bad("position", &cause));
+    row.value("position").map(read).transpose()
 }
 
 #[cfg(test)]

@@ -1,0 +1,133 @@
+//! The command line: the commands that serve every puzzle, and the way to each puzzle's own.
+//! Each command has a file that parses, calls and prints.
+
+mod compare;
+mod completions;
+mod examples;
+mod inspect;
+mod report;
+mod run;
+mod slurm;
+
+use std::ffi::OsString;
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+
+use crate::harness::Error;
+use crate::harness::console::{self, signals};
+use crate::harness::flags::{THREADS, threads_flag};
+use crate::harness::puzzle::Puzzle;
+use crate::input::{NotWhole, whole};
+use crate::lab::Lab;
+use crate::{endgame, teams};
+
+const ABOUT: &str =
+    "Learning experiments on two chess puzzles: the king and rook endgame, and peaceful teams";
+const EXAMPLES: &str = "\
+Examples:
+  rooklab train                            Learn the 13 built-in problems
+  rooklab solve --experience runs/endgame  Play them with what was learnt
+  rooklab teams evolve --size 8            Evolve a board from nothing";
+
+#[derive(Subcommand)]
+enum Commands {
+    #[command(flatten)]
+    Endgame(Box<endgame::commands::Command>),
+    #[command(flatten)]
+    Teams(teams::commands::Group),
+    Inspect(inspect::Inspect),
+    Run(run::RunStudy),
+    Examples(examples::Examples),
+    Compare(compare::Compare),
+    Report(report::Report),
+    Completions(completions::Completions),
+    #[command(subcommand, hide = true)]
+    Slurm(slurm::Slurm),
+}
+
+impl Lab {
+    /// Runs the command that the process was started with.
+    #[must_use]
+    pub fn main(self) -> ExitCode {
+        let program = self.program();
+        let matches =
+            parse(&program, std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
+        let result = self.run(program, &matches).and_then(|()| Ok(console::flush()?));
+        let Err(error) = result else {
+            return signals::exit_code().unwrap_or(ExitCode::SUCCESS);
+        };
+        let _ = console::flush();
+        console::error(&format!("{error:#}"));
+        let is_usage = error.downcast_ref().is_some_and(Error::is_usage);
+        signals::exit_code().unwrap_or(ExitCode::from(if is_usage { 2 } else { 1 }))
+    }
+
+    fn program(&self) -> Command {
+        let program = Commands::augment_subcommands(Command::new("rooklab"))
+            .version(env!("CARGO_PKG_VERSION"))
+            .about(ABOUT)
+            .after_help(EXAMPLES)
+            .arg(threads_flag().hide(true))
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+            .max_term_width(100);
+        self.complete(program)
+    }
+
+    /// Tells each flag of `command` and its subcommands of the user's components.
+    fn complete(&self, command: Command) -> Command {
+        let command = command.mut_args(|flag| self.teams.complete(self.endgame.complete(flag)));
+        command.mut_subcommands(|command| self.complete(command))
+    }
+
+    fn run(&self, program: Command, matches: &ArgMatches) -> anyhow::Result<()> {
+        let threads = matches.get_one::<NonZeroU16>(THREADS).copied();
+        if let Some(threads) = threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
+        }
+        match Commands::from_arg_matches(matches)? {
+            Commands::Endgame(command) => command.run(&self.endgame),
+            Commands::Teams(command) => {
+                if threads.is_some() {
+                    console::warn(
+                        "--threads has no effect here: this command uses one thread".into(),
+                    );
+                }
+                command.run(&self.teams)
+            }
+            Commands::Inspect(command) => command.run(self),
+            Commands::Run(command) => command.run(self, threads.map(Into::into)),
+            Commands::Examples(command) => command.run(),
+            Commands::Compare(command) => command.run(self),
+            Commands::Report(command) => command.run(self),
+            Commands::Completions(command) => command.run(program),
+            Commands::Slurm(command) => command.run(self),
+        }
+    }
+}
+
+/// Parses a command line. A flag that refuses a whole number such as `1e5` or `12.0` is given its
+/// digits instead, so no flag needs a parser for that, and a path or a name stays as it was typed.
+fn parse(program: &Command, mut words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
+    for at in 1..words.len() {
+        let word = words[at].to_string_lossy().into_owned();
+        let (flag, value) = word.split_at(word.find('=').map_or(0, |at| at + 1));
+        let number = whole(value, Some('.'));
+        // A comma parts the values of a list.
+        if number == Err(NotWhole::Other) || value.parse::<u64>().is_ok() || value.contains(',') {
+            continue;
+        }
+        let Err(error) = program.clone().try_get_matches_from(&words[..=at]) else { continue };
+        let refused = error.get(ContextKind::InvalidValue).map(ToString::to_string);
+        if error.kind() == ErrorKind::ValueValidation && refused.as_deref() == Some(value) {
+            let explain = |cause| {
+                clap::Error::raw(error.kind(), format!("invalid number '{value}': {cause}\n"))
+            };
+            words[at] = format!("{flag}{}", number.map_err(explain)?).into();
+        }
+    }
+    program.clone().try_get_matches_from(words)
+}

@@ -1,0 +1,196 @@
+//! The agents, strategies and heuristics that a program has, and the one place where a run's settings
+//! choose among them.
+
+use clap::Arg;
+use strum::VariantArray;
+
+use super::agent::{Agent, AnyAgent, Boxed, unloadable};
+use super::outside::Outside;
+use super::policy::PolicyAgent;
+use super::table::TableAgent;
+use crate::endgame::search::{BoxHeuristic, Heuristic, SearchStrategy, Strategy};
+use crate::endgame::settings::{Learner, Settings};
+use crate::harness::choice::{Names, check_name};
+use crate::harness::puzzle::Algorithms;
+use crate::harness::run::Revision;
+use crate::harness::{Blame, Error};
+use crate::input::quoted;
+use crate::{ParamError, Params};
+
+pub(crate) struct Registry {
+    /// What `--strategy` names.
+    kinds: Vec<Kind>,
+    heuristics: Vec<NamedHeuristic>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        let mut kinds: Vec<_> = Strategy::VARIANTS.iter().map(|it| Kind::searching(it)).collect();
+        kinds.push(Kind::of::<PolicyAgent>());
+        let heuristics =
+            vec![NamedHeuristic { name: "box", heuristic: &BoxHeuristic, is_users: false }];
+        Self { kinds, heuristics }
+    }
+}
+
+/// How to make an agent.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    /// What `--strategy` calls it.
+    name: &'static str,
+    revision: u32,
+    is_users: bool,
+    /// The [name](Agent::NAME) of its agent, which says whose a saved state is.
+    pub agent: &'static str,
+    pub pauses: bool,
+    /// What the table's agent searches with.
+    strategy: Option<&'static dyn SearchStrategy>,
+    /// The names of its parameters, unless it takes any.
+    params: Option<&'static [&'static str]>,
+    learners: fn(Learner) -> Vec<(&'static str, u32)>,
+    new: fn(&Params) -> Result<Box<dyn AnyAgent>, ParamError>,
+}
+
+#[derive(Clone, Copy)]
+struct NamedHeuristic {
+    name: &'static str,
+    heuristic: &'static dyn Heuristic,
+    is_users: bool,
+}
+
+impl Kind {
+    fn of<A: Agent>() -> Self {
+        Self {
+            name: A::NAME,
+            revision: A::REVISION,
+            is_users: false,
+            agent: A::NAME,
+            pauses: A::PAUSES,
+            strategy: None,
+            params: Some(A::PARAMS),
+            learners: A::learners,
+            new: |params| Ok(Box::new(Boxed(A::new(params)?))),
+        }
+    }
+
+    fn searching(strategy: &'static dyn SearchStrategy) -> Self {
+        let (name, revision) = (strategy.name(), strategy.revision());
+        Self { name, revision, strategy: Some(strategy), ..Self::of::<TableAgent>() }
+    }
+
+    fn outside() -> Self {
+        Self { params: None, ..Self::of::<Outside>() }
+    }
+
+    /// An agent with these `settings` that has loaded `state`, unless that is empty.
+    pub(crate) fn make(
+        &self,
+        settings: &Settings,
+        state: &[u8],
+    ) -> Result<Box<dyn AnyAgent>, Error> {
+        let params = settings.agent.params.to_params();
+        self.params.map_or(Ok(()), |known| params.check_names(known))?;
+        let mut agent = match self.strategy {
+            Some(strategy) => Box::new(Boxed(TableAgent::wrapping(strategy, settings.search))),
+            None => (self.new)(&params).map_err(|bad| {
+                let known = self.params.unwrap_or_default().join(", ");
+                Error::usage(format!("{bad}; the parameters of {} are {known}", self.name))
+            })?,
+        };
+        if !state.is_empty() {
+            agent.load(state).map_err(|cause| unloadable(self.agent, cause))?;
+        }
+        Ok(agent)
+    }
+}
+
+impl Registry {
+    pub(crate) fn add_agent<A: Agent>(&mut self) {
+        self.add(Kind::of::<A>());
+    }
+
+    pub(crate) fn add_strategy(&mut self, strategy: &'static dyn SearchStrategy) {
+        self.add(Kind::searching(strategy));
+    }
+
+    fn add(&mut self, kind: Kind) {
+        check_name(kind.name, &self.strategy_names());
+        self.kinds.push(Kind { is_users: true, ..kind });
+    }
+
+    pub(crate) fn add_heuristic(&mut self, heuristic: &'static dyn Heuristic) {
+        check_name(heuristic.name(), &self.heuristic_names());
+        self.heuristics.push(NamedHeuristic { name: heuristic.name(), heuristic, is_users: true });
+    }
+
+    /// Gives `--strategy` and `--heuristic` their values.
+    pub(crate) fn complete(&self, flag: Arg) -> Arg {
+        match flag.get_long() {
+            Some("strategy") => flag.value_parser(self.strategy_names()),
+            Some("heuristic") => flag.value_parser(self.heuristic_names()),
+            _ => flag,
+        }
+    }
+
+    /// The agent and the heuristic that `settings` name.
+    pub(crate) fn choose(
+        &self,
+        settings: &Settings,
+    ) -> Result<(Kind, &'static dyn Heuristic), Error> {
+        self.find(settings).map(|(kind, named)| (kind, named.heuristic))
+    }
+
+    /// The built-in agent called `agent`, to look at a state that it has saved.
+    pub(crate) fn reader(agent: &str) -> Option<Kind> {
+        Self::default().kinds.into_iter().chain([Kind::outside()]).find(|kind| kind.agent == agent)
+    }
+
+    pub(crate) fn algorithms(&self, settings: &Settings) -> Result<Algorithms, Error> {
+        let (kind, NamedHeuristic { name, heuristic, is_users }) = self.find(settings)?;
+        let (unused, mut revisions) = (settings.unused(kind.strategy.is_some()), Vec::new());
+        let is_used = |key| unused.iter().all(|&(unused, _)| unused != key);
+        if is_used("strategy") {
+            revisions.push(Revision::new(kind.name, kind.revision, kind.is_users));
+        }
+        if is_used("heuristic") {
+            revisions.push(Revision::new(
+                format!("{name} heuristic"),
+                heuristic.revision(),
+                is_users,
+            ));
+        }
+        for (learner, number) in (kind.learners)(settings.agent.learner) {
+            revisions.push(Revision::new(learner, number, false));
+        }
+        Ok(Algorithms { revisions, unused })
+    }
+
+    fn find(&self, settings: &Settings) -> Result<(Kind, NamedHeuristic), Error> {
+        if settings.solver.solver.is_some() {
+            return Ok((Kind::outside(), self.heuristics[0]));
+        }
+        let (strategy, heuristic) = (&settings.agent.strategy, &settings.agent.heuristic);
+        let kind = self.kinds.iter().find(|kind| kind.name == strategy);
+        let lacking = match (kind, self.heuristics.iter().find(|named| named.name == heuristic)) {
+            (Some(&kind), Some(&named)) => return Ok((kind, named)),
+            (Some(_), None) => format!("heuristic {}", quoted(heuristic)),
+            (None, Some(_)) => format!("strategy {}", quoted(strategy)),
+            (None, None) => {
+                format!("strategy {} and its heuristic {}", quoted(strategy), quoted(heuristic))
+            }
+        };
+        let cause =
+            format!("this program lacks the run's {lacking}; use the program that made the run");
+        Err(Error::refused(cause, Blame::Inputs))
+    }
+
+    fn strategy_names(&self) -> Names {
+        let names = self.kinds.iter().map(|kind| kind.name).collect();
+        Names { names, alias: |alias| Some(alias.parse::<Strategy>().ok()?.into()) }
+    }
+
+    fn heuristic_names(&self) -> Names {
+        let names = self.heuristics.iter().map(|named| named.name).collect();
+        Names { names, alias: |alias| (alias == BoxHeuristic.name()).then_some("box") }
+    }
+}

@@ -1,0 +1,135 @@
+//! All that is known of a run without decoding its state. It is stored as JSON, so a new field needs
+//! only a default.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::job::{Progress, Target, Total};
+use super::log::LogPrefix;
+use super::spec::Spec;
+use super::view::Views;
+use crate::harness::numbers::grouped;
+
+/// The version of `experience.bin` and `study.toml` that this program writes.
+pub(crate) const FORMAT: u32 = 4;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Record {
+    /// The digest of its spec when it got its first results. A copy has the same.
+    pub id: u64,
+    /// The version of the program that started it.
+    pub program: String,
+    pub spec: Spec,
+    /// The settings that are not known. The next command that works on it decides them.
+    pub open_settings: Vec<String>,
+    /// The runs that it started from, as the user spelt them.
+    pub sources: Vec<String>,
+    pub ancestry: Ancestry,
+    pub target: Target,
+    pub progress: Progress,
+    /// See [`Job::history`](super::Job::history).
+    pub history: serde_json::Value,
+    pub logs: Vec<LogPrefix>,
+    pub views: Views,
+    /// Its writer ended in order, so rows beyond the prefixes are not the writer's.
+    pub closed: bool,
+}
+
+impl Record {
+    /// Whether it has worked beyond `total`.
+    pub(crate) fn has_passed(&self, total: Total) -> bool {
+        let Progress { completed, fraction, cost, .. } = self.progress;
+        match total {
+            _ if self.progress.has_ended() => false,
+            Total { rounds, effort: 0 } => {
+                completed > Some(rounds) || (completed == Some(rounds) && fraction > 0.0)
+            }
+            // A run may have finished the round in which it reached that very total.
+            Total { effort, .. } => cost > effort && self.target.total != Some(total),
+        }
+    }
+
+    /// Whether the file `name` is one of its logs or views.
+    pub(crate) fn writes(&self, name: &str) -> bool {
+        self.views.contains(name) || self.logs.iter().any(|log| log.name == name)
+    }
+
+    /// The text of `run.toml`.
+    pub(crate) fn description(&self) -> String {
+        let Spec { puzzle, settings, seed, revisions, code, .. } = &self.spec;
+        let mut table = toml::Table::new();
+        table.insert("program".into(), format!("rooklab {}", self.program).into());
+        table.insert("format".into(), FORMAT.into());
+        table.insert("problem".into(), puzzle.as_str().into());
+        table.insert("seed".into(), (*seed as i64).into());
+        match &self.sources[..] {
+            [] => None,
+            [source] => table.insert("from".into(), source.as_str().into()),
+            sources => table.insert("from".into(), sources.to_vec().into()),
+        };
+        table.insert("settings".into(), settings.clone().into());
+        table.extend(toml::Value::try_from(revisions).map(|it| ("revisions".into(), it)));
+        if !code.files.is_empty() {
+            let digests = code
+                .files
+                .values()
+                .map(|it| (it.name.clone(), format!("{:016x}", it.digest).into()));
+            table.insert("sources".into(), digests.collect::<toml::Table>().into());
+        }
+        format!("# For people to read. Resuming uses experience.bin alone.\n{table}")
+    }
+}
+
+/// All the runs that a run descends from.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Ancestry {
+    /// The own cost of each, by its ID. So a run that two sources descend from counts once, even if
+    /// it was copied, or went on in between.
+    costs: BTreeMap<u64, u64>,
+    /// Whether some are not known.
+    is_incomplete: bool,
+}
+
+impl Ancestry {
+    /// Adds `source` with its own ancestors.
+    pub(crate) fn add(&mut self, source: &Record) {
+        for (&id, &cost) in
+            source.ancestry.costs.iter().chain([(&source.id, &source.progress.cost)])
+        {
+            let known = self.costs.entry(id).or_default();
+            *known = cost.max(*known);
+        }
+        self.is_incomplete |= source.ancestry.is_incomplete;
+    }
+
+    /// [`Cost::plus`] adds a run's own cost to this.
+    pub(crate) fn cost(&self) -> Cost {
+        let amount = self.costs.values().copied().fold(0, u64::saturating_add);
+        Cost { amount, is_lower_bound: self.is_incomplete }
+    }
+}
+
+/// A number of positions or evaluations.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Cost {
+    pub amount: u64,
+    /// Whether an inherited part is missing.
+    pub is_lower_bound: bool,
+}
+
+impl Cost {
+    pub(crate) const fn plus(self, own: u64) -> Self {
+        Self { amount: self.amount.saturating_add(own), ..self }
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bound = if self.is_lower_bound { "at least " } else { "" };
+        write!(f, "{bound}{}", grouped(self.amount))
+    }
+}
