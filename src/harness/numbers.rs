@@ -55,6 +55,16 @@ pub(crate) fn or_missing(value: Option<impl ToString>) -> String {
     value.map_or_else(|| MISSING.to_owned(), |value| value.to_string())
 }
 
+/// `a, b and c`, or `a, b and 5 more` if `most` is 2.
+pub(crate) fn some_of(items: impl IntoIterator<Item: ToString>, most: usize) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match (&items[..], items.len().saturating_sub(most) as u64) {
+        (_, more @ 2..) => format!("{} and {} more", items[..most].join(", "), grouped(more)),
+        ([rest @ .., last], _) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// The parser of a flag for a time.
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::selection::{Argument, Focus, Selection};
 use super::sheet::{self, Layout};
-use super::text::wording::some_of;
 use crate::harness::cells::unguard;
 use crate::harness::files::Text;
+use crate::harness::numbers::some_of;
 use crate::harness::run::folder::{is_run, last_error};
 use crate::harness::run::{Profile, Run, Total};
 use crate::harness::study::Manifest;

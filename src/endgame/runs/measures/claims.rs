@@ -7,8 +7,8 @@ use super::join::Group;
 use super::results::{Results, Score};
 use crate::endgame::{Rules, Tablebase};
 use crate::harness::compare::Notes;
-use crate::harness::compare::text::wording::{called, some_of};
-use crate::harness::numbers::{counted, grouped};
+use crate::harness::compare::text::wording::called;
+use crate::harness::numbers::{counted, grouped, some_of};
 
 /// Of an arm's false claims, so many kinds are named, each with so many of its problems.
 const MOST_NAMED: usize = 10;

@@ -10,9 +10,9 @@ use super::results::{Identity, Score};
 use super::run::RunResults;
 use crate::endgame::runs::PROFILE;
 use crate::harness::compare::statistics::{Sample, mean};
-use crate::harness::compare::text::wording::{called, some_of};
+use crate::harness::compare::text::wording::called;
 use crate::harness::compare::{Arm, Comparison, Measure};
-use crate::harness::numbers::{counted, grouped};
+use crate::harness::numbers::{counted, grouped, some_of};
 
 pub(crate) struct Evidence {
     /// As the first arm calls them.

@@ -2,7 +2,7 @@
 
 use crate::harness::compare::statistics::{Contrast, Estimate, Verdict};
 use crate::harness::compare::{Arm, Judged, Measure};
-use crate::harness::numbers::{amount, grouped, share};
+use crate::harness::numbers::{amount, share, some_of};
 
 /// A label such as `no experience` needs quotes to stand in a sentence.
 pub(crate) fn called(arm: &Arm) -> String {
@@ -70,14 +70,4 @@ pub(crate) fn change(measure: &Measure, contrast: Contrast, as_ratio: bool) -> [
 /// `a`, `a and b`, or `a, b and c`.
 pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
     some_of(items, usize::MAX)
-}
-
-/// As [`listed`], with the number of those beyond `most`.
-pub(crate) fn some_of(items: impl IntoIterator<Item: ToString>, most: usize) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    match (&items[..], items.len().saturating_sub(most) as u64) {
-        (_, more @ 2..) => format!("{} and {} more", items[..most].join(", "), grouped(more)),
-        ([rest @ .., last], _) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
 }
