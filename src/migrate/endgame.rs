@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use toml::Table;
 
-use super::{Job, Record};
+use super::record::{Job, Record};
 use crate::codec::{decode, encode};
 
 const STRATEGIES: [&str; 5] = ["breadth-first", "greedy", "astar", "beam", "policy"];

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Job, Record};
+use super::record::{Job, Record};
 use crate::codec::{decode, encode};
 
 /// Upgrades the bytes that follow `record`.
@@ -387,12 +387,13 @@ mod tests {
 
     use super::*;
 
-    /// A run's version and state. Its record lies before the first place from which a state decodes.
-    fn stored(run: &Path) -> (u32, Vec<u8>) {
+    /// A run's record and state. Its header lies before the first place from which they decode.
+    fn stored(run: &Path) -> (Record, Vec<u8>) {
         let bytes = fs::read(run.join("experience.bin")).unwrap();
-        let version = bytes[8].into();
-        let start = (0..bytes.len()).find(|&at| upgrade(version, &bytes[at..]).is_ok()).unwrap();
-        (version, bytes[start..].to_vec())
+        let format = bytes[8].into();
+        let is_payload = |rest: &&[u8]| crate::migrate::upgrade(format, rest).is_ok();
+        let mut rest = (0..bytes.len()).map(|at| &bytes[at..]).find(is_payload).unwrap();
+        (Record::read(format, &mut rest).unwrap(), rest.to_vec())
     }
 
     #[test]
@@ -410,36 +411,39 @@ mod tests {
         ] {
             let run = Path::new("tests/fixtures").join(run);
             let read = |name| fs::read_to_string(run.join(name)).unwrap();
-            let (version, state) = stored(&run);
-            let upgraded = upgrade(version, &state).unwrap();
+            let (mut record, state) = stored(&run);
+            let job = upgrade(&mut record, &state).unwrap();
 
-            assert_eq!(upgraded.board_text, read("inputs/board.txt"), "{run:?}");
-            let reached = format!("{},{},", upgraded.completed.unwrap(), upgraded.evaluations);
+            assert_eq!(job.inputs, [("board.txt", read("inputs/board.txt"))], "{run:?}");
+            let reached = format!("{},{},", job.progress["completed"], job.progress["cost"]);
             assert!(read("generations.csv").lines().last().unwrap().starts_with(&reached));
 
             let record: toml::Table = read("run.toml").parse().unwrap();
             let settings = record["settings"].as_table().unwrap();
             if settings.contains_key("solver") {
-                assert!(matches!(upgraded.solver, Some((budget, Some(false))) if budget > 0));
+                assert!(matches!(&job.identity[..], [("budget", budget)] if budget != "0"));
+                assert_eq!(job.progress["ending"], "solver-done");
                 continue;
             }
-            assert_eq!(upgraded.settings.to_string(), settings.to_string(), "{run:?}");
+            let (old, _) = read_evolution(&mut &state[..]).unwrap();
+            assert_eq!(old.table().to_string(), settings.to_string(), "{run:?}");
             if let Some(toml::Value::Table(revisions)) = record.get("revisions") {
                 let ours: BTreeSet<_> = revisions.keys().filter(|&name| name != "swap").collect();
-                assert_eq!(ours, upgraded.first_revisions.iter().map(|(name, _)| name).collect());
+                assert_eq!(ours, old.first_revisions().iter().map(|(name, _)| name).collect());
             }
         }
     }
 
     #[test]
     fn a_damaged_state_causes_no_panic_and_a_short_one_is_refused() {
-        let (version, state) = stored(Path::new("tests/fixtures/v3/runs/8"));
+        let (mut record, state) = stored(Path::new("tests/fixtures/v3/runs/8"));
         for at in 0..state.len() {
-            assert!(upgrade(version, &state[..at]).is_err());
+            assert!(upgrade(&mut record, &state[..at]).is_err());
             let mut damaged = state.clone();
             damaged[at] = [0, 3, 250][at % 3];
-            if let Ok(Upgraded { start: (size, _, cells), .. }) = upgrade(version, &damaged) {
-                assert_eq!(cells.len(), usize::from(size).pow(2));
+            if upgrade(&mut record, &damaged).is_ok() {
+                let start = Settings::read(&mut &damaged[..]).unwrap().start;
+                assert_eq!(start.cells.len(), usize::from(start.size).pow(2));
             }
         }
     }
