@@ -2,9 +2,10 @@
 
 use std::hint::black_box;
 
-use rooklab::endgame::{BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, Square, Step};
+use rooklab::endgame::{BoxHeuristic, Game, Heuristic, Position, Rules, Square, Step};
 use rustc_hash::FxHashMap;
 
+use crate::program::random_starts;
 use crate::race;
 
 #[path = "../../src/endgame/search/index.rs"]
@@ -28,8 +29,8 @@ type LookUps = Vec<Vec<Key>>;
 
 pub(crate) fn compare() {
     let game = Game::new(Rules::default()).unwrap();
-    let problems = Sampler::new(game.rules()).random(500, 0).unwrap();
-    let searches: Vec<_> = problems.iter().map(|problem| record(&game, problem.position)).collect();
+    let searches: Vec<_> =
+        random_starts(500).into_iter().map(|start| record(&game, start)).collect();
     let (mut index, mut map) = (own::Index::default(), FxHashMap::default());
     let mut ratios = [0.0; RUNS].map(|_| {
         let (ours, theirs) = race(

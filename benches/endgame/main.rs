@@ -4,6 +4,7 @@
 
 mod index;
 mod near_lines;
+mod program;
 mod referee;
 mod search;
 mod tablebase;

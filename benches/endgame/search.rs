@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::time::Instant;
 
-use rooklab::endgame::{
-    BoxHeuristic, Game, Heuristic, Position, Rules, Sampler, SearchSettings, Solver, Step,
-};
+use rooklab::endgame::{BoxHeuristic, Game, Heuristic, Position, Rules, SearchSettings, Step};
+
+use crate::program::{Folder, random_starts};
 
 /// `pathfinding` needs whole numbers. Our frontier tells as many scores apart in a move.
 const COST_OF_A_MOVE: u32 = 16;
@@ -13,13 +13,12 @@ const RUNS: usize = 5;
 
 pub(crate) fn compare() {
     let game = Game::new(Rules::default()).unwrap();
-    let problems = Sampler::new(game.rules()).random(2000, 0).unwrap();
-    let starts: Vec<_> = problems.iter().map(|problem| problem.position).collect();
+    let starts = random_starts(2000);
     for weight in [SearchSettings::default().weight, 1.0] {
-        let mut settings = SearchSettings::default();
-        (settings.weight, settings.budget) = (weight, 1_000_000);
-        let solver = Solver::new(&game, settings).unwrap();
-        let solve_ours = |start| solver.solve(start).unwrap().generated;
+        // An untrained model leaves the heuristic alone, and there is no table to look in.
+        let flags = format!("--epochs 0 --learner model --weight {weight} --budget 1000000");
+        let player = Folder::train(&flags).player();
+        let solve_ours = |start| player.solve(start).unwrap().generated;
         let solve_theirs = |start| baseline(&game, start, weight as f32);
         let mut ratios = [0.0; RUNS].map(|_| {
             let (ours, theirs) = (rate(&starts, solve_ours), rate(&starts, solve_theirs));

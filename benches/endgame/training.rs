@@ -1,13 +1,9 @@
-//! How training scales with threads and with problems.
+//! How training scales with threads and with problems. Each time is that of a whole command.
 
-use rayon::ThreadPoolBuilder;
-use rooklab::endgame::{
-    BoxHeuristic, Experience, Learner, Rules, Sampler, Strategy, Training, TrainingSettings,
-};
-
+use crate::program::Folder;
 use crate::race;
 
-const EPOCHS: usize = 10;
+const SAMPLES: u32 = 500_000;
 
 pub(crate) fn compare_threads() {
     let (one, two) = race(3, || train(500, 1), || train(500, 2));
@@ -15,10 +11,8 @@ pub(crate) fn compare_threads() {
 }
 
 pub(crate) fn compare_practice_threads() {
-    let mut settings = TrainingSettings::default();
-    (settings.search.strategy, settings.search.learner) = (Strategy::Policy, Learner::Model);
-    let (one, two) = race(3, || run(settings, 1, 13, 1), || run(settings, 1, 13, 2));
-    let rate = f64::from(settings.practice) / one;
+    let (one, two) = race(3, || practise(1), || practise(2));
+    let rate = f64::from(SAMPLES) / one;
     println!(
         "practice: one thread {one:.2} s ({rate:.0} samples a second), two {two:.2} s: {:.2} times",
         one / two
@@ -34,15 +28,10 @@ pub(crate) fn compare_sizes() {
 }
 
 fn train(problems: usize, threads: usize) {
-    run(TrainingSettings::default(), EPOCHS, problems, threads);
+    Folder::train(&format!("--epochs 10 --random {problems} --threads {threads}"));
 }
 
-fn run(settings: TrainingSettings, epochs: usize, problems: usize, threads: usize) {
-    let problems = Sampler::new(Rules::default()).random(problems, 0).unwrap();
-    let starts = problems.iter().map(|problem| problem.position).collect();
-    let blank = Experience::new(Rules::default());
-    let mut training = Training::new(blank, BoxHeuristic, starts, settings).unwrap();
-    let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let generated: u64 = pool.install(|| (0..epochs).map(|_| training.epoch()).sum());
-    std::hint::black_box(generated);
+fn practise(threads: usize) {
+    let policy = format!("--strategy policy --learner model --practice {SAMPLES}");
+    Folder::train(&format!("{policy} --epochs 1 --random 13 --threads {threads}"));
 }
