@@ -1,4 +1,5 @@
-//! No files of `src` import each other, directly or round a longer circle.
+//! No files of `src` import each other, directly or round a longer circle. Nor do the folders of the
+//! harness.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +10,9 @@ use crate::{Source, is_in_name};
 
 /// Such as `["endgame", "rules"]`, or the same with the name of an item.
 type Path = Vec<String>;
+
+/// The modules that each module uses.
+type Imports = BTreeMap<Path, BTreeSet<Path>>;
 
 #[derive(Default)]
 struct Module {
@@ -71,15 +75,34 @@ fn home(modules: &BTreeMap<Path, Module>, at: &[String], path: &[String]) -> Pat
     }
 }
 
-/// The imports that lie on a circle.
-fn circles(sources: &[Source]) -> Vec<String> {
+pub(crate) fn imports(sources: &[Source]) -> Imports {
     let modules: BTreeMap<_, _> = sources.iter().map(|it| (it.module(), Module::of(it))).collect();
-    let mut imports = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut imports = Imports::new();
     for (at, module) in &modules {
         let homes = module.needs.iter().map(|path| home(&modules, at, path));
-        imports.insert(at, homes.filter(|home| home != at).collect());
+        imports.insert(at.clone(), homes.filter(|home| home != at).collect());
     }
-    let all = imports.iter().flat_map(|(&from, own)| own.iter().map(move |to| (from, to)));
+    imports
+}
+
+/// Those between different folders of the harness, with each folder as one module.
+fn between_folders(sources: &[Source]) -> Imports {
+    let in_folders =
+        sources.iter().filter(|it| it.path.starts_with("harness/") && it.path.ends_with("/mod.rs"));
+    let folders: Vec<_> = in_folders.map(Source::module).filter(|it| it.len() == 2).collect();
+    let folder_of = |module: &Path| folders.iter().find(|it| module.starts_with(it)).cloned();
+    let mut between = Imports::new();
+    for (module, used) in imports(sources) {
+        let Some(from) = folder_of(&module) else { continue };
+        let others = used.iter().filter_map(folder_of).filter(|to| *to != from);
+        between.entry(from.clone()).or_default().extend(others);
+    }
+    between
+}
+
+/// The imports that lie on a circle.
+fn circles(imports: &Imports) -> Vec<String> {
+    let all = imports.iter().flat_map(|(from, own)| own.iter().map(move |to| (from, to)));
     all.filter(|&(from, to)| dfs_reach(to, |&at| &imports[at]).any(|reached| reached == from))
         .map(|(from, to)| format!("{} uses {}", from.join("/"), to.join("/")))
         .collect()
@@ -95,11 +118,20 @@ fn a_circle_is_found_through_groups_aliases_and_re_exports() {
         ("d.rs", "use crate::{Last, Other};"),
     ];
     let sources = files.map(|(path, text)| Source { path: path.into(), text: text.into() });
-    assert_eq!(circles(&sources), ["a/b uses c", "c uses a/b"]);
+    assert_eq!(circles(&imports(&sources)), ["a/b uses c", "c uses a/b"]);
 }
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    let circles = circles(&Source::all_in(""));
+    let circles = circles(&imports(&Source::all_in("")));
+    assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
+}
+
+#[test]
+fn no_folders_of_the_harness_import_each_other_in_a_circle() {
+    let imports = between_folders(&Source::all_in(""));
+    let folder = |name: &str| vec!["harness".to_owned(), name.to_owned()];
+    assert!(imports[&folder("report")].contains(&folder("compare")));
+    let circles = circles(&imports);
     assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
 }

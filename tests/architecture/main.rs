@@ -6,6 +6,11 @@ use std::fs;
 use std::path::Path;
 
 const PUZZLES: [&str; 2] = ["endgame", "teams"];
+/// The layers of each puzzle, from the top. Parts in one layer may use each other.
+const LAYERS: [&[&str]; 2] = [
+    &["commands puzzle", "views", "runs", "agents", "settings", "search", "rules formats error"],
+    &["commands puzzle", "views", "runs", "optimisers tree", "board"],
+];
 
 struct Source {
     /// From `src/`.
@@ -85,7 +90,6 @@ fn imports_are_found_in_groups_and_in_paths_but_not_in_comments() {
 #[test]
 fn the_harness_and_input_name_no_puzzle() {
     for source in ["harness", "input"].into_iter().flat_map(Source::all_in) {
-        source.assert_imports_none_of(&["lab", "Lab", "load_experience"]);
         let text = source.text.to_lowercase();
         assert!(!PUZZLES.iter().any(|name| text.contains(name)), "src/{} names one", source.path);
     }
@@ -95,18 +99,61 @@ fn the_harness_and_input_name_no_puzzle() {
 }
 
 #[test]
-fn imports_point_from_commands_to_views_to_runs_to_the_core() {
-    for (puzzle, other) in PUZZLES.into_iter().zip(PUZZLES.into_iter().rev()) {
-        for source in Source::all_in(puzzle) {
-            source.assert_imports_none_of(&[other, "lab", "Lab", "load_experience"]);
-            source.assert_imports_none_of(match source.layer() {
-                "mod.rs" | "puzzle.rs" | "commands" => &[],
-                "views" => &["commands"],
-                "runs" => &["commands", "views"],
-                // An outside solver is a process, which the harness starts.
-                _ if source.path.contains("/agents/outside") => &["commands", "views", "runs"],
-                _ => &["commands", "views", "runs", "harness", "clap", "fs", "path", "process"],
-            });
+fn nothing_imports_the_command_line_and_only_that_imports_the_lab() {
+    for (module, used) in circles::imports(&Source::all_in("")) {
+        let module = module.join("/");
+        if module != "main" && !module.starts_with("cli") {
+            let top =
+                used.iter().filter_map(|it| it.first()).find(|&it| it == "cli" || it == "lab");
+            assert!(top.is_none(), "{module} uses {top:?}");
+        }
+    }
+}
+
+#[test]
+fn imports_point_down_the_layers_of_each_puzzle() {
+    let layers = |module: &[String]| {
+        let puzzle = PUZZLES.iter().position(|name| module.first().is_some_and(|it| it == name))?;
+        let part = module.get(1)?.as_str();
+        let depth = LAYERS[puzzle].iter().position(|layer| layer.split(' ').any(|it| it == part));
+        Some((puzzle, depth.unwrap_or_else(|| panic!("{module:?} has no layer"))))
+    };
+    for (module, used) in circles::imports(&Source::all_in("")) {
+        let Some((puzzle, depth)) = layers(&module) else { continue };
+        for other in used {
+            let is_below = layers(&other).is_none_or(|it| it.0 == puzzle && it.1 >= depth);
+            assert!(is_below, "{} uses {}", module.join("/"), other.join("/"));
+        }
+    }
+}
+
+#[test]
+fn the_lower_layers_know_nothing_of_files_flags_or_processes() {
+    for source in PUZZLES.into_iter().flat_map(Source::all_in) {
+        source.assert_imports_none_of(match source.layer() {
+            "commands" | "puzzle.rs" | "runs" => &[],
+            "views" => &["clap", "fs", "process"],
+            "agents" | "settings.rs" => &["fs", "path", "process"],
+            // The settings that a strategy is given are flags too.
+            _ if source.path.ends_with("search/strategy.rs") => {
+                &["harness", "fs", "path", "process"]
+            }
+            _ => &["harness", "clap", "fs", "path", "process"],
+        });
+    }
+}
+
+#[test]
+fn old_formats_need_only_the_codec_and_are_known_only_to_checkpoints() {
+    for (module, used) in circles::imports(&Source::all_in("")) {
+        let module = module.join("/");
+        for other in used.iter().map(|other| other.join("/")) {
+            let is_allowed = match (module.starts_with("migrate"), other.starts_with("migrate")) {
+                (true, false) => other == "codec",
+                (false, true) => module == "harness/run/checkpoint",
+                _ => true,
+            };
+            assert!(is_allowed, "{module} uses {other}");
         }
     }
 }
@@ -127,10 +174,9 @@ fn search_and_agents_never_reach_the_tablebase() {
 
 #[test]
 fn agents_reach_the_rules_only_through_their_environment() {
-    // The library's `Training` is no agent, and has a game just to lend to its solver.
     let mut sources = Source::all_in("endgame/agents");
-    sources.retain(|source| !source.path.ends_with("training.rs"));
+    sources.retain(|source| source.path != "endgame/agents/env.rs");
     for source in sources {
-        source.assert_imports_none_of(&["Game", "Solver", "Surroundings"]);
+        source.assert_imports_none_of(&["Game", "Surroundings"]);
     }
 }
