@@ -122,6 +122,3 @@ impl Lab {
         self.endgame.open(run.as_ref()).map_err(LoadError::new)
     }
 }
-
-#[cfg(test)]
-mod tests;

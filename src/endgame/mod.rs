@@ -13,6 +13,8 @@ mod rules;
 mod runs;
 mod search;
 mod settings;
+#[cfg(test)]
+mod testing;
 mod views;
 
 pub use agents::{Agent, Env};

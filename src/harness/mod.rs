@@ -17,6 +17,8 @@ pub(crate) mod run;
 pub(crate) mod settings;
 pub(crate) mod solver;
 pub(crate) mod study;
+#[cfg(test)]
+mod tests;
 pub(crate) mod writer;
 
 pub use error::LoadError;

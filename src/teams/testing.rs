@@ -1,9 +1,26 @@
-//! What the property tests share: random boards, and a scorer that follows the rules word for word.
+//! What the tests share: a plain search, random boards, and a scorer that follows the rules word for
+//! word.
 
 use proptest::prelude::*;
 use strum::VariantArray;
 
+use super::optimisers::{Algorithm, Search, Weights};
 use super::{Board, Kind, Piece, Score, Square, Team, Value};
+
+impl Search {
+    /// Every kind of piece, the algorithm's default operators, and seed 0.
+    pub(super) fn new(start: Board, algorithm: Algorithm) -> Self {
+        Self {
+            start,
+            pieces: Kind::VARIANTS.iter().copied().collect(),
+            algorithm,
+            operators: algorithm.default_operators(),
+            weights: Weights::default(),
+            population: Self::DEFAULT_POPULATION,
+            seed: 0,
+        }
+    }
+}
 
 /// Boards of every number of teams, from nearly empty to nearly full.
 pub(super) fn boards(sizes: impl Strategy<Value = usize>) -> impl Strategy<Value = Board> {

@@ -5,6 +5,8 @@ mod position;
 mod square;
 mod surroundings;
 mod tablebase;
+#[cfg(test)]
+mod tests;
 mod variant;
 
 pub use game::{Game, Step};

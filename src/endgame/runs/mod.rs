@@ -9,6 +9,8 @@ mod problem_sets;
 mod rows;
 mod saved;
 mod start;
+#[cfg(test)]
+mod tests;
 mod training;
 
 pub(crate) use analysis::{Analysis, JudgedMove, Judgement};

@@ -3,6 +3,8 @@
 mod file;
 mod piece;
 mod score;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::RangeInclusive;

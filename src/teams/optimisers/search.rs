@@ -7,7 +7,6 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
 use super::operators::{Annealer, OperatorError, Variations, built_in, in_order};
 use crate::input::{is_plain_name, quoted};
@@ -64,19 +63,6 @@ impl Search {
     /// The sizes that a population may have.
     pub(crate) const POPULATIONS: RangeInclusive<usize> = 2..=10_000;
     pub(crate) const DEFAULT_POPULATION: usize = 100;
-
-    /// Every kind of piece, the algorithm's default operators, and seed 0.
-    pub(crate) fn new(start: Board, algorithm: Algorithm) -> Self {
-        Self {
-            start,
-            pieces: Kind::VARIANTS.iter().copied().collect(),
-            algorithm,
-            operators: algorithm.default_operators(),
-            weights: Weights::default(),
-            population: Self::DEFAULT_POPULATION,
-            seed: 0,
-        }
-    }
 
     /// Checks all but the boards. It does not look at the start.
     pub(crate) fn check(&self) -> Result<(), SearchError> {

@@ -5,15 +5,18 @@ use serde_json::{Value, json};
 
 use super::episode::Episode;
 use super::messages::{Request, Saved};
-use crate::endgame::search::{Arena, Evaluator};
-use crate::endgame::{BoxHeuristic, Game, Outcome, Problem, Rules, Solution, Step};
+use crate::endgame::agents::Task;
+use crate::endgame::search::Evaluator;
+use crate::endgame::settings::Settings;
+use crate::endgame::{BoxHeuristic, Game, Outcome, Problem, Rules, Size, Solution, Step};
 use crate::harness::solver::{Failure, read};
 
 /// The replies to `lines` about TR03, and how the talk ended.
 fn talk(budget: u32, lines: &[Vec<u8>]) -> (Vec<Value>, Option<Result<Solution, Failure>>) {
-    let arena = Arena::new(Rules::default(), budget, &[]).unwrap();
+    let settings = Settings::over(None, &toml::toml! { budget = budget }).unwrap();
+    let task = Task::new(settings, Size::STANDARD, [].into()).unwrap();
     let (start, evaluator) = (Problem::benchmark()[2].position, Evaluator::plain(&BoxHeuristic));
-    let mut search = arena.search(start, evaluator, &|| false);
+    let mut search = task.search(start, evaluator, &|| false);
     let mut episode = Episode::new(&mut search);
     let mut replies = Vec::new();
     for line in lines {

@@ -127,7 +127,7 @@ fn a_long_list_of_moves_follows_the_game() {
     long.solution.turns = long.solution.turns.repeat(20);
     let mut viewer = Viewer::new(&problems);
     viewer.receive(0, long);
-    for _ in 1..player.scenes.len() {
+    for _ in 1..viewer.scenes.len() {
         viewer.advance();
         let marked = format!("▸{}", viewer.scene().notation());
         assert!(screen(&viewer, Look::Plain, 80, 24).to_string().contains(&marked));

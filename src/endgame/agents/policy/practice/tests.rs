@@ -1,18 +1,21 @@
 use rand::SeedableRng;
 
 use super::*;
+use crate::codec;
+use crate::endgame::agents::Task;
 use crate::endgame::agents::policy::replay::KnownMoves;
-use crate::endgame::search::{Arena, Task};
-use crate::endgame::{Problem, Rules, TrainingSettings};
+use crate::endgame::settings::{BoardSizes, Settings};
+use crate::endgame::{Problem, Size};
+use crate::harness::settings::Declared;
 
+/// It practises on every board up to `size`.
 fn task(size: Size, test_starts: impl IntoIterator<Item = Position>) -> Task {
     let problems = Position::all(size).take(1000).map(|start| Problem::new("", start)).collect();
-    let arena = Arena::new(Rules::new(size), 1, &[]).unwrap();
-    Task { arena, problems, held_out: test_starts.into_iter().collect(), seed: 0, epoch_cost: None }
-}
-
-fn plain(task: &Task) -> Curriculum {
-    Curriculum::new(task, &TrainingSettings::default())
+    let settings =
+        Settings { practice_sizes: Some(BoardSizes(Size::MIN, size)), ..Settings::defaults() };
+    let mut task = Task::new(settings, size, problems).unwrap();
+    task.held_out.extend(test_starts);
+    task
 }
 
 fn untrained(samples: u64) -> TrainedNetwork {
@@ -31,17 +34,10 @@ fn step_with_replay(
     params: &Params,
     replay: f32,
 ) -> (Vec<u32>, u64) {
-    let practice_sizes = Some((Size::MIN, task.arena.rules().size));
-    let curriculum =
-        &Curriculum::new(task, &TrainingSettings { practice_sizes, ..Default::default() });
-    let lesson = Lesson {
-        arch,
-        params: PolicyParams::read(params, replay.into()).unwrap(),
-        curriculum,
-        seed: 7,
-        replay,
-    };
-    let (mut env, mut average) = (task.env(1, 0, &|| false), untrained(0));
+    let curriculum = &Curriculum::new(task);
+    let lesson =
+        Lesson { arch, params: PolicyParams::read(params).unwrap(), curriculum, seed: 7, replay };
+    let (mut env, mut average) = (task.env(0, &|| false), untrained(0));
     practice
         .step(lesson, &mut env, 700, u64::MAX, &mut average, &mut ReplayMemory::default())
         .unwrap();
@@ -89,13 +85,16 @@ fn stored_practice_goes_on_exactly() {
     practice.high_error_states.extend(Position::all(Size::STANDARD).take(50));
     step(&mut practice);
 
-    let mut resumed = StoredPractice::from(&practice).restore(Size::STANDARD).unwrap();
+    let mut stored = Vec::new();
+    codec::encode(&practice, &mut stored);
+    let mut resumed = codec::decode_all(&stored).unwrap();
     assert!(step(&mut resumed) == step(&mut practice));
 }
 
 #[test]
 fn the_board_grows_again_for_a_network_from_another_training() {
-    let curriculum = plain(&task(Size::MAX, []));
+    let task = Task::new(Settings::defaults(), Size::MAX, [].into()).unwrap();
+    let curriculum = Curriculum::new(&task);
     let board = |own| {
         let (stage, rng) =
             (curriculum.stage(1_000_000 + own, own), &mut SeedableRng::seed_from_u64(0));
@@ -115,7 +114,7 @@ fn a_game_that_is_all_held_out_teaches_nothing() {
 #[test]
 fn neither_a_walk_nor_replay_learns_from_a_position_that_is_held_out() {
     let task = task(Size::MIN, Position::all(Size::MIN).filter(|it| it.black_king().x() <= 2));
-    let (curriculum, network) = (plain(&task), Network::untrained());
+    let (curriculum, network) = (Curriculum::new(&task), Network::untrained());
     let mut memory = ReplayMemory::default();
     for position in Position::all(Size::MIN) {
         memory.add(position, KnownMoves::default());
@@ -132,7 +131,7 @@ fn neither_a_walk_nor_replay_learns_from_a_position_that_is_held_out() {
         memory: &memory,
     };
     let mut actor = Actor::new(0, 0);
-    actor.take_samples(&snapshot, &mut task.env(1, 0, &|| false), 500);
+    actor.take_samples(&snapshot, &mut task.env(0, &|| false), 500);
     assert_eq!(actor.gradients.len(), 500);
     let held_out: Vec<_> = task.held_out.iter().map(|&it| curriculum.view(it).identity()).collect();
     assert!(actor.gradients.iter().all(|it| !held_out.contains(&it.inputs.view.identity())));

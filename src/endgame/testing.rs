@@ -1,6 +1,51 @@
-//! The rules once more, square by square and with no thought of speed, for boards of any size.
+//! What the tests share: positions, a check of mates, and the rules once more, square by square and
+//! with no thought of speed.
 
-use rooklab::endgame::{Move, Origin, Piece, Position, Rules, Square, Step};
+use proptest::prelude::*;
+
+use super::{Game, Move, Origin, Piece, Position, Rules, Sampler, Size, Solution, Square, Step};
+
+pub(super) fn rules(side: usize) -> Rules {
+    Rules::new(Size::new(side).unwrap())
+}
+
+pub(super) fn random_starts(rules: Rules, count: usize, seed: u64) -> Vec<Position> {
+    Sampler::new(rules)
+        .random(count, seed)
+        .unwrap()
+        .iter()
+        .map(|problem| problem.position)
+        .collect()
+}
+
+/// Legal positions on boards of every size. The pieces stand close, where the rules have most to say.
+pub(super) fn positions() -> impl Strategy<Value = Position> {
+    let near = || (-3..=3_i8, -3..=3_i8);
+    let corner = |side: u8| prop_oneof![Just(1), Just(side), 1..=side];
+    let boards = (4..=26_u8).prop_flat_map(move |side| {
+        (Just(side), corner(side), corner(side), near(), near(), any::<bool>())
+    });
+    boards.prop_filter_map("illegal", |(side, x, y, king, rook, rook_is_far)| {
+        let beside =
+            |(dx, dy): (i8, i8)| Square::new(x.checked_add_signed(dx)?, y.checked_add_signed(dy)?);
+        let rook =
+            if rook_is_far { Square::new(side + 1 - x, beside(rook)?.y()) } else { beside(rook) };
+        Position::new(Size::new(side.into()).ok()?, beside(king)?, rook?, Square::new(x, y)?).ok()
+    })
+}
+
+/// Plays the solution's moves, and checks that each is legal, Black replies as told, and it is mate.
+#[track_caller]
+pub(super) fn assert_mates(game: &Game, start: Position, solution: &Solution) {
+    let mut step = Step::Continues(start);
+    for turn in &solution.turns {
+        assert_eq!(step, Step::Continues(turn.position));
+        step = game.play(turn.position, turn.white).expect("a legal move");
+        let reply = if let Step::Continues(next) = step { Some(next.black_king()) } else { None };
+        assert_eq!(turn.reply, reply);
+    }
+    assert_eq!(step, Step::Mate);
+}
 
 type Pair = (i32, i32);
 
@@ -31,7 +76,7 @@ fn rook_reach(side: i32, rook: Pair, blockers: &[Pair]) -> Vec<Pair> {
 }
 
 /// White's moves, each with its result against the scripted defender.
-pub(crate) fn successors(rules: Rules, position: Position) -> Vec<(Move, Step)> {
+pub(super) fn naive_successors(rules: Rules, position: Position) -> Vec<(Move, Step)> {
     let side = rules.size.get().into();
     let [king, rook, black] =
         [position.white_king(), position.rook(), position.black_king()].map(pair);

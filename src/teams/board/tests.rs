@@ -1,6 +1,6 @@
-//! The board of teams as a library, against the homework's answers.
+//! The board against the homework's answers.
 
-use rooklab::teams::{Board, Error, Operation, Square, Team};
+use crate::teams::{Board, Error, Operation, Square, Team};
 
 #[test]
 fn the_example_has_the_homeworks_score() {

@@ -1,13 +1,15 @@
+//! The rules against answers that were found without them.
+
 use std::collections::HashSet;
 
 use cozy_chess::{Board, BoardBuilder, Color, File, Rank};
 use proptest::prelude::*;
-use rooklab::endgame::{
+
+use crate::endgame::testing::{naive_successors, positions, random_starts, rules};
+use crate::endgame::{
     Defender, Error, Game, Origin, Position, Problem, Rules, Size, Square, Step, Tablebase,
 };
-
-use crate::naive;
-use crate::support::{positions, random_starts, rules, seeded};
+use crate::testing::seeded;
 
 fn chess_square(square: Square) -> cozy_chess::Square {
     cozy_chess::Square::new(
@@ -160,7 +162,7 @@ proptest! {
         let origin = if from_bottom { Origin::BottomLeft } else { Origin::TopLeft };
         let rules = Rules::new(position.size()).with_origin(origin);
         let ours: Vec<_> = Game::new(rules).unwrap().successors(position).collect();
-        let naive = naive::successors(rules, position);
+        let naive = naive_successors(rules, position);
         prop_assert_eq!(ours.len(), naive.len());
         prop_assert_eq!(ours.into_iter().collect::<HashSet<_>>(), naive.into_iter().collect());
     }
