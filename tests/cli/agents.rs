@@ -51,7 +51,7 @@ fn an_epoch_ends_when_there_is_nothing_left_to_pay_for() {
         "train --random 5 --test-random 0 --size 4 --learner table --epoch-cost 1000000000 --epochs 2 --run run",
     );
     assert!(matches!(costs(&lab, "run")[..], [1..1_000_000, 0]));
-    assert_has(&lab.exits(2, "train --epoch-cost 0").1, "epoch-cost must be from 1");
+    assert_has(&lab.exits(2, "train --epoch-cost 9999999999999").1, "epoch-cost must be from 1");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn q_learning_mates_unseen_problems_and_is_studied_like_the_others() {
     lab.run(&format!("solve '{run}/inputs/test.txt' --experience '{run}' --csv solved.csv"));
     assert!(plain.rows("run/results.csv").ends_with(&lab.rows("solved.csv")));
     let foreign = lab.fails(&format!("train --from '{run}' --strategy astar"));
-    assert_has(&foreign, "of the agent 'q-learning', and of no use to a built-in strategy");
+    assert_has(&foreign, "of the agent 'q-learning'");
     assert_has(&plain.fails("train --run run --more 1"), "lacks the run's strategy 'q-learning'");
     assert_has(&plain.run("inspect run"), "agent's state");
     assert_has(&plain.fails("inspect run --csv table.csv"), "built-in agent");

@@ -5,7 +5,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use crate::lab::{Lab, assert_has, example};
+use crate::lab::{Lab, Row, assert_has, example, signal, wait_until};
 
 /// It tries as many moves in TR03 as `lib/helper.sh` says, and runs `hook` before it loads that.
 const SOLVER: &str = r#"
@@ -61,17 +61,28 @@ fn copy(from: &std::path::Path, to: &Lab) {
     );
 }
 
-/// Makes a run look as if revision 9 of `algorithm` had made it.
-fn forge_revision(lab: &Lab, run: &str, algorithm: &str) {
+/// Puts `new` for `old`, which is as long, in the record of a run.
+fn forge(lab: &Lab, run: &str, old: &str, new: &str) {
     let file = format!("{run}/experience.bin");
     let mut bytes = fs::read(lab.path(&file)).unwrap();
-    let name = format!("\"{algorithm}\":[");
-    let number =
-        bytes.windows(name.len()).position(|it| it == name.as_bytes()).unwrap() + name.len();
-    bytes[number] = b'9';
+    let at = bytes.windows(old.len()).position(|it| it == old.as_bytes()).unwrap();
+    bytes[at..][..old.len()].copy_from_slice(new.as_bytes());
     let checksum = crc32fast::hash(&bytes[24..]);
     bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
     lab.write(&file, bytes);
+}
+
+/// Makes a run look as if revision 9 of `algorithm` had made it, which also gives it another ID in
+/// its own record and in those of its `family`.
+fn forge_revision(lab: &Lab, run: &str, algorithm: &str, family: &BTreeSet<String>) {
+    forge(lab, run, &format!(r#""{algorithm}":[1]"#), &format!(r#""{algorithm}":[9]"#));
+    let bytes = fs::read(lab.path(&format!("{run}/experience.bin"))).unwrap();
+    let mut records =
+        serde_json::Deserializer::from_slice(&bytes[32..]).into_iter::<serde_json::Value>();
+    let id = records.next().unwrap().unwrap()["id"].as_u64().unwrap();
+    for run in family {
+        forge(lab, run, &id.to_string(), &(id ^ 1).to_string());
+    }
 }
 
 #[test]
@@ -185,8 +196,8 @@ fn a_run_keeps_its_time_limits() {
     let lab = lab();
     lab.run(&format!("{TRAIN} --epochs 0 --solver-time-limit 600 --solver-timeout 90"));
     lab.run(&format!("{TRAIN} --epochs 1"));
-    assert_has(&lab.fails(&format!("{TRAIN} --solver-time-limit 700")), "600, not 700");
-    assert_has(&lab.fails(&format!("{TRAIN} --solver-timeout 30")), "90, not 30");
+    assert_has(&lab.fails(&format!("{TRAIN} --solver-time-limit 700")), "--solver-time-limit 600");
+    assert_has(&lab.fails(&format!("{TRAIN} --solver-timeout 30")), "--solver-timeout 90");
 }
 
 #[test]
@@ -206,7 +217,7 @@ fn a_new_built_in_revision_starts_a_study_and_its_stages_anew_but_resumes_a_run(
     );
     lab.run("run a.toml");
     let (old, first) = (runs(&lab), format!("runs/a/{}", lab.rows("runs/a/study.csv")[0]["run"]));
-    forge_revision(&lab, &first, "astar");
+    forge_revision(&lab, &first, "astar", &old);
     lab.run("run a.toml");
     assert!(runs(&lab).len() == 2 && runs(&lab).is_disjoint(&old));
     lab.run(&format!("train --run {first} --more 1"));
@@ -216,7 +227,7 @@ fn a_new_built_in_revision_starts_a_study_and_its_stages_anew_but_resumes_a_run(
 fn a_run_is_refused_for_another_revision_of_a_users_component() {
     let lab = Lab::running(example("lab"));
     lab.run("train --strategy ida-star --size 4 --random 3 --epochs 1 --run run");
-    forge_revision(&lab, "run", "ida-star");
+    forge_revision(&lab, "run", "ida-star", &BTreeSet::new());
     assert_has(&lab.fails("train --run run --more 1"), "revision of ida-star");
 }
 
@@ -246,4 +257,60 @@ fn runs_of_older_formats_tell_an_edit_from_their_own_files() {
     copy(&fixtures.join("v3"), &lab);
     lab.write("learner.sh", lab.read("learner.sh") + "# Edited.");
     assert_has(&lab.fails("train --solver 'sh learner.sh' --run runs/4"), "--from runs/4");
+}
+
+#[test]
+fn a_carriage_return_in_a_binary_file_is_an_edit() {
+    let lab = lab();
+    let train = "train --solver 'sh solver.sh weights.bin' --test-random 0 --run run";
+    lab.write("weights.bin", b"\0\x01\r\n");
+    lab.run(&format!("{train} --epochs 0"));
+    lab.write("weights.bin", b"\0\x01\n");
+    assert_has(&lab.fails(&format!("{train} --epochs 1")), "weights.bin");
+}
+
+#[test]
+fn a_parameter_of_several_lines_reaches_the_solver_to_the_letter() {
+    let lab = lab();
+    let text = "a – b “c”\n# it’s\u{a0}— d";
+    lab.write("hook", "read -r start; printf '%s' \"$start\" > start.json");
+    for quotes in ["'''", "\"\"\""] {
+        lab.write("a.toml", study(1, &format!("params.text = {quotes}\n{text}{quotes}")));
+        lab.run(&format!("run a.toml --out {}", quotes.as_bytes()[0]));
+        let start: serde_json::Value = serde_json::from_str(&lab.read("start.json")).unwrap();
+        assert_eq!(start["params"]["text"], text);
+    }
+}
+
+#[test]
+fn an_epoch_that_costs_nothing_does_not_end_a_run_with_a_time_limit() {
+    let lab = lab();
+    lab.write("lib/helper.sh", "tries=0\n");
+    lab.write("hook", "read -r start; case $start in *'\"epoch\":3'*) touch third ;; esac");
+    let mut child = lab.start(&format!("{TRAIN} --time-limit 600"));
+    wait_until(|| lab.path("third").exists() || child.try_wait().unwrap().is_some());
+    assert!(lab.path("third").exists());
+    signal(child, "INT");
+}
+
+#[test]
+fn the_start_of_a_solver_is_no_part_of_its_first_problem() {
+    let lab = lab();
+    lab.write("hook", "sleep 2");
+    lab.run("solve --solver 'sh solver.sh' --problem TR01 --csv results.csv");
+    let mut rows = csv::Reader::from_path(lab.path("results.csv")).unwrap();
+    let row: Row = rows.deserialize().next().unwrap().unwrap();
+    assert!(row["time_us"].parse::<u64>().unwrap() < 2_000_000);
+}
+
+#[test]
+fn a_row_whose_first_solver_failed_is_of_the_puzzle_of_its_other_runs() {
+    let lab = Lab::new();
+    lab.write("solver.sh", r#"[ -e works ] || exit 1; read -r _; echo '{"type":"done"}'"#);
+    let evolve = "teams evolve --size 3 --solver 'sh solver.sh'";
+    lab.fails(&format!("{evolve} --run bad"));
+    lab.write("works", "");
+    lab.run(&format!("{evolve} --seed 1 --run ok"));
+    lab.run("teams evolve --size 3 --generations 1 --run ours");
+    assert_has(&lab.run("compare m=bad,ok ours"), "1 of 2 failed");
 }

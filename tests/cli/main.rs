@@ -15,6 +15,7 @@ mod hard_copies;
 mod held_out;
 mod help;
 mod lab;
+mod lineage;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod network_drives;
 mod numbers;

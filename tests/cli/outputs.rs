@@ -125,7 +125,7 @@ fn the_files_of_a_run_are_never_overwritten() {
     for file in ["experience.bin", "results.csv", "inputs/train.txt"] {
         assert_has(&lab.fails(&format!("solve --csv run/{file}")), "belongs to a run");
     }
-    assert_has(&lab.fails("teams evolve --run run"), "holds a run of `rooklab train`");
+    assert_has(&lab.fails("teams evolve --run run"), "endgame");
     lab.run("solve --csv run/mine.csv");
 }
 

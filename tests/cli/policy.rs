@@ -144,20 +144,24 @@ fn random_sets_are_disjoint_and_bad_requests_say_what_to_do() {
     assert_has(&lab.fails("train run/inputs/train.txt --size 12"), "leave out the size");
     assert_has(&lab.fails("train --random 9999 --size 4"), "only");
     assert_has(&lab.exits(2, "train --practice-sizes 12..8").1, "the smaller first");
-    assert_has(&lab.fails("train --practice-sizes 8..17 --defender perfect"), "up to 16×16");
+    assert_has(
+        &lab.fails("train --strategy policy --practice-sizes 8..17 --defender perfect"),
+        "up to 16×16",
+    );
 }
 
 #[test]
 fn a_trace_has_a_true_row_for_each_position_generated() {
     let lab = Lab::new();
     lab.run("train --epochs 1 --budget 300 --run run");
+    lab.run(&format!("{BRIEFLY} --epochs 1 --test-random 0 --run policy"));
     let game = Game::new(Rules::default()).unwrap();
     let tablebase = Tablebase::shared(game.rules()).unwrap();
     let [king, rook, black] = [(5, 8), (1, 7), (4, 4)].map(|(x, y)| Square::new(x, y).unwrap());
     let start = Position::new(Size::STANDARD, king, rook, black).unwrap();
     lab.write("start.txt", "8/8/8/3k4/8/8/R7/4K3 w");
 
-    for search in ["", "--strategy policy --budget 200", "--experience run", "--budget 30"] {
+    for search in ["", "--experience policy", "--experience run", "--budget 30"] {
         lab.run(&format!("solve start.txt {search} --trace trace.csv --csv results.csv"));
         let rows = lab.rows("trace.csv");
         assert_eq!(rows.len().to_string(), lab.rows("results.csv")[0]["generated"]);
@@ -174,10 +178,7 @@ fn a_trace_has_a_true_row_for_each_position_generated() {
             if let Some(next) = next {
                 assert_eq!(row["position"], next.to_string());
                 assert_eq!(row["true_distance"].parse().ok(), tablebase.mate_in(next));
-                assert_eq!(
-                    row["model"].is_empty(),
-                    !search.contains("policy") && !search.contains("run")
-                );
+                assert_eq!(row["model"].is_empty(), !search.contains("--experience"));
             }
             reached.push(next);
         }

@@ -5,6 +5,15 @@ use crate::lab::{Lab, assert_has};
 use crate::lab::{signal, wait_until};
 
 #[test]
+fn a_row_has_the_moves_of_its_mate_and_none_without_one() {
+    let lab = Lab::new();
+    lab.run("solve --problem TR03 --strategy breadth-first --csv results.csv");
+    assert_eq!(lab.rows("results.csv")[0]["line"], "h7c7 c7c8");
+    lab.run("solve --problem TR03 --budget 1 --csv results.csv");
+    assert_eq!(lab.rows("results.csv")[0]["line"], "");
+}
+
+#[test]
 fn a_game_is_diagrams_with_moves_and_ends_with_the_summary() {
     let game = Lab::new().run("solve --fen 'k3/3R/1K2/4'");
     let expected = "\
@@ -51,7 +60,7 @@ fn an_unsolved_problem_is_a_result_and_says_why() {
 #[test]
 fn csv_on_standard_output_is_all_that_is_printed() {
     let csv = Lab::new().run("solve --csv -");
-    let header = "epoch,set,problem,outcome,moves,optimal_moves,generated,time_us,position,size,defender,origin,strategy,budget";
+    let header = "epoch,set,problem,outcome,moves,optimal_moves,generated,time_us,position,size,defender,origin,strategy,budget,line";
     assert_eq!(csv.lines().next(), Some(header));
     assert_eq!(csv.lines().filter(|line| line.contains(",mate,")).count(), 13);
     assert_eq!(csv.lines().count(), 14);

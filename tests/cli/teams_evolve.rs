@@ -106,7 +106,7 @@ fn from_starts_with_the_front_and_settings_of_the_earlier_run() {
     assert_eq!(lab.read("second/front.csv"), lab.read("first/front.csv"));
     assert_has(
         &lab.run("inspect second"),
-        "--size 7 --teams 2 --pieces rook,queen --operators move",
+        "--size 7 --teams 2 --pieces rook,queen --algorithm anneal --operators move",
     );
 
     let error = lab.fails("teams evolve --from first --teams 3 --run third");
