@@ -67,7 +67,7 @@ pub(crate) trait Puzzle: Sync {
         text: &Text,
         _focus: Focus,
         _file: Option<&str>,
-    ) -> Result<Vec<(Option<u64>, Self::Results)>, Error> {
+    ) -> Result<BySeed<Self::Results>, Error> {
         Err(Error::unfit(text.name.as_ref(), "name the folder of a run or a study instead"))
     }
 
@@ -82,6 +82,9 @@ pub(crate) trait Puzzle: Sync {
         None
     }
 }
+
+/// The results in a CSV, each with its seed if the file gives that.
+pub(crate) type BySeed<R> = Vec<(Option<u64>, R)>;
 
 /// What some settings put to work.
 #[derive(Default)]

@@ -46,7 +46,7 @@ impl Training {
         match status {
             Status::Unsaved(own) => (history.share, self.unsaved) = (share(own), spent - saved),
             Status::Paused(own) => {
-                (history.share, history.current.learning_generated) = (share(own), spent)
+                (history.share, history.current.learning_generated) = (share(own), spent);
             }
             Status::Complete | Status::Spent => {
                 (history.share, history.current.learning_generated) = (0.0, spent);

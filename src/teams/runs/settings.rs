@@ -78,7 +78,7 @@ impl Settings {
             (Some(weights), false, true) => weights.keep_to(&operators),
             // A user's operator is not among the defaults, so a weight for it asks for it too.
             (Some(weights), true, false) => {
-                operators.extend(weights.names().filter(|it| !is_built_in(it)).map(String::from))
+                operators.extend(weights.names().filter(|it| !is_built_in(it)).map(String::from));
             }
             _ => {}
         }

@@ -103,7 +103,7 @@ fn direction(from: Square, to: Square) -> usize {
 pub(super) struct StoredPosition(u8, Key);
 
 impl StoredPosition {
-    fn of(position: &Position) -> Self {
+    fn of(position: Position) -> Self {
         Self(position.size().get(), position.key())
     }
 
@@ -118,7 +118,7 @@ impl StoredPosition {
         all: &VecDeque<Position>,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(all.iter().map(Self::of))
+        serializer.collect_seq(all.iter().copied().map(Self::of))
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(
@@ -131,7 +131,7 @@ impl StoredPosition {
 /// A list of positions, each with its moves. This is a format.
 impl Serialize for ReplayMemory {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|(at, moves)| (StoredPosition::of(at), moves)))
+        serializer.collect_seq(self.0.iter().map(|(&at, moves)| (StoredPosition::of(at), moves)))
     }
 }
 
