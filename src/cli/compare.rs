@@ -1,20 +1,22 @@
-//! `rooklab compare`, and the choice of results that `report` shares with it.
+//! `rooklab compare` and `rooklab report`, which choose their results by the same flags.
 
+use std::fs;
 use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use clap::Args;
 use itertools::Itertools;
 
-use crate::harness::Error;
-use crate::harness::choice::choice;
-use crate::harness::compare::text::{self, csv, notes, tables};
-use crate::harness::compare::{Analysis, Argument, Focus, Selection, Set};
-use crate::harness::console;
+use crate::harness::compare::{Analysis, Argument, Focus, Selection, Set, tables, text};
 use crate::harness::files::same_file;
-use crate::harness::output::{Output, headed_like};
+use crate::harness::flags::threads_flag;
+use crate::harness::numbers::counted;
+use crate::harness::output::{Output, drawn_like, headed_like};
+use crate::harness::plot::Picture;
+use crate::harness::settings::choice;
+use crate::harness::{Error, console, report};
 use crate::lab::{Lab, PUZZLES, with_puzzle};
 
 /// Say which of some runs leads, and how sure that is
@@ -54,7 +56,7 @@ impl Compare {
             path.map(|path| Output::create(&path, is_own, selection.paths())).transpose()
         };
         let mut outputs = [
-            create(self.csv, &headed_like(csv::HEADER.as_bytes()))?,
+            create(self.csv, &headed_like(tables::CSV_HEADER.as_bytes()))?,
             create(self.markdown, &is_own_markdown)?,
             create(self.latex, &is_own_latex)?,
         ];
@@ -63,7 +65,7 @@ impl Compare {
         let analysis = analyse(lab, &selection, false)?;
         let [table, markdown, latex] = &mut outputs;
         if let Some(out) = table {
-            csv::write(&analysis, out)?;
+            tables::write_csv(&analysis, out)?;
         }
         if let Some(out) = markdown {
             out.write_all(text::whole(&analysis).to_markdown().as_bytes())?;
@@ -75,7 +77,7 @@ impl Compare {
         }
         outputs.into_iter().flatten().try_for_each(Output::finish)?;
         if !prints {
-            notes::beside_figures(&analysis).into_iter().for_each(console::warn);
+            text::beside_figures(&analysis).into_iter().for_each(console::warn);
         } else if self.details {
             console::print(text::whole(&analysis).to_text())?;
         } else {
@@ -86,7 +88,7 @@ impl Compare {
 }
 
 #[derive(Args)]
-pub(super) struct FocusFlags {
+struct FocusFlags {
     /// Runs, study folders, or CSVs from `solve --csv` or `check --csv`. NAME=A,B,C makes one row of
     /// runs that differ only in their seed. A single run is compared with its own start
     #[arg(required = true, value_name = "RESULTS")]
@@ -113,7 +115,7 @@ pub(super) struct FocusFlags {
 }
 
 impl FocusFlags {
-    pub(super) fn selection(&self) -> Selection {
+    fn selection(&self) -> Selection {
         Selection {
             arguments: self.results.iter().map(|typed| Argument::parse(typed)).collect(),
             focus: Focus {
@@ -154,4 +156,56 @@ fn is_own_latex(text: &str) -> bool {
     let starts = ["% ", "\\begin{tabular}", "\\toprule", "run & rank &"];
     let mut lines = text.lines();
     starts.iter().all(|start| lines.next().is_some_and(|line| line.starts_with(start)))
+}
+
+/// Write a comparison as one HTML page, with plots and games
+#[derive(Args)]
+#[command(arg = threads_flag(), after_help = "\
+Examples:
+  rooklab report runs/first --out report.html
+  rooklab report runs/quickstart --out report.html --plots figures")]
+pub(crate) struct Report {
+    /// The page to write; - is standard output
+    #[arg(long, value_name = "FILE.html")]
+    out: PathBuf,
+    /// Also write each plot and board as an SVG file in this folder
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    #[command(flatten)]
+    focus: FocusFlags,
+}
+
+impl Report {
+    pub(crate) fn run(self, lab: &Lab) -> anyhow::Result<()> {
+        let is_other_type = |kind: &std::ffi::OsStr| {
+            !["html", "htm"].iter().any(|html| kind.eq_ignore_ascii_case(html))
+        };
+        if self.out.extension().is_some_and(is_other_type) {
+            bail!(Error::usage("a report is HTML, so name a .html file after --out"));
+        }
+        let selection = self.focus.selection();
+        let mut page = Output::create(&self.out, report::Report::begins, selection.paths())?;
+
+        let analysis = analyse(lab, &selection, true)?;
+        text::beside_figures(&analysis).into_iter().for_each(console::warn);
+        let report = report::Report::new(&analysis);
+        page.write_all(report.html.as_bytes())?;
+        let is_file = !page.is_standard();
+        page.finish()?;
+        if is_file {
+            console::note(&format!("Wrote {}.", self.out.display()));
+        }
+        let Some(folder) = &self.plots else { return Ok(()) };
+        let shown = folder.display();
+        fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
+        for Picture { file_name, svg, .. } in &report.pictures {
+            let path = folder.join(file_name);
+            let mut file = Output::create(&path, drawn_like(svg), selection.paths())?;
+            file.write_all(svg.as_bytes())?;
+            file.finish()?;
+        }
+        let files = counted(report.pictures.len() as u64, "SVG files");
+        console::note(&format!("Wrote {files} in {shown}."));
+        Ok(())
+    }
 }

@@ -1,23 +1,25 @@
-//! The command line: the commands that serve every puzzle, and the way to each puzzle's own.
-//! Each command has a file that parses, calls and prints.
+//! The command line: the way to each command, and the two that only write out what is built in,
+//! `examples` and `completions`. A command parses, calls and prints.
 
 mod compare;
-mod completions;
-mod examples;
 mod inspect;
-mod report;
 mod run;
-mod slurm;
 
 use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::error::{ContextKind, ErrorKind};
-use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use clap_complete::Shell;
+use itertools::Itertools;
 
 use crate::harness::Error;
-use crate::harness::console::{self, signals};
+use crate::harness::console::{self, Stdout, signals};
 use crate::harness::flags::{THREADS, threads_flag};
 use crate::harness::puzzle::Puzzle;
 use crate::input::{NotWhole, whole};
@@ -40,12 +42,12 @@ enum Commands {
     Teams(teams::commands::Group),
     Inspect(inspect::Inspect),
     Run(run::RunStudy),
-    Examples(examples::Examples),
+    Examples(Examples),
     Compare(compare::Compare),
-    Report(report::Report),
-    Completions(completions::Completions),
+    Report(compare::Report),
+    Completions(Completions),
     #[command(subcommand, hide = true)]
-    Slurm(slurm::Slurm),
+    Slurm(run::Slurm),
 }
 
 impl Lab {
@@ -130,4 +132,88 @@ fn parse(program: &Command, mut words: Vec<OsString>) -> Result<ArgMatches, clap
         }
     }
     program.clone().try_get_matches_from(words)
+}
+
+macro_rules! packaged {
+    ($($folder:literal / $name:literal,)*) => {
+        [$(($name, include_str!(concat!("../../", $folder, "/", $name)))),*]
+    };
+}
+
+/// The names and contents of the files.
+const FILES: &[(&str, &str)] = &packaged![
+    "experiments" / "quickstart.toml",
+    "experiments" / "strategies.toml",
+    "experiments" / "policy-or-astar.toml",
+    "experiments" / "transfer.toml",
+    "experiments" / "stages.toml",
+    "experiments" / "perfect-defender.toml",
+    "experiments" / "solvers.toml",
+    "experiments" / "greedy.py",
+    "experiments" / "learner.py",
+    "experiments" / "agents.toml",
+    "experiments" / "value_iteration.py",
+    "experiments" / "tune.py",
+    "experiments" / "notebook.ipynb",
+    "data" / "training.txt",
+    "experiments" / "teams-operators.toml",
+    "experiments" / "teams-solvers.toml",
+    "experiments" / "pymoo_nsga2.py",
+    "data" / "example-board.txt",
+];
+/// What the example solvers import.
+const CLIENT: (&str, &str) = ("rooklab.py", include_str!("../../python/rooklab/_solver.py"));
+
+/// Write the example studies and solvers, the 13 problems and the example board to a folder
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  rooklab examples
+  rooklab run experiments/quickstart.toml")]
+struct Examples {
+    /// Where to write them; files that are there already are kept
+    #[arg(default_value = "experiments")]
+    dir: PathBuf,
+}
+
+impl Examples {
+    fn run(self) -> anyhow::Result<()> {
+        fs::create_dir_all(&self.dir)
+            .with_context(|| format!("cannot create {}", self.dir.display()))?;
+        let files = FILES.iter().chain([&CLIENT]);
+        let is_study = |name| Path::new(name).extension().is_some_and(|end| end == "toml");
+        for (name, text) in files.sorted_by_key(|(name, _)| !is_study(name)) {
+            let path = self.dir.join(name);
+            let shown = path.display();
+            match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    console::print(format!("kept  {shown}\n"))?;
+                }
+                written => {
+                    written.with_context(|| format!("cannot write {shown}"))?;
+                    console::print(format!("wrote {shown}\n"))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Print a script that teaches your shell the commands and flags
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  rooklab completions bash > rooklab.bash")]
+struct Completions {
+    /// The shell that is to read the script
+    shell: Shell,
+}
+
+impl Completions {
+    fn run(self, mut program: Command) -> anyhow::Result<()> {
+        // The generator panics if a write fails, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut program, "rooklab", &mut script);
+        Ok(Stdout.write_all(&script)?)
+    }
 }

@@ -4,8 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::Error;
-use super::console::progress::Bar;
-use super::console::{own_command, shell_path, shell_word};
+use super::console::{Bar, own_command, shell_path, shell_word};
 use super::numbers::counted;
 use super::run::{Ending, Job, Profile, Progress, Total};
 use super::solver::Stop;

@@ -1,7 +1,5 @@
 //! All that serves every puzzle and names none: runs, studies, comparisons, reports, the console.
 
-pub(crate) mod cells;
-pub(crate) mod choice;
 pub(crate) mod compare;
 pub(crate) mod console;
 pub(crate) mod driver;
@@ -15,6 +13,7 @@ pub(crate) mod puzzle;
 pub(crate) mod report;
 pub(crate) mod run;
 pub(crate) mod settings;
+pub(crate) mod sheet;
 pub(crate) mod solver;
 pub(crate) mod study;
 #[cfg(test)]
@@ -23,3 +22,5 @@ pub(crate) mod writer;
 
 pub use error::LoadError;
 pub(crate) use error::{Blame, Error};
+pub(crate) use settings as choice;
+pub(crate) use sheet as cells;

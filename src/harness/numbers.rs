@@ -55,6 +55,11 @@ pub(crate) fn or_missing(value: Option<impl ToString>) -> String {
     value.map_or_else(|| MISSING.to_owned(), |value| value.to_string())
 }
 
+/// `a`, `a and b`, or `a, b and c`.
+pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
+    some_of(items, usize::MAX)
+}
+
 /// `a, b and c`, or `a, b and 5 more` if `most` is 2.
 pub(crate) fn some_of(items: impl IntoIterator<Item: ToString>, most: usize) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();

@@ -9,16 +9,16 @@ use clap::{Arg, Args};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
-use super::compare::text::csv;
 use super::compare::{
     Analysis, Argument, Arm, Comparison, Direction, Judged, Measure, Notes, Point, Selection,
+    tables,
 };
 use super::driver::drive;
 use super::files::{Text, Warn};
 use super::puzzle::{Algorithms, Puzzle, Start};
 use super::report::Report;
 use super::run::{
-    Goal, Job, LogSpec, Logs, Profile, Progress, Request, Revision, Run, Total, text,
+    Goal, Job, LogSpec, Logs, Profile, Progress, Request, Revision, Run, Total, record,
 };
 use super::settings::Declared;
 use super::solver::{Program, Stop};
@@ -155,7 +155,7 @@ fn a_third_puzzle_runs_resumes_and_is_inspected() {
     assert!(Writer::open(&Endgame::default(), run, &Request::default(), Goal::default()).is_err());
     let days = fs::read_to_string(run.join(DAYS.name)).unwrap();
     assert_eq!(days, "day,height,meals\n0,0,3\n1,5,3\n2,10,3\n3,15,3\n");
-    let facts = text::facts(&Run::open(run).unwrap().record, &PROFILE);
+    let facts = record::facts(&Run::open(run).unwrap().record, &PROFILE);
     assert!(facts.iter().any(|(_, fact)| fact.contains("--pace 5")), "{facts:?}");
 }
 
@@ -177,7 +177,7 @@ fn a_third_puzzle_is_studied_compared_and_reported() {
     let analysis =
         Analysis::of(&selection, true, &[&PROFILE], &mut drop, |loader| loader.compare(&Climb));
     let (analysis, mut verdicts) = (analysis.unwrap(), Vec::new());
-    csv::write(&analysis, &mut verdicts).unwrap();
+    tables::write_csv(&analysis, &mut verdicts).unwrap();
     let verdicts = String::from_utf8(verdicts).unwrap();
     let brisk = verdicts.lines().find(|row| row.contains("pace=20,")).unwrap();
     // Three days at 20 and the mean seed, 2.5.

@@ -5,8 +5,8 @@ use std::path::Path;
 use clap::Arg;
 
 use super::optimisers::{Variations, is_built_in};
-use super::runs::measures::{self, Evolved};
-use super::runs::{EvolutionJob, PROFILE, Settings, complete, read_board, register};
+use super::runs::evolved::{self, Evolved};
+use super::runs::{EvolutionJob, PROFILE, Settings, complete, measures, read_board, register};
 use super::{Board, Variation};
 use crate::harness::compare::{Arm, Comparison, Notes, Point};
 use crate::harness::files::Warn;
@@ -99,6 +99,6 @@ impl Puzzle for Teams {
     }
 
     fn row_at(run: &Run, evaluations: u64) -> Option<Vec<String>> {
-        measures::row_at(run, evaluations)
+        evolved::row_at(run, evaluations)
     }
 }

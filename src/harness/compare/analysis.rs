@@ -5,18 +5,15 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::arm::{Arm, Notes};
+use super::arm::{Arm, Notes, Observation, Point, called, run_warnings};
 use super::comparison::Comparison;
-use super::observation::{self, Observation, Point};
-use super::selection::Selection;
-use super::sheet::has_columns;
-use super::source::{Form, Source, Sources};
-use super::text::wording::called;
+use super::selection::{Form, Selection, Source, Sources};
 use crate::harness::Error;
 use crate::harness::files::{self, Text, Warn};
 use crate::harness::puzzle::Puzzle;
 use crate::harness::run::folder::{is_run, last_error};
 use crate::harness::run::{Profile, Run};
+use crate::harness::sheet::has_columns;
 use crate::harness::study::Manifest;
 
 /// All that is made of the results that a user names.
@@ -162,7 +159,7 @@ impl Loader<'_> {
             ..Point::of(&run, source)?
         };
         let results = P::observe(&run, point)?;
-        self.notes.warnings.extend(observation::warnings(&run, point, &source.label));
+        self.notes.warnings.extend(run_warnings(&run, point, &source.label));
         Ok((Observation::of(&run, point, source), results))
     }
 

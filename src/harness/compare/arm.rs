@@ -1,8 +1,15 @@
 //! The things that are compared: a run, a CSV, or several seeds of either. Users see them as rows.
+//! Each run is observed at one point, from its record.
 
-use super::observation::Observation;
-use super::selection::Set;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::selection::{Form, Set, Source};
 use super::statistics::{Sample, mean};
+use crate::harness::Error;
+use crate::harness::numbers::{grouped, some_of};
+use crate::harness::run::folder::last_error;
+use crate::harness::run::{Cost, Record, Run, Total};
 use crate::harness::settings::SOLVER;
 
 #[derive(Default)]
@@ -69,6 +76,16 @@ impl Arm {
     }
 }
 
+/// A label such as `no experience` needs quotes to stand in a sentence.
+pub(crate) fn called(arm: &Arm) -> String {
+    format!("“{}”", arm.label)
+}
+
+/// The first few of `arms` for a sentence, if there are any. The table has the rest.
+pub(crate) fn named<'a>(arms: impl IntoIterator<Item = &'a Arm>) -> Option<String> {
+    Some(some_of(arms.into_iter().map(called), 3)).filter(|names| !names.is_empty())
+}
+
 /// What a reader should know of the results, each in whole sentences.
 #[derive(Default)]
 pub(crate) struct Notes {
@@ -81,4 +98,175 @@ impl Notes {
     pub(crate) fn warn(&mut self, sentence: impl Into<String>) {
         self.warnings.push(sentence.into());
     }
+}
+
+/// The point of a run that counts.
+#[derive(Clone, Copy)]
+pub(crate) struct Point {
+    /// The run has reached this.
+    pub round: u32,
+    /// Whether an earlier round may stand in, as nobody asked for this one.
+    pub is_round_free: bool,
+    /// The problems that count, if the user has chosen.
+    pub set: Option<Set>,
+    /// The most that it may have spent itself, by the user's limit and the total of a study's cell.
+    pub limit: Option<u64>,
+    /// Whether the user has put rows together, which then need not have the same sets of problems.
+    pub offers_training: bool,
+    /// Whether a report shows its games or boards. That holds for one run of each arm.
+    pub is_illustrated: bool,
+}
+
+impl Point {
+    pub(super) fn of(run: &Run, source: &Source) -> Result<Self, Error> {
+        let (path, focus, puzzle) = (run.path(), source.focus, source.puzzle);
+        let progress = &run.record.progress;
+        let Some(last) = progress.completed else {
+            return Err(Error::unfit(path, "it has no results yet; wait for it, or resume it"));
+        };
+        let short = |unit: &str, has: u64, wanted: u64| {
+            let [has, wanted] = [has, wanted].map(grouped);
+            let cause = format!("its {unit} go up to {has}, not to {wanted}; resume it to go on");
+            Err(Error::unfit(path, cause))
+        };
+
+        let cost = focus.cost.or(focus.evaluations.filter(|_| puzzle.effort.is_some()));
+        let mut limit = cost.map(|cost| own_limit(run, cost)).transpose()?;
+        let mut round = focus.round.unwrap_or(last);
+        match (source.form, puzzle.effort) {
+            (Form::Cell(Total { effort: total @ 1.., .. }), Some(unit)) => {
+                let effort = *limit.insert(limit.map_or(total, |own| own.min(total)));
+                if !Total::effort(effort).is_reached(progress) {
+                    return short(unit, progress.cost, effort);
+                }
+                round = round.min(last);
+            }
+            (Form::Cell(Total { rounds, .. }), _) if !progress.has_ended() => {
+                round = focus.round.unwrap_or(rounds).min(rounds);
+            }
+            _ => {}
+        }
+        if progress.has_ended() {
+            round = round.min(last);
+        } else if last < round {
+            return short(puzzle.rounds, last.into(), round.into());
+        }
+        let is_round_free =
+            focus.round.is_none() && source.form == Form::Runs && source.paths.len() == 1;
+        Ok(Self {
+            round,
+            is_round_free,
+            set: focus.set,
+            limit,
+            offers_training: false,
+            is_illustrated: false,
+        })
+    }
+}
+
+/// What is left of `cost` after that which a run has inherited.
+fn own_limit(run: &Run, cost: u64) -> Result<u64, Error> {
+    let (path, inherited) = (run.path().display(), run.record.ancestry.cost());
+    cost.checked_sub(inherited.amount).ok_or_else(|| {
+        Error::Gap(format!("{path} inherited a cost of {inherited}; raise --cost to include it"))
+    })
+}
+
+/// One run of an arm, besides its puzzle's own results.
+pub(crate) struct Observation {
+    pub folder: PathBuf,
+    pub seed: u64,
+    /// The runs that it started from, and what they cost.
+    pub sources: Vec<String>,
+    pub inherited: Cost,
+    /// What it has spent itself up to the point that counts. Its puzzle fills this in.
+    pub spent: u64,
+    /// The name and the revision of each algorithm and each part of a solver that has worked on it.
+    pub revisions: Vec<(String, u64)>,
+    pub(super) point: Point,
+    pub(super) settings: toml::Table,
+    inputs: BTreeMap<String, u64>,
+    /// What makes it again, as far as it counts.
+    total: Total,
+    /// Whether a crash of its solver has ended it where it counts.
+    pub(super) has_failed: bool,
+}
+
+impl Observation {
+    pub(super) fn of(run: &Run, point: Point, source: &Source) -> Self {
+        let Record { spec, progress, target, .. } = &run.record;
+        let mut revisions = Vec::new();
+        for (algorithm, numbers) in &spec.revisions {
+            revisions.extend(numbers.iter().map(|&number| (algorithm.clone(), number.into())));
+        }
+        revisions.extend(spec.code.files.values().map(|file| (file.name.clone(), file.digest)));
+        revisions.extend(spec.code.definitions.clone());
+
+        let is_last = progress.completed == Some(point.round);
+        let by_effort =
+            target.total.filter(|total| is_last && total.effort > 0 && total.is_reached(progress));
+        let is_cut_short =
+            source.form == Form::Runs && is_last && last_error(run.folder()).is_some();
+        Self {
+            folder: run.folder().to_owned(),
+            seed: spec.seed,
+            sources: run.record.sources.clone(),
+            inherited: run.record.ancestry.cost(),
+            spent: 0,
+            revisions,
+            point,
+            settings: spec.settings.clone(),
+            inputs: spec.inputs.clone(),
+            total: by_effort.unwrap_or(Total::rounds(point.round)),
+            has_failed: progress.has_failed() || is_cut_short,
+        }
+    }
+
+    pub(crate) const fn cost(&self) -> u64 {
+        self.inherited.plus(self.spent).amount
+    }
+
+    /// How it fails to be another seed of `other`, in a puzzle that has these `rounds`.
+    pub(super) fn difference(&self, other: &Self, rounds: &str) -> Option<String> {
+        let mut keys = self.settings.keys().chain(other.settings.keys());
+        let what = if let Some(key) =
+            keys.find(|&key| self.settings.get(key) != other.settings.get(key))
+        {
+            format!("has another --{key} than")
+        } else if self.inputs != other.inputs {
+            "has other inputs than".to_owned()
+        } else if self.total != other.total && self.point.limit.is_none() {
+            format!("has another number of {rounds} than")
+        } else if self.seed == other.seed {
+            "repeats the seed of".to_owned()
+        } else {
+            return None;
+        };
+        Some(format!("it {what} {}", other.folder.display()))
+    }
+}
+
+/// What is amiss with a run of the arm `label` or with its logs.
+pub(super) fn run_warnings(run: &Run, point: Point, label: &str) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(log) = run.edited_log().map(|log| run.folder().join(log)) {
+        let state = if log.exists() { "is not as the run wrote it" } else { "is missing" };
+        warnings.push(format!("{} {state}.", log.display()));
+    }
+    for log in &run.record.logs {
+        if let Some(rest) = run.rest_of(&log.name) {
+            warnings.push(format!(
+                "{} was once edited; {rest}.",
+                run.folder().join(&log.name).display()
+            ));
+        }
+    }
+    if run.record.progress.has_failed() && point.round > 0 {
+        let folder = run.folder().display().to_string();
+        let place = if folder == label { String::new() } else { format!(", in its run {folder}") };
+        warnings.push(format!(
+            "“{label}”{place}: its solver failed, and it holds what it had reached."
+        ));
+    }
+    warnings
 }

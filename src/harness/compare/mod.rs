@@ -5,24 +5,21 @@
 //!
 //! 1. An [`Observation`] of each run, and its puzzle's own results, from its record and its logs.
 //! 2. For each [`Measure`] and arm, a [`statistics::Sample`] of numbers by seed and by problem.
-//! 3. The tables and the ranking of a [`Comparison`], which [`text`] puts into words.
+//! 3. The tables and the ranking of a [`Comparison`], which [`text`] and [`tables`] show.
 
 mod analysis;
 mod arm;
 mod comparison;
+pub(crate) mod document;
 mod measure;
-mod observation;
-mod ranking;
 mod selection;
-pub(crate) mod sheet;
-mod source;
 pub(crate) mod statistics;
+pub(crate) mod tables;
 pub(crate) mod text;
 
 pub(crate) use self::analysis::Analysis;
-pub(crate) use self::arm::{Arm, Fact, Notes};
-pub(crate) use self::comparison::{Appendix, Comparison, Figures, Plotted};
+pub(crate) use self::arm::{Arm, Fact, Notes, Observation, Point, called, named};
+pub(crate) use self::comparison::{Appendix, Comparison, Figures, MeasureTable, Place, Plotted};
 pub(crate) use self::measure::{Direction, Judged, Measure};
-pub(crate) use self::observation::{Observation, Point};
-pub(crate) use self::ranking::{MeasureTable, Place};
 pub(crate) use self::selection::{Argument, Focus, Selection, Set};
+pub(crate) use super::sheet;

@@ -1,8 +1,19 @@
-//! What a user asks to have compared.
+//! What a user asks to have compared, and the rows that those paths and names stand for.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use crate::harness::files::Text;
+use crate::harness::numbers::some_of;
+use crate::harness::run::folder::{is_run, last_error};
+use crate::harness::run::{Profile, Run, Total};
+use crate::harness::sheet::{self, Layout, unguard};
+use crate::harness::study::Manifest;
+use crate::harness::{Blame, Error};
+use crate::input::{quoted, suggestion};
 
 #[derive(Default)]
 pub(crate) struct Selection {
@@ -71,4 +82,224 @@ impl Argument {
         let name = path.components().as_path().display().to_string();
         Self { name, paths: vec![path.to_owned()] }
     }
+}
+
+const MOST_LISTED: usize = 12;
+
+/// An arm that is yet to be read.
+#[derive(Clone)]
+pub(super) struct Source {
+    pub label: String,
+    /// The index of the argument that names it.
+    pub argument: usize,
+    pub puzzle: &'static Profile,
+    /// One for each seed.
+    pub paths: Vec<PathBuf>,
+    pub form: Form,
+    pub focus: Focus,
+    /// Which of the marked files in a CSV of `check` it is.
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Csvs,
+    Runs,
+    /// The runs of a study's cell, and what counts of them.
+    Cell(Total),
+    /// Round 0 of the only other source.
+    Start,
+}
+
+#[derive(Default)]
+pub(super) struct Sources {
+    pub rows: Vec<Source>,
+    /// By their folders.
+    pub studies: Vec<(PathBuf, Manifest)>,
+}
+
+impl Sources {
+    /// A run or cell that stands alone gets its round 0 to be compared with.
+    pub(super) fn of(selection: &Selection, puzzles: &[&'static Profile]) -> Result<Self, Error> {
+        let (mut all, focus) = (Self::default(), selection.focus);
+        for (argument, Argument { name, paths }) in selection.arguments.iter().enumerate() {
+            let is_alone = selection.arguments.len() == 1;
+            let prefix = if is_alone { String::new() } else { format!("{name}: ") };
+            if let [folder] = &paths[..]
+                && Manifest::is_in(folder)
+            {
+                let study = Manifest::read(folder)?;
+                let puzzle = study.puzzle(folder, puzzles)?;
+                all.rows.extend(study.cells.iter().map(|cell| Source {
+                    label: format!("{prefix}{}", cell.label),
+                    argument,
+                    puzzle,
+                    paths: cell.runs.iter().map(|run| folder.join(run)).collect(),
+                    form: Form::Cell(cell.total),
+                    file: None,
+                    focus,
+                }));
+                all.studies.push((folder.clone(), study));
+                continue;
+            }
+            let (puzzle, form) = identify(paths, puzzles)?;
+            let (label, paths) = (name.clone(), paths.clone());
+            let files = if form == Form::Csvs { marked_files(&paths[0]) } else { Vec::new() };
+            let whole = Source { label, argument, puzzle, paths, form, focus, file: None };
+            all.rows.extend(files.is_empty().then(|| whole.clone()));
+            for file in files {
+                let label = format!("{prefix}{file}");
+                all.rows.push(Source { label, file: Some(file), ..whole.clone() });
+            }
+        }
+        all.rows = choose(all.rows, selection)?;
+        if let [alone] = &all.rows[..]
+            && alone.form != Form::Csvs
+        {
+            let label =
+                if alone.label == "the start" { "its start" } else { "the start" }.to_owned();
+            let focus = Focus { round: Some(0), ..focus };
+            all.rows.insert(0, Source { label, focus, form: Form::Start, ..alone.clone() });
+        }
+        Ok(all)
+    }
+}
+
+/// The puzzle of the seeds of one row, and whether they are runs or CSVs.
+fn identify(
+    paths: &[PathBuf],
+    puzzles: &[&'static Profile],
+) -> Result<(&'static Profile, Form), Error> {
+    let is_csv = |path: &Path| !path.is_dir() && !Run::is_file(path);
+    let mut puzzle = None;
+    for path in paths {
+        if Manifest::is_in(path) {
+            return Err(Error::unfit(path, "a study is no seed of a row; name it on its own"));
+        } else if path.extension().is_some_and(|extension| extension == "toml") && !path.is_dir() {
+            return Err(Error::unfit(
+                path,
+                "this holds no results; name the folder of its run or study",
+            ));
+        } else if is_csv(path) != is_csv(&paths[0]) {
+            return Err(Error::unfit(
+                path,
+                "the seeds of one row are all runs, or all CSVs; split the row",
+            ));
+        }
+        // A run whose solver failed before anything was saved does not say.
+        let has_record = !is_csv(path) && (is_run(path) || last_error(path).is_none());
+        if puzzle.is_none() && has_record {
+            puzzle = Some(Run::open(path)?.puzzle(puzzles)?);
+        }
+    }
+    Ok((puzzle.unwrap_or(puzzles[0]), if is_csv(&paths[0]) { Form::Csvs } else { Form::Runs }))
+}
+
+/// The files that are marked in `path`, if it is a CSV of `check`. Its faults are found later.
+fn marked_files(path: &Path) -> Vec<String> {
+    /// A larger file is not read twice. This holds a class of 1,000 with 100 problems each.
+    const LARGEST: u64 = 16 << 20;
+    const MARKS: Layout = Layout { required: &["file", "verdict"], optional: &[], remedy: "" };
+    let mut files = Vec::new();
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST)
+        && let Ok(text) = Text::read(path, &mut drop)
+    {
+        let _ = sheet::read(text.content.as_bytes(), &MARKS, |row| {
+            files.push(unguard(row.text("file")).to_owned());
+            Ok(())
+        });
+    }
+    files.into_iter().unique().collect()
+}
+
+impl Source {
+    const fn is_cell(&self) -> bool {
+        matches!(self.form, Form::Cell(_))
+    }
+}
+
+/// The rows that `selection` asks for, with its baseline first, under short and distinct labels.
+fn choose(mut sources: Vec<Source>, selection: &Selection) -> Result<Vec<Source>, Error> {
+    let mut taken = HashSet::new();
+    for (number, source) in (1..).zip(&mut sources) {
+        while !taken.insert(source.label.clone()) {
+            source.label = format!("{} ({number})", source.label);
+        }
+    }
+    let only: Vec<_> =
+        selection.only.iter().map(|name| find(&sources, "--only", name)).try_collect()?;
+    let is_kept = |index: &usize| only.is_empty() || only.iter().any(|found| found.contains(index));
+    let baseline = selection.baseline.as_ref().map(|name| {
+        let found = find(&sources, "--baseline", name)?;
+        let kept = found.iter().copied().filter(is_kept).exactly_one().ok();
+        kept.or(found.iter().copied().exactly_one().ok()).ok_or_else(|| {
+            let rows = listing(found.iter().map(|&index| &sources[index]));
+            refusal(format!("--baseline {} fits several rows, {rows}; name one", quoted(name)))
+        })
+    });
+    let kept = (0..sources.len()).filter(is_kept).collect_vec();
+    // A row that is left alone keeps the first to be set against.
+    let baseline = baseline.transpose()?.or((kept.len() == 1).then_some(0));
+    let order = baseline.into_iter().chain(kept);
+    let mut chosen = order.unique().map(|index| sources[index].clone()).collect_vec();
+    shorten(&mut chosen);
+    Ok(chosen)
+}
+
+/// The row called `name`, or else the cells that have all the settings in it.
+fn find(sources: &[Source], flag: &str, name: &str) -> Result<Vec<usize>, Error> {
+    let is_called =
+        |source: &Source| [name, name.trim_end_matches(['/', '\\'])].contains(&&*source.label);
+    if let Some(index) = sources.iter().position(is_called) {
+        return Ok(vec![index]);
+    }
+    let has_all = |source: &Source| {
+        let own = parts(&source.label);
+        source.is_cell() && parts(name).iter().all(|part| own.contains(part))
+    };
+    let found = sources.iter().positions(has_all).collect_vec();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let remedy = match suggestion(name, sources.iter().map(|source| source.label.as_str())) {
+        Some(near) => format!("did you mean '{near}'?"),
+        None => format!("the rows are {}", listing(sources.iter())),
+    };
+    Err(refusal(format!("{flag}: there is no row {}; {remedy}", quoted(name))))
+}
+
+/// Drops from the labels of cells the settings that all of them have.
+fn shorten(sources: &mut [Source]) {
+    let cells = sources.iter().filter(|source| source.is_cell());
+    let counts = cells.clone().flat_map(|cell| parts(&cell.label)).counts();
+    let cells = cells.count();
+    let short = |source: &Source| {
+        let differs = |part: &String| !part.contains('=') || counts.get(part) != Some(&cells);
+        let short = parts(&source.label).into_iter().filter(differs).join(" ");
+        if source.is_cell() && cells > 1 && !short.is_empty() {
+            short
+        } else {
+            source.label.clone()
+        }
+    };
+    let labels = sources.iter().map(short).collect_vec();
+    if labels.iter().all_unique() {
+        sources.iter_mut().zip(labels).for_each(|(source, label)| source.label = label);
+    }
+}
+
+/// The name of a case, and each `key=value`. Both names and values may hold spaces.
+fn parts(label: &str) -> Vec<String> {
+    let join = |part: String, word: String| {
+        if word.contains('=') { Err((part, word)) } else { Ok(format!("{part} {word}")) }
+    };
+    label.split(' ').map(str::to_owned).coalesce(join).collect()
+}
+
+fn listing<'a>(sources: impl Iterator<Item = &'a Source>) -> String {
+    some_of(sources.map(|source| format!("'{}'", source.label)), MOST_LISTED)
+}
+
+fn refusal(message: String) -> Error {
+    Error::refused(message, Blame::Settings)
 }

@@ -7,12 +7,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::harness::compare::text::document::{Block, Document, Table};
-use crate::harness::compare::text::{self, tables, wording};
-use crate::harness::compare::{Analysis, Appendix, Arm, Comparison};
-use crate::harness::numbers::counted;
+use crate::harness::compare::document::{Block, Document, Table};
+use crate::harness::compare::{Analysis, Appendix, Arm, Comparison, tables, text};
+use crate::harness::numbers::{counted, listed};
 use crate::harness::plot::{Gallery, Picture};
-use crate::harness::run::text::flags;
+use crate::harness::run::record::flags;
 use crate::input::printable;
 
 const TITLE_END: &str = " · rooklab";
@@ -95,7 +94,7 @@ fn page(analysis: &Analysis, chapters: &[Chapter]) -> Markup {
 fn title(analysis: &Analysis) -> String {
     let labels: Vec<_> = analysis.arms().map(|arm| arm.label.clone()).collect();
     match (&analysis.studies[..], &labels[..]) {
-        ([_, ..], _) => wording::listed(analysis.studies.iter().map(|(_, study)| &study.name)),
+        ([_, ..], _) => listed(analysis.studies.iter().map(|(_, study)| &study.name)),
         ([], [only]) => only.clone(),
         ([], [first, other]) => format!("{other} against {first}"),
         ([], _) => counted(labels.len() as u64, "rows compared"),

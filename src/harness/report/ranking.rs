@@ -4,8 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::harness::compare::statistics::Estimate;
-use crate::harness::compare::text::wording;
-use crate::harness::compare::{Comparison, Direction, Measure, Place, Plotted};
+use crate::harness::compare::{Comparison, Direction, Measure, Place, Plotted, tables};
 use crate::harness::plot::Picture;
 use crate::harness::plot::parts::{FAINT, INK, LINE, MARGIN, page, paragraph, rounded};
 
@@ -100,7 +99,7 @@ impl Column {
                 }
             }
             text x=(x(reach(estimate))) dx="6" y=(y + 5.0) font-size="13"
-                font-weight=[counts.then_some("bold")] { (wording::value(self.measure, estimate.value)) }
+                font-weight=[counts.then_some("bold")] { (tables::value(self.measure, estimate.value)) }
         }
     }
 }

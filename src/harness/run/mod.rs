@@ -3,17 +3,14 @@
 pub(crate) mod checkpoint;
 pub(crate) mod folder;
 mod job;
-mod lock;
 mod log;
-mod record;
+pub(crate) mod record;
 mod spec;
-pub(crate) mod text;
-mod view;
 
 pub(crate) use checkpoint::Run;
+pub(crate) use folder::Lock;
 pub(crate) use job::{Ending, Goal, Job, Profile, Progress, Total};
-pub(crate) use lock::Lock;
-pub(crate) use log::{LogSpec, Logs};
+pub(crate) use log::{LogSpec, Logs, Views};
+pub(crate) use record as text;
 pub(crate) use record::{Ancestry, Cost, FORMAT, Record};
 pub(crate) use spec::{Parent, Request, Revision, Spec};
-pub(crate) use view::Views;

@@ -4,13 +4,15 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Progress, Target, Total};
-use super::log::LogPrefix;
+use super::job::{Profile, Progress, Target, Total};
+use super::log::{LogPrefix, Views};
 use super::spec::Spec;
-use super::view::Views;
+use crate::harness::console::shell_word;
 use crate::harness::numbers::grouped;
+use crate::harness::settings::{PARAM_PREFIX, SOLVER, flag_words};
 
 /// The version of `experience.bin` and `study.toml` that this program writes.
 pub(crate) const FORMAT: u32 = 4;
@@ -132,4 +134,47 @@ impl fmt::Display for Cost {
         let bound = if self.is_lower_bound { "at least " } else { "" };
         write!(f, "{bound}{}", grouped(self.amount))
     }
+}
+
+/// The first lines of `inspect`.
+pub(crate) fn facts(record: &Record, puzzle: &Profile) -> Vec<(&'static str, String)> {
+    let completed = record.progress.completed.unwrap_or(0);
+    let progress = match record.target.total {
+        Some(total) if total.rounds > completed => format!("{completed} of {}", total.rounds),
+        _ => completed.to_string(),
+    };
+    let mut facts = vec![
+        ("run of", puzzle.command.to_owned()),
+        ("settings", flags(&record.spec.settings)),
+        ("seed", record.spec.seed.to_string()),
+    ];
+    facts.extend(record.sources.iter().map(|source| ("started from", source.clone())));
+    facts.push((puzzle.rounds, progress));
+    facts.push(("cost", cost(record.ancestry.cost(), record.progress.cost, puzzle.cost_unit)));
+    facts
+}
+
+fn cost(inherited: Cost, own: u64, unit: &str) -> String {
+    let all = format!("{} {unit}", inherited.plus(own));
+    if inherited.is_lower_bound {
+        format!(
+            "{all}; it cannot say how many it inherited, as an older rooklab did not record that"
+        )
+    } else if inherited.amount > 0 {
+        format!("{all}, of which {} were inherited", grouped(inherited.amount))
+    } else {
+        all
+    }
+}
+
+/// Settings as they would be typed.
+pub(crate) fn flags(settings: &toml::Table) -> String {
+    let mut words = Vec::new();
+    for (key, value) in settings {
+        let is_free_text = key == SOLVER || key.starts_with(PARAM_PREFIX);
+        for word in flag_words(key, value) {
+            words.push(if is_free_text { shell_word(&word) } else { word });
+        }
+    }
+    words.iter().join(" ")
 }

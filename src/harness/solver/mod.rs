@@ -2,9 +2,6 @@
 //!
 //! This module starts, watches and ends their processes. What the messages say is up to each puzzle.
 
-mod command;
-mod group;
-mod pipes;
 mod process;
 mod program;
 mod protocol;

@@ -1,7 +1,8 @@
-//! One running solver, and the time that it may take.
+//! One running solver, the time that it may take, and its own processes, none of which may outlive
+//! rooklab.
 
 use std::io;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TrySendError};
 use std::thread::sleep;
@@ -10,9 +11,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::group::Group;
-use super::pipes::{LONGEST_LINE, Pipes};
-use super::protocol::{self, Failure};
+use super::protocol::{self, Failure, LONGEST_LINE, Pipes};
 use super::sources::Inbox;
 use crate::harness::console::signals;
 use crate::input::quoted;
@@ -38,14 +37,14 @@ pub(super) struct Timeouts {
 pub(crate) struct Process {
     pipes: Arc<Pipes>,
     /// There is none if the solver is the program that has started rooklab.
-    child: Option<Child>,
+    child: Option<Spawned>,
     timeouts: Timeouts,
     /// When the problem under way was set.
     clock: Option<Instant>,
     inbox: Inbox,
 }
 
-struct Child {
+struct Spawned {
     group: Group,
     last_words: Receiver<String>,
     /// The likely cause, should it end without an answer.
@@ -63,7 +62,7 @@ impl Process {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(command)?;
         let (pipes, last_words) = Pipes::of_child(&mut group.solver, echo)?;
-        let child = Some(Child { group, last_words, suspicion });
+        let child = Some(Spawned { group, last_words, suspicion });
         Ok(Self { pipes: Arc::new(pipes), child, timeouts, clock: None, inbox })
     }
 
@@ -135,7 +134,7 @@ impl Process {
             }
             (Err(RecvTimeoutError::Timeout), child) => {
                 // Once it has ended, its children must not keep the pipe open.
-                if let Some(Child { group, .. }) = child
+                if let Some(Spawned { group, .. }) = child
                     && group.status().is_some()
                 {
                     group.kill();
@@ -196,11 +195,11 @@ impl Process {
 
     /// Ends it at once, and returns the last lines of its standard error.
     pub(crate) fn kill(self) -> String {
-        self.child.map(Child::kill).unwrap_or_default()
+        self.child.map(Spawned::kill).unwrap_or_default()
     }
 }
 
-impl Child {
+impl Spawned {
     fn kill(self) -> String {
         drop(self.group);
         self.last_words.recv_timeout(GRACE).unwrap_or_default().trim().to_owned()
@@ -227,4 +226,98 @@ impl Child {
 
 fn polls(time: Duration) -> u128 {
     time.as_nanos().div_ceil(POLL.as_nanos())
+}
+
+/// A solver with all the processes that it starts. Dropping it ends them all.
+struct Group {
+    solver: Child,
+    watchdog: Watchdog,
+}
+
+impl Group {
+    fn spawn(mut command: Command) -> io::Result<Self> {
+        let watchdog = Watchdog::over(&mut command)?;
+        Ok(Self { solver: command.spawn()?, watchdog })
+    }
+
+    /// How the solver itself has ended, if it has.
+    fn status(&mut self) -> Option<ExitStatus> {
+        self.solver.try_wait().ok().flatten()
+    }
+
+    /// Errors are of no interest: they mean that nothing is left to end.
+    fn kill(&mut self) {
+        self.watchdog.release();
+        let _ = self.solver.kill();
+        let _ = self.solver.wait();
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// A shell that leads the solver's process group, where Ctrl-C does not reach. It kills the group
+/// when its input closes, which happens however rooklab ends: by `kill -9` or a lost terminal too.
+#[cfg(unix)]
+struct Watchdog(Option<Child>);
+
+#[cfg(unix)]
+impl Watchdog {
+    /// A child that has left the group still has the variable `$0`, which Linux shows in `/proc`.
+    const SCRIPT: &str = r#"
+        trap '' HUP INT TERM
+        read line
+        for file in $(command -p grep -ls "$0" /proc/[0-9]*/environ); do
+            process=${file#/proc/}
+            kill -KILL "${process%/environ}"
+        done
+        kill -KILL 0"#;
+
+    fn over(command: &mut Command) -> io::Result<Self> {
+        use std::hash::{BuildHasher, RandomState};
+        use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
+
+        let mark = format!("ROOKLAB_SOLVER_{:016X}", RandomState::new().hash_one(()));
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", Self::SCRIPT, &mark]).process_group(0);
+        let shell =
+            shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        command.process_group(shell.id() as i32).env(mark, "1");
+        Ok(Self(Some(shell)))
+    }
+
+    /// Lets it do its work, and waits for that.
+    fn release(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process};
+
+        let Some(mut shell) = self.0.take() else { return };
+        // A solver that reads from the terminal is stopped, and its whole group with it.
+        let _ = kill_process(Pid::from_child(&shell), Signal::CONT);
+        // This closes its input first.
+        let _ = shell.wait();
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+/// Without process groups, just the solver itself is ended.
+#[cfg(not(unix))]
+struct Watchdog;
+
+#[cfg(not(unix))]
+impl Watchdog {
+    fn over(_: &mut Command) -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    fn release(&mut self) {}
 }

@@ -1,7 +1,10 @@
-//! A solver's command: as a run stores it, which is only text, and as a user gives it to be run.
+//! A solver's command: the text that a run stores, the program that a user has given leave to run,
+//! and its words on Unix and on Windows.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -9,9 +12,8 @@ use clap::Args;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::command::CommandLine;
-use super::pipes;
 use super::process::{Process, Timeouts};
+use super::protocol::to_user;
 use super::sources::{Inbox, Source};
 use crate::harness::Error;
 use crate::harness::numbers::seconds;
@@ -185,7 +187,7 @@ impl Program {
             if env::var_os("PYTHONHASHSEED").is_none_or(|given| given.is_empty()) {
                 command.env("PYTHONHASHSEED", (seed as u32).to_string());
             }
-            let echo: fn(&str) = if self.is_quiet { |_| {} } else { pipes::to_user };
+            let echo: fn(&str) = if self.is_quiet { |_| {} } else { to_user };
             Process::spawn(command, self.timeouts, self.inbox.clone(), echo, line.line_ends_fault())
         };
         let mut process = started.map_err(|cause| {
@@ -200,5 +202,139 @@ impl Program {
     pub(crate) fn failed(&self, cause: &str, last_words: &str) -> Error {
         let words = if last_words.is_empty() { "" } else { "\nits last words:\n" };
         Error::Solver(format!("the solver `{}` {cause}{words}{last_words}", self.command))
+    }
+}
+
+/// A command that is split into words, and the folder that it runs in.
+struct CommandLine<'a> {
+    words: Vec<String>,
+    folder: &'a Path,
+    is_windows: bool,
+}
+
+impl<'a> CommandLine<'a> {
+    /// It has no words if a quote is not closed.
+    fn new(text: &str, folder: &'a Path) -> Self {
+        Self::on(cfg!(windows), text, folder)
+    }
+
+    fn on(is_windows: bool, text: &str, folder: &'a Path) -> Self {
+        // On Windows a backslash is part of a path. It hides as a NUL, which no argument can hold.
+        let text = if is_windows { text.replace('\\', "\0") } else { text.to_owned() };
+        let words = shlex::split(&text).unwrap_or_default();
+        let words = words.iter().map(|word| word.replace('\0', "\\")).collect();
+        Self { words, folder, is_windows }
+    }
+
+    /// The first word.
+    fn name(&self) -> &str {
+        self.words.first().map_or("", String::as_str)
+    }
+
+    /// Its words that are files, and those that follow an `=` as in `--config=FILE`.
+    fn files(&self) -> Vec<String> {
+        let with_values = |word: &String| {
+            let values = word.split('=').skip(1).map(str::to_owned);
+            [word.clone()].into_iter().chain(values).collect::<Vec<_>>()
+        };
+        // Windows runs NAME.exe for NAME.
+        let executable = self.is_windows.then(|| format!("{}.exe", self.name()));
+        let names = executable.into_iter().chain(self.words.iter().flat_map(with_values));
+        names.filter(|name| self.folder.join(name).is_file()).collect()
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(self.program(&env::var_os("PATH").unwrap_or_default()));
+        command.args(self.words.iter().skip(1)).current_dir(self.folder);
+        command
+    }
+
+    /// A bare name is left to be looked up in `search_path`, as a shell would.
+    fn program(&self, search_path: &OsStr) -> PathBuf {
+        match self.name() {
+            name if name.contains(std::path::is_separator) => self.folder.join(name),
+            "python3" if self.is_windows => {
+                python_of_windows(search_path).unwrap_or_else(|| "python3".into())
+            }
+            name => name.into(),
+        }
+    }
+
+    /// What to do about a program that the system cannot start, if that is known.
+    fn remedy(&self) -> Option<String> {
+        let name = self.name();
+        if name.contains('=') {
+            return Some(format!(
+                "it runs without a shell, so {name} is taken for a program; \
+                 put `env` before it, or set the variable for rooklab itself"
+            ));
+        }
+        self.line_ends_fault().or_else(|| {
+            let remedy = "name its interpreter first, or make it executable and give it as ./NAME";
+            self.folder.join(name).is_file().then(|| remedy.to_owned())
+        })
+    }
+
+    /// Unix takes a carriage return for part of a word, in a `#!` line and in a shell's script.
+    fn line_ends_fault(&self) -> Option<String> {
+        let shell = Path::new(self.name()).file_name()?.to_str()?;
+        let is_shell = ["sh", "bash", "dash", "zsh"].contains(&shell);
+        let script = self.words.get(usize::from(is_shell)).filter(|_| !self.is_windows)?;
+        let content = fs::read(self.folder.join(script)).ok()?;
+        let first_line = content.split(|&byte| byte == b'\n').next()?;
+        (first_line.ends_with(b"\r") && (is_shell || first_line.starts_with(b"#!")))
+            .then(|| format!("{script} has Windows line ends (CRLF); save it with Unix ones (LF)"))
+    }
+}
+
+/// Windows' installers and virtual environments have `python` or the launcher `py`. `python3` is
+/// often just a link in `WindowsApps` that opens the Microsoft Store.
+fn python_of_windows(search_path: &OsStr) -> Option<PathBuf> {
+    let folders = || env::split_paths(search_path).filter(|it| !it.ends_with("WindowsApps"));
+    let pythons = folders().flat_map(|it| [it.join("python3.exe"), it.join("python.exe")]);
+    pythons.chain(folders().map(|it| it.join("py.exe"))).find(|path| path.is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder_with(files: &[&str]) -> tempfile::TempDir {
+        let folder = tempfile::tempdir().unwrap();
+        for path in files.iter().map(|name| folder.path().join(name)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, "").unwrap();
+        }
+        folder
+    }
+
+    #[test]
+    fn a_backslash_escapes_on_unix_and_is_part_of_a_path_on_windows() {
+        let words = |is_windows, text| CommandLine::on(is_windows, text, Path::new("")).words;
+        assert_eq!(words(false, r"python3 my\ solver.py"), ["python3", "my solver.py"]);
+        assert_eq!(
+            words(true, r#"C:\bin\python.exe "\\host\my solvers\" '.\a b.py'"#),
+            [r"C:\bin\python.exe", r"\\host\my solvers\", r".\a b.py"]
+        );
+    }
+
+    #[test]
+    fn on_windows_a_solver_named_without_exe_is_among_the_files() {
+        let folder = folder_with(&["bin/solver.exe", "a.toml"]);
+        let files = |text| CommandLine::on(true, text, folder.path()).files();
+        assert_eq!(files("bin/solver --config=a.toml"), files("bin/solver.exe a.toml"));
+        assert_eq!(files("bin/solver"), ["bin/solver.exe"]);
+    }
+
+    #[test]
+    fn on_windows_python3_is_the_first_python_that_is_installed() {
+        let root = folder_with(&["WindowsApps/python3.exe", "Windows/py.exe", "venv/python.exe"]);
+        let program = |folders: &[&str]| {
+            let path = env::join_paths(folders.iter().map(|it| root.path().join(it))).unwrap();
+            CommandLine::on(true, "python3 a.py", root.path()).program(&path)
+        };
+        assert!(program(&["WindowsApps", "Windows", "venv"]).ends_with("venv/python.exe"));
+        assert!(program(&["WindowsApps", "Windows"]).ends_with("Windows/py.exe"));
+        assert_eq!(program(&["WindowsApps"]), Path::new("python3"));
     }
 }

@@ -9,8 +9,7 @@ use itertools::Itertools;
 
 use super::{Plan, PlannedRun};
 use crate::harness::Error;
-use crate::harness::console::progress::Bar;
-use crate::harness::console::{self, signals};
+use crate::harness::console::{self, Bar, signals};
 use crate::harness::puzzle::Puzzle;
 use crate::harness::run::{Ending, Job, Total};
 

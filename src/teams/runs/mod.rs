@@ -1,19 +1,14 @@
-//! Teams in the harness: board files, evolution as a job, and its rows.
+//! Teams in the harness: settings, evolution as a job, its files and its measures.
 
-mod boards;
-mod built_in;
+pub(crate) mod evolved;
+mod files;
 mod job;
 pub(crate) mod measures;
 mod outside;
-mod profile;
-mod protocol;
-mod rows;
 mod settings;
 mod state;
 
-pub(crate) use boards::{read_board, read_boards};
+pub(crate) use files::{PROFILE, front_csv, read_board, read_boards, score_csv, tree_csv};
 pub(crate) use job::EvolutionJob;
-pub(crate) use profile::PROFILE;
-pub(crate) use rows::{GENERATIONS, IMPROVEMENTS, front_csv, score_csv, tree_csv};
 pub(crate) use settings::{Settings, complete, register, within};
 pub(crate) use state::State;

@@ -11,14 +11,15 @@ use serde::{Deserialize, Serialize, Serializer};
 use strum::VariantArray;
 use toml::Table;
 
-use crate::harness::choice::{Names, check_name, choice};
-use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, SOLVER, Unused};
+use crate::harness::settings::{
+    Declared, Names, PARAM_PREFIX, ParamFlags, SOLVER, Unused, check_name, choice,
+};
 use crate::harness::solver::SolverSettings;
 use crate::harness::{Blame, Error};
 use crate::teams::optimisers::{
-    Algorithm, Annealer, Search, Variations, Weights, in_order, is_built_in,
+    Algorithm, Annealer, Search, SearchError, Variations, Weights, in_order, is_built_in,
 };
-use crate::teams::{Board, Kind, Variation};
+use crate::teams::{self, Board, Kind, Variation};
 
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Game")]
@@ -192,4 +193,34 @@ fn as_operators<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     names.as_ref().map(|names| in_order(names.iter().map(String::as_str))).serialize(serializer)
+}
+
+const OTHER_BOARD: &str = "; start from another board, or from an empty one with --size";
+
+/// Adds the remedy in terms of flags, of which the board's own errors know nothing.
+impl From<teams::Error> for Error {
+    fn from(error: teams::Error) -> Self {
+        let remedy =
+            if matches!(error, teams::Error::TeamNotPlaying { .. }) { OTHER_BOARD } else { "" };
+        Self::refused(format!("{error}{remedy}"), Blame::Inputs)
+    }
+}
+
+impl From<SearchError> for Error {
+    fn from(error: SearchError) -> Self {
+        let (remedy, blame) = match error {
+            SearchError::NothingPlaces => ("", Blame::Settings),
+            SearchError::NothingAllowed => {
+                ("; allow a piece, and give an operator a weight above 0", Blame::Settings)
+            }
+            SearchError::NotForAlgorithm(..) | SearchError::Name(_) => {
+                ("; leave it out of the operators", Blame::Setting("operators"))
+            }
+            SearchError::Weight(_) => ("", Blame::Setting("weights")),
+            SearchError::Population(_) => ("", Blame::Setting("population")),
+            SearchError::KindNotAllowed(_) => (OTHER_BOARD, Blame::Inputs),
+            SearchError::OtherGame { .. } => ("", Blame::Inputs),
+        };
+        Self::refused(format!("{error}{remedy}"), blame)
+    }
 }

@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 
-use crate::harness::console::table::table;
+use crate::harness::console::table;
 use crate::harness::numbers::{counted, grouped};
 use crate::teams::optimisers::{Evolution, OperatorRecord, Search};
 use crate::teams::tree::{Level, Reached};

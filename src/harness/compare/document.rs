@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::harness::console::table::table;
+use crate::harness::console::table;
 use crate::input::printable;
 
 const LINE_WIDTH: usize = 100;

@@ -1,22 +1,50 @@
-//! The pictures of a comparison: its progress, its fronts and its best boards.
+//! What teams add to a comparison: plots of progress, fronts and operators, and the best boards.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::{called, listed};
-use crate::harness::compare::{Arm, Plotted};
+use crate::harness::compare::{Arm, Comparison, Figures, Plotted, called};
+use crate::harness::numbers::listed;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape, Spread};
 use crate::teams::Score;
-use crate::teams::runs::measures::{Evidence, Evolved, Snapshot, grid, surface};
+use crate::teams::optimisers::{OperatorRecord, in_order};
+use crate::teams::runs::evolved::{Evolved, Snapshot, grid};
+use crate::teams::runs::measures::{Evidence, dominates, surface};
 use crate::teams::views::svg::board_svg;
+
+impl Figures for Evidence {
+    /// With one run a side, whether one front dominates the other.
+    fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
+        [[first, other], [other, first]].into_iter().find_map(|sides| {
+            let [[winner], [loser]] = sides.map(|arm| &self.0[arm][..]) else { return None };
+            dominates(winner.front.as_ref()?, loser.front.as_ref()?).then(|| {
+                let [winner, loser] = sides.map(|arm| called(&comparison.arms[arm]));
+                format!(
+                    "The front of {winner} dominates that of {loser}. That holds for these two \
+                     runs; other seeds may give other fronts."
+                )
+            })
+        })
+    }
+
+    fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
+        let plotted = comparison.plotted();
+        vec![
+            progress(&plotted, self),
+            fronts(&plotted, self),
+            operators(&plotted, self),
+            boards(&plotted, self),
+        ]
+    }
+}
 
 /// Boards are shown until they have this many squares in all, which keeps the page small.
 const MOST_SQUARES: usize = 10_000;
 
 /// The measures against the evaluations that they took.
-pub(super) fn progress(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+fn progress(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     let picture = |name, title: &str, read| {
         let plot = Plot {
             title: format!("{title} against evaluations"),
@@ -57,7 +85,7 @@ fn curve(arm: &Arm, runs: &[Evolved], read: fn(&Snapshot) -> f64) -> Shape {
 }
 
 /// The median attainment surface of each arm.
-pub(super) fn fronts(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+fn fronts(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     let (mut series, mut stand_ins) = (Vec::new(), Vec::new());
     for own in plotted {
         let runs = &evidence.0[own.index];
@@ -100,7 +128,7 @@ fn attained(fronts: &[&[Score]], count: usize) -> Vec<(f64, f64)> {
 }
 
 /// The boards at the two ends of each arm's fronts. The first of `plotted` are served first.
-pub(super) fn boards(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+fn boards(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     let (mut pictures, mut squares, mut left_out) = (Vec::new(), 0, Vec::new());
     for own in plotted {
         let boards = evidence.representatives(own.index).flat_map(|run| &run.latest.boards);
@@ -138,16 +166,52 @@ pub(super) fn boards(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
 
 impl Evidence {
     /// The runs whose latest state may stand for an arm. Evolved boards say nothing of a start.
-    pub(super) fn representatives(&self, arm: usize) -> impl Iterator<Item = &Evolved> + Clone {
+    fn representatives(&self, arm: usize) -> impl Iterator<Item = &Evolved> + Clone {
         self.0[arm].iter().filter(|run| run.generation > 0 || !run.latest.is_later)
     }
 }
 
 /// When the latest state of `runs` is from.
-pub(super) fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
+fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
     if runs.any(|run| run.latest.is_later) {
         "A run keeps only its latest state, so some of these have cost more than the figures above."
     } else {
         "These are from the same generation as the figures above."
+    }
+}
+
+/// What each operator achieved and cost.
+fn operators(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
+    let records =
+        |own: &Plotted| evidence.representatives(own.index).flat_map(|run| &run.latest.operators);
+    let used = in_order(plotted.iter().flat_map(records).map(|(name, _)| name.as_str()));
+    let thickness = 0.8 / plotted.len() as f64;
+    let picture = |name: &str, what: &str, read: fn(&OperatorRecord) -> u64| {
+        let bars = |(slot, own): (usize, &Plotted)| {
+            let offset = 0.4 - thickness * (slot as f64 + 0.5);
+            let ends = used.iter().enumerate().map(|(row, operator)| {
+                let records = records(own).filter(|(user, _)| user == operator);
+                (mean(records.map(|(_, record)| read(record) as f64)), offset - row as f64)
+            });
+            let ends: Vec<_> = ends.filter(|(mean, _)| mean.is_finite()).collect();
+            (!ends.is_empty()).then(|| own.series(Shape::Bars { ends, thickness }))
+        };
+        let plot = Plot {
+            title: format!("Operators: {what}"),
+            x: Axis::new(what, Scale::Whole),
+            y: Axis::new("operator", Scale::Names(used.iter().map(ToString::to_string).collect())),
+            series: plotted.iter().enumerate().filter_map(bars).collect(),
+        };
+        Picture::of(&format!("operator-{name}"), plot, "Means over the seeds.")
+    };
+    let pictures = [
+        picture("additions", "boards added to the front", |record| record.improvements),
+        picture("evaluations", "boards evaluated", |record| record.evaluations),
+    ];
+    Gallery {
+        heading: "Operators",
+        introduction: when(plotted.iter().flat_map(|own| evidence.representatives(own.index)))
+            .to_owned(),
+        pictures: pictures.into_iter().flatten().collect(),
     }
 }

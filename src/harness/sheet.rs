@@ -1,5 +1,6 @@
-//! CSV files as spreadsheets and people save them.
+//! CSV files as spreadsheets and people save them, and cells that a spreadsheet can safely open.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 use std::str::FromStr;
 
@@ -51,7 +52,7 @@ pub(crate) fn read(
 }
 
 /// Whether a line where a header may be names all `columns`, which have commas between them.
-pub(super) fn has_columns(text: &str, columns: &str) -> bool {
+pub(crate) fn has_columns(text: &str, columns: &str) -> bool {
     text.lines().take(LAST_LINE).any(|line| {
         let cells: Vec<_> = line.split(DELIMITERS.map(char::from)).map(key).collect();
         columns.split(',').all(|column| cells.iter().any(|cell| cell == column))
@@ -238,4 +239,24 @@ fn reader<R: Read>(delimiter: u8, source: R) -> csv::Reader<R> {
 fn key(cell: &str) -> String {
     let words = cell.split(|c| is_space(c) || is_dash(c) || matches!(c, '_' | '.' | '"'));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
+}
+
+/// Users' text, with an apostrophe in front wherever a spreadsheet would take it for a formula.
+pub(crate) fn guard(text: &str) -> Cow<'_, str> {
+    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// The text that [`guard`] was given.
+pub(crate) fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+/// Text that starts with apostrophes of its own gets one more, so that guarding can be undone.
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// To three decimals, which keeps means readable.
+pub(crate) fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
 }

@@ -1,21 +1,18 @@
-//! Comparing evolutions of teams.
+//! Comparing evolutions of teams: their measures, and fronts against each other.
 
-mod attainment;
-mod evolved;
-mod history;
-
+use itertools::Itertools;
 use strum::VariantArray;
 
-pub(crate) use self::attainment::{dominates, surface};
-pub(crate) use self::evolved::Evolved;
-pub(crate) use self::history::{Snapshot, grid, row_at};
+use super::evolved::Evolved;
+use super::files::PROFILE;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::{called, named};
-use crate::harness::compare::{Arm, Comparison, Direction, Fact, Judged, Measure, Notes};
+use crate::harness::compare::{
+    Arm, Comparison, Direction, Fact, Judged, Measure, Notes, called, named,
+};
 use crate::harness::numbers::time;
-use crate::teams::Kind;
+use crate::teams::board::Front;
 use crate::teams::optimisers::{Algorithm, Search};
-use crate::teams::runs::PROFILE;
+use crate::teams::{Kind, Score, Value};
 
 const TIME: Fact = ("time", "the time of one seed's generations, without inherited ones");
 
@@ -106,4 +103,63 @@ fn rules(Search { start, pieces, .. }: &Search) -> String {
         pieces.iter().map(|kind| format!("{kind}s")).collect::<Vec<_>>().join(" and ")
     };
     format!("{0}×{0}, {1} teams, {pieces}", start.size(), start.teams().len())
+}
+
+/// The empirical attainment surface (Fonseca and Fleming): the best scores that at least `count`
+/// of `fronts` match or beat. Each front is in order of attacks.
+pub(crate) fn surface(fronts: &[&[Score]], count: usize) -> Vec<Score> {
+    let mut surface = Front::new();
+    for attacks in fronts.iter().copied().flatten().map(|score| score.attacks).sorted().dedup() {
+        let values = fronts.iter().filter_map(|front| best_within(front, attacks));
+        if let Some(weakest) = values.sorted().rev().nth(count.saturating_sub(1)) {
+            surface.offer(Score { attacks, weakest }, || ());
+        }
+    }
+    surface.points().iter().map(|&(score, ())| score).collect()
+}
+
+/// Whether `front` matches or beats every point of `other`, and is not the same.
+pub(crate) fn dominates(front: &[Score], other: &[Score]) -> bool {
+    front != other
+        && other.iter().all(|score| best_within(front, score.attacks) >= Some(score.weakest))
+}
+
+fn best_within(front: &[Score], attacks: usize) -> Option<Value> {
+    front[..front.partition_point(|score| score.attacks <= attacks)]
+        .last()
+        .map(|score| score.weakest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn surfaces_and_their_hypervolumes_are_those_of_moocore() {
+        let data = include_str!("../../../tests/statistics/attainment.csv");
+        let cases: Vec<(String, usize, String, f64)> =
+            csv::Reader::from_reader(data.as_bytes()).deserialize().try_collect().unwrap();
+        assert_eq!(cases.len(), 15);
+        let front = |text: &str| {
+            let numbers = text.split(' ').map(|number| number.parse::<u32>().unwrap());
+            let score = |(attacks, quarters)| Score {
+                attacks: attacks as usize,
+                weakest: Value::from_quarters(quarters),
+            };
+            numbers.tuples().map(score).collect_vec()
+        };
+        for (fronts, count, expected, hypervolume) in cases {
+            let fronts = fronts.split('/').map(front).collect_vec();
+            let found = surface(&fronts.iter().map(Vec::as_slice).collect_vec(), count);
+            assert_eq!(found, front(&expected));
+            let mut area = Front::new();
+            for &score in &found {
+                area.offer(score, || ());
+            }
+            assert!((area.hypervolume(30) - hypervolume).abs() < 1e-9);
+            assert!(
+                count > 1 || fronts.iter().all(|own| dominates(&found, own) != (found == *own))
+            );
+        }
+    }
 }
