@@ -184,14 +184,13 @@ impl Report {
             bail!(Error::usage("a report is HTML, so name a .html file after --out"));
         }
         let selection = self.focus.selection();
-        let mut page = Output::create(&self.out, report::Report::begins, selection.paths())?;
+        let page = Output::create(&self.out, report::Report::begins, selection.paths())?;
 
         let analysis = analyse(lab, &selection, true)?;
         text::beside_figures(&analysis).into_iter().for_each(console::warn);
         let report = report::Report::new(&analysis);
-        page.write_all(report.html.as_bytes())?;
         let is_file = !page.is_standard();
-        page.finish()?;
+        page.finish_with(&report.html)?;
         if is_file {
             console::note(&format!("Wrote {}.", self.out.display()));
         }
@@ -200,9 +199,7 @@ impl Report {
         fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
         for Picture { file_name, svg, .. } in &report.pictures {
             let path = folder.join(file_name);
-            let mut file = Output::create(&path, drawn_like(svg), selection.paths())?;
-            file.write_all(svg.as_bytes())?;
-            file.finish()?;
+            Output::create(&path, drawn_like(svg), selection.paths())?.finish_with(svg)?;
         }
         let files = counted(report.pictures.len() as u64, "SVG files");
         console::note(&format!("Wrote {files} in {shown}."));

@@ -1,6 +1,5 @@
 //! `rooklab inspect`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -46,9 +45,7 @@ impl Inspect {
             self.endgame.inspect(&lab.endgame.registry, &run, csv)?
         };
         if let Some(path) = &self.csv {
-            let mut out = Output::create(path, headed_like(&rows), [&self.run])?;
-            out.write_all(&rows)?;
-            out.finish()?;
+            Output::create(path, headed_like(&rows), [&self.run])?.finish_with(&rows)?;
         }
         if !self.csv.as_deref().is_some_and(is_standard) {
             console::print_coloured(&text)?;

@@ -1,7 +1,6 @@
 //! `rooklab run`, and `rooklab slurm`, which the job scripts of `rooklab run --slurm` call.
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread::available_parallelism;
@@ -181,9 +180,9 @@ fn compare_and_report(lab: &Lab, study: &Path) -> anyhow::Result<bool> {
         result => result?,
     };
     console::print(summary(&analysis).to_text())?;
-    let mut page = Output::create(&study.join(REPORT), Report::begins, [])?;
-    page.write_all(Report::new(&analysis).html.as_bytes())?;
-    page.finish().map(|()| true)
+    let page = Output::create(&study.join(REPORT), Report::begins, [])?;
+    page.finish_with(Report::new(&analysis).html)?;
+    Ok(true)
 }
 
 #[derive(Subcommand)]
@@ -229,26 +228,24 @@ impl Slurm {
 impl Task {
     fn carry_out<P: Puzzle>(&self, puzzle: &P, manifest: &Manifest) -> anyhow::Result<()> {
         let runs = slurm::runs_of_task(&self.submission, self.number)?;
-        let new = runs
-            .iter()
-            .map(|(run, _)| &**run)
-            .filter(|run| !is_run(&self.study.join(run)))
-            .collect_vec();
-        let inputs = self.inputs.as_deref().filter(|_| !new.is_empty());
-        let plan = inputs
-            .map(|inputs| Plan::recover(puzzle, manifest, &new, [&self.study, inputs]))
-            .transpose()?;
+        let mut new = runs.iter().map(|(run, _)| run.as_str()).collect_vec();
+        new.retain(|run| !is_run(&self.study.join(run)));
+        let plan = match &self.inputs {
+            Some(inputs) if !new.is_empty() => {
+                Some(Plan::recover(puzzle, manifest, &new, [&self.study, inputs])?)
+            }
+            _ => None,
+        };
 
         signals::catch()?;
         let mut failures = 0;
         for (run, total) in runs.iter().take_while(|_| !signals::received()) {
-            let made = plan
-                .as_ref()
-                .filter(|_| new.contains(&&**run))
-                .map_or(Ok(()), |plan| make(plan, run));
-            if let Err(error) =
-                made.and_then(|()| self.resume(puzzle, &self.study.join(run), *total))
-            {
+            let made = match &plan {
+                Some(plan) if new.contains(&run.as_str()) => make(plan, run),
+                _ => Ok(()),
+            };
+            let folder = self.study.join(run);
+            if let Err(error) = made.and_then(|()| self.resume(puzzle, &folder, *total)) {
                 console::error(&error.to_string());
                 failures += 1;
             }

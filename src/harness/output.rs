@@ -89,20 +89,14 @@ impl Output {
         self.flush()?;
         let Self { writer, path, draft } = self;
         drop(writer);
-        let persist = |(draft, file): (Draft, File)| -> io::Result<()> {
-            files::sync(&file)?;
-            drop(file);
-            if let Err(cause) = draft.rename(&path) {
-                // On Windows, a spreadsheet that holds the old file open prevents that.
-                let aside = files::free_name(&path, "new");
-                draft.rename(&aside)?;
-                let aside = aside.display();
-                return Err(io::Error::other(format!("{cause}; the result is in {aside} instead")));
-            }
-            files::sync_folder(parent(&path));
-            Ok(())
-        };
-        draft.map_or(Ok(()), persist).with_context(|| format!("cannot write {}", path.display()))
+        let Some((draft, file)) = draft else { return Ok(()) };
+        persist(&draft, file, &path).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Writes `content` as its last part.
+    pub(crate) fn finish_with(mut self, content: impl AsRef<[u8]>) -> anyhow::Result<()> {
+        self.write_all(content.as_ref())?;
+        self.finish()
     }
 
     /// Keeps what there is under a name that says it is partial, and returns that name. A stream
@@ -119,6 +113,21 @@ impl Output {
         }
         io::Error::new(error.kind(), format!("cannot write {}: {error}", self.path.display()))
     }
+}
+
+/// Puts `file`, which is the `draft`, in the place of `path`.
+fn persist(draft: &Draft, file: File, path: &Path) -> io::Result<()> {
+    files::sync(&file)?;
+    drop(file);
+    if let Err(cause) = draft.rename(path) {
+        // On Windows, a spreadsheet that holds the old file open prevents that.
+        let aside = files::free_name(path, "new");
+        draft.rename(&aside)?;
+        let aside = aside.display();
+        return Err(io::Error::other(format!("{cause}; the result is in {aside} instead")));
+    }
+    files::sync_folder(parent(path));
+    Ok(())
 }
 
 /// Tells a CSV by its header, which is the first line of `csv`.

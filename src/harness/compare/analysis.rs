@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::arm::{Arm, Notes, Observation, Point, called, run_warnings};
 use super::comparison::Comparison;
-use super::selection::{Form, Selection, Source, Sources};
+use super::selection::{ArmSource, Form, Selected, Selection};
 use crate::harness::Error;
 use crate::harness::files::{self, Text, Warn};
 use crate::harness::puzzle::Puzzle;
@@ -34,7 +34,7 @@ impl Analysis {
         warn: Warn,
         compare: impl Fn(Loader) -> Result<Vec<Comparison>, Error>,
     ) -> Result<Self, Error> {
-        let Sources { rows, studies } = Sources::of(selection, puzzles)?;
+        let Selected { rows, studies } = Selected::of(selection, puzzles)?;
         let (mut notes, mut comparisons) = (Notes::default(), Vec::<Comparison>::new());
         let mut absent = Vec::new();
         for puzzle in rows.iter().map(|row| row.puzzle).unique_by(|puzzle| puzzle.name) {
@@ -42,17 +42,21 @@ impl Analysis {
             if selection.focus.evaluations.is_some() && puzzle.effort.is_none() {
                 notes.warn(format!("--evaluations does not apply to {name} results; use --cost."));
             }
-            let sources = rows.iter().filter(|row| row.puzzle.name == name).collect();
-            let (absent, notes) = (&mut absent, &mut notes);
-            for mut comparison in
-                compare(Loader { puzzle, sources, puzzles, is_for_report, absent, notes, warn })?
-            {
-                if let Some(first) =
-                    comparisons.first().map(|it| it.puzzle.name).filter(|&it| it != name)
-                {
+            let loader = Loader {
+                puzzle,
+                sources: rows.iter().filter(|row| row.puzzle.name == name).collect(),
+                puzzles,
+                is_for_report,
+                absent: &mut absent,
+                notes: &mut notes,
+                warn,
+            };
+            for mut comparison in compare(loader)? {
+                let first = comparisons.first().map_or(name, |first| first.puzzle.name);
+                if first != name {
                     comparison.mismatch = Some(format!("another game ({name}, not {first})"));
                 }
-                comparison.absent.append(absent);
+                comparison.absent.append(&mut absent);
                 comparisons.push(comparison);
             }
         }
@@ -71,7 +75,7 @@ impl Analysis {
 /// Reads the rows of one puzzle.
 pub(crate) struct Loader<'a> {
     pub puzzle: &'static Profile,
-    sources: Vec<&'a Source>,
+    sources: Vec<&'a ArmSource>,
     puzzles: &'a [&'static Profile],
     is_for_report: bool,
     /// Takes the arms that have no results.
@@ -106,7 +110,7 @@ impl Loader<'_> {
     /// The results of each run that has any, in the order of their seeds.
     fn read_runs<P: Puzzle>(
         &mut self,
-        source: &Source,
+        source: &ArmSource,
         arm: &mut Arm,
     ) -> Result<Vec<P::Results>, Error> {
         let (mut runs, mut left_out, mut failed) = (Vec::new(), Vec::new(), 0);
@@ -148,7 +152,7 @@ impl Loader<'_> {
     fn observe<P: Puzzle>(
         &mut self,
         path: &Path,
-        source: &Source,
+        source: &ArmSource,
         is_first: bool,
     ) -> Result<(Observation, P::Results), Error> {
         let run = Run::open(path)?;
@@ -167,7 +171,7 @@ impl Loader<'_> {
     /// of seeds is numbered by its place.
     fn read_csvs<P: Puzzle>(
         &mut self,
-        source: &Source,
+        source: &ArmSource,
         arm: &mut Arm,
     ) -> Result<Vec<P::Results>, Error> {
         let mut runs = BTreeMap::new();
@@ -195,7 +199,7 @@ fn why_left_out(
     run: &Path,
     error: Error,
     crash: Option<String>,
-    source: &Source,
+    source: &ArmSource,
 ) -> Result<String, Error> {
     match (crash, error) {
         (Some(crash), _) => Ok(crash.lines().next().unwrap_or_default().to_owned()),
@@ -207,13 +211,13 @@ fn why_left_out(
 }
 
 /// Fails unless the `runs` that a user has put together differ in their seed alone.
-fn check_seeds(runs: &[&Observation], source: &Source) -> Result<(), Error> {
+fn check_seeds(runs: &[&Observation], source: &ArmSource) -> Result<(), Error> {
     for (index, run) in runs.iter().enumerate() {
-        let mut differences =
-            runs[..index].iter().map(|other| run.difference(other, source.puzzle.rounds));
-        if let Some(difference) = differences.find_map(|difference| difference) {
-            let rule = format!("the runs of {} may differ only in their seed", source.label);
-            return Err(Error::unfit(&run.folder, format!("{difference}, but {rule}")));
+        for other in &runs[..index] {
+            if let Some(difference) = run.difference(other, source.puzzle.rounds) {
+                let rule = format!("the runs of {} may differ only in their seed", source.label);
+                return Err(Error::unfit(&run.folder, format!("{difference}, but {rule}")));
+            }
         }
     }
     Ok(())

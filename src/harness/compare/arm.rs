@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::selection::{Form, Set, Source};
+use super::selection::{ArmSource, Form, Set};
 use super::statistics::{Sample, mean};
 use crate::harness::Error;
 use crate::harness::numbers::{grouped, some_of};
@@ -118,7 +118,7 @@ pub(crate) struct Point {
 }
 
 impl Point {
-    pub(super) fn of(run: &Run, source: &Source) -> Result<Self, Error> {
+    pub(super) fn of(run: &Run, source: &ArmSource) -> Result<Self, Error> {
         let (path, focus, puzzle) = (run.path(), source.focus, source.puzzle);
         let progress = &run.record.progress;
         let Some(last) = progress.completed else {
@@ -193,7 +193,7 @@ pub(crate) struct Observation {
 }
 
 impl Observation {
-    pub(super) fn of(run: &Run, point: Point, source: &Source) -> Self {
+    pub(super) fn of(run: &Run, point: Point, source: &ArmSource) -> Self {
         let Record { spec, progress, target, .. } = &run.record;
         let mut revisions = Vec::new();
         for (algorithm, numbers) in &spec.revisions {

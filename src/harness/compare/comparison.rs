@@ -79,9 +79,14 @@ impl Comparison {
         [measures, criteria]: [&[&'static Measure]; 2],
         samples: impl Fn(&[Arm], &Measure) -> Vec<Option<Sample>>,
     ) -> Self {
-        let criteria = criteria.iter().map(|&measure| (measure, samples(&arms, measure)));
-        let criteria = criteria.filter(|(_, samples)| samples.iter().any(Option::is_some));
-        let ranking = Ranking::of(arms.len(), &criteria.collect_vec());
+        let mut sampled = Vec::new();
+        for &measure in criteria {
+            let by_arm = samples(&arms, measure);
+            if by_arm.iter().any(Option::is_some) {
+                sampled.push((measure, by_arm));
+            }
+        }
+        let ranking = Ranking::of(arms.len(), &sampled);
         let table = |&measure| MeasureTable::of(measure, &samples(&arms, measure), &ranking);
         let tables = measures.iter().filter_map(table).collect();
         let (absent, figures) = (Vec::new(), Box::new(()));
@@ -103,18 +108,22 @@ impl Comparison {
         }
         let first = groups.keys().next().cloned().unwrap_or_default();
         let measures = metrics.iter().map(|&(measure, _)| measure).collect_vec();
-        let compare = |(rules, (arms, runs)): (String, (Vec<Arm>, Vec<Vec<T>>))| {
+        let mut compared = Vec::new();
+        for (rules, (arms, runs)) in groups {
             let samples = |arms: &[Arm], measure: &Measure| {
                 let metric = metrics.iter().find(|metric| metric.0 == measure);
-                let of = |(arm, runs): (&Arm, &Vec<T>)| {
-                    Some(arm.sample(runs.iter().map(metric?.1).collect(), Vec::new()))
-                };
-                arms.iter().zip(&runs).map(of).collect()
+                let mut samples = Vec::new();
+                for (arm, runs) in zip(arms, &runs) {
+                    let by_seed = metric.map(|(_, read)| runs.iter().map(read).collect());
+                    samples.push(by_seed.map(|by_seed| arm.sample(by_seed, Vec::new())));
+                }
+                samples
             };
             let mismatch = (rules != first).then(|| format!("other rules ({rules}; not {first})"));
-            (Self { mismatch, ..Self::new(puzzle, arms, rules, [&measures; 2], samples) }, runs)
-        };
-        groups.into_iter().map(compare).collect()
+            let comparison = Self::new(puzzle, arms, rules, [&measures; 2], samples);
+            compared.push((Self { mismatch, ..comparison }, runs));
+        }
+        compared
     }
 
     /// Adds the puzzle's own tables and pictures.
@@ -148,7 +157,7 @@ impl Plotted<'_> {
 }
 
 /// A measure that ranks, with each arm's sample if it has one.
-pub(super) type Criterion = (&'static Measure, Vec<Option<Sample>>);
+type Criterion = (&'static Measure, Vec<Option<Sample>>);
 
 /// The arms in the lexicographic order of some measures, in which a hair decides only at the end.
 pub(crate) struct Ranking {
@@ -173,7 +182,7 @@ pub(crate) struct Place {
 }
 
 impl Ranking {
-    pub(super) fn of(arms: usize, criteria: &[Criterion]) -> Self {
+    fn of(arms: usize, criteria: &[Criterion]) -> Self {
         let mut places = places(arms, criteria);
         let leader = places[0].arm;
         let mut tests = Vec::new();
@@ -315,7 +324,7 @@ pub(crate) struct Standing {
 
 impl MeasureTable {
     /// There is none if no arm has a sample. Of equal values, that of the higher ranked is best.
-    pub(super) fn of(
+    fn of(
         measure: &'static Measure,
         samples: &[Option<Sample>],
         ranking: &Ranking,

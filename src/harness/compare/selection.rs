@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::harness::Error;
 use crate::harness::files::Text;
 use crate::harness::numbers::some_of;
 use crate::harness::run::folder::{is_run, last_error};
 use crate::harness::run::{Profile, Run, Total};
 use crate::harness::sheet::{self, Layout, unguard};
 use crate::harness::study::Manifest;
-use crate::harness::{Blame, Error};
 use crate::input::{quoted, suggestion};
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ pub(crate) struct Argument {
     pub paths: Vec<PathBuf>,
 }
 
-/// By default they are those of the last round, on the test set if any.
+/// Which results count. By default they are those of the last round, on the test set if any.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Focus {
     pub round: Option<u32>,
@@ -88,7 +88,7 @@ const MOST_LISTED: usize = 12;
 
 /// An arm that is yet to be read.
 #[derive(Clone)]
-pub(super) struct Source {
+pub(super) struct ArmSource {
     pub label: String,
     /// The index of the argument that names it.
     pub argument: usize,
@@ -101,6 +101,12 @@ pub(super) struct Source {
     pub file: Option<String>,
 }
 
+impl ArmSource {
+    const fn is_cell(&self) -> bool {
+        matches!(self.form, Form::Cell(_))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
     Csvs,
@@ -111,14 +117,15 @@ pub(super) enum Form {
     Start,
 }
 
+/// What a [`Selection`] stands for.
 #[derive(Default)]
-pub(super) struct Sources {
-    pub rows: Vec<Source>,
+pub(super) struct Selected {
+    pub rows: Vec<ArmSource>,
     /// By their folders.
     pub studies: Vec<(PathBuf, Manifest)>,
 }
 
-impl Sources {
+impl Selected {
     /// A run or cell that stands alone gets its round 0 to be compared with.
     pub(super) fn of(selection: &Selection, puzzles: &[&'static Profile]) -> Result<Self, Error> {
         let (mut all, focus) = (Self::default(), selection.focus);
@@ -130,7 +137,7 @@ impl Sources {
             {
                 let study = Manifest::read(folder)?;
                 let puzzle = study.puzzle(folder, puzzles)?;
-                all.rows.extend(study.cells.iter().map(|cell| Source {
+                all.rows.extend(study.cells.iter().map(|cell| ArmSource {
                     label: format!("{prefix}{}", cell.label),
                     argument,
                     puzzle,
@@ -145,11 +152,11 @@ impl Sources {
             let (puzzle, form) = identify(paths, puzzles)?;
             let (label, paths) = (name.clone(), paths.clone());
             let files = if form == Form::Csvs { marked_files(&paths[0]) } else { Vec::new() };
-            let whole = Source { label, argument, puzzle, paths, form, focus, file: None };
+            let whole = ArmSource { label, argument, puzzle, paths, form, focus, file: None };
             all.rows.extend(files.is_empty().then(|| whole.clone()));
             for file in files {
                 let label = format!("{prefix}{file}");
-                all.rows.push(Source { label, file: Some(file), ..whole.clone() });
+                all.rows.push(ArmSource { label, file: Some(file), ..whole.clone() });
             }
         }
         all.rows = choose(all.rows, selection)?;
@@ -159,7 +166,7 @@ impl Sources {
             let label =
                 if alone.label == "the start" { "its start" } else { "the start" }.to_owned();
             let focus = Focus { round: Some(0), ..focus };
-            all.rows.insert(0, Source { label, focus, form: Form::Start, ..alone.clone() });
+            all.rows.insert(0, ArmSource { label, focus, form: Form::Start, ..alone.clone() });
         }
         Ok(all)
     }
@@ -212,14 +219,8 @@ fn marked_files(path: &Path) -> Vec<String> {
     files.into_iter().unique().collect()
 }
 
-impl Source {
-    const fn is_cell(&self) -> bool {
-        matches!(self.form, Form::Cell(_))
-    }
-}
-
 /// The rows that `selection` asks for, with its baseline first, under short and distinct labels.
-fn choose(mut sources: Vec<Source>, selection: &Selection) -> Result<Vec<Source>, Error> {
+fn choose(mut sources: Vec<ArmSource>, selection: &Selection) -> Result<Vec<ArmSource>, Error> {
     let mut taken = HashSet::new();
     for (number, source) in (1..).zip(&mut sources) {
         while !taken.insert(source.label.clone()) {
@@ -229,31 +230,37 @@ fn choose(mut sources: Vec<Source>, selection: &Selection) -> Result<Vec<Source>
     let only: Vec<_> =
         selection.only.iter().map(|name| find(&sources, "--only", name)).try_collect()?;
     let is_kept = |index: &usize| only.is_empty() || only.iter().any(|found| found.contains(index));
-    let baseline = selection.baseline.as_ref().map(|name| {
-        let found = find(&sources, "--baseline", name)?;
-        let kept = found.iter().copied().filter(is_kept).exactly_one().ok();
-        kept.or(found.iter().copied().exactly_one().ok()).ok_or_else(|| {
-            let rows = listing(found.iter().map(|&index| &sources[index]));
-            refusal(format!("--baseline {} fits several rows, {rows}; name one", quoted(name)))
-        })
-    });
     let kept = (0..sources.len()).filter(is_kept).collect_vec();
-    // A row that is left alone keeps the first to be set against.
-    let baseline = baseline.transpose()?.or((kept.len() == 1).then_some(0));
+    let baseline = match &selection.baseline {
+        Some(name) => Some(find_baseline(&sources, name, &kept)?),
+        // A row that is left alone keeps the first to be set against.
+        None => (kept.len() == 1).then_some(0),
+    };
     let order = baseline.into_iter().chain(kept);
     let mut chosen = order.unique().map(|index| sources[index].clone()).collect_vec();
     shorten(&mut chosen);
     Ok(chosen)
 }
 
+/// The one row that `name` fits, among the `kept` ones or else among all.
+fn find_baseline(sources: &[ArmSource], name: &str, kept: &[usize]) -> Result<usize, Error> {
+    let found = find(sources, "--baseline", name)?;
+    let found_and_kept = found.iter().copied().filter(|index| kept.contains(index)).collect_vec();
+    if let ([index], _) | (_, [index]) = (&found_and_kept[..], &found[..]) {
+        return Ok(*index);
+    }
+    let rows = listing(found.iter().map(|&index| &sources[index]));
+    Err(Error::usage(format!("--baseline {} fits several rows, {rows}; name one", quoted(name))))
+}
+
 /// The row called `name`, or else the cells that have all the settings in it.
-fn find(sources: &[Source], flag: &str, name: &str) -> Result<Vec<usize>, Error> {
+fn find(sources: &[ArmSource], flag: &str, name: &str) -> Result<Vec<usize>, Error> {
     let is_called =
-        |source: &Source| [name, name.trim_end_matches(['/', '\\'])].contains(&&*source.label);
+        |source: &ArmSource| [name, name.trim_end_matches(['/', '\\'])].contains(&&*source.label);
     if let Some(index) = sources.iter().position(is_called) {
         return Ok(vec![index]);
     }
-    let has_all = |source: &Source| {
+    let has_all = |source: &ArmSource| {
         let own = parts(&source.label);
         source.is_cell() && parts(name).iter().all(|part| own.contains(part))
     };
@@ -265,15 +272,15 @@ fn find(sources: &[Source], flag: &str, name: &str) -> Result<Vec<usize>, Error>
         Some(near) => format!("did you mean '{near}'?"),
         None => format!("the rows are {}", listing(sources.iter())),
     };
-    Err(refusal(format!("{flag}: there is no row {}; {remedy}", quoted(name))))
+    Err(Error::usage(format!("{flag}: there is no row {}; {remedy}", quoted(name))))
 }
 
 /// Drops from the labels of cells the settings that all of them have.
-fn shorten(sources: &mut [Source]) {
+fn shorten(sources: &mut [ArmSource]) {
     let cells = sources.iter().filter(|source| source.is_cell());
     let counts = cells.clone().flat_map(|cell| parts(&cell.label)).counts();
     let cells = cells.count();
-    let short = |source: &Source| {
+    let short = |source: &ArmSource| {
         let differs = |part: &String| !part.contains('=') || counts.get(part) != Some(&cells);
         let short = parts(&source.label).into_iter().filter(differs).join(" ");
         if source.is_cell() && cells > 1 && !short.is_empty() {
@@ -296,10 +303,6 @@ fn parts(label: &str) -> Vec<String> {
     label.split(' ').map(str::to_owned).coalesce(join).collect()
 }
 
-fn listing<'a>(sources: impl Iterator<Item = &'a Source>) -> String {
+fn listing<'a>(sources: impl Iterator<Item = &'a ArmSource>) -> String {
     some_of(sources.map(|source| format!("'{}'", source.label)), MOST_LISTED)
-}
-
-fn refusal(message: String) -> Error {
-    Error::refused(message, Blame::Settings)
 }

@@ -199,11 +199,13 @@ impl Lease {
     fn keep_renewing(self) -> (Sender<()>, JoinHandle<()>) {
         let (alive, ended) = mpsc::channel();
         let thread = thread::spawn(move || {
-            let beats = (1..u64::MAX)
-                .take_while(|_| ended.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout));
-            for beat in beats.filter(|_| self.is_held()) {
-                // A lasting failure shows in the run's own writes.
-                let _ = self.sign(beat);
+            let mut beat = 0;
+            while ended.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout) {
+                beat += 1;
+                if self.is_held() {
+                    // A lasting failure shows in the run's own writes.
+                    let _ = self.sign(beat);
+                }
             }
         });
         (alive, thread)

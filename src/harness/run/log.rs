@@ -102,7 +102,7 @@ struct Log {
     file: File,
     /// Rows that wait for [`Logs::flush`], so that none is written without the right to.
     waiting: Vec<u8>,
-    /// Of its header. A log that an older release began keeps the fewer columns that it has.
+    /// Of its header. A log keeps the columns that it began with, which may be fewer than its spec has.
     columns: usize,
     /// Its written rows are to go first.
     is_cleared: bool,
@@ -123,23 +123,16 @@ impl Logs {
         prefixes: &[LogPrefix],
         closed: bool,
     ) -> Result<Self, Error> {
-        let open = |&spec: &LogSpec| {
+        let mut logs = Vec::new();
+        for &spec in specs {
             let path = folder.join(spec.name);
-            let prefix = prefixes.iter().find(|prefix| prefix.name == spec.name);
-            let prefix = match prefix {
+            let prefix = match prefixes.iter().find(|prefix| prefix.name == spec.name) {
                 Some(prefix) if keep(&path, prefix, closed)? => prefix.clone(),
                 _ => start(&path, spec)?,
             };
-            // Windows cuts no file that is open only for appending.
-            let file = File::options().write(true).open(&path);
-            let file = file.and_then(|file| cut(&file, prefix.length).map(|()| file));
-            let file = file.map_err(Error::io("write", &path))?;
-            let header =
-                csv::Reader::from_path(&path).and_then(|mut csv| Ok(csv.byte_headers()?.len()));
-            let columns = header.map_err(|error| Error::io("read", &path)(error.into()))?;
-            Ok(Log { spec, path, file, waiting: Vec::new(), columns, is_cleared: false, prefix })
-        };
-        specs.iter().map(open).collect::<Result<_, _>>().map(Self)
+            logs.push(Log::open(spec, path, prefix)?);
+        }
+        Ok(Self(logs))
     }
 
     /// Appends `rows`, whose fields are in the order of the header.
@@ -187,16 +180,27 @@ impl Logs {
 
     /// Puts the written rows on the disk, and says how far they reach.
     pub(crate) fn sync(&self) -> Result<Vec<LogPrefix>, Error> {
-        let sync = |log: &Log| {
-            files::sync(&log.file)
-                .map(|()| log.prefix.clone())
-                .map_err(Error::io("write", &log.path))
-        };
-        self.0.iter().map(sync).collect()
+        let mut prefixes = Vec::new();
+        for log in &self.0 {
+            files::sync(&log.file).map_err(Error::io("write", &log.path))?;
+            prefixes.push(log.prefix.clone());
+        }
+        Ok(prefixes)
     }
 }
 
 impl Log {
+    /// Cuts the file back to `prefix`.
+    fn open(spec: LogSpec, path: PathBuf, prefix: LogPrefix) -> Result<Self, Error> {
+        // Windows cuts no file that is open only for appending.
+        let file = File::options().write(true).open(&path).map_err(Error::io("write", &path))?;
+        cut(&file, prefix.length).map_err(Error::io("write", &path))?;
+        let header =
+            csv::Reader::from_path(&path).and_then(|mut csv| Ok(csv.byte_headers()?.len()));
+        let columns = header.map_err(|error| Error::io("read", &path)(error.into()))?;
+        Ok(Self { spec, path, file, waiting: Vec::new(), columns, is_cleared: false, prefix })
+    }
+
     fn append(&mut self, rows: impl IntoIterator<Item = impl Serialize>) -> csv::Result<()> {
         let mut whole = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
         rows.into_iter().try_for_each(|row| whole.serialize(row))?;

@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::job::{Profile, Progress, Target, Total};
@@ -67,19 +66,19 @@ impl Record {
         table.insert("format".into(), FORMAT.into());
         table.insert("problem".into(), puzzle.as_str().into());
         table.insert("seed".into(), (*seed as i64).into());
-        match &self.sources[..] {
-            [] => None,
-            [source] => table.insert("from".into(), source.as_str().into()),
-            sources => table.insert("from".into(), sources.to_vec().into()),
-        };
+        if let [source] = &self.sources[..] {
+            table.insert("from".into(), source.as_str().into());
+        } else if !self.sources.is_empty() {
+            table.insert("from".into(), self.sources.clone().into());
+        }
         table.insert("settings".into(), settings.clone().into());
         table.extend(toml::Value::try_from(revisions).map(|it| ("revisions".into(), it)));
         if !code.files.is_empty() {
-            let digests = code
-                .files
-                .values()
-                .map(|it| (it.name.clone(), format!("{:016x}", it.digest).into()));
-            table.insert("sources".into(), digests.collect::<toml::Table>().into());
+            let mut digests = toml::Table::new();
+            for file in code.files.values() {
+                digests.insert(file.name.clone(), format!("{:016x}", file.digest).into());
+            }
+            table.insert("sources".into(), digests.into());
         }
         format!("# For people to read. Resuming uses experience.bin alone.\n{table}")
     }
@@ -176,5 +175,5 @@ pub(crate) fn flags(settings: &toml::Table) -> String {
             words.push(if is_free_text { shell_word(&word) } else { word });
         }
     }
-    words.iter().join(" ")
+    words.join(" ")
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::job::Total;
-use crate::harness::solver::{Program, Source};
+use crate::harness::solver::{Program, SourceFile};
 
 /// Whatever it leaves open, an existing run keeps and a new one defaults.
 #[derive(Clone, Default)]
@@ -71,7 +71,7 @@ impl Revision {
 #[serde(default)]
 pub(crate) struct Code {
     /// By their names. They grow as the solver reports more.
-    pub files: BTreeMap<String, Source>,
+    pub files: BTreeMap<String, SourceFile>,
     /// The digests of the classes, functions and constants that a Python caller has in its memory.
     pub definitions: BTreeMap<String, u64>,
 }

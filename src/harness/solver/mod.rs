@@ -12,4 +12,4 @@ pub(crate) use program::{Program, SolverSettings};
 #[cfg(test)]
 pub(crate) use protocol::read;
 pub(crate) use protocol::{Failure, PROTOCOL, Patience};
-pub(crate) use sources::{Ledger, Source};
+pub(crate) use sources::{Ledger, SourceFile};

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::process::{Process, Timeouts};
 use super::protocol::to_user;
-use super::sources::{Inbox, Source};
+use super::sources::{Inbox, SourceFile};
 use crate::harness::Error;
 use crate::harness::numbers::seconds;
 use crate::harness::settings::{SOLVER, Unused};
@@ -111,8 +111,8 @@ pub(crate) struct Program {
     pub folder: PathBuf,
     timeouts: Timeouts,
     /// The files that the command names.
-    pub named: Vec<Source>,
-    /// A short digest of them all. Runs of every release have recorded it, so it must not change.
+    pub named: Vec<SourceFile>,
+    /// A short digest of them all. Runs record it, so the way to compute it must not change.
     pub revision: u32,
     inbox: Inbox,
     /// Whether its messages and failures are kept from the terminal, which is in other use.
@@ -126,7 +126,7 @@ impl Program {
         let (mut named, mut revision) = (Vec::new(), Xxh3::new());
         for name in CommandLine::new(command, &folder).files() {
             let unreadable = Error::io("read", name.as_ref());
-            named.push(Source::named(&name, &folder).map_err(&unreadable)?);
+            named.push(SourceFile::named(&name, &folder).map_err(&unreadable)?);
             let mut content = fs::read(folder.join(&name)).map_err(unreadable)?;
             content.retain(|&byte| byte != b'\r');
             revision.update(&xxh3_64(&content).to_le_bytes());
@@ -153,7 +153,7 @@ impl Program {
     }
 
     /// Whether it would use `source` as that was.
-    pub(crate) fn has(&self, source: &Source) -> bool {
+    pub(crate) fn has(&self, source: &SourceFile) -> bool {
         match self.named.iter().find(|own| own.name == source.name) {
             Some(own) => own.digest == source.digest,
             None => source.is_unchanged(&self.folder),
@@ -161,7 +161,7 @@ impl Program {
     }
 
     /// The files that its processes have loaded since the last call, as they were at the time.
-    pub(crate) fn take_sources(&self) -> BTreeSet<Source> {
+    pub(crate) fn take_sources(&self) -> BTreeSet<SourceFile> {
         self.inbox.take()
     }
 
@@ -175,8 +175,8 @@ impl Program {
     pub(crate) fn start(&self, seed: u64, message: &impl Serialize) -> Result<Process, Error> {
         let line = CommandLine::new(&self.command, &self.folder);
         // They may have been edited since the last process started.
-        for Source { name, .. } in &self.named {
-            let source = Source::named(name, &self.folder);
+        for SourceFile { name, .. } in &self.named {
+            let source = SourceFile::named(name, &self.folder);
             self.inbox.add(source.map_err(Error::io("read", name.as_ref()))?);
         }
         let started = if self.is_caller() {

@@ -15,7 +15,7 @@ use crate::harness::{Error, files};
 
 /// A file as it was when a solver used it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Source {
+pub(crate) struct SourceFile {
     /// Its path from the solver's folder, so that the two can be moved together.
     pub name: String,
     /// Where a reported file was, in case they are not.
@@ -23,7 +23,7 @@ pub(crate) struct Source {
     pub digest: u64,
 }
 
-impl Source {
+impl SourceFile {
     pub(super) fn named(name: &str, folder: &Path) -> io::Result<Self> {
         Ok(Self { name: name.to_owned(), place: None, digest: digest(&folder.join(name))? })
     }
@@ -74,7 +74,7 @@ fn relative(path: &Path, folder: &Path) -> String {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Inbox {
     folder: PathBuf,
-    sources: Arc<Mutex<BTreeSet<Source>>>,
+    sources: Arc<Mutex<BTreeSet<SourceFile>>>,
 }
 
 impl Inbox {
@@ -83,14 +83,14 @@ impl Inbox {
     }
 
     pub(super) fn report(&self, path: &Path) -> io::Result<()> {
-        Source::reported(path, &self.folder).map(|source| self.add(source))
+        SourceFile::reported(path, &self.folder).map(|source| self.add(source))
     }
 
-    pub(super) fn add(&self, source: Source) {
+    pub(super) fn add(&self, source: SourceFile) {
         self.sources.lock().unwrap_or_else(PoisonError::into_inner).insert(source);
     }
 
-    pub(super) fn take(&self) -> BTreeSet<Source> {
+    pub(super) fn take(&self) -> BTreeSet<SourceFile> {
         std::mem::take(&mut self.sources.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
@@ -105,12 +105,15 @@ impl Ledger {
     }
 
     /// Forgets all but `sources`.
-    pub(crate) fn reset<'a>(&self, sources: impl Iterator<Item = &'a Source>) -> Result<(), Error> {
+    pub(crate) fn reset<'a>(
+        &self,
+        sources: impl Iterator<Item = &'a SourceFile>,
+    ) -> Result<(), Error> {
         files::replace(&self.0, sources.map(line).collect::<String>().as_bytes())
     }
 
     /// Whether `source` is in the agreed form. If it is the first of its name, it sets that form.
-    pub(crate) fn admits(&self, source: &Source) -> Result<bool, Error> {
+    pub(crate) fn admits(&self, source: &SourceFile) -> Result<bool, Error> {
         let line = line(source);
         if self.first_like(&line).is_none() {
             let file = File::options().create(true).append(true).open(&self.0);
@@ -128,6 +131,6 @@ impl Ledger {
     }
 }
 
-fn line(source: &Source) -> String {
+fn line(source: &SourceFile) -> String {
     format!("{:016x} {:?}\n", source.digest, source.name)
 }

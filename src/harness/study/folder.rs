@@ -138,8 +138,7 @@ impl<'a> Claim<'a> {
 /// Writes `study.csv` from the runs that have reached their totals, and returns what is wrong
 /// with each of the others.
 pub(crate) fn collect<P: Puzzle>(study: &Path, manifest: &Manifest) -> Result<Vec<String>, Error> {
-    let logged = P::PROFILE.curve().header.split(',');
-    let logged = logged.chain(["cost"]).collect_vec();
+    let logged = P::PROFILE.curve().header.split(',').chain(["cost"]).collect_vec();
     let keys = manifest.cells.iter().flat_map(|cell| cell.varied.keys());
     let varied = keys.map(String::as_str).unique().collect_vec();
     let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
@@ -149,28 +148,39 @@ pub(crate) fn collect<P: Puzzle>(study: &Path, manifest: &Manifest) -> Result<Ve
     write(&leading_columns(&varied, &logged), &logged.into());
 
     let mut left_out = Vec::new();
-    for (cell, run) in manifest.cells.iter().flat_map(|it| it.runs.iter().map(move |run| (it, run)))
-    {
-        let folder = study.join(run);
-        let cause =
-            match Curve::read(&folder, cell.total, P::PROFILE) {
-                Ok(curve) => {
-                    let fields = fields(cell, &varied, curve.run.record.spec.seed, run);
-                    curve.rows_with_costs::<P>(cell.total).for_each(|row| write(&fields, &row));
-                    curve.run.record.progress.has_failed().then(|| {
-                        Error::unfit(&folder, "it failed, and counts as far as it had come")
-                    })
+    for cell in &manifest.cells {
+        for run in &cell.runs {
+            let folder = study.join(run);
+            let curve = match Curve::read(&folder, cell.total, P::PROFILE) {
+                Ok(curve) => curve,
+                Err(cause) => {
+                    left_out.push(shortfall(cell, &folder, &cause));
+                    continue;
                 }
-                Err(cause) => Some(cause),
             };
-        let source = cell.from.as_ref().filter(|_| !folder.exists());
-        let source =
-            source.map(|from| format!("; it starts from {}", quoted(from))).unwrap_or_default();
-        left_out.extend(cause.map(|cause| format!("{}: {cause}{source}", cell.label)));
+            let fields = fields(cell, &varied, curve.run.record.spec.seed, run);
+            for row in curve.rows_with_costs::<P>(cell.total) {
+                write(&fields, &row);
+            }
+            if curve.run.record.progress.has_failed() {
+                let cause = Error::unfit(&folder, "it failed, and counts as far as it had come");
+                left_out.push(shortfall(cell, &folder, &cause));
+            }
+        }
     }
 
     replace_table(study, &csv.into_inner().expect("memory takes it"))?;
     Ok(left_out)
+}
+
+/// Why the table lacks all or part of the run of `cell` in `folder`.
+fn shortfall(cell: &Cell, folder: &Path, cause: &Error) -> String {
+    match &cell.from {
+        Some(from) if !folder.exists() => {
+            format!("{}: {cause}; it starts from {}", cell.label, quoted(from))
+        }
+        _ => format!("{}: {cause}", cell.label),
+    }
 }
 
 /// The names of the [`fields`]. A setting gives way to any other column of its name.

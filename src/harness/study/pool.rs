@@ -24,7 +24,7 @@ pub(crate) struct Tally {
 }
 
 /// A run that is ready to go. It holds the queue open, for the runs that start from it.
-struct Task(usize, Sender<Task>);
+struct ReadyRun(usize, Sender<ReadyRun>);
 
 /// Drives the runs of `plan` until a signal comes, `jobs` at a time and each after its source.
 pub(crate) fn carry_out<P: Puzzle>(
@@ -35,9 +35,9 @@ pub(crate) fn carry_out<P: Puzzle>(
     let pool = |_| rayon::ThreadPoolBuilder::new().num_threads(threads_per_job).build();
     let pools: Vec<_> = (0..jobs.min(plan.runs.len())).map(pool).try_collect()?;
     let by_source = plan.runs.iter().map(|run| run.source).zip(0..).into_group_map();
-    let release = |source: Option<usize>, queue: Sender<Task>| {
+    let release = |source: Option<usize>, queue: Sender<ReadyRun>| {
         for &index in by_source.get(&source).into_iter().flatten() {
-            queue.send(Task(index, queue.clone())).expect("the queue outlives the workers");
+            queue.send(ReadyRun(index, queue.clone())).expect("the queue outlives the workers");
         }
     };
     let (queue, ready) = channel();
@@ -50,8 +50,8 @@ pub(crate) fn carry_out<P: Puzzle>(
         tally.show(plan.runs.len(), bar);
     };
     let work = || {
-        let tasks = iter::from_fn(|| ready.lock().ok()?.recv().ok());
-        for Task(index, queue) in tasks.filter(|_| !signals::received()) {
+        let runs = iter::from_fn(|| ready.lock().ok()?.recv().ok());
+        for ReadyRun(index, queue) in runs.filter(|_| !signals::received()) {
             let watch = |job: &P::Job, total: Option<Total>| {
                 let share = total.map_or(0.0, |total| total.share(&job.progress()));
                 update(&|tally| _ = tally.under_way.insert(index, share));

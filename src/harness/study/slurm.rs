@@ -84,13 +84,16 @@ pub(crate) fn submit<P: Puzzle>(
         plan.solvers().unique_by(|solver| &solver.command).map(solver_flag).try_collect()?;
     let inputs = &plan.inputs;
     let mut submitter = Submitter { program, study, solvers, inputs, user, arrays: Vec::new() };
-    let mut arrays = Vec::new();
+    let mut submitted = Vec::new();
     for (runs, stage) in stages.iter().zip(1..) {
         let own = if stage == 1 { folder.clone() } else { folder.join(format!("stage-{stage}")) };
         let tasks = runs.len().min(most_tasks);
         let job = submitter.array(&own, runs, tasks, limits)?;
-        let (runs, tasks) = (counted(runs.len() as u64, "runs"), counted(tasks as u64, "tasks"));
-        arrays.push(format!("{runs} as job {job}, an array of {tasks}"));
+        submitted.push(format!(
+            "{} as job {job}, an array of {}",
+            counted(runs.len() as u64, "runs"),
+            counted(tasks as u64, "tasks")
+        ));
         submitter.arrays.push(job);
         let jobs: String = submitter.arrays.iter().map(JobId::parsable).collect();
         files::replace(&folder.join(JOB), jobs.as_bytes())?;
@@ -101,7 +104,7 @@ pub(crate) fn submit<P: Puzzle>(
     let (study, logs) = (plan.folder.display(), folder.display());
     let results =
         format!("Job {job} then {writes} the results in {study}. The logs are in {logs}.");
-    let arrays = arrays.join(",\nand after those ");
+    let arrays = submitted.join(",\nand after those ");
     console::print(format!("Submitted {arrays}.\n{}\n", printable(&results)))?;
     ensure!(success, "job {job} failed; {} says why", folder.join("collect.log").display());
     Ok(true)

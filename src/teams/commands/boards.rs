@@ -1,15 +1,14 @@
 //! `rooklab teams score`, `random`, `apply` and `tree`: the commands that work on boards, without a run.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail};
 use clap::{Args, value_parser};
 
+use crate::harness::Error;
 use crate::harness::console::{self, Stdout};
 use crate::harness::files::is_standard;
 use crate::harness::output::{Output, drawn_like, headed_like};
-use crate::harness::{Blame, Error};
 use crate::teams::runs::{read_board, read_boards, score_csv, tree_csv, within};
 use crate::teams::views::svg::board_svg;
 use crate::teams::views::text::{self, scored, scores};
@@ -84,9 +83,8 @@ impl Score {
             let output = Output::create(path, drawn_like(&picture), &self.files)?;
             outputs.push((output, picture.into()));
         }
-        for (mut output, bytes) in outputs {
-            output.write_all(&bytes)?;
-            output.finish()?;
+        for (output, bytes) in outputs {
+            output.finish_with(bytes)?;
         }
         if !self.csv.as_deref().is_some_and(is_standard) {
             console::print_coloured(&match &boards[..] {
@@ -150,9 +148,8 @@ pub(crate) struct Random {
 impl Random {
     pub(super) fn run(self) -> anyhow::Result<()> {
         let pieces = self.count.unwrap_or(PIECES.min(self.size * self.size));
-        let board = Board::random(self.size, self.teams, pieces, self.seed).map_err(|error| {
-            Error::refused(format!("{error}; change --count, --teams or --size"), Blame::Settings)
-        })?;
+        let board = Board::random(self.size, self.teams, pieces, self.seed)
+            .map_err(|error| Error::usage(format!("{error}; change --count, --teams or --size")))?;
         Ok(console::print(format_args!("{board:#}"))?)
     }
 }
@@ -226,8 +223,7 @@ impl Tree {
                 break;
             }
         }
-        let Some(mut csv) = create_csv()? else { return Ok(()) };
-        csv.write_all(&tree_csv(&levels))?;
-        csv.finish()
+        let Some(csv) = create_csv()? else { return Ok(()) };
+        csv.finish_with(tree_csv(&levels))
     }
 }

@@ -24,9 +24,9 @@ pub(crate) struct Evolved {
     /// The digest of the real one.
     pub(super) start: Option<u64>,
     /// At those points of the [`grid`] that come before its end and are known.
-    pub history: Vec<Snapshot>,
+    pub history: Vec<FrontFigures>,
     /// What counts.
-    pub end: Snapshot,
+    pub end: FrontFigures,
     /// The generation that holds its end.
     pub generation: u32,
     /// It has fewer evaluations than a limit allows.
@@ -65,14 +65,14 @@ impl Evolved {
         // The log of improvements may be missing, or have begun late.
         let mut replay = Replay::new(&improvements, search.reference_attacks());
         let since = replay.clone().trusted_since(&generations).unwrap_or(u64::MAX);
-        let snapshot = |evaluations| {
+        let figures = |evaluations| {
             if evaluations >= since {
                 Some(replay.advance_to(evaluations))
             } else {
-                logged(evaluations).map(|(_, row)| Snapshot { evaluations, ..row })
+                logged(evaluations).map(|(_, row)| FrontFigures { evaluations, ..row })
             }
         };
-        let history = grid().take_while(|&point| point < limit).filter_map(snapshot).collect();
+        let history = grid().take_while(|&point| point < limit).filter_map(figures).collect();
 
         let (mut generation, mut end) = logged(limit).unwrap_or(generations[0]);
         let mut front = None;
@@ -136,7 +136,7 @@ fn known_generations(
     round: u32,
     latest: &Latest,
     search: &Search,
-) -> Result<Vec<(u32, Snapshot)>, Error> {
+) -> Result<Vec<(u32, FrontFigures)>, Error> {
     let (mut rows, progress) = (generations(run, round)?, run.record.progress);
     if rows.last().is_none_or(|&(last, _)| last < round) {
         if progress.completed != Some(round) || latest.front.is_empty() {
@@ -160,9 +160,9 @@ const GENERATION: Layout = Layout {
 const IMPROVEMENT: Layout =
     Layout { required: &["evaluations", "attacks", "weakest"], optional: &[], remedy: REMEDY };
 
-/// A front after some evaluations.
+/// What is measured of a front after some evaluations.
 #[derive(Clone, Copy)]
-pub(crate) struct Snapshot {
+pub(crate) struct FrontFigures {
     pub evaluations: u64,
     pub hypervolume: f64,
     pub weakest_at_zero: Option<f64>,
@@ -182,14 +182,14 @@ fn search(run: &Run) -> Result<Search, Error> {
 }
 
 /// The rows of `generations.csv` up to `last`, each with its number.
-fn generations(run: &Run, last: u32) -> Result<Vec<(u32, Snapshot)>, Error> {
+fn generations(run: &Run, last: u32) -> Result<Vec<(u32, FrontFigures)>, Error> {
     let mut rows = rows(run, GENERATIONS, &GENERATION, |row| {
-        let snapshot = Snapshot {
+        let figures = FrontFigures {
             evaluations: needed(row, "evaluations")? as u64,
             hypervolume: needed(row, "hypervolume")?,
             weakest_at_zero: row.decimal("weakest_at_zero")?,
         };
-        Ok((needed(row, "generation")? as u32, snapshot))
+        Ok((needed(row, "generation")? as u32, figures))
     })?;
     rows.retain(|&(generation, _)| generation <= last);
     rows.sort_by_key(|&(generation, _)| generation);
@@ -216,7 +216,7 @@ pub(crate) fn row_at(run: &Run, evaluations: u64) -> Option<Vec<String>> {
     let (generation, _) = generations.iter().find(|(_, row)| row.evaluations >= evaluations)?;
     let mut replay = Replay::new(&improvements, search(run).ok()?.reference_attacks());
     replay.clone().trusted_since(&generations).filter(|&since| since <= evaluations)?;
-    let Snapshot { hypervolume, weakest_at_zero, .. } = replay.advance_to(evaluations);
+    let FrontFigures { hypervolume, weakest_at_zero, .. } = replay.advance_to(evaluations);
     let weakest = weakest_at_zero.map(|points| points.to_string()).unwrap_or_default();
     let (_, before) = generations.iter().rfind(|(_, row)| row.evaluations < evaluations)?;
     let time = seconds(run, evaluations).ok()? - seconds(run, before.evaluations).ok()?;
@@ -236,11 +236,13 @@ fn seconds(run: &Run, evaluations: u64) -> Result<f64, Error> {
     let rows = rows(run, GENERATIONS, &GENERATION, |row| {
         Ok((needed(row, "evaluations")?, row.decimal("time_ms").ok().flatten().unwrap_or(0.0)))
     })?;
-    let starts = [0.0].into_iter().chain(rows.iter().map(|row| row.0));
-    let part = |(start, &(end, time_ms)): (f64, &(f64, f64))| {
-        time_ms * ((evaluations as f64 - start) / (end - start).max(1.0)).clamp(0.0, 1.0)
-    };
-    Ok(starts.zip(&rows).map(part).sum::<f64>() / 1000.0)
+    let (mut start, mut total_ms) = (0.0, 0.0);
+    for (end, time_ms) in rows {
+        let share = (evaluations as f64 - start) / (end - start).max(1.0);
+        total_ms += time_ms * share.clamp(0.0, 1.0);
+        start = end;
+    }
+    Ok(total_ms / 1000.0)
 }
 
 /// A log that is missing has none.
@@ -281,7 +283,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The evaluations at which its rows begin, if from there on they give what `generations` logged.
-    fn trusted_since(mut self, generations: &[(u32, Snapshot)]) -> Option<u64> {
+    fn trusted_since(mut self, generations: &[(u32, FrontFigures)]) -> Option<u64> {
         let &&(since, _) = self.waiting.peek()?;
         let mut later = generations.iter().filter(|(_, row)| row.evaluations >= since);
         later
@@ -290,12 +292,12 @@ impl<'a> Replay<'a> {
     }
 
     /// It only goes forwards.
-    fn advance_to(&mut self, evaluations: u64) -> Snapshot {
+    fn advance_to(&mut self, evaluations: u64) -> FrontFigures {
         while let Some(&(_, score)) = self.waiting.next_if(|(at, _)| *at <= evaluations) {
             self.front.offer(score, || ());
         }
         let peaceful = self.front.points().first().filter(|(score, ())| score.attacks == 0);
-        Snapshot {
+        FrontFigures {
             evaluations,
             hypervolume: self.front.hypervolume(self.reference_attacks),
             weakest_at_zero: peaceful.map(|(score, ())| score.weakest.points()),

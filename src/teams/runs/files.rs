@@ -26,12 +26,12 @@ pub(crate) const PROFILE: Profile = Profile {
     other_csvs: &["attacks,weakest", "operator,uses"],
 };
 
-pub(crate) const GENERATIONS: LogSpec = LogSpec {
+pub(super) const GENERATIONS: LogSpec = LogSpec {
     name: "generations.csv",
     header: "generation,evaluations,front_size,hypervolume,weakest_at_zero,time_ms",
 };
 
-pub(crate) const IMPROVEMENTS: LogSpec =
+pub(super) const IMPROVEMENTS: LogSpec =
     LogSpec { name: "improvements.csv", header: "evaluations,attacks,weakest,operator" };
 
 /// The files that each checkpoint writes anew.

@@ -234,10 +234,10 @@ impl BuiltIn {
         if let Some(before_cut) = state.before_cut.take() {
             state.evolution = before_cut;
             logs.clear();
-            return self
-                .rows_before_cut
-                .drain(..)
-                .try_for_each(|(log, rows)| logs.append(log, rows));
+            for (log, rows) in self.rows_before_cut.drain(..) {
+                logs.append(log, rows)?;
+            }
+            return Ok(());
         }
         if !state.has_logged_front {
             log_start(&state.evolution, logs)?;

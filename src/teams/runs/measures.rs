@@ -56,11 +56,12 @@ pub(crate) fn compare(
             (&WEAKEST_AT_ZERO, |run| run.end.weakest_at_zero.unwrap_or(0.0)),
         ],
     );
-    let finish = |(comparison, runs): (Comparison, Vec<Vec<Evolved>>)| {
+    let mut comparisons = Vec::new();
+    for (comparison, runs) in compared {
         caveats(&comparison.arms, &runs, notes);
-        (comparison, Evidence(runs))
-    };
-    compared.into_iter().map(finish).collect()
+        comparisons.push((comparison, Evidence(runs)));
+    }
+    comparisons
 }
 
 fn caveats(arms: &[Arm], runs: &[Vec<Evolved>], notes: &mut Notes) {

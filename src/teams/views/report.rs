@@ -10,7 +10,7 @@ use crate::harness::numbers::listed;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape, Spread};
 use crate::teams::Score;
 use crate::teams::optimisers::{OperatorRecord, in_order};
-use crate::teams::runs::evolved::{Evolved, Snapshot, grid};
+use crate::teams::runs::evolved::{Evolved, FrontFigures, grid};
 use crate::teams::runs::measures::{Evidence, dominates, surface};
 use crate::teams::views::svg::board_svg;
 
@@ -69,7 +69,7 @@ fn progress(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
 }
 
 /// It runs as far as all seeds are known, and then to the figure that is compared.
-fn curve(arm: &Arm, runs: &[Evolved], read: fn(&Snapshot) -> f64) -> Shape {
+fn curve(arm: &Arm, runs: &[Evolved], read: fn(&FrontFigures) -> f64) -> Shape {
     let ends = runs.iter().map(|run| read(&run.end));
     if runs.iter().all(|run| run.generation == 0) {
         return Shape::Level(mean(ends));
