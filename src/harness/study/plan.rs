@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::cells::{self, CheckedCell};
+use super::collect::Curve;
 use super::experiment::Experiment;
-use super::folder::{Cell, Curve, Manifest};
+use super::manifest::{Cell, Manifest};
 use super::stock::{Found, Origin, Stock};
 use crate::harness::driver::drive;
 use crate::harness::files::{Text, Warn};
