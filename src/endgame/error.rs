@@ -1,6 +1,7 @@
 //! Requests that the endgame cannot meet.
 
-use super::{Problem, Size, Tablebase};
+use super::formats::problems::Problem;
+use super::rules::{Size, Tablebase};
 
 /// A request that the rules of the puzzle, or its limits, do not allow.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

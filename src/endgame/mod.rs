@@ -20,9 +20,10 @@ mod views;
 pub use agents::{Agent, Env};
 pub use error::Error;
 pub use formats::problems::Problem;
-pub(crate) use formats::problems::ProblemFile;
-pub(crate) use formats::referee::{Marking, Referee, Ruling, Verdict};
-pub(crate) use formats::sampler::Sampler;
+#[cfg(test)]
+use formats::{
+    problems::ProblemFile, referee::Referee, referee::Ruling, referee::Verdict, sampler::Sampler,
+};
 pub(crate) use puzzle::Endgame;
 pub use rules::{
     Defender, Game, IllegalPosition, InvalidSize, Move, Origin, Piece, Position, Rules, Size,

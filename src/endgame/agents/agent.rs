@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::env::{Env, Task};
-use crate::endgame::Problem;
+use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Move, Position, Rules};
 use crate::endgame::search::{Evaluator, Halt, Search, Solution, Table};
 use crate::endgame::settings::Learner;

@@ -10,10 +10,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::endgame::error::Error;
+use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Game, Move, Position, Rules, Size, Square, Step};
 use crate::endgame::search::{BoxHeuristic, Evaluator, Halt, Heuristic, Search};
 use crate::endgame::settings::Settings;
-use crate::endgame::{Error, Problem};
 use crate::harness::solver::{Program, Stop};
 
 /// All that an agent is given, whichever agent that is.

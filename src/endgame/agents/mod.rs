@@ -8,6 +8,7 @@ mod outside;
 mod policy;
 mod registry;
 mod table;
+mod table_learner;
 
 pub use agent::Agent;
 pub(super) use agent::{AnyAgent, Batch, Inherited, Opinion, Played, Source};

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use clap::Args;
 
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::formats::referee::{Marking, Referee};
+use crate::endgame::rules::Size;
 use crate::endgame::runs::ProblemReader;
 use crate::endgame::settings::RuleSettings;
 use crate::endgame::views::marking::{HEADER, MarkedFile, class_table};
-use crate::endgame::{Marking, Referee};
-use crate::endgame::{Problem, Size};
-use crate::harness::Error;
-use crate::harness::console;
 use crate::harness::files::{Text, is_standard};
 use crate::harness::output::{Output, headed_like};
+use crate::harness::{Error, console};
 
 /// Check games that anyone's program has played
 #[derive(Args)]

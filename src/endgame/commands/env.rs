@@ -2,8 +2,8 @@
 
 use clap::Args;
 
-use crate::endgame::Size;
 use crate::endgame::agents::{Task, serve_caller};
+use crate::endgame::rules::Size;
 use crate::endgame::settings::{RuleSettings, Settings, board_size};
 use crate::harness::settings::Declared;
 

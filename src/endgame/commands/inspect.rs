@@ -10,8 +10,9 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use crate::endgame::agents::Registry;
 use crate::endgame::formats::problems::ProblemFile;
 use crate::endgame::runs::{Analysis, PROFILE, Player, SavedTraining};
+use crate::endgame::views::analysis::ranking;
+use crate::endgame::views::summary;
 use crate::endgame::views::svg::analysis::Picture;
-use crate::endgame::views::{curve, experience, ranking};
 use crate::harness::console::table;
 use crate::harness::files::{Text, is_standard};
 use crate::harness::output::Output;
@@ -59,11 +60,11 @@ impl InspectFlags {
             return analyse(registry, &saved, fen, self.out);
         }
         if let Some(csv) = csv {
-            experience::write_csv(table_for("--csv writes the table")?, saved.rules.size, csv)?;
+            summary::write_table(table_for("--csv writes the table")?, saved.rules.size, csv)?;
         }
         let mut facts = text::facts(&run.record, &PROFILE);
-        facts.extend(experience::facts(&saved, agent.as_deref()));
-        Ok(format!("{}\n{}", table::facts(facts), curve::curve(&saved.history)))
+        facts.extend(summary::facts(&saved, agent.as_deref()));
+        Ok(format!("{}\n{}", table::facts(facts), summary::curve(&saved.history)))
     }
 }
 
@@ -85,10 +86,10 @@ fn analyse(
     let prints = !out.as_ref().is_some_and(Output::is_standard);
     if let Some(mut out) = out {
         let squares = &analysis.over_black_squares(position);
-        let provenance = &experience::provenance(saved);
+        let provenance = &summary::provenance(saved);
         let picture = Picture { position, judgement, moves, squares, provenance };
         out.write_all(picture.render().0.as_bytes())?;
         out.finish()?;
     }
-    Ok(if prints { ranking::text(position, judgement, moves) } else { String::new() })
+    Ok(if prints { ranking(position, judgement, moves) } else { String::new() })
 }

@@ -10,9 +10,10 @@ mod train;
 mod watch;
 
 use clap::Subcommand;
-pub(crate) use inspect::InspectFlags;
 
-use crate::endgame::Endgame;
+use super::puzzle::Endgame;
+
+pub(crate) use inspect::InspectFlags;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

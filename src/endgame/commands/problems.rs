@@ -8,10 +8,11 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::{ArgGroup, Args};
 
-use crate::endgame::Size;
+use crate::endgame::formats::problems::ProblemFile;
+use crate::endgame::formats::sampler::Sampler;
+use crate::endgame::rules::Size;
 use crate::endgame::runs::ProblemReader;
 use crate::endgame::settings::{RuleSettings, board_size, mate_lengths};
-use crate::endgame::{ProblemFile, Sampler};
 use crate::harness::console::{self, Stdout};
 
 /// Print a set of distinct, legal problems

@@ -9,11 +9,12 @@ use clap::Args;
 use itertools::Itertools;
 
 use crate::endgame::agents::Registry;
-use crate::endgame::formats::problems::ProblemFile;
+use crate::endgame::formats::problems::{Problem, ProblemFile};
+use crate::endgame::rules::Position;
 use crate::endgame::runs::{Player, ProblemReader, SavedTraining, Set};
+use crate::endgame::search::SearchSettings;
 use crate::endgame::settings::{AgentSettings, Learner, POLICY, RuleSettings, Settings};
-use crate::endgame::views::experience::provenance;
-use crate::endgame::{Position, Problem, SearchSettings};
+use crate::endgame::views::summary::provenance;
 use crate::harness::console;
 use crate::harness::files::Text;
 use crate::harness::numbers::{counted, grouped};

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::endgame::puzzle::Endgame;
+use crate::endgame::rules::Size;
 use crate::endgame::runs::{PROFILE, ProblemReader, ProblemSpec, ProblemSpecs, TrainingFiles};
 use crate::endgame::settings::{Settings, board_size};
-use crate::endgame::views::curve::curve;
-use crate::endgame::{Endgame, Size};
+use crate::endgame::views::summary::curve;
 use crate::harness::console;
 use crate::harness::flags::{RunFlags, threads_flag};
 use crate::harness::run::Total;

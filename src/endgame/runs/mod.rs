@@ -1,11 +1,9 @@
 //! The endgame in the harness: its players, their attempts and rows, and training as a job.
 
 mod analysis;
-mod answer_key;
 pub(crate) mod measures;
 mod player;
-mod problem_reader;
-mod problem_sets;
+mod problems;
 mod rows;
 mod saved;
 mod start;
@@ -13,11 +11,9 @@ mod start;
 mod tests;
 mod training;
 
-pub(crate) use analysis::{Analysis, JudgedMove, Judgement};
-pub(crate) use answer_key::AnswerKey;
+pub(crate) use analysis::{Analysis, AnswerKey, JudgedMove, Judgement};
 pub use player::Player;
-pub(crate) use problem_reader::ProblemReader;
-pub(crate) use problem_sets::{ProblemSpec, ProblemSpecs, TrainingFiles};
+pub(crate) use problems::{ProblemReader, ProblemSpec, ProblemSpecs, TrainingFiles};
 pub(crate) use rows::{Attempt, EpochSummary, PROFILE, RESULTS, ResultRow, Set, Tally};
 pub(crate) use saved::{History, SavedTraining};
 pub(crate) use start::{resume, start};

@@ -10,12 +10,14 @@ use toml::Table;
 
 use super::rows::Attempt;
 use super::saved::SavedTraining;
+use crate::endgame;
 use crate::endgame::agents::{
     AnyAgent, Batch, Inherited, Kind, Played, Registry, Source, Status, Task,
 };
-use crate::endgame::search::Role;
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Position, Rules, Size, Tablebase};
+use crate::endgame::search::{Halt, Role, Solution};
 use crate::endgame::settings::Settings;
-use crate::endgame::{self, Halt, Position, Problem, Rules, Size, Solution, Tablebase};
 use crate::harness::Error;
 use crate::harness::solver::Stop;
 

@@ -7,12 +7,13 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::endgame::{
-    Defender, Game, Origin, Outcome, Position, Problem, Rules, Size, Solution, Step, Turn,
-};
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Defender, Game, Origin, Position, Rules, Size, Step};
+use crate::endgame::search::{Outcome, Solution, Turn};
 use crate::harness::cells::{guard, rounded, unguard};
-pub(crate) use crate::harness::compare::Set;
 use crate::harness::run::{LogSpec, Profile};
+
+pub(crate) use crate::harness::compare::Set;
 
 pub(crate) const PROFILE: Profile = Profile {
     name: "endgame",

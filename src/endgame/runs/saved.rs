@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::problem_sets::ProblemSets;
+use super::problems::ProblemSets;
 use super::rows::{EpochSummary, PROFILE, Set};
 use crate::codec;
 use crate::endgame::agents::Source;
-use crate::endgame::rules::Key;
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Key, Position, Rules, Size};
 use crate::endgame::settings::{POLICY, Settings};
-use crate::endgame::{Position, Problem, Rules, Size};
 use crate::harness::Error;
 use crate::harness::run::Run;
 

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::player::Player;
-use super::problem_sets::{ProblemSets, ProblemSpecs};
+use super::problems::{ProblemSets, ProblemSpecs};
 use super::rows::PROFILE;
 use super::saved::{History, SavedTraining};
 use super::training::Training;
 use crate::endgame::agents::{Registry, Source};
+use crate::endgame::rules::{Position, Size};
 use crate::endgame::settings::Settings;
-use crate::endgame::{Position, Size};
 use crate::harness::files::Warn;
 use crate::harness::numbers::grouped;
 use crate::harness::puzzle::Start;

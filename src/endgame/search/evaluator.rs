@@ -3,8 +3,7 @@
 use super::heuristics::{Batch, Heuristic};
 use super::model::Model;
 use super::table::{Entry, Table};
-use crate::endgame::rules::{Key, MOST_MOVES};
-use crate::endgame::{Position, Size};
+use crate::endgame::rules::{Key, MOST_MOVES, Position, Size};
 
 /// A remembered mate is worth following unless the estimate promises this much better.
 const DOUBT: f32 = 0.3;

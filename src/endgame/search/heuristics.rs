@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-pub(super) use sealed::Batch;
+use crate::endgame::rules::{Position, Square};
 
-use crate::endgame::{Position, Square};
+pub(super) use sealed::Batch;
 
 /// An estimate of the white moves that a mate still takes.
 ///

@@ -5,9 +5,7 @@ use std::array;
 use serde::{Deserialize, Serialize};
 
 use super::heuristics::{Heuristic, signature};
-use super::tuple::Tuple;
-use crate::endgame::rules::Placement;
-use crate::endgame::{Defender, Position, Rules, Square};
+use crate::endgame::rules::{Defender, Placement, Position, Rules, Square};
 
 /// A new weight moves quickly, and settles as it is visited, so that long training does not drift.
 const FIRST_RATE: f32 = 0.1;
@@ -190,4 +188,36 @@ fn tuples(side: i32, placement: Placement) -> [Tuple; GROUPS] {
 fn offset(square: Square, origin: Square, reach: i32) -> Tuple {
     let along = |line: fn(Square) -> i32| Tuple::clamped(line(square) - line(origin), reach);
     along(Square::column).and(along(Square::row))
+}
+
+/// A small tuple of coordinates, numbered so that each of its values can select weights of its own.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tuple {
+    pub value: u32,
+    pub values: u32,
+}
+
+impl Tuple {
+    #[inline]
+    pub(crate) const fn new(value: i32, values: i32) -> Self {
+        Self { value: value as u32, values: values as u32 }
+    }
+
+    /// An offset in lines. Everything beyond `reach` looks alike.
+    #[inline]
+    pub(crate) fn clamped(lines: i32, reach: i32) -> Self {
+        Self::new(lines.clamp(-reach, reach) + reach, 2 * reach + 1)
+    }
+
+    /// Which edge a line is nearer to, and how near, up to `reach`.
+    #[inline]
+    pub(crate) fn edge(line: i32, side: i32, reach: i32) -> Self {
+        let from_far_edge = 2 * reach + 1 - (side - 1 - line).min(reach);
+        Self::new(if 2 * line < side { line.min(reach) } else { from_far_edge }, 2 * reach + 2)
+    }
+
+    #[inline]
+    pub(crate) const fn and(self, other: Self) -> Self {
+        Self { value: self.value * other.values + other.value, values: self.values * other.values }
+    }
 }

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use super::node::NodeId;
-use crate::endgame::rules::{Key, Placement, Surroundings};
-use crate::endgame::{Move, Position, Size, Square, Step};
+use super::graph::NodeId;
+use crate::endgame::rules::{Key, Move, Placement, Position, Size, Square, Step, Surroundings};
 
 /// What a white move that was tried in a search led to.
 pub type Tried = Step<NodeId>;

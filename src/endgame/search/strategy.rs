@@ -1,15 +1,16 @@
 //! What a search strategy is, and those that are built in: one graph search, with four orders on
 //! its open list.
 
+use std::cell::Cell;
+use std::collections::VecDeque;
 use std::panic::RefUnwindSafe;
 
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::bucket_queue::BucketQueue;
-use super::frontier::{Beam, ByDepth, Frontier};
-use super::interface::Search;
+use super::counted::{Goal, Search};
+use super::graph::NodeId;
 use super::results::Halt;
 
 /// An algorithm that looks for a mate through a [`Search`], which counts its moves. It may hand the
@@ -109,5 +110,169 @@ impl SearchStrategy for Strategy {
             Self::AStar => BucketQueue::scoring(1.0, settings.weight as f32).explore(search),
             Self::Beam => Beam::new(settings.beam_width as usize).explore(search),
         }
+    }
+}
+
+/// The open list: the positions that have been generated and not yet expanded.
+pub(super) trait Frontier: Sized {
+    /// A node comes again when a shorter way to it turns up.
+    fn extend(&mut self, search: &Search, nodes: impl Iterator<Item = NodeId>);
+
+    /// Removes the node to expand next.
+    fn pop(&mut self) -> Option<NodeId>;
+
+    /// Expands positions in this order, each at most once, until the search has met its goal.
+    fn explore(mut self, search: &mut Search) -> Result<(), Halt> {
+        let goal = search.goal();
+        self.extend(search, std::iter::once(search.start()));
+        while let Some(node) = self.pop() {
+            if search.is_expanded(node) {
+                continue;
+            }
+            match goal {
+                Goal::FirstMate if !search.could_improve(node) => break,
+                Goal::ShortestMate if !search.could_improve(node) => continue,
+                _ => {}
+            }
+            let expansion = search.expand(node)?;
+            if expansion.mates() && goal == Goal::FirstMate {
+                break;
+            }
+            self.extend(search, search.opened(expansion));
+        }
+        Ok(())
+    }
+}
+
+/// Breadth first, with no regard to estimates. A position that the table knows waits for the depth at
+/// which it could mate.
+#[derive(Default)]
+pub(super) struct ByDepth {
+    queues: Vec<VecDeque<NodeId>>,
+}
+
+impl Frontier for ByDepth {
+    fn extend(&mut self, search: &Search, nodes: impl Iterator<Item = NodeId>) {
+        for id in nodes {
+            let node = &search.graph()[id];
+            let to_go = node.value.trusted_mate().unwrap_or(node.value.at_least.into());
+            let depth = usize::from(node.depth) + usize::from(to_go) - 1;
+            if depth >= self.queues.len() {
+                self.queues.resize_with(depth + 1, VecDeque::new);
+            }
+            self.queues[depth].push_back(id);
+        }
+    }
+
+    fn pop(&mut self) -> Option<NodeId> {
+        self.queues.iter_mut().find_map(VecDeque::pop_front)
+    }
+}
+
+/// The best `width` nodes of each depth, least estimate first, then oldest first. It can discard
+/// every way to mate.
+pub(super) struct Beam {
+    width: usize,
+    /// Best last.
+    current: Vec<(f32, NodeId)>,
+    next: Vec<(f32, NodeId)>,
+}
+
+impl Beam {
+    pub(super) const fn new(width: usize) -> Self {
+        Self { width, current: Vec::new(), next: Vec::new() }
+    }
+}
+
+impl Frontier for Beam {
+    fn extend(&mut self, search: &Search, nodes: impl Iterator<Item = NodeId>) {
+        self.next.extend(nodes.map(|node| (search.estimate(node), node)));
+    }
+
+    fn pop(&mut self) -> Option<NodeId> {
+        if self.current.is_empty() {
+            std::mem::swap(&mut self.current, &mut self.next);
+            self.current.sort_by(|a, b| a.0.total_cmp(&b.0));
+            self.current.truncate(self.width);
+            self.current.reverse();
+        }
+        self.current.pop().map(|(_, id)| id)
+    }
+}
+
+/// Scores closer than this many to a move count as equal.
+const BUCKETS_PER_MOVE: f32 = 16.0;
+/// Keeps a wild heuristic from allocating without bound. Larger scores all count as equal.
+const LAST_BUCKET: f32 = 1e6;
+const SPARE_BUCKETS: usize = 128;
+const END: u32 = u32::MAX;
+
+/// The open list of best-first search: a bucket for each score (Dial, 1969), least score first. Among
+/// equal scores the newest wins, which carries a line on to its end.
+pub(super) struct BucketQueue {
+    per_move_played: f32,
+    per_move_estimated: f32,
+    buckets: Buckets,
+    /// No bucket below this one holds a node.
+    least: usize,
+}
+
+/// A linked list for each score.
+#[derive(Default)]
+struct Buckets {
+    /// For each score, the newest of its `links`.
+    heads: Vec<u32>,
+    /// A node, and the link that was the head of its bucket before it.
+    links: Vec<(NodeId, u32)>,
+}
+
+thread_local! {
+    /// The emptied buckets of this thread's last search, kept for their memory as its graph is.
+    static SPARE: Cell<Buckets> = Cell::default();
+}
+
+impl BucketQueue {
+    /// A score is `played × moves played + estimated × estimate`.
+    pub(super) fn scoring(played: f32, estimated: f32) -> Self {
+        Self {
+            per_move_played: played * BUCKETS_PER_MOVE,
+            per_move_estimated: estimated * BUCKETS_PER_MOVE,
+            buckets: SPARE.take(),
+            least: usize::MAX,
+        }
+    }
+}
+
+impl Frontier for BucketQueue {
+    fn extend(&mut self, search: &Search, nodes: impl Iterator<Item = NodeId>) {
+        let Self { per_move_played, per_move_estimated, mut least, .. } = *self;
+        let Buckets { heads, links } = &mut self.buckets;
+        nodes.for_each(|id| {
+            let score = per_move_played * search.depth(id) as f32
+                + per_move_estimated * search.estimate(id);
+            let bucket = score.min(LAST_BUCKET) as u32 as usize;
+            if bucket >= heads.len() {
+                heads.resize(bucket + SPARE_BUCKETS, END);
+            }
+            least = least.min(bucket);
+            links.push((id, std::mem::replace(&mut heads[bucket], links.len() as u32)));
+        });
+        self.least = least;
+    }
+
+    fn pop(&mut self) -> Option<NodeId> {
+        let Buckets { heads, links } = &mut self.buckets;
+        self.least += heads.get(self.least..)?.iter().position(|&head| head != END)?;
+        let (id, older) = links[heads[self.least] as usize];
+        heads[self.least] = older;
+        Some(id)
+    }
+}
+
+impl Drop for BucketQueue {
+    fn drop(&mut self) {
+        self.buckets.heads.clear();
+        self.buckets.links.clear();
+        SPARE.set(std::mem::take(&mut self.buckets));
     }
 }

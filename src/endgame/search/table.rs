@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::endgame::rules::Key;
-use crate::endgame::{Game, Position, Rules, Step};
+use crate::endgame::rules::{Game, Key, Position, Rules, Step};
 
 /// Why a position is in the table. Trained problems and their lines are never dropped.
 #[derive(

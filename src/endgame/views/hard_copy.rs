@@ -10,8 +10,9 @@ use super::html::{self as page, replay};
 use super::summary::Summary;
 use super::svg::Sheet;
 use super::text::{self, GamePgn, GameText, pgn_record, players};
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::Size;
 use crate::endgame::runs::Attempt;
-use crate::endgame::{Problem, Size};
 use crate::harness::numbers::grouped;
 use crate::input::quoted;
 

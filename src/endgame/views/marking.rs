@@ -6,7 +6,8 @@ use std::fmt;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::endgame::{Marking, Rules, Ruling, Verdict};
+use crate::endgame::formats::referee::{Marking, Ruling, Verdict};
+use crate::endgame::rules::Rules;
 use crate::harness::cells::guard;
 use crate::harness::console::table::table;
 use crate::harness::numbers::{MISSING, grouped, or_missing};

@@ -1,7 +1,8 @@
 //! A game as a row of scenes, one for each half-move, for whatever draws it.
 
+use crate::endgame::rules::{Position, Size, Square};
 use crate::endgame::runs::Attempt;
-use crate::endgame::{Position, Size, Square, Turn};
+use crate::endgame::search::Turn;
 
 /// The board at one moment.
 #[derive(Debug, Clone)]

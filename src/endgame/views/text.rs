@@ -5,8 +5,9 @@ use std::fmt;
 use maud::PreEscaped;
 
 use crate::endgame::formats::notation::in_quotes;
+use crate::endgame::rules::{Rules, Square};
 use crate::endgame::runs::Attempt;
-use crate::endgame::{Outcome, Rules, Solution, Square, Strategy, Turn};
+use crate::endgame::search::{Outcome, Solution, Strategy, Turn};
 use crate::harness::numbers::counted;
 use crate::input::printable;
 

@@ -2,12 +2,10 @@
 //! rooklab keeps just the state that it saves.
 //!
 //! A plain solver learns by solving the training problems, and gets a new process for each epoch and
-//! each share of a measurement. One that says it is an agent learns by [`batches`], and its process
+//! each share of a measurement. One that says it is an agent learns by whole batches, and its process
 //! lasts.
 
-mod batches;
-mod episode;
-mod messages;
+mod protocol;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -20,7 +18,7 @@ use rayon::prelude::*;
 use self::session::{Peer, Session, SharedState, SolverConfig, State};
 use super::agent::{Agent, Batch, Played};
 use super::env::{Env, Status, Task};
-use crate::endgame::Problem;
+use crate::endgame::formats::problems::Problem;
 use crate::endgame::search::{Evaluator, Halt, Search};
 use crate::harness::Error;
 use crate::harness::console::signals;
@@ -200,9 +198,10 @@ impl Agent for Outside {
 /// Lets the program that has started rooklab play in `env`, outside any run, until it goes.
 pub(crate) fn serve_caller(env: &mut Env) -> Result<(), Error> {
     let (program, stop) = (Program::caller()?, env.stop());
-    let mut caller = program.start(0, &batches::opening(env, 0))?;
+    let mut caller = program.start(0, &protocol::opening(env, 0))?;
     let mut talk = || {
-        while let ControlFlow::Continue(reply) = batches::answer(env, caller.receive(stop)?) {
+        while let ControlFlow::Continue(reply) = protocol::answer_batch(env, caller.receive(stop)?)
+        {
             caller.send(&reply, stop)?;
         }
         Ok(())

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::value::RawValue;
 
-use super::batches;
-use super::episode::Episode;
-use super::messages::{Base64, Loaded, Place, Request, Saved, ToSolver};
+use super::protocol::{self, Base64, Episode, Loaded, Place, Request, Saved, ToSolver};
 use crate::Params;
-use crate::endgame::{Env, Outcome, Problem, Rules, Search, Solution};
+use crate::endgame::agents::env::Env;
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::Rules;
+use crate::endgame::search::{Outcome, Search, Solution};
 use crate::harness::solver::{Failure, PROTOCOL, Process, Program, Stop};
 use crate::harness::{Error, console};
 
@@ -238,12 +239,12 @@ impl Session {
         let (stop, began) = (env.stop(), Instant::now());
         self.load(peer, stop)?;
         if std::mem::replace(&mut peer.stage, Stage::Learning) != Stage::Learning {
-            peer.process.send(&batches::opening(env, self.config.seed), stop)?;
+            peer.process.send(&protocol::opening(env, self.config.seed), stop)?;
         }
         while began.elapsed() < SLICE {
             // It may think for as long as it likes.
             let Some(request) = peer.process.poll(stop)? else { continue };
-            match batches::answer(env, request) {
+            match protocol::answer_batch(env, request) {
                 ControlFlow::Continue(reply) => peer.process.send(&reply, stop)?,
                 ControlFlow::Break(state) if state.len() > LARGEST_STATE_MIB << 20 => {
                     let cause =

@@ -3,12 +3,12 @@ use std::ops::ControlFlow;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::episode::Episode;
-use super::messages::{Request, Saved};
+use super::protocol::{Episode, Request, Saved};
 use crate::endgame::agents::Task;
-use crate::endgame::search::Evaluator;
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Game, Rules, Size, Step};
+use crate::endgame::search::{BoxHeuristic, Evaluator, Outcome, Solution};
 use crate::endgame::settings::Settings;
-use crate::endgame::{BoxHeuristic, Game, Outcome, Problem, Rules, Size, Solution, Step};
 use crate::harness::solver::{Failure, read};
 
 /// The replies to `lines` about TR03, and how the talk ended.

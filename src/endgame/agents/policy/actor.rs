@@ -14,8 +14,8 @@ use super::network::{
     Activations, Backpropagation, Gradient, Network, OutputGradient, ScoredMove, View,
 };
 use super::replay::{KnownMoves, ReplayMemory};
-use crate::endgame::rules::MOST_MOVES;
-use crate::endgame::{Env, Move, Position, Step};
+use crate::endgame::agents::env::Env;
+use crate::endgame::rules::{MOST_MOVES, Move, Position, Step};
 
 pub(super) const MOST_TRIES: usize = 10;
 /// Until the ranking means something, it takes so many times the tries to come across a mate.

@@ -9,8 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::network::View;
 use crate::endgame::agents::env::Task;
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Defender, Position, Rules, Size, Square};
 use crate::endgame::settings::BoardSizes;
-use crate::endgame::{Defender, Position, Problem, Rules, Size, Square};
 
 /// The samples for which boards are small and mates near, by defender. With fewer, the values of
 /// far positions rise together before any mate has anchored them.

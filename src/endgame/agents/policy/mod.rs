@@ -17,7 +17,7 @@ use self::practice::{Lesson, PolicyParams, Practice, SAMPLES_PER_STEP, TrainedNe
 use self::replay::ReplayMemory;
 use super::agent::{Agent, Inherited, Opinion, Source, unloadable};
 use super::env::{Env, Status, Task};
-use super::table::learner::{self, TableLearner};
+use super::table_learner::{self, TableLearner};
 use crate::endgame::rules::{Position, Rules};
 use crate::endgame::search::{Entry, Evaluator, Halt, Search, Solution, Table};
 use crate::endgame::settings::{Learner, POLICY};
@@ -109,7 +109,7 @@ impl Agent for PolicyAgent {
 
     fn learners(parts: Learner) -> Vec<(&'static str, u32)> {
         let model = parts.has_model().then_some(("policy learner", 1));
-        model.into_iter().chain(parts.has_table().then_some(learner::REVISION)).collect()
+        model.into_iter().chain(parts.has_table().then_some(table_learner::REVISION)).collect()
     }
 
     /// Of several networks, the first is kept. Practice starts afresh.
@@ -214,7 +214,7 @@ impl PolicyAgent {
         let found = env.share_out(env.left(), &mut batch, |&mut (start, _), env| {
             let is_proved = self.learner.is_proved(start);
             let mut entries =
-                if is_proved { Vec::new() } else { learner::find_line(self, env, start) };
+                if is_proved { Vec::new() } else { table_learner::find_line(self, env, start) };
             entries.push((start.key(), Entry::START));
             entries
         });

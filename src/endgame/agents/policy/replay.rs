@@ -8,8 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::endgame::rules::Key;
-use crate::endgame::{Move, Position, Size, Square, Step};
+use crate::endgame::rules::{Key, Move, Position, Size, Square, Step};
 
 /// The known moves of each position, with the oldest position first.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -11,8 +11,8 @@ use arrayvec::ArrayVec;
 use pulp::Arch;
 
 use super::network::{Network, ScoredMove, View};
-use crate::endgame::rules::MOST_MOVES;
-use crate::endgame::{Halt, Move, NodeId, Search, Tried};
+use crate::endgame::rules::{MOST_MOVES, Move};
+use crate::endgame::search::{Halt, NodeId, Search, Tried};
 
 /// In moves: what a move pays for each unit of score below the first choice, and for each rank.
 const PENALTY_PER_SCORE: f32 = 0.1;

@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use super::{entries, guided, inheriting, player, table, trained};
 use crate::endgame::agents::Registry;
-use crate::endgame::rules::Placement;
-use crate::endgame::search::{Entry, Role};
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::formats::sampler::Sampler;
+use crate::endgame::rules::{Defender, Game, Placement, Position, Rules, Step, Tablebase};
+use crate::endgame::runs::Player;
+use crate::endgame::search::{Entry, Heuristic, Role};
 use crate::endgame::testing::{assert_mates, random_starts, rules};
-use crate::endgame::{
-    Defender, Game, Heuristic, Player, Position, Problem, Rules, Sampler, Step, Tablebase,
-};
 
 fn benchmark() -> Vec<Position> {
     Problem::benchmark().iter().map(|problem| problem.position).collect()

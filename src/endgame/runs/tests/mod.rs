@@ -8,9 +8,10 @@ use std::path::Path;
 
 use super::Player;
 use crate::endgame::agents::{Registry, Source, Status};
-use crate::endgame::search::{Entry, Table};
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Position, Rules};
+use crate::endgame::search::{Entry, Heuristic, Table};
 use crate::endgame::settings::Settings;
-use crate::endgame::{Heuristic, Position, Problem, Rules};
 use crate::harness::Error;
 
 /// One that has learnt nothing, with `settings` in TOML and `starts` to train on.

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::{guided, inheriting, player, trained, try_player};
 use crate::endgame::agents::Registry;
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Defender, Game, Position, Rules, Size, Tablebase};
+use crate::endgame::search::{BoxHeuristic, Heuristic, Outcome};
 use crate::endgame::testing::{assert_mates, naive_successors, random_starts, rules};
-use crate::endgame::{
-    BoxHeuristic, Defender, Game, Heuristic, Outcome, Position, Problem, Rules, Size, Tablebase,
-};
 use crate::harness::{Blame, Error};
 
 const STRATEGIES: [&str; 4] = ["breadth-first", "greedy", "astar", "beam"];

@@ -1,16 +1,19 @@
 //! Strategies of a library user's own, which reach the game through a counting `Search` alone.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use strum::VariantArray;
 
 use super::{entries, table, trained, try_player};
 use crate::endgame::agents::Registry;
-use crate::endgame::testing::{random_starts, rules};
-use crate::endgame::{
-    Game, Halt, Move, NodeId, Outcome, Piece, Player, Position, Problem, Rules, Search,
-    SearchSettings, SearchStrategy, Solution, Step, Strategy, Tablebase, Tried,
+use crate::endgame::formats::problems::Problem;
+use crate::endgame::rules::{Game, Move, Piece, Position, Rules, Step, Tablebase};
+use crate::endgame::runs::Player;
+use crate::endgame::search::{
+    Halt, NodeId, Outcome, Search, SearchSettings, SearchStrategy, Solution, Strategy, Tried,
 };
+use crate::endgame::testing::{random_starts, rules};
 
 #[derive(Clone, Copy)]
 struct Own(fn(&mut Search) -> Result<(), Halt>);

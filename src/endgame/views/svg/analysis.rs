@@ -6,10 +6,10 @@ use maud::{Markup, html};
 
 use super::board::{self, SQUARE, corner};
 use super::{GAP, PADDING, Sheet, WIDTH, begins_paper, paper, small_print};
+use crate::endgame::rules::{Piece, Position, Square};
 use crate::endgame::runs::{JudgedMove, Judgement};
-use crate::endgame::views::ranking::{COLUMNS, cells, headline, verdict};
+use crate::endgame::views::analysis::{COLUMNS, cells, headline, verdict};
 use crate::endgame::views::scene::Scene;
-use crate::endgame::{Piece, Position, Square};
 
 const PANEL: u32 = (WIDTH - 2 * PADDING - GAP) / 2;
 const HEADING: u32 = 76;

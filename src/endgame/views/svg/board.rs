@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use maud::{Markup, PreEscaped, html};
 
+use crate::endgame::rules::{Size, Square};
 use crate::endgame::views::scene::{HalfMove, Scene};
-use crate::endgame::{Size, Square};
 
 /// The pieces and arrowheads that diagrams refer to. A document needs them once.
 pub(crate) const SHAPES: PreEscaped<&str> = PreEscaped(include_str!("shapes.svg"));

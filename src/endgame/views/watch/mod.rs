@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-pub(crate) use self::screen::{Look, Screen};
 use super::scene::Scene;
-use crate::endgame::Problem;
+use crate::endgame::formats::problems::Problem;
 use crate::endgame::runs::Attempt;
+
+pub(crate) use self::screen::{Look, Screen};
 
 /// In half-moves a second.
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];

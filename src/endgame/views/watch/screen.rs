@@ -11,7 +11,7 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::{HELP, Viewer};
-use crate::endgame::Square;
+use crate::endgame::rules::Square;
 use crate::endgame::views::scene::Scene;
 use crate::endgame::views::text::{players, result};
 use crate::harness::numbers::grouped;

@@ -6,8 +6,10 @@ use ratatui::backend::TestBackend;
 use ratatui::style::Color;
 
 use super::{Action, Look, Screen, Viewer};
+use crate::endgame::formats::problems::{Problem, ProblemFile};
+use crate::endgame::rules::{Game, Position, Rules, Step};
 use crate::endgame::runs::Attempt;
-use crate::endgame::{Game, Outcome, Position, Problem, ProblemFile, Rules, Solution, Step, Turn};
+use crate::endgame::search::{Outcome, Solution, Turn};
 
 const TR01_MOVES: &str = "Kd6 Kc6 Rh8";
 const LARGEST_MOVES: &str = "Rb2 Rb1 Ra1";

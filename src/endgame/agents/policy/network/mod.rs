@@ -4,12 +4,12 @@
 //! second of them residual, and then a value head and a policy head. Every unit is a `ReLU`.
 #![expect(clippy::inline_always, reason = "only inlined code gets the chosen vector instructions")]
 
-mod backward;
 mod features;
-mod forward;
 mod optimiser;
+mod passes;
+#[cfg(test)]
+mod tests;
 mod vector;
-mod view;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -18,14 +18,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub(crate) use backward::{Backpropagation, Gradient, OutputGradient};
-use features::{DISTANCES, Features, MOVE_OUTPUTS, TUPLES};
-pub(crate) use forward::{Activations, ScoredMove};
-pub(crate) use optimiser::{BATCH, RmsProp};
-use vector::Row;
-pub(crate) use view::View;
+use self::features::{DISTANCES, Features, MOVE_OUTPUTS, TUPLES};
+use self::vector::Row;
+use crate::endgame::rules::{Position, Rules, Size};
 
-use crate::endgame::{Position, Rules, Size};
+pub(crate) use features::View;
+pub(crate) use optimiser::{BATCH, RmsProp};
+pub(crate) use passes::{Activations, Backpropagation, Gradient, OutputGradient, ScoredMove};
 
 const WIDE: usize = 128;
 const NARROW: usize = 32;
@@ -147,6 +146,3 @@ impl fmt::Debug for Network {
         f.debug_struct("Network").field("weights", &self.weight_count()).finish_non_exhaustive()
     }
 }
-
-#[cfg(test)]
-mod tests;

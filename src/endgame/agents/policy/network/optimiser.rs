@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::features::DISTANCES;
-use super::forward::Units;
+use super::passes::Units;
 use super::vector::{Indices, Row, WeightedSum};
 use super::{Gradient, Network, WIDE};
 

@@ -1,7 +1,8 @@
 use pulp::Arch;
 
 use super::*;
-use crate::endgame::{Defender, Game, Origin, Sampler, Step};
+use crate::endgame::formats::sampler::Sampler;
+use crate::endgame::rules::{Defender, Game, Origin, Step};
 
 fn positions(rules: Rules, count: usize) -> Vec<Position> {
     let problems = Sampler::new(rules).random(count, 0).unwrap();

@@ -6,12 +6,10 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::evaluator::Evaluator;
-use super::graph::Graph;
-use super::node::{Expansion, Node, NodeId};
+use super::graph::{Expansion, Graph, Node, NodeId};
 use super::results::{Halt, Outcome, Solution, Tried, Turn};
 use super::table::{Entry, Table};
-use crate::endgame::rules::{Key, MOST_MOVES, Placement};
-use crate::endgame::{Game, Move, Position, Rules, Step};
+use crate::endgame::rules::{Game, Key, MOST_MOVES, Move, Placement, Position, Rules, Step};
 
 /// How far a search is meant to go. Training asks for more than one mate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

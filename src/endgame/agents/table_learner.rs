@@ -9,9 +9,9 @@ use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::agent::{Agent, Inherited, Source, unloadable};
+use super::env::{Env, Task};
 use crate::codec;
-use crate::endgame::agents::agent::{Agent, Inherited, Source, unloadable};
-use crate::endgame::agents::env::{Env, Task};
 use crate::endgame::rules::{Key, Position, Rules, StoredRules};
 use crate::endgame::search::{Entry, Evaluator, Role, Solution, Table};
 use crate::endgame::settings::POLICY;

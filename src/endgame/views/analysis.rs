@@ -1,7 +1,12 @@
-//! The legal moves of one position as the experience ranks them, for `inspect --fen`.
+//! What the experience thinks of moves: those of one position by rank for `inspect --fen`, and those
+//! that a search has tried for `solve --trace`.
 
-use crate::endgame::runs::{JudgedMove, Judgement};
-use crate::endgame::{Position, Step};
+use std::collections::HashMap;
+use std::io::Write;
+
+use crate::endgame::rules::{Position, Step};
+use crate::endgame::runs::{Analysis, Attempt, JudgedMove, Judgement};
+use crate::harness::cells::{guard, rounded};
 use crate::harness::console::table::table;
 use crate::harness::numbers::or_missing;
 
@@ -9,7 +14,7 @@ pub(crate) const COLUMNS: [&str; 7] =
     ["rank", "move", "reply", "probability", "estimate", "table", "truth"];
 
 /// The diagram, the position's own figures, and a row for each move.
-pub(crate) fn text(position: Position, judgement: Judgement, moves: &[JudgedMove]) -> String {
+pub(crate) fn ranking(position: Position, judgement: Judgement, moves: &[JudgedMove]) -> String {
     let rows = (1..).zip(moves).map(|(rank, judged)| cells(rank, judged).into());
     format!(
         "{}\n{}\n{}\n\n{}\nEstimate, table and truth count the white moves to mate, this one included.\n",
@@ -65,4 +70,45 @@ pub(super) fn cells(rank: usize, judged: &JudgedMove) -> [String; 7] {
         or_missing(remembered.map(|rest| rest + 1)),
         if estimate.is_some() { or_missing(judged.truth()) } else { "draw".to_owned() },
     ]
+}
+
+pub(crate) const TRACE_HEADER: &str = "problem,order,parent,move,outcome,position,\
+                                 heuristic,model,table_mate_in,table_at_least,true_distance";
+
+/// A row for each position that the search generated, in order.
+pub(crate) fn write_trace(
+    csv: &mut csv::Writer<impl Write>,
+    attempt: &Attempt,
+    analysis: &Analysis,
+) -> csv::Result<()> {
+    let mut first_rows = HashMap::from([(attempt.problem.position, 0)]);
+    for (order, &(from, white)) in (1_u32..).zip(&attempt.solution.tries) {
+        let Some(judged) = analysis.judge_move(from, white) else { continue };
+        let parent = first_rows.get(&from).copied();
+        let mut position = None;
+        if let Step::Continues(next) = judged.step {
+            first_rows.entry(next).or_insert(order);
+            position = Some(next.to_string());
+        }
+        let evaluation = judged.after.map(|after| after.evaluation);
+        let estimates = (
+            evaluation.map(|evaluation| rounded(evaluation.heuristic.into())),
+            evaluation.and_then(|evaluation| evaluation.model).map(|moves| rounded(moves.into())),
+            evaluation.and_then(|evaluation| evaluation.remembered),
+            evaluation.and_then(|evaluation| evaluation.at_least),
+        );
+        let (problem, distance) = (guard(&attempt.problem.name), judged.truth().map(|n| n - 1));
+        let outcome = judged.step.name();
+        csv.serialize((
+            problem,
+            order,
+            parent,
+            judged.name,
+            outcome,
+            position,
+            estimates,
+            distance,
+        ))?;
+    }
+    Ok(())
 }

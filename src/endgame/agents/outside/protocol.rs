@@ -1,0 +1,417 @@
+//! The endgame's messages, and the answer to each request. They are a format; see `docs/solvers.md`.
+//!
+//! On a problem, a solver's requests become the tries of a counted search. An agent learns by requests
+//! for whole batches, as bytes: a position is x and y of the white king, the rook and the black king,
+//! and an action is one byte, as [`Move::action`] numbers them.
+
+use std::ops::ControlFlow;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use rand::SeedableRng;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::value::RawValue;
+
+use crate::Params;
+use crate::endgame::agents::env::Env;
+use crate::endgame::rules::{
+    Defender, IllegalPosition, Move, Origin, Position, Size, Square, Step,
+};
+use crate::endgame::search::{NodeId, Outcome, Search, Solution, Tried, Turn};
+use crate::harness::solver::{Failure, Patience};
+use crate::input::quoted;
+
+/// Names the result of one try. The start is 0.
+pub(super) type Id = usize;
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum ToSolver<'a> {
+    Start {
+        protocol: u32,
+        puzzle: &'static str,
+        defender: Defender,
+        origin: Origin,
+        seed: u64,
+        epoch: u32,
+        #[serde(skip_serializing_if = "Params::is_empty")]
+        params: &'a Params,
+        state: Option<&'a RawValue>,
+    },
+    Problem {
+        name: &'a str,
+        size: u8,
+        budget: u32,
+        learn: bool,
+        position: Place,
+    },
+    Moves {
+        moves: Vec<String>,
+    },
+    Tried {
+        left: u32,
+        results: Vec<TriedMove>,
+    },
+    Save,
+    /// Only an agent gets this and the following.
+    Load {
+        epoch: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        state: Option<Base64<&'a [u8]>>,
+    },
+    Learn {
+        size: u8,
+        seed: u64,
+        epoch: u32,
+        left: u64,
+        problems: Base64,
+    },
+    Starts {
+        positions: Base64,
+    },
+    Legal {
+        legal: Base64,
+    },
+    Stepped {
+        left: u64,
+        after: Base64,
+        outcomes: Base64,
+    },
+    OutOfBudget {
+        cost: u64,
+    },
+    Refused {
+        cause: String,
+    },
+}
+
+/// What a solver may say while it has a problem.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum Request {
+    Moves { of: Id },
+    Try { of: Id, moves: Option<Vec<String>> },
+    Done { mate: Option<Id> },
+    Agent { name: String },
+}
+
+/// The answer to `load`.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum Loaded {
+    Loaded,
+}
+
+/// What an agent may say while it learns.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub(super) enum LearningRequest {
+    Starts { count: usize, seed: u64 },
+    Legal { positions: Base64 },
+    Step { positions: Base64, actions: Base64 },
+    Learnt { state: Base64 },
+}
+
+/// Bytes within a message. An array of JSON numbers would take several times as long.
+#[derive(Debug)]
+pub(super) struct Base64<T = Vec<u8>>(pub T);
+
+impl<T: AsRef<[u8]>> Serialize for Base64<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Base64 {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = BASE64_STANDARD.decode(String::deserialize(deserializer)?);
+        bytes.map(Self).map_err(|cause| de::Error::custom(format!("not Base64: {cause}")))
+    }
+}
+
+/// The answer to `save`. The state stays text, so that no digit or order of keys changes.
+#[derive(Debug, Deserialize)]
+pub(super) struct Saved {
+    #[serde(rename = "type")]
+    _type: SavedType,
+    pub state: Option<Box<RawValue>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum SavedType {
+    Saved,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct TriedMove {
+    #[serde(rename = "move")]
+    pub white: String,
+    pub outcome: &'static str,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// An id, and the pieces unless the game is over there.
+#[derive(Debug, Serialize)]
+pub(super) struct Place {
+    id: Id,
+    #[serde(flatten)]
+    pieces: Option<Pieces>,
+}
+
+#[derive(Debug, Serialize)]
+struct Pieces {
+    king: [u8; 2],
+    rook: [u8; 2],
+    black: [u8; 2],
+}
+
+impl Place {
+    pub(super) fn new(id: Id, position: Option<Position>) -> Self {
+        let pair = |square: Square| [square.x(), square.y()];
+        let pieces = position.map(|position| Pieces {
+            king: pair(position.white_king()),
+            rook: pair(position.rook()),
+            black: pair(position.black_king()),
+        });
+        Self { id, pieces }
+    }
+}
+
+/// A solver's work on one problem. Every try gets an id of its own, so that the game is the one that
+/// the solver chose, even where it has come across a shorter way.
+pub(super) struct Episode<'s, 'a> {
+    search: &'s mut Search<'a>,
+    /// The try with the id `n` is at `n - 1`.
+    tries: Vec<Try>,
+    patience: Patience,
+    /// Once the solver's time is over, so is its budget.
+    is_late: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Try {
+    of: Id,
+    from: NodeId,
+    white: Move,
+    result: Tried,
+}
+
+impl<'s, 'a> Episode<'s, 'a> {
+    pub(super) fn new(search: &'s mut Search<'a>) -> Self {
+        Self { search, tries: Vec::new(), patience: Patience::default(), is_late: false }
+    }
+
+    pub(super) const fn left(&self) -> u32 {
+        if self.is_late { 0 } else { self.search.left() }
+    }
+
+    pub(super) const fn call_time(&mut self) {
+        self.is_late = true;
+    }
+
+    pub(super) const fn generated(&self) -> u32 {
+        self.search.generated()
+    }
+
+    /// The reply to `request`, or the solution if that was the last.
+    pub(super) fn answer(
+        &mut self,
+        request: Request,
+    ) -> Result<ControlFlow<Solution, ToSolver<'static>>, Failure> {
+        let reply = match request {
+            Request::Moves { of } => {
+                let position = self.search.position(self.node(of)?);
+                ToSolver::Moves {
+                    moves: position.moves().map(|white| white.uci(position)).collect(),
+                }
+            }
+            Request::Try { of, moves } => {
+                let results = if self.is_late { Vec::new() } else { self.try_moves(of, moves)? };
+                ToSolver::Tried { left: self.left(), results }
+            }
+            Request::Agent { .. } => {
+                return Err(Failure::fault(
+                    "said that it is an agent, which must be its first message",
+                ));
+            }
+            Request::Done { mate } => return self.solution(mate).map(ControlFlow::Break),
+        };
+        self.patience.note(self.generated().into())?;
+        Ok(ControlFlow::Continue(reply))
+    }
+
+    fn try_moves(&mut self, of: Id, names: Option<Vec<String>>) -> Result<Vec<TriedMove>, Failure> {
+        let from = self.node(of)?;
+        let position = self.search.position(from);
+        let legal = |name: &String| {
+            position.moves().find(|&white| white.uci(position) == *name).ok_or_else(|| {
+                let name = quoted(name);
+                Failure::fault(format!("asked for the illegal move {name} of id {of} ({position})"))
+            })
+        };
+        let moves = match names {
+            Some(names) => names.iter().map(legal).collect::<Result<Vec<_>, _>>()?,
+            None => position.moves().collect(),
+        };
+        let within_budget = moves.into_iter().map_while(|white| {
+            let result = self.search.try_move(from, white).ok()?;
+            self.tries.push(Try { of, from, white, result });
+            let (outcome, next) = match result.next() {
+                Some(next) if self.search.is_held_out(next) => ("held-out", None),
+                next => (result.name(), next.map(|next| self.search.position(next))),
+            };
+            let place = Place::new(self.tries.len(), next);
+            Some(TriedMove { white: white.uci(position), outcome, place })
+        });
+        Ok(within_budget.collect())
+    }
+
+    fn solution(&self, mate: Option<Id>) -> Result<Solution, Failure> {
+        let ended = |outcome, turns| Solution::new(outcome, turns, self.generated());
+        let Some(mate) = mate else {
+            let outcome =
+                if self.search.left() == 0 { Outcome::Budget } else { Outcome::Exhausted };
+            return Ok(ended(outcome, Vec::new()));
+        };
+        let last = self.tried(mate).filter(|last| last.result == Tried::Mate).ok_or_else(|| {
+            Failure::fault(format!("claimed a mate that it never reached: id {mate} is none"))
+        })?;
+        let turn = |Try { from, white, result, .. }| {
+            let reply = result.next().map(|next| self.search.position(next).black_king());
+            Turn { position: self.search.position(from), white, reply }
+        };
+        let backwards = std::iter::successors(Some(last), |later| self.tried(later.of));
+        let mut turns: Vec<_> = backwards.map(turn).collect();
+        turns.reverse();
+        Ok(ended(Outcome::Mate, turns))
+    }
+
+    fn tried(&self, id: Id) -> Option<Try> {
+        self.tries.get(id.checked_sub(1)?).copied()
+    }
+
+    fn node(&self, id: Id) -> Result<NodeId, Failure> {
+        match self.tried(id).map(|tried| tried.result) {
+            Some(Tried::Continues(node)) if !self.search.is_held_out(node) => Ok(node),
+            Some(_) => {
+                Err(Failure::fault(format!("asked for moves of id {id}, where the game is over")))
+            }
+            None if id == 0 => Ok(self.search.start()),
+            None => {
+                Err(Failure::fault(format!("asked for moves of id {id}, which it was never given")))
+            }
+        }
+    }
+}
+
+/// The replies to larger batches could fill the memory.
+const MOST_ROWS: usize = 10_000_000;
+
+/// The message that begins the epoch of `env`, in a run with this `seed`.
+pub(super) fn opening(env: &Env, seed: u64) -> ToSolver<'static> {
+    let problems = env.problems().iter().flat_map(|problem| bytes(problem.position)).collect();
+    let (size, epoch, left) = (env.rules().size.get(), env.epoch(), env.left());
+    ToSolver::Learn { size, seed, epoch, left, problems: Base64(problems) }
+}
+
+/// The reply to `request`, or the agent's state if the epoch is over. A batch that is refused costs
+/// nothing, and the agent may go on.
+pub(super) fn answer_batch(
+    env: &mut Env,
+    request: LearningRequest,
+) -> ControlFlow<Vec<u8>, ToSolver<'static>> {
+    let size = env.rules().size;
+    let reply = match request {
+        LearningRequest::Starts { count, seed } => starts(env, count, seed),
+        LearningRequest::Legal { positions } => read(size, &positions.0).map(|it| legal(size, &it)),
+        LearningRequest::Step { positions, actions } => {
+            read(size, &positions.0).and_then(|positions| step(env, &positions, &actions.0))
+        }
+        LearningRequest::Learnt { state } => return ControlFlow::Break(state.0),
+    };
+    ControlFlow::Continue(reply.unwrap_or_else(|cause| ToSolver::Refused { cause }))
+}
+
+fn starts(env: &Env, count: usize, seed: u64) -> Result<ToSolver<'static>, String> {
+    check_rows(count)?;
+    let mut rng = SeedableRng::seed_from_u64(seed);
+    let starts: Option<Vec<_>> = (0..count).map(|_| env.draw_start(&mut rng).map(bytes)).collect();
+    let starts = starts.ok_or("every position is a test start; use fewer test problems")?;
+    Ok(ToSolver::Starts { positions: Base64(starts.into_flattened()) })
+}
+
+fn legal(size: Size, positions: &[Position]) -> ToSolver<'static> {
+    let actions = size.actions();
+    let mut legal = vec![0; positions.len() * actions];
+    for (&position, row) in positions.iter().zip(legal.chunks_mut(actions)) {
+        position.moves().for_each(|white| row[white.action(position)] = 1);
+    }
+    ToSolver::Legal { legal: Base64(legal) }
+}
+
+fn step(
+    env: &mut Env,
+    positions: &[Position],
+    actions: &[u8],
+) -> Result<ToSolver<'static>, String> {
+    if actions.len() != positions.len() {
+        return Err(format!("{} positions came with {} actions", positions.len(), actions.len()));
+    }
+    // A test start has no move, as none may be played there.
+    let chosen = |(row, (&position, &given)): (usize, (&Position, &u8))| match position
+        .moves()
+        .find(|&white| white.action(position) == usize::from(given))
+    {
+        Some(white) => Ok((!env.is_held_out(position)).then_some(white)),
+        None => Err(format!("row {row}: the action {given} is illegal in {:?}", bytes(position))),
+    };
+    let moves = positions.iter().zip(actions).enumerate().map(chosen);
+    let moves = moves.collect::<Result<Vec<_>, _>>()?;
+    let cost = moves.iter().flatten().count() as u64;
+    if cost > env.left() {
+        return Ok(ToSolver::OutOfBudget { cost });
+    }
+    let play = |(&position, white): (&Position, Option<Move>)| {
+        let step = white.and_then(|white| env.play(position, white));
+        let outcome: u8 = match step {
+            Some(Step::Continues(_)) => 0,
+            Some(Step::Mate) => 1,
+            Some(Step::Stalemate) => 2,
+            Some(Step::RookLost) => 3,
+            None => 4,
+        };
+        (bytes(step.and_then(Step::next).unwrap_or(position)), outcome)
+    };
+    let (after, outcomes): (Vec<_>, _) = positions.iter().zip(moves).map(play).unzip();
+    let (after, outcomes) = (Base64(after.into_flattened()), Base64(outcomes));
+    Ok(ToSolver::Stepped { left: env.left(), after, outcomes })
+}
+
+fn bytes(position: Position) -> [u8; 6] {
+    let [king, rook, black] = [position.white_king(), position.rook(), position.black_king()];
+    [king.x(), king.y(), rook.x(), rook.y(), black.x(), black.y()]
+}
+
+fn read(size: Size, bytes: &[u8]) -> Result<Vec<Position>, String> {
+    let (rows, []) = bytes.as_chunks::<6>() else {
+        return Err(format!("a position has 6 bytes, and {} is no multiple of 6", bytes.len()));
+    };
+    check_rows(rows.len())?;
+    let position = |row: &[u8; 6]| {
+        let square = |at: usize| Square::new(row[at], row[at + 1]).ok_or(IllegalPosition::OffBoard);
+        Position::new(size, square(0)?, square(2)?, square(4)?)
+    };
+    let named = |(number, row)| {
+        position(row).map_err(|cause| format!("row {number}: {row:?} is illegal, as {cause}"))
+    };
+    rows.iter().enumerate().map(named).collect()
+}
+
+fn check_rows(count: usize) -> Result<(), String> {
+    if count > MOST_ROWS {
+        return Err(format!("a batch may have {MOST_ROWS} rows, not {count}; split it"));
+    }
+    Ok(())
+}

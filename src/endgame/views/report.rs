@@ -1,0 +1,130 @@
+//! What the endgame adds to a comparison: a table of problems, plots, and games.
+
+use maud::{Markup, html};
+
+use super::html::{self, replay};
+use super::plots;
+use crate::endgame::runs::measures::{Evidence, Games, MeanScore};
+use crate::harness::compare::text::document::Table;
+use crate::harness::compare::text::wording::called;
+use crate::harness::compare::{Appendix, Comparison, Figures, Plotted};
+use crate::harness::numbers::{amount, counted, grouped, or_missing};
+use crate::harness::plot::Gallery;
+use crate::input::printable;
+
+impl Figures for Evidence {
+    fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
+        compare_lengths(comparison, self, first, other)
+    }
+
+    fn tables(&self, comparison: &Comparison) -> Vec<Table> {
+        changed_problems(comparison, self).into_iter().collect()
+    }
+
+    fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
+        let [by_cost, by_epoch] = plots::learning(comparison, self);
+        vec![by_cost, by_epoch, plots::problems(comparison, self)]
+    }
+
+    /// The games of the best arm that has any.
+    fn appendix(&self, comparison: &Comparison) -> Option<Appendix> {
+        let played =
+            |arm: usize| Some((arm, self.runs[arm].iter().find_map(|run| run.games.as_ref())?));
+        let (arm, games) = comparison.ranking.order().find_map(played)?;
+        Some(Appendix { assets: html::assets(), section: games_section(comparison, arm, games) })
+    }
+}
+
+/// The changed problems that are listed for one arm, and about that many for all together.
+const MOST_CHANGES: usize = 5;
+
+/// How the rows differ from the first, problem by problem.
+fn changed_problems(comparison: &Comparison, evidence: &Evidence) -> Option<Table> {
+    let (arms, plotted) = (&comparison.arms, comparison.plotted());
+    let each = MOST_CHANGES.div_ceil(plotted.len().max(2) - 1);
+    let mut rows = Vec::new();
+    for &Plotted { index, arm, .. } in plotted.iter().filter(|own| own.index > 0) {
+        for change in evidence.largest_changes(index, each) {
+            let sides: [MeanScore; 2] = [change.before, change.after];
+            let moves = sides.map(|side| side.moves.map_or_else(|| "no mate".to_owned(), brief));
+            let effort = sides.map(|side| or_missing(side.effort.map(brief)));
+            let problem = change.problem.to_owned();
+            rows.push(vec![arm.label.clone(), problem, moves.join(" → "), effort.join(" → ")]);
+        }
+    }
+    (!rows.is_empty()).then(|| Table {
+        caption: format!("The problems that changed most from {}", arms[0].label),
+        header: vec!["run", "problem", "moves", "effort"],
+        text_columns: 2,
+        rows,
+        key: Vec::new(),
+    })
+}
+
+/// A mean of counts, which is often a whole number.
+fn brief(mean: f64) -> String {
+    if mean < 1000.0 { ((mean * 10.0).round() / 10.0).to_string() } else { amount(mean) }
+}
+
+/// How often the mates of `other` are longer and shorter, if each side is one run and they differ.
+fn compare_lengths(
+    comparison: &Comparison,
+    evidence: &Evidence,
+    first: usize,
+    other: usize,
+) -> Option<String> {
+    let ([before], [after]) = (&evidence.runs[first][..], &evidence.runs[other][..]) else {
+        return None;
+    };
+    let (mut mated, mut longer, mut shorter, mut sums) = (0_u64, 0, 0, [0, 0]);
+    for (before, after) in before.results.scores.iter().zip(&after.results.scores) {
+        let (Some(before), Some(after)) = (before.moves, after.moves) else { continue };
+        mated += 1;
+        longer += u64::from(after > before);
+        shorter += u64::from(after < before);
+        sums = [sums[0] + u64::from(before), sums[1] + u64::from(after)];
+    }
+    let how = match (longer, shorter) {
+        (0, 0) => return None,
+        (_, 0) => format!("longer on {longer}"),
+        (0, _) => format!("shorter on {shorter}"),
+        _ => format!("longer on {longer} and shorter on {shorter}"),
+    };
+    Some(format!(
+        "The mates of {} are {how} of the {} that both mated: {} against {}.",
+        called(&comparison.arms[other]),
+        counted(mated, "problems"),
+        counted(sums[1], "moves"),
+        grouped(sums[0])
+    ))
+}
+
+/// Games before and after training, to step through.
+fn games_section(comparison: &Comparison, arm: usize, games: &Games) -> Markup {
+    let Games { seed, epoch, candidates, shown } = games;
+    let trained = format!("after {}", counted(*epoch, "epochs"));
+    let is_trained = shown.iter().any(|(_, after)| after.is_some());
+    html! {
+        section {
+            h2 { @if is_trained { "Games before and after training" } @else { "Games" } }
+            p.aside {
+                @if arm != comparison.ranking.leader() {
+                    "The first row is a CSV, or its results.csv has no column of lines, so these \
+                     games are from another. "
+                }
+                "Played by " (printable(&called(&comparison.arms[arm]))) " with seed " (seed)
+                ". Of its first " (counted(*candidates as u64, "problems"))
+                ", these have the largest, the median and the smallest "
+                @if is_trained { "saving in positions." } @else { "number of positions." }
+            }
+            div.games.paired[is_trained && shown.len() > 1] {
+                @for (before, after) in shown {
+                    (replay(&format!("{} without experience", before.problem.name), before))
+                    @if let Some(after) = after {
+                        (replay(&format!("{} {trained}", after.problem.name), after))
+                    }
+                }
+            }
+        }
+    }
+}
