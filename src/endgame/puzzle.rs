@@ -25,12 +25,8 @@ impl Endgame {
     /// The agent of the run at `path`, as `solve --experience` has it.
     pub(crate) fn open(&self, path: &Path) -> Result<Player, Error> {
         let run = Run::open(path)?;
-        let player = Player::trained(
-            &self.registry,
-            &SavedTraining::read(&run)?,
-            &toml::Table::new(),
-            [].into(),
-        );
+        let saved = SavedTraining::read(&run)?;
+        let player = Player::trained(&self.registry, &saved, &toml::Table::new(), [].into());
         player.map_err(|error| error.within(path))
     }
 }

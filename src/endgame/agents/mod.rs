@@ -15,5 +15,5 @@ pub(super) use agent::{AnyAgent, Batch, Inherited, Opinion, Played, Source};
 pub use env::Env;
 pub(super) use env::{Status, Task};
 pub(super) use outside::serve_caller;
-pub(super) use registry::Kind;
+pub(super) use registry::AgentKind;
 pub(crate) use registry::Registry;

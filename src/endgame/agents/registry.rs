@@ -19,14 +19,15 @@ use crate::{ParamError, Params};
 
 pub(crate) struct Registry {
     /// What `--strategy` names.
-    kinds: Vec<Kind>,
+    kinds: Vec<AgentKind>,
     heuristics: Vec<NamedHeuristic>,
 }
 
 impl Default for Registry {
     fn default() -> Self {
-        let mut kinds: Vec<_> = Strategy::VARIANTS.iter().map(|it| Kind::searching(it)).collect();
-        kinds.push(Kind::of::<PolicyAgent>());
+        let mut kinds: Vec<_> =
+            Strategy::VARIANTS.iter().map(|it| AgentKind::searching(it)).collect();
+        kinds.push(AgentKind::of::<PolicyAgent>());
         let heuristics =
             vec![NamedHeuristic { name: "box", heuristic: &BoxHeuristic, is_users: false }];
         Self { kinds, heuristics }
@@ -35,7 +36,7 @@ impl Default for Registry {
 
 /// How to make an agent.
 #[derive(Clone, Copy)]
-pub(crate) struct Kind {
+pub(crate) struct AgentKind {
     /// What `--strategy` calls it.
     name: &'static str,
     revision: u32,
@@ -58,7 +59,7 @@ struct NamedHeuristic {
     is_users: bool,
 }
 
-impl Kind {
+impl AgentKind {
     fn of<A: Agent>() -> Self {
         Self {
             name: A::NAME,
@@ -106,16 +107,16 @@ impl Kind {
 
 impl Registry {
     pub(crate) fn add_agent<A: Agent>(&mut self) {
-        self.add(Kind::of::<A>());
+        self.add(AgentKind::of::<A>());
     }
 
     pub(crate) fn add_strategy(&mut self, strategy: &'static dyn SearchStrategy) {
-        self.add(Kind::searching(strategy));
+        self.add(AgentKind::searching(strategy));
     }
 
-    fn add(&mut self, kind: Kind) {
+    fn add(&mut self, kind: AgentKind) {
         check_name(kind.name, &self.strategy_names());
-        self.kinds.push(Kind { is_users: true, ..kind });
+        self.kinds.push(AgentKind { is_users: true, ..kind });
     }
 
     pub(crate) fn add_heuristic(&mut self, heuristic: &'static dyn Heuristic) {
@@ -136,13 +137,17 @@ impl Registry {
     pub(crate) fn choose(
         &self,
         settings: &Settings,
-    ) -> Result<(Kind, &'static dyn Heuristic), Error> {
+    ) -> Result<(AgentKind, &'static dyn Heuristic), Error> {
         self.find(settings).map(|(kind, named)| (kind, named.heuristic))
     }
 
     /// The built-in agent called `agent`, to look at a state that it has saved.
-    pub(crate) fn reader(agent: &str) -> Option<Kind> {
-        Self::default().kinds.into_iter().chain([Kind::outside()]).find(|kind| kind.agent == agent)
+    pub(crate) fn reader(agent: &str) -> Option<AgentKind> {
+        Self::default()
+            .kinds
+            .into_iter()
+            .chain([AgentKind::outside()])
+            .find(|kind| kind.agent == agent)
     }
 
     pub(crate) fn algorithms(&self, settings: &Settings) -> Result<Algorithms, Error> {
@@ -165,9 +170,9 @@ impl Registry {
         Ok(Algorithms { revisions, unused })
     }
 
-    fn find(&self, settings: &Settings) -> Result<(Kind, NamedHeuristic), Error> {
+    fn find(&self, settings: &Settings) -> Result<(AgentKind, NamedHeuristic), Error> {
         if settings.solver.solver.is_some() {
-            return Ok((Kind::outside(), self.heuristics[0]));
+            return Ok((AgentKind::outside(), self.heuristics[0]));
         }
         let (strategy, heuristic) = (&settings.agent.strategy, &settings.agent.heuristic);
         let kind = self.kinds.iter().find(|kind| kind.name == strategy);

@@ -208,11 +208,8 @@ impl TableAgent {
 
 fn load_model(bytes: &[u8], rules: Rules) -> Result<Option<Model>, String> {
     let stored: Option<StoredModel> = codec::decode_all(bytes)?;
-    stored
-        .map(|model| {
-            model.restore(rules).ok_or_else(|| "its model holds an impossible weight".to_owned())
-        })
-        .transpose()
+    let Some(stored) = stored else { return Ok(None) };
+    Ok(Some(stored.restore(rules).ok_or("its model holds an impossible weight")?))
 }
 
 fn sample(
@@ -231,12 +228,12 @@ fn sample(
 
 /// What a search says about a position whose moves it tried.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct BackedUpValue {
-    pub key: Key,
+struct BackedUpValue {
+    key: Key,
     /// The shortest mate, and the lower bound that trying every move has proved.
-    pub entry: Entry,
+    entry: Entry,
     /// One more than the best estimate among its successors, which are backed up in turn.
-    pub estimate: f32,
+    estimate: f32,
 }
 
 impl BackedUpValue {
@@ -258,7 +255,7 @@ impl BackedUpValue {
 
 /// The Bellman backup, which carries what a search saw at its leaves back to each position that it
 /// expanded. The values are in the order of expansion.
-pub(super) fn back_up(graph: &Graph) -> Vec<BackedUpValue> {
+fn back_up(graph: &Graph) -> Vec<BackedUpValue> {
     let mut values: Vec<_> = graph
         .nodes
         .iter()

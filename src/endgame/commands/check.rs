@@ -49,11 +49,8 @@ impl Check {
             None => Referee::new(rules, Problem::benchmark()).with_other_starts(),
         };
         let inputs = self.games.iter().chain(&self.problems);
-        let output = self
-            .csv
-            .as_ref()
-            .map(|path| Output::create(path, headed_like(HEADER.as_bytes()), inputs));
-        let mut csv = output.transpose()?.map(csv::Writer::from_writer);
+        let create = |path| Output::create(path, headed_like(HEADER.as_bytes()), inputs);
+        let mut csv = self.csv.as_deref().map(create).transpose()?.map(csv::Writer::from_writer);
         let prints = !self.csv.as_deref().is_some_and(is_standard);
 
         let (mut class, mut has_games) = (Vec::new(), false);
@@ -82,7 +79,10 @@ impl Check {
         if let Some(csv) = csv {
             csv.into_inner().map_err(csv::IntoInnerError::into_error)?.finish()?;
         }
-        Ok(prints.then(|| class_table(&class)).map_or(Ok(()), console::print)?)
+        if prints {
+            console::print(class_table(&class))?;
+        }
+        Ok(())
     }
 }
 

@@ -93,14 +93,14 @@ impl SelectionFlags {
         } else {
             let settings = Settings::over(None, &given)?;
             let player =
-                Player::new(registry, settings, (&given, Path::new("")), start.size(), problems)?;
+                Player::new(registry, settings, &given, Path::new(""), start.size(), problems)?;
             Selection { player, provenance: None, epoch: 0, trained: HashSet::new() }
         };
 
         let Player { task, agent, .. } = &selection.player;
-        settings::warnings(&registry.algorithms(&task.settings)?.unused, &given)
-            .into_iter()
-            .for_each(console::warn);
+        for warning in settings::warnings(&registry.algorithms(&task.settings)?.unused, &given) {
+            console::warn(warning);
+        }
         if task.settings.is_policy() && agent.opinion(task.rules_on(start.size()), start).is_none()
         {
             console::warn(
@@ -131,11 +131,8 @@ impl SelectionFlags {
 fn warn_of_misfits(saved: &SavedTraining, selection: &Selection) {
     let Player { task, agent, .. } = &selection.player;
     let (shown, problems) = (saved.run.path().display(), &task.problems);
-    let open = saved
-        .open_among(problems)
-        .into_iter()
-        .filter(|it| selection.set_of(it) == Set::Test)
-        .count();
+    let is_test = |problem: &&Problem| selection.set_of(problem) == Set::Test;
+    let open = saved.open_among(problems).into_iter().filter(is_test).count();
     if open > 0 && !saved.source().state.is_empty() {
         console::note(&format!(
             "{shown} did not hold out {} of these {} as test problems, so it may have learnt them.",

@@ -59,17 +59,13 @@ impl Solve {
         selection.player.task.settings.tablebase = self.tablebase;
         let (player, problems) = (&selection.player, selection.problems());
         signals::catch()?;
-        let inputs = self
-            .selection
-            .inputs()
-            .cloned()
-            .chain(player.task.solver.iter().flat_map(Program::files));
-        let mut files = Files::create(&self.files, &selection, inputs.collect())?;
+        let mut inputs = self.selection.inputs().cloned().collect_vec();
+        inputs.extend(player.task.solver.iter().flat_map(Program::files));
+        let mut files = Files::create(&self.files, &selection, inputs)?;
         if self.tablebase || self.optimal {
             work_out_tablebases(problems, player.rules())?;
         }
-        let key = self.optimal.then(|| AnswerKey::new(problems, player.rules()));
-        let key = key.transpose()?;
+        let key = self.optimal.then(|| AnswerKey::new(problems, player.rules())).transpose()?;
         let prints = !self.files.outputs().any(|path| is_standard(path));
         let writes_files = self.files.outputs().any(|path| !is_standard(path));
 
@@ -104,7 +100,10 @@ impl Solve {
         drop(progress);
 
         files.finish(&summary)?;
-        Ok(prints.then_some(summary).map_or(Ok(()), console::print)?)
+        if prints {
+            console::print(summary)?;
+        }
+        Ok(())
     }
 }
 
@@ -121,7 +120,7 @@ fn work_out_tablebases(problems: &[Problem], rules: Rules) -> anyhow::Result<()>
 }
 
 #[derive(Args)]
-pub(super) struct FileFlags {
+struct FileFlags {
     /// Write a row for each problem; - is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -130,11 +129,11 @@ pub(super) struct FileFlags {
     out: Option<Out>,
     /// Write a CSV row for each position generated, with its estimates; - is standard output
     #[arg(long, value_name = "FILE")]
-    pub trace: Option<PathBuf>,
+    trace: Option<PathBuf>,
 }
 
 impl FileFlags {
-    pub(super) fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.csv.iter().chain(&self.trace).chain(self.out.iter().map(|out| &out.path))
     }
 }
@@ -155,7 +154,7 @@ impl Out {
 }
 
 /// What `--csv`, `--out` and `--trace` ask for.
-pub(super) struct Files {
+struct Files {
     rows: Option<csv::Writer<Output>>,
     copy: Option<HardCopy<Output>>,
     trace: Option<csv::Writer<Output>>,
@@ -163,7 +162,7 @@ pub(super) struct Files {
 
 impl Files {
     /// None of them may be among the files that are `taken`.
-    pub(super) fn create(
+    fn create(
         flags: &FileFlags,
         selection: &Selection,
         mut taken: Vec<PathBuf>,
@@ -197,14 +196,11 @@ impl Files {
         Ok(files)
     }
 
-    pub(super) fn add(&mut self, attempt: &Attempt, selection: &Selection) -> anyhow::Result<()> {
+    fn add(&mut self, attempt: &Attempt, selection: &Selection) -> anyhow::Result<()> {
         let Selection { player, epoch, .. } = selection;
         if let Some(writer) = &mut self.rows {
-            writer.serialize(ResultRow::new(
-                *epoch,
-                selection.set_of(&attempt.problem),
-                attempt,
-            ))?;
+            let set = selection.set_of(&attempt.problem);
+            writer.serialize(ResultRow::new(*epoch, set, attempt))?;
         }
         if let Some(copy) = &mut self.copy {
             copy.add(attempt)?;
@@ -215,12 +211,12 @@ impl Files {
         Ok(())
     }
 
-    pub(super) fn finish(self, summary: &Summary) -> anyhow::Result<()> {
+    fn finish(self, summary: &Summary) -> anyhow::Result<()> {
         self.end(summary)?.into_iter().try_for_each(Output::finish)
     }
 
     /// Keeps what there is under other names, and returns those.
-    pub(super) fn finish_partial(self, summary: &Summary) -> anyhow::Result<Vec<PathBuf>> {
+    fn finish_partial(self, summary: &Summary) -> anyhow::Result<Vec<PathBuf>> {
         self.end(summary)?.into_iter().map(Output::finish_partial).flatten_ok().collect()
     }
 

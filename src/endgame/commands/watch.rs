@@ -97,14 +97,14 @@ fn play(
 }
 
 /// What the threads that read keys and search have to tell the one that draws.
-pub(super) enum News {
+enum News {
     Input(io::Result<Event>),
     Searched { index: usize, attempt: Attempt },
     Failed(Error),
 }
 
 /// Solves the problem on the board, and no other, on a thread of its own, so that keys always work.
-pub(super) struct Searcher {
+struct Searcher {
     orders: Sender<Arc<Order>>,
     latest: Option<Arc<Order>>,
     thread: JoinHandle<()>,
@@ -116,7 +116,7 @@ struct Order {
 }
 
 impl Searcher {
-    pub(super) fn start(player: &'static Player, news: Sender<News>) -> Self {
+    fn start(player: &'static Player, news: Sender<News>) -> Self {
         let (orders, inbox) = mpsc::channel::<Arc<Order>>();
         let thread = thread::spawn(move || {
             for order in inbox {
@@ -135,7 +135,7 @@ impl Searcher {
     }
 
     /// Gives up any other search for problem `index`. Asking again for the same one does nothing.
-    pub(super) fn turn_to(&mut self, index: usize) {
+    fn turn_to(&mut self, index: usize) {
         if self.latest.as_ref().is_some_and(|order| order.index == index) {
             return;
         }
@@ -148,18 +148,18 @@ impl Searcher {
     }
 
     /// False after a panic.
-    pub(super) fn is_alive(&self) -> bool {
+    fn is_alive(&self) -> bool {
         !self.thread.is_finished()
     }
 }
 
 /// Whether standard output is a terminal that can be drawn on, and has not been closed.
-pub(super) fn has_terminal() -> bool {
+fn has_terminal() -> bool {
     io::stdout().is_terminal() && env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
 /// The terminal in raw mode on its alternate screen, until this is dropped or any thread panics.
-pub(super) struct FullScreen {
+struct FullScreen {
     /// Its own `drop` reports to standard error, which panics if the terminal has been closed.
     terminal: ManuallyDrop<DefaultTerminal>,
     look: Look,
@@ -167,7 +167,7 @@ pub(super) struct FullScreen {
 
 impl FullScreen {
     /// Keys and changes of size go to `news`, even if standard input is a pipe.
-    pub(super) fn open(news: Sender<News>) -> anyhow::Result<Self> {
+    fn open(news: Sender<News>) -> anyhow::Result<Self> {
         let terminal = ratatui::try_init()
             .inspect_err(|_| drop(ratatui::try_restore()))
             .context("cannot take over the terminal; `rooklab solve` prints the games")?;
@@ -180,7 +180,7 @@ impl FullScreen {
         Ok(Self { terminal: ManuallyDrop::new(terminal), look })
     }
 
-    pub(super) fn draw(&mut self, viewer: &Viewer) -> anyhow::Result<()> {
+    fn draw(&mut self, viewer: &Viewer) -> anyhow::Result<()> {
         let screen = Screen { viewer, look: self.look };
         let drawn = self.terminal.draw(|frame| frame.render_widget(screen, frame.area()));
         drawn.map(drop).context("cannot draw on the terminal")

@@ -119,29 +119,30 @@ pub(crate) struct AnswerKey(BTreeMap<Size, (Game, Arc<Tablebase>)>);
 impl AnswerKey {
     /// What stands where a strategy's name would.
     const PLAYER: &str = "tablebase";
+    /// So many problems take a moment at most.
+    const BATCH: usize = 512;
 
     /// The tablebases of large boards must be at hand.
     pub(crate) fn new(problems: &[Problem], rules: Rules) -> Result<Self, Error> {
-        let sizes = problems.iter().map(|problem| problem.position.size()).unique();
-        let prepare = |size| {
+        let mut boards = BTreeMap::new();
+        for size in problems.iter().map(|problem| problem.position.size()).unique() {
             let rules = Rules { size, ..rules };
             let tablebase = Tablebase::at_hand(rules).ok_or(Error::NoTablebase(size))?;
-            Ok((size, (Game::new(rules)?, tablebase)))
-        };
-        sizes.map(prepare).try_collect().map(Self)
+            boards.insert(size, (Game::new(rules)?, tablebase));
+        }
+        Ok(Self(boards))
     }
 
     /// Answers the first few of `problems`, which must be among those that it was made for.
     pub(crate) fn answer(&self, problems: &[Problem]) -> Vec<Attempt> {
-        problems.iter().take(512).map(|problem| self.attempt(problem)).collect()
+        problems.iter().take(Self::BATCH).map(|problem| self.attempt(problem)).collect()
     }
 
     fn attempt(&self, problem: &Problem) -> Attempt {
         let (game, tablebase) = &self.0[&problem.position.size()];
         let turns = tablebase.shortest_game(game, problem.position);
         let outcome = if turns.is_some() { Outcome::Mate } else { Outcome::Exhausted };
-        let turns = turns.unwrap_or_default();
-        let solution = Solution::new(outcome, turns, 0);
+        let solution = Solution::new(outcome, turns.unwrap_or_default(), 0);
         Attempt {
             problem: problem.clone(),
             rules: game.rules(),
@@ -159,19 +160,15 @@ impl Tablebase {
     /// plays the first of [`Position::moves`]. `game` must have the rules of this tablebase.
     #[must_use]
     pub fn shortest_game(&self, game: &Game, start: Position) -> Option<Vec<Turn>> {
-        let mut position = start;
-        let turn = |left_after: u32| {
-            let (white, next) = game.successors(position).find_map(|(white, step)| match step {
-                Step::Mate => Some((white, None)),
-                Step::Continues(next) if self.mate_in(next) == Some(left_after) => {
-                    Some((white, Some(next)))
-                }
-                _ => None,
+        let (mut position, mut turns) = (start, Vec::new());
+        for left_after in (0..self.mate_in(start)?).rev() {
+            let (white, step) = game.successors(position).find(|&(_, step)| match step {
+                Step::Continues(next) => self.mate_in(next) == Some(left_after),
+                end => end == Step::Mate,
             })?;
-            let turn = Turn { position, white, reply: next.map(Position::black_king) };
-            position = next.unwrap_or(position);
-            Some(turn)
-        };
-        (0..self.mate_in(start)?).rev().map(turn).collect()
+            turns.push(Turn { position, white, reply: step.next().map(Position::black_king) });
+            position = step.next().unwrap_or(position);
+        }
+        Some(turns)
     }
 }

@@ -6,13 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use toml::Table;
 
 use super::rows::Attempt;
 use super::saved::SavedTraining;
 use crate::endgame;
 use crate::endgame::agents::{
-    AnyAgent, Batch, Inherited, Kind, Played, Registry, Source, Status, Task,
+    AgentKind, AnyAgent, Batch, Inherited, Played, Registry, Source, Status, Task,
 };
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Position, Rules, Size, Tablebase};
@@ -26,7 +25,7 @@ use crate::harness::solver::Stop;
 pub struct Player {
     pub(crate) task: Task,
     pub(crate) agent: Box<dyn AnyAgent>,
-    kind: Kind,
+    kind: AgentKind,
     /// Of an agent that cannot pause: its state after its last epoch.
     settled: Vec<u8>,
 }
@@ -61,7 +60,8 @@ impl Player {
     pub(crate) fn new(
         registry: &Registry,
         settings: Settings,
-        (given, folder): (&Table, &Path),
+        given: &toml::Table,
+        folder: &Path,
         size: Size,
         problems: Arc<[Problem]>,
     ) -> Result<Self, Error> {
@@ -79,16 +79,16 @@ impl Player {
     pub(crate) fn trained(
         registry: &Registry,
         run: &SavedTraining,
-        given: &Table,
+        given: &toml::Table,
         problems: Arc<[Problem]>,
     ) -> Result<Self, Error> {
         let settings = Settings::over(Some(&run.run.record.spec.settings), given)?;
         let sizes = problems.iter().map(|problem| problem.position.size()).collect_vec();
-        let size = sizes
-            .first()
-            .filter(|_| !sizes.contains(&run.rules.size))
-            .map_or(run.rules.size, |&size| size);
-        let mut player = Self::new(registry, settings, (given, Path::new("")), size, problems)?;
+        let size = match sizes.first() {
+            Some(&first) if !sizes.contains(&run.rules.size) => first,
+            _ => run.rules.size,
+        };
+        let mut player = Self::new(registry, settings, given, Path::new(""), size, problems)?;
         (player.task.seed, player.task.epochs) =
             (run.run.record.spec.seed, run.history.epochs_learnt);
         player.inherit(&run.source())?;

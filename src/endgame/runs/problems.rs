@@ -117,13 +117,11 @@ impl ProblemSpecs {
         if cell.get("from").is_some() {
             return Ok(specs);
         }
-        let sets =
-            specs.resolve(settings.rules.on(Size::STANDARD), None).map_err(|refusal| match cell
-                .get(refusal.key)
-            {
-                Some(setting) => setting.fault(refusal.cause),
-                None => Fault::in_file(refusal.cause),
-            })?;
+        let locate = |Refusal { key, cause }| match cell.get(key) {
+            Some(setting) => setting.fault(cause),
+            None => Fault::in_file(cause),
+        };
+        let sets = specs.resolve(settings.rules.on(Size::STANDARD), None).map_err(locate)?;
         let [train, test] = [sets.train, sets.test].map(ProblemSpec::Listed).map(Some);
         Ok(Self { train, test, ..specs })
     }
@@ -336,18 +334,20 @@ fn collect(text: &str, found: &mut Collector) -> Result<(), Vec<Fault>> {
 /// The text above a line that names several columns, one of them for positions.
 fn header(text: &str) -> Option<(&str, &'static Layout)> {
     let mut above = 0;
-    text.split_inclusive('\n').take(LAST_HEADER_LINE).find_map(|line| {
-        let start = above;
-        above += line.len();
-        let cells = line.split([',', ';', '\t', '|']);
-        let cells = cells.map(|cell| cell.trim_matches(|c| is_space(c) || c == '"'));
-        let is_named = |layout: &&Layout| {
-            cells.clone().any(|cell| cell.eq_ignore_ascii_case(layout.required[0]))
-        };
+    for line in text.split_inclusive('\n').take(LAST_HEADER_LINE) {
+        let trimmed = |cell| str::trim_matches(cell, |c| is_space(c) || c == '"');
+        let cells: Vec<_> = line.split([',', ';', '\t', '|']).map(trimmed).collect();
+        let has_column = |name| cells.iter().any(|cell| cell.eq_ignore_ascii_case(name));
         // A line such as `FEN,8/8/…` is a position with a label.
-        let is_header = cells.clone().nth(1).is_some() && line.matches('/').nth(2).is_none();
-        LAYOUTS.iter().find(is_named).filter(|_| is_header).map(|layout| (&text[..start], layout))
-    })
+        if cells.len() > 1
+            && line.matches('/').count() < 3
+            && let Some(layout) = LAYOUTS.iter().find(|layout| has_column(layout.required[0]))
+        {
+            return Some((&text[..above], layout));
+        }
+        above += line.len();
+    }
+    None
 }
 
 fn add_row(row: &Row, column: &str, found: &mut Collector) -> Result<(), Fault> {

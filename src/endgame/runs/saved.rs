@@ -100,16 +100,23 @@ pub(crate) struct SavedTraining<'a> {
     pub state: &'a [u8],
 }
 
-/// The name and the position of each problem.
-type StoredSet = Vec<(String, Key)>;
-
-/// Appends all of a state that comes before its agent's bytes.
+/// Appends all of a state that comes before its agent's bytes: each problem's name and position.
 pub(super) fn save_sets(sets: [&[Problem]; 2], state: &mut Vec<u8>) {
     for set in sets {
         let set: Vec<_> =
             set.iter().map(|problem| (&problem.name, problem.position.key())).collect();
         codec::encode(&set, state);
     }
+}
+
+/// Takes one of those sets off the start of `state`.
+fn read_set(size: Size, state: &mut &[u8]) -> Result<Arc<[Problem]>, String> {
+    let mut problems = Vec::new();
+    for (name, key) in codec::decode::<Vec<(String, Key)>>(state)? {
+        let position = Position::from_key(size, key).ok_or("it holds an illegal problem")?;
+        problems.push(Problem::new(name, position));
+    }
+    Ok(problems.into())
 }
 
 impl<'a> SavedTraining<'a> {
@@ -119,19 +126,14 @@ impl<'a> SavedTraining<'a> {
         settings.check().map_err(|cause| run.damaged(cause))?;
         let size = Size::new(history.side.into()).map_err(|cause| run.damaged(cause))?;
         let mut state = &run.state[..];
-        let mut read_set = || -> Result<Arc<[Problem]>, String> {
-            let restore = |(name, key)| Some(Problem::new(name, Position::from_key(size, key)?));
-            let problems: Option<_> =
-                codec::decode::<StoredSet>(&mut state)?.into_iter().map(restore).collect();
-            problems.ok_or_else(|| "it holds an illegal problem".to_owned())
-        };
-        let sets = read_set().and_then(|train| Ok(ProblemSets { train, test: read_set()? }));
-        let sets = sets.map_err(|cause| run.damaged(cause))?;
+        let train = read_set(size, &mut state).map_err(|cause| run.damaged(cause))?;
+        let test = read_set(size, &mut state).map_err(|cause| run.damaged(cause))?;
+        let sets = ProblemSets { train, test };
 
         let EpochSummary { epoch, set, tally, .. } = history.current;
+        let current = if set == Set::Test { &sets.test } else { &sets.train };
         let is_possible = !sets.train.is_empty()
-            && (tally.problems as usize)
-                < if set == Set::Test { &sets.test } else { &sets.train }.len()
+            && (tally.problems as usize) < current.len()
             && tally.solved.max(tally.measured).max(tally.optimal) <= tally.problems
             && matches!(epoch.checked_sub(history.epochs_learnt), Some(0 | 1));
         if !is_possible {

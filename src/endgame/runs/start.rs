@@ -59,11 +59,9 @@ pub(crate) fn start(
         });
         history.leaked.extend(leaked.map(|key| (key, 0)));
     }
-    caveats
-        .into_iter()
-        .unique()
-        .chain(caveats_of(&player))
-        .for_each(|caveat| warn(caveat.to_owned()));
+    for caveat in caveats.into_iter().unique().chain(caveats_of(&player)) {
+        warn(caveat.to_owned());
+    }
     Ok(Start { inputs: sets.copies(), job: Training::new(player, sets.test, history), settings })
 }
 
@@ -101,7 +99,8 @@ fn player(
     let mut player = Player::new(
         registry,
         settings,
-        (given, solver_folder),
+        given,
+        solver_folder,
         sets.board(),
         Arc::clone(&sets.train),
     )?;
@@ -148,7 +147,7 @@ fn keep_unseen(
     if is_asked_for && !open.is_empty() {
         let cause = format!(
             "it was free to learn from {} of the {} test problems, so they cannot test what comes of it\n\
-                 leave out the test set to take over what it held out, or train it again with these test problems",
+             leave out the test set to take over what it held out, or train it again with these test problems",
             grouped(open.len() as u64),
             grouped(sets.test.len() as u64),
         );

@@ -1,6 +1,6 @@
 //! What heuristic, model and table together say about a position.
 
-use super::heuristics::{Batch, Heuristic};
+use super::heuristics::{Heuristic, Positions};
 use super::model::Model;
 use super::table::{Entry, Table};
 use crate::endgame::rules::{Key, MOST_MOVES, Position, Size};
@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> {
     ) {
         let guesses = &mut [0.0; MOST_MOVES];
         let position = |key| Position::trusted(size, key);
-        self.heuristic.estimate_batch(Batch { size, keys }, guesses);
+        self.heuristic.estimate_batch(Positions { size, keys }, guesses);
         if let Some(model) = self.model {
             for (guess, &key) in guesses.iter_mut().zip(keys) {
                 *guess += model.correction(position(key));

@@ -43,11 +43,11 @@ pub(crate) struct Node {
 pub struct Expansion {
     pub(super) mates: bool,
     /// Where its children begin and end among the graph's edges.
-    pub(super) edges: (u32, u32),
+    edges: (u32, u32),
     /// A bit for each child that was known by a longer way.
-    pub(super) shortened: u64,
+    shortened: u64,
     /// Where the new children begin and end among the graph's nodes.
-    pub(super) new: (u32, u32),
+    new: (u32, u32),
 }
 
 const _: () = assert!(MOST_MOVES <= u64::BITS as usize);

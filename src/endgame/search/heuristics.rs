@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::endgame::rules::{Position, Square};
 
-pub(super) use sealed::Batch;
+pub(super) use sealed::Positions;
 
 /// An estimate of the white moves that a mate still takes.
 ///
@@ -25,7 +25,7 @@ pub trait Heuristic: Sync {
 
     /// One dynamic call for a whole expansion, within which the compiler can use vectors.
     #[doc(hidden)]
-    fn estimate_batch(&self, Batch { size, keys }: Batch<'_>, estimates: &mut [f32]) {
+    fn estimate_batch(&self, Positions { size, keys }: Positions<'_>, estimates: &mut [f32]) {
         for (estimate, &key) in estimates.iter_mut().zip(keys) {
             *estimate = self.estimate(Position::trusted(size, key));
         }
@@ -102,7 +102,7 @@ mod sealed {
 
     /// Other crates cannot name this, so they can neither call nor replace the method that takes it.
     #[derive(Debug, Clone, Copy)]
-    pub struct Batch<'a> {
+    pub struct Positions<'a> {
         pub(crate) size: Size,
         pub(crate) keys: &'a [Key],
     }

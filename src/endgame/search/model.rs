@@ -38,7 +38,7 @@ impl Model {
 
     fn blank(rules: Rules, heuristic: String) -> Self {
         let features = Features::new(rules);
-        let (weights, visits) = (vec![0.0; features.len()], vec![0; features.len()]);
+        let (weights, visits) = (vec![0.0; features.len], vec![0; features.len]);
         Self { heuristic, features, weights, visits }
     }
 
@@ -122,6 +122,7 @@ struct Features {
     symmetric: bool,
     /// The index of each group's first weight.
     starts: Active,
+    /// The number of weights.
     len: usize,
 }
 
@@ -134,11 +135,6 @@ impl Features {
             len - tuple.values
         });
         Self { side, symmetric: rules.defender == Defender::Perfect, starts, len: len as usize }
-    }
-
-    /// The number of weights.
-    const fn len(&self) -> usize {
-        self.len
     }
 
     #[inline]

@@ -114,7 +114,7 @@ impl SearchStrategy for Strategy {
 }
 
 /// The open list: the positions that have been generated and not yet expanded.
-pub(super) trait Frontier: Sized {
+trait Frontier: Sized {
     /// A node comes again when a shorter way to it turns up.
     fn extend(&mut self, search: &Search, nodes: impl Iterator<Item = NodeId>);
 
@@ -147,7 +147,7 @@ pub(super) trait Frontier: Sized {
 /// Breadth first, with no regard to estimates. A position that the table knows waits for the depth at
 /// which it could mate.
 #[derive(Default)]
-pub(super) struct ByDepth {
+struct ByDepth {
     queues: Vec<VecDeque<NodeId>>,
 }
 
@@ -171,7 +171,7 @@ impl Frontier for ByDepth {
 
 /// The best `width` nodes of each depth, least estimate first, then oldest first. It can discard
 /// every way to mate.
-pub(super) struct Beam {
+struct Beam {
     width: usize,
     /// Best last.
     current: Vec<(f32, NodeId)>,
@@ -179,7 +179,7 @@ pub(super) struct Beam {
 }
 
 impl Beam {
-    pub(super) const fn new(width: usize) -> Self {
+    const fn new(width: usize) -> Self {
         Self { width, current: Vec::new(), next: Vec::new() }
     }
 }
@@ -209,7 +209,7 @@ const END: u32 = u32::MAX;
 
 /// The open list of best-first search: a bucket for each score (Dial, 1969), least score first. Among
 /// equal scores the newest wins, which carries a line on to its end.
-pub(super) struct BucketQueue {
+struct BucketQueue {
     per_move_played: f32,
     per_move_estimated: f32,
     buckets: Buckets,
@@ -233,7 +233,7 @@ thread_local! {
 
 impl BucketQueue {
     /// A score is `played × moves played + estimated × estimate`.
-    pub(super) fn scoring(played: f32, estimated: f32) -> Self {
+    fn scoring(played: f32, estimated: f32) -> Self {
         Self {
             per_move_played: played * BUCKETS_PER_MOVE,
             per_move_estimated: estimated * BUCKETS_PER_MOVE,

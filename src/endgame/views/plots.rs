@@ -180,16 +180,16 @@ fn share(part: u32, tally: &Tally) -> f64 {
 
 /// The sums that the curves read.
 fn tally(run: &[Score]) -> Tally {
-    Tally {
-        problems: run.len() as u32,
-        solved: run.iter().filter(|score| score.moves.is_some()).count() as u32,
-        measured: run.iter().filter(|score| score.optimal_moves.is_some()).count() as u32,
-        optimal: run.iter().filter(|it| it.moves.is_some() && it.moves == it.optimal_moves).count()
-            as u32,
-        moves: run.iter().filter_map(|score| score.moves).map(u64::from).sum(),
-        generated: run.iter().filter_map(|score| score.generated).map(u64::from).sum(),
-        ..Tally::default()
+    let mut tally = Tally::default();
+    for score in run {
+        tally.problems += 1;
+        tally.solved += u32::from(score.moves.is_some());
+        tally.measured += u32::from(score.optimal_moves.is_some());
+        tally.optimal += u32::from(score.moves.is_some() && score.moves == score.optimal_moves);
+        tally.moves += u64::from(score.moves.unwrap_or(0));
+        tally.generated += u64::from(score.generated.unwrap_or(0));
     }
+    tally
 }
 
 pub(super) fn problems(comparison: &Comparison, evidence: &Evidence) -> Gallery {

@@ -12,9 +12,36 @@ use crate::harness::numbers::{amount, counted, grouped, or_missing};
 use crate::harness::plot::Gallery;
 use crate::input::printable;
 
+/// The changed problems that are listed for one arm, and about that many for all together.
+const MOST_CHANGES: usize = 5;
+
 impl Figures for Evidence {
+    /// How often the mates of `other` are longer and shorter, if each side is one run and they differ.
     fn remark(&self, comparison: &Comparison, first: usize, other: usize) -> Option<String> {
-        compare_lengths(comparison, self, first, other)
+        let ([before], [after]) = (&self.runs[first][..], &self.runs[other][..]) else {
+            return None;
+        };
+        let (mut mated, mut longer, mut shorter, mut sums) = (0_u64, 0, 0, [0, 0]);
+        for (before, after) in before.results.scores.iter().zip(&after.results.scores) {
+            let (Some(before), Some(after)) = (before.moves, after.moves) else { continue };
+            mated += 1;
+            longer += u64::from(after > before);
+            shorter += u64::from(after < before);
+            sums = [sums[0] + u64::from(before), sums[1] + u64::from(after)];
+        }
+        let how = match (longer, shorter) {
+            (0, 0) => return None,
+            (_, 0) => format!("longer on {longer}"),
+            (0, _) => format!("shorter on {shorter}"),
+            _ => format!("longer on {longer} and shorter on {shorter}"),
+        };
+        Some(format!(
+            "The mates of {} are {how} of the {} that both mated: {} against {}.",
+            called(&comparison.arms[other]),
+            counted(mated, "problems"),
+            counted(sums[1], "moves"),
+            grouped(sums[0])
+        ))
     }
 
     fn tables(&self, comparison: &Comparison) -> Vec<Table> {
@@ -34,9 +61,6 @@ impl Figures for Evidence {
         Some(Appendix { assets: html::assets(), section: games_section(comparison, arm, games) })
     }
 }
-
-/// The changed problems that are listed for one arm, and about that many for all together.
-const MOST_CHANGES: usize = 5;
 
 /// How the rows differ from the first, problem by problem.
 fn changed_problems(comparison: &Comparison, evidence: &Evidence) -> Option<Table> {
@@ -64,39 +88,6 @@ fn changed_problems(comparison: &Comparison, evidence: &Evidence) -> Option<Tabl
 /// A mean of counts, which is often a whole number.
 fn brief(mean: f64) -> String {
     if mean < 1000.0 { ((mean * 10.0).round() / 10.0).to_string() } else { amount(mean) }
-}
-
-/// How often the mates of `other` are longer and shorter, if each side is one run and they differ.
-fn compare_lengths(
-    comparison: &Comparison,
-    evidence: &Evidence,
-    first: usize,
-    other: usize,
-) -> Option<String> {
-    let ([before], [after]) = (&evidence.runs[first][..], &evidence.runs[other][..]) else {
-        return None;
-    };
-    let (mut mated, mut longer, mut shorter, mut sums) = (0_u64, 0, 0, [0, 0]);
-    for (before, after) in before.results.scores.iter().zip(&after.results.scores) {
-        let (Some(before), Some(after)) = (before.moves, after.moves) else { continue };
-        mated += 1;
-        longer += u64::from(after > before);
-        shorter += u64::from(after < before);
-        sums = [sums[0] + u64::from(before), sums[1] + u64::from(after)];
-    }
-    let how = match (longer, shorter) {
-        (0, 0) => return None,
-        (_, 0) => format!("longer on {longer}"),
-        (0, _) => format!("shorter on {shorter}"),
-        _ => format!("longer on {longer} and shorter on {shorter}"),
-    };
-    Some(format!(
-        "The mates of {} are {how} of the {} that both mated: {} against {}.",
-        called(&comparison.arms[other]),
-        counted(mated, "problems"),
-        counted(sums[1], "moves"),
-        grouped(sums[0])
-    ))
 }
 
 /// Games before and after training, to step through.

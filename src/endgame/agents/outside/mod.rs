@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use self::session::{Peer, Session, SharedState, SolverConfig, State};
+use self::session::{Peer, Session, SolverState};
 use super::agent::{Agent, Batch, Played};
 use super::env::{Env, Status, Task};
 use crate::endgame::formats::problems::Problem;
@@ -34,7 +34,7 @@ const PROBLEMS_PER_SESSION: usize = 50;
 pub(super) struct Outside {
     params: Params,
     /// At the end of the last epoch.
-    state: SharedState,
+    state: Arc<SolverState>,
     /// An epoch is one session, so one that is cut short is not stored, and starts again. The mutex
     /// only lets other threads measure the agent, which does not touch this.
     under_way: Mutex<Option<Epoch>>,
@@ -57,14 +57,7 @@ impl Outside {
     }
 
     fn open(&self, task: &Task, learn: bool) -> Session {
-        let config = SolverConfig {
-            program: task.solver.clone().expect("only a task with a solver gets this agent"),
-            seed: task.seed,
-            epoch: task.epochs.saturating_add(learn.into()),
-            params: self.params.clone(),
-            state: Arc::clone(&self.state),
-        };
-        Session::new(config, task.rules, learn, self.idle().pop())
+        Session::new(task, self.params.clone(), Arc::clone(&self.state), learn, self.idle().pop())
     }
 
     fn close(&self, session: Session, stop: Stop) {
@@ -111,7 +104,7 @@ impl Epoch {
 
     /// Answers an agent for a moment. A plain solver gets the next problem, or is asked for its
     /// state after the last. Gives the share of the epoch that is done, or the state that ends it.
-    fn advance(&mut self, env: &mut Env) -> Result<ControlFlow<SharedState, f64>, Error> {
+    fn advance(&mut self, env: &mut Env) -> Result<ControlFlow<Arc<SolverState>, f64>, Error> {
         let stop = env.stop();
         let (state, share) = if self.session.has_agent() {
             env.limit_by_default();
@@ -172,8 +165,9 @@ impl Agent for Outside {
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
-        self.state =
-            Arc::new(State::from_bytes(bytes).ok_or("it is neither bytes nor a line of JSON")?);
+        self.state = Arc::new(
+            SolverState::from_bytes(bytes).ok_or("it is neither bytes nor a line of JSON")?,
+        );
         Ok(())
     }
 
@@ -198,7 +192,7 @@ impl Agent for Outside {
 /// Lets the program that has started rooklab play in `env`, outside any run, until it goes.
 pub(crate) fn serve_caller(env: &mut Env) -> Result<(), Error> {
     let (program, stop) = (Program::caller()?, env.stop());
-    let mut caller = program.start(0, &protocol::opening(env, 0))?;
+    let mut caller = program.start(0, &protocol::opening(env))?;
     let mut talk = || {
         while let ControlFlow::Continue(reply) = protocol::answer_batch(env, caller.receive(stop)?)
         {

@@ -146,10 +146,10 @@ enum SavedType {
 #[derive(Debug, Serialize)]
 pub(super) struct TriedMove {
     #[serde(rename = "move")]
-    pub white: String,
-    pub outcome: &'static str,
+    white: String,
+    outcome: &'static str,
     #[serde(flatten)]
-    pub place: Place,
+    place: Place,
 }
 
 /// An id, and the pieces unless the game is over there.
@@ -255,17 +255,19 @@ impl<'s, 'a> Episode<'s, 'a> {
             Some(names) => names.iter().map(legal).collect::<Result<Vec<_>, _>>()?,
             None => position.moves().collect(),
         };
-        let within_budget = moves.into_iter().map_while(|white| {
-            let result = self.search.try_move(from, white).ok()?;
+        let mut results = Vec::with_capacity(moves.len());
+        for white in moves {
+            // The moves beyond the budget get no result.
+            let Ok(result) = self.search.try_move(from, white) else { break };
             self.tries.push(Try { of, from, white, result });
             let (outcome, next) = match result.next() {
                 Some(next) if self.search.is_held_out(next) => ("held-out", None),
                 next => (result.name(), next.map(|next| self.search.position(next))),
             };
             let place = Place::new(self.tries.len(), next);
-            Some(TriedMove { white: white.uci(position), outcome, place })
-        });
-        Ok(within_budget.collect())
+            results.push(TriedMove { white: white.uci(position), outcome, place });
+        }
+        Ok(results)
     }
 
     fn solution(&self, mate: Option<Id>) -> Result<Solution, Failure> {
@@ -309,11 +311,11 @@ impl<'s, 'a> Episode<'s, 'a> {
 /// The replies to larger batches could fill the memory.
 const MOST_ROWS: usize = 10_000_000;
 
-/// The message that begins the epoch of `env`, in a run with this `seed`.
-pub(super) fn opening(env: &Env, seed: u64) -> ToSolver<'static> {
+/// The message that begins the epoch of `env`.
+pub(super) fn opening(env: &Env) -> ToSolver<'static> {
     let problems = env.problems().iter().flat_map(|problem| bytes(problem.position)).collect();
     let (size, epoch, left) = (env.rules().size.get(), env.epoch(), env.left());
-    ToSolver::Learn { size, seed, epoch, left, problems: Base64(problems) }
+    ToSolver::Learn { size, seed: env.task().seed, epoch, left, problems: Base64(problems) }
 }
 
 /// The reply to `request`, or the agent's state if the epoch is over. A batch that is refused costs
@@ -360,33 +362,39 @@ fn step(
         return Err(format!("{} positions came with {} actions", positions.len(), actions.len()));
     }
     // A test start has no move, as none may be played there.
-    let chosen = |(row, (&position, &given)): (usize, (&Position, &u8))| match position
-        .moves()
-        .find(|&white| white.action(position) == usize::from(given))
-    {
-        Some(white) => Ok((!env.is_held_out(position)).then_some(white)),
-        None => Err(format!("row {row}: the action {given} is illegal in {:?}", bytes(position))),
-    };
-    let moves = positions.iter().zip(actions).enumerate().map(chosen);
-    let moves = moves.collect::<Result<Vec<_>, _>>()?;
+    let mut moves = Vec::with_capacity(positions.len());
+    for (row, (&position, &given)) in positions.iter().zip(actions).enumerate() {
+        let is_given = |white: &Move| white.action(position) == usize::from(given);
+        let Some(white) = position.moves().find(is_given) else {
+            return Err(format!(
+                "row {row}: the action {given} is illegal in {:?}",
+                bytes(position)
+            ));
+        };
+        moves.push((!env.is_held_out(position)).then_some(white));
+    }
     let cost = moves.iter().flatten().count() as u64;
     if cost > env.left() {
         return Ok(ToSolver::OutOfBudget { cost });
     }
-    let play = |(&position, white): (&Position, Option<Move>)| {
+    let (mut after, mut outcomes) =
+        (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
+    for (&position, white) in positions.iter().zip(moves) {
         let step = white.and_then(|white| env.play(position, white));
-        let outcome: u8 = match step {
+        outcomes.push(match step {
             Some(Step::Continues(_)) => 0,
             Some(Step::Mate) => 1,
             Some(Step::Stalemate) => 2,
             Some(Step::RookLost) => 3,
             None => 4,
-        };
-        (bytes(step.and_then(Step::next).unwrap_or(position)), outcome)
-    };
-    let (after, outcomes): (Vec<_>, _) = positions.iter().zip(moves).map(play).unzip();
-    let (after, outcomes) = (Base64(after.into_flattened()), Base64(outcomes));
-    Ok(ToSolver::Stepped { left: env.left(), after, outcomes })
+        });
+        after.push(bytes(step.and_then(Step::next).unwrap_or(position)));
+    }
+    Ok(ToSolver::Stepped {
+        left: env.left(),
+        after: Base64(after.into_flattened()),
+        outcomes: Base64(outcomes),
+    })
 }
 
 fn bytes(position: Position) -> [u8; 6] {

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::protocol::{self, Base64, Episode, Loaded, Place, Request, Saved, ToSolver};
 use crate::Params;
-use crate::endgame::agents::env::Env;
+use crate::endgame::agents::env::{Env, Task};
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::Rules;
 use crate::endgame::search::{Outcome, Search, Solution};
@@ -23,7 +23,7 @@ const SLICE: Duration = Duration::from_millis(100);
 
 /// What a solver has saved.
 #[derive(Debug, Default)]
-pub(super) enum State {
+pub(super) enum SolverState {
     #[default]
     Blank,
     /// Of a plain solver.
@@ -32,9 +32,7 @@ pub(super) enum State {
     Bytes(Vec<u8>),
 }
 
-pub(super) type SharedState = Arc<State>;
-
-impl State {
+impl SolverState {
     /// A letter for its kind, and then its content. This is a format.
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         match self {
@@ -55,23 +53,13 @@ impl State {
     }
 }
 
-/// A solver, and what it is told besides the rules.
-#[derive(Debug, Clone)]
-pub(super) struct SolverConfig {
-    pub program: Program,
-    pub seed: u64,
-    pub epoch: u32,
-    pub params: Params,
-    pub state: SharedState,
-}
-
 /// A solver's process. One that says it is an agent lasts, and is told when to begin afresh.
 pub(super) struct Peer {
     pub process: Process,
     /// What it has called itself, if it is an agent.
     pub name: Option<String>,
     /// The state that it has been sent or has sent, and keeps.
-    holds: Option<SharedState>,
+    holds: Option<Arc<SolverState>>,
     stage: Stage,
 }
 
@@ -87,7 +75,11 @@ enum Stage {
 
 /// One epoch of learning, or some problems that are solved in turn.
 pub(super) struct Session {
-    config: SolverConfig,
+    program: Program,
+    seed: u64,
+    epoch: u32,
+    params: Params,
+    state: Arc<SolverState>,
     rules: Rules,
     learn: bool,
     pub peer: Option<Peer>,
@@ -96,9 +88,24 @@ pub(super) struct Session {
 
 impl Session {
     /// It uses the process of an `idle` agent, if there is one.
-    pub(super) fn new(config: SolverConfig, rules: Rules, learn: bool, idle: Option<Peer>) -> Self {
-        let peer = idle.map(|peer| Peer { stage: Stage::Unloaded, ..peer });
-        Self { config, rules, learn, peer, failures_in_a_row: 0 }
+    pub(super) fn new(
+        task: &Task,
+        params: Params,
+        state: Arc<SolverState>,
+        learn: bool,
+        idle: Option<Peer>,
+    ) -> Self {
+        Self {
+            program: task.solver.clone().expect("only a task with a solver gets this agent"),
+            seed: task.seed,
+            epoch: task.epochs.saturating_add(learn.into()),
+            params,
+            state,
+            rules: task.rules,
+            learn,
+            peer: idle.map(|peer| Peer { stage: Stage::Unloaded, ..peer }),
+            failures_in_a_row: 0,
+        }
     }
 
     pub(super) fn has_agent(&self) -> bool {
@@ -122,7 +129,7 @@ impl Session {
                 solution
             }
             // The caller cannot be started anew.
-            Err(Failure::Fault(cause)) if !self.config.program.is_caller() => {
+            Err(Failure::Fault(cause)) if !self.program.is_caller() => {
                 let cause = self.note_failure(problem, &cause, &peer.process.kill(), is_late)?;
                 Solution::failed(cause, episode.generated())
             }
@@ -134,7 +141,7 @@ impl Session {
     }
 
     /// Answers an agent's requests for a moment, and gives its new state if that ends the epoch.
-    pub(super) fn learn(&mut self, env: &mut Env) -> Result<Option<SharedState>, Error> {
+    pub(super) fn learn(&mut self, env: &mut Env) -> Result<Option<Arc<SolverState>>, Error> {
         let mut peer = self.take_peer()?;
         match self.serve(&mut peer, env) {
             Ok(state) => {
@@ -146,12 +153,12 @@ impl Session {
     }
 
     /// The state of a solver that is no agent, or `None` once `stop` says so.
-    pub(super) fn save(&mut self, stop: Stop) -> Result<Option<SharedState>, Error> {
+    pub(super) fn save(&mut self, stop: Stop) -> Result<Option<Arc<SolverState>>, Error> {
         let mut peer = self.take_peer()?;
         match peer.process.ask(&ToSolver::Save, stop) {
             Ok(Saved { state, .. }) => {
                 self.peer = Some(peer);
-                Ok(Some(Arc::new(state.map_or(State::Blank, State::Json))))
+                Ok(Some(Arc::new(state.map_or(SolverState::Blank, SolverState::Json))))
             }
             Err(failure) => self.end(peer, failure.when_asked_to("save its state")),
         }
@@ -161,9 +168,9 @@ impl Session {
         if let Some(peer) = self.peer.take() {
             return Ok(peer);
         }
-        let SolverConfig { ref program, seed, epoch, ref params, ref state } = self.config;
+        let Self { ref program, seed, epoch, ref params, ref state, .. } = *self;
         let Rules { defender, origin, .. } = self.rules;
-        let state = if let State::Json(json) = &**state { Some(&**json) } else { None };
+        let state = if let SolverState::Json(json) = &**state { Some(&**json) } else { None };
         let (protocol, puzzle) = (PROTOCOL, "endgame");
         let start =
             ToSolver::Start { protocol, puzzle, defender, origin, seed, epoch, params, state };
@@ -205,12 +212,12 @@ impl Session {
     /// A solver's `first` message tells what it is. Neither kind can use the other's state.
     fn is_agent(&self, peer: &mut Peer, first: &Request) -> Result<bool, Failure> {
         let misfit = |cause| Failure::Aborted(format!("{cause}; give the one that was trained"));
-        (peer.name, peer.stage) = match (first, &*self.config.state) {
-            (Request::Agent { .. }, State::Json(_)) => {
+        (peer.name, peer.stage) = match (first, &*self.state) {
+            (Request::Agent { .. }, SolverState::Json(_)) => {
                 return Err(misfit("is an agent, but the experience is a plain solver's"));
             }
             (Request::Agent { name }, _) => (Some(name.clone()), Stage::Unloaded),
-            (_, State::Bytes(_)) => {
+            (_, SolverState::Bytes(_)) => {
                 return Err(misfit("is a plain solver, but the experience is an agent's"));
             }
             _ => (None, Stage::Ready),
@@ -222,11 +229,11 @@ impl Session {
         if peer.stage != Stage::Unloaded {
             return Ok(());
         }
-        let SolverConfig { epoch, ref state, .. } = self.config;
+        let Self { epoch, ref state, .. } = *self;
         let is_held =
             peer.holds.replace(Arc::clone(state)).is_some_and(|it| Arc::ptr_eq(&it, state));
         let state = match &**state {
-            State::Bytes(bytes) if !is_held => Some(Base64(&bytes[..])),
+            SolverState::Bytes(bytes) if !is_held => Some(Base64(&bytes[..])),
             _ => None,
         };
         let loaded = peer.process.ask(&ToSolver::Load { epoch, state }, stop);
@@ -235,11 +242,11 @@ impl Session {
         Ok(())
     }
 
-    fn serve(&self, peer: &mut Peer, env: &mut Env) -> Result<Option<SharedState>, Failure> {
+    fn serve(&self, peer: &mut Peer, env: &mut Env) -> Result<Option<Arc<SolverState>>, Failure> {
         let (stop, began) = (env.stop(), Instant::now());
         self.load(peer, stop)?;
         if std::mem::replace(&mut peer.stage, Stage::Learning) != Stage::Learning {
-            peer.process.send(&protocol::opening(env, self.config.seed), stop)?;
+            peer.process.send(&protocol::opening(env), stop)?;
         }
         while began.elapsed() < SLICE {
             // It may think for as long as it likes.
@@ -252,7 +259,7 @@ impl Session {
                     return Err(Failure::Fault(cause));
                 }
                 ControlFlow::Break(state) => {
-                    peer.holds = Some(Arc::new(State::Bytes(state)));
+                    peer.holds = Some(Arc::new(SolverState::Bytes(state)));
                     return Ok(peer.holds.clone());
                 }
             }
@@ -272,12 +279,12 @@ impl Session {
         if self.failures_in_a_row == MOST_FAILURES {
             let cause =
                 format!("failed on {MOST_FAILURES} problems in a row; on {name} it {cause}");
-            return Err(self.fatal(&cause, last_words));
+            return Err(self.program.failed(&cause, last_words));
         }
         let last_line = last_words.lines().last().map(|line| format!("; its last words: {line}"));
         let cause = format!("the solver {cause}{}", last_line.unwrap_or_default());
         let loss = if self.learn { "\nit goes on from the state of the last epoch" } else { "" };
-        if !self.config.program.is_quiet {
+        if !self.program.is_quiet {
             console::warn(format!("{name}: {cause}{loss}"));
         }
         Ok(cause)
@@ -288,12 +295,8 @@ impl Session {
         match failure {
             Failure::Stopped => Ok(None),
             Failure::Fault(cause) | Failure::Aborted(cause) => {
-                Err(self.fatal(&cause, &peer.process.kill()))
+                Err(self.program.failed(&cause, &peer.process.kill()))
             }
         }
-    }
-
-    fn fatal(&self, cause: &str, last_words: &str) -> Error {
-        self.config.program.failed(cause, last_words)
     }
 }

@@ -33,12 +33,12 @@ const SAMPLES_PER_LAST_MOVE: f32 = 50.0;
 pub(super) struct PolicyAgent {
     params: PolicyParams,
     learner: TableLearner,
-    state: State,
+    state: PolicyState,
 }
 
 /// What it saves after its table. This is a format.
 #[derive(Default, Serialize, Deserialize)]
-struct State {
+struct PolicyState {
     /// There is neither of these two until it has begun to practise.
     trained: Option<TrainedNetwork>,
     practice: Option<Practice>,
@@ -57,7 +57,7 @@ impl Agent for PolicyAgent {
         Ok(Self {
             params: PolicyParams::read(params)?,
             learner: TableLearner::default(),
-            state: State::default(),
+            state: PolicyState::default(),
         })
     }
 
@@ -116,7 +116,7 @@ impl Agent for PolicyAgent {
     fn inherit(&mut self, source: &Source, task: &Task) -> Result<Inherited, Error> {
         let (inherited, rest) = self.learner.inherit(source, task, Self::NAME)?;
         if let Some(bytes) = rest {
-            let other: State =
+            let other: PolicyState =
                 codec::decode_all(bytes).map_err(|cause| unloadable(Self::NAME, cause))?;
             self.state.trained = self.state.trained.take().or(other.trained);
             self.state.memory.merge(&other.memory);
@@ -189,7 +189,7 @@ impl PolicyAgent {
     ) -> Result<(), &'static str> {
         let (task, spent) = (env.task(), env.spent());
         let (seed, replay) = (task.seed, task.settings.replay as f32);
-        let State { trained, practice, practised, memory } = &mut self.state;
+        let PolicyState { trained, practice, practised, memory } = &mut self.state;
         let trained = trained
             .get_or_insert_with(|| TrainedNetwork { network: Network::random(seed), samples: 0 });
         let practice = practice.get_or_insert_with(|| Practice::new(trained));

@@ -22,7 +22,7 @@ const MATED: Measure = Measure {
     judged: Judged::AsShares,
 };
 
-pub(super) const QUALITY: Measure = Measure {
+const QUALITY: Measure = Measure {
     id: "quality",
     name: "quality",
     meaning: "the shortest mate divided by the mate found, on average; a failure scores 0",
@@ -31,7 +31,7 @@ pub(super) const QUALITY: Measure = Measure {
 };
 
 /// It stands in for quality where a shortest mate is unknown.
-pub(super) const BREVITY: Measure = Measure {
+const BREVITY: Measure = Measure {
     id: "relative-brevity",
     name: "relative brevity",
     meaning: "the shortest mate of any row divided by the mate found, on average; a failure scores 0",
@@ -61,7 +61,7 @@ const EXTRA_MOVES: Measure = Measure {
     judged: Judged::ByDifference,
 };
 
-pub(super) const MOVES: Measure = Measure {
+const MOVES: Measure = Measure {
     id: "moves",
     name: "moves",
     meaning: "the mean length of the mates, where all rows mated",
@@ -77,13 +77,13 @@ const GENERATED: Measure = Measure {
 };
 
 /// The measures that rank, each only where those before it are level. They cover all the problems.
-pub(super) const CRITERIA: [&Measure; 4] = [&MATED, &QUALITY, &BREVITY, &EFFORT];
+const CRITERIA: [&Measure; 4] = [&MATED, &QUALITY, &BREVITY, &EFFORT];
 
 /// What a measure takes from a score, if that has it.
-pub(super) type Metric = fn(Score) -> Option<f64>;
+type Metric = fn(Score) -> Option<f64>;
 
 /// In the order of the rows of `compare --csv`.
-pub(super) const MEASURES: [(&Measure, Metric); 8] = [
+const MEASURES: [(&Measure, Metric); 8] = [
     (&MATED, |score| Some(score.moves.is_some().into())),
     (&OPTIMAL, |score| Some((score.moves == Some(score.optimal_moves?)).into())),
     (&EXTRA_MOVES, |score| Some(f64::from(score.moves?) - f64::from(score.optimal_moves?))),

@@ -46,25 +46,26 @@ pub(crate) fn compare(
         }
         describe(arm, runs);
     }
-    let groups = join::groups(arms, notes)?;
-    let comparison = |mut group: Group| {
-        let rules = group.runs[0][0].results.rules();
-        let mut scores = group.runs.iter().flatten().flat_map(|run| &run.results.scores);
-        let lacks_shortest = scores.any(|score| score.optimal_moves.is_none());
-        caveats(&group, notes);
-        check_claims(&mut group, notes);
-        let evidence = Evidence { problems: group.problems, runs: group.runs };
-        notes.details.extend(evidence.narrowing(&group.arms));
-        if let unrated @ 1.. = evidence.unrated() as u64 {
-            let problems = counted(unrated, "problems");
-            let note =
-                format!("The shortest mate of {problems} is unknown, and so is the quality.");
-            notes.warn(note);
-        }
-        let comparison = evidence.comparison(group.arms, rules, lacks_shortest);
-        (Comparison { mismatch: group.mismatch, ..comparison }, evidence)
-    };
-    Ok(groups.into_iter().map(comparison).collect())
+    Ok(join::groups(arms, notes)?.into_iter().map(|group| measure(group, notes)).collect())
+}
+
+fn measure(mut group: Group, notes: &mut Notes) -> (Comparison, Evidence) {
+    let rules = group.runs[0][0].results.rules();
+    let mut scores = group.runs.iter().flatten().flat_map(|run| &run.results.scores);
+    let lacks_shortest = scores.any(|score| score.optimal_moves.is_none());
+    caveats(&group, notes);
+    let shortest = shortest(&group);
+    check_claims(&mut group, &shortest, notes);
+    equalise(&mut group, &shortest);
+    let evidence = Evidence { problems: group.problems, runs: group.runs };
+    notes.details.extend(evidence.narrowing(&group.arms));
+    if let unrated @ 1.. = evidence.unrated() as u64 {
+        let problems = counted(unrated, "problems");
+        let note = format!("The shortest mate of {problems} is unknown, and so is the quality.");
+        notes.warn(note);
+    }
+    let comparison = evidence.comparison(group.arms, rules, lacks_shortest);
+    (Comparison { mismatch: group.mismatch, ..comparison }, evidence)
 }
 
 /// Fills in what only the results tell of an arm.
@@ -134,14 +135,12 @@ fn caveats(group: &Group, notes: &mut Notes) {
 /// Of an arm's false claims, so many kinds are named, each with so many of its problems.
 const MOST_NAMED: usize = 10;
 
-/// Gives every score the shortest mate that is known, turns each claim that cannot be true into
-/// a failure, and charges all failures alike.
-fn check_claims(group: &mut Group, notes: &mut Notes) {
-    let shortest = shortest(group);
+/// Gives every score the `shortest` mate, and turns each claim that cannot be true into a failure.
+fn check_claims(group: &mut Group, shortest: &[Option<u32>], notes: &mut Notes) {
     for (arm, runs) in group.arms.iter().zip(&mut group.runs) {
         let (mut false_claims, mut misstated) = (IndexMap::<String, Vec<usize>>::new(), Vec::new());
         for run in &mut *runs {
-            for (index, score, &shortest) in izip!(0.., &mut run.results.scores, &shortest) {
+            for (index, score, &shortest) in izip!(0.., &mut run.results.scores, shortest) {
                 let is_misstated = score.optimal_moves.is_some() && score.optimal_moves != shortest;
                 misstated.extend(is_misstated.then_some(index));
                 score.optimal_moves = shortest;
@@ -172,6 +171,10 @@ fn check_claims(group: &mut Group, notes: &mut Notes) {
             notes.details.push(format!("{arm} claims {}.", some_of(kinds, MOST_NAMED)));
         }
     }
+}
+
+/// Measures all runs against the same best mate, and charges their failures the same budget.
+fn equalise(group: &mut Group, shortest: &[Option<u32>]) {
     for (problem, shortest) in shortest.iter().enumerate() {
         let runs = group.runs.iter_mut().flatten();
         let scores = runs.map(|run| &mut run.results.scores[problem]).collect_vec();

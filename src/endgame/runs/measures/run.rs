@@ -69,10 +69,8 @@ impl RunResults {
         file: Option<&str>,
     ) -> Result<Vec<(Option<u64>, Self)>, Error> {
         if let Some(file) = file {
-            return Ok(vec![(
-                None,
-                Self { results: Results::of_marks(text, file)?, ..Self::default() },
-            )]);
+            let results = Results::of_marks(text, file)?;
+            return Ok(vec![(None, Self { results, ..Self::default() })]);
         }
         let [seeds, mut training] = Results::of_csv(text, focus)?;
         let half = |results, own: &str, other: &str, set: Set, left: usize| {
@@ -90,10 +88,8 @@ impl RunResults {
             };
             let (tests, trains) = (results.scores.len(), trained.scores.len());
             let training = Some(Box::new(half(trained, "training", "test", Set::Test, tests)));
-            runs.push((
-                seed,
-                Self { training, ..half(results, "test", "training", Set::Train, trains) },
-            ));
+            let test = half(results, "test", "training", Set::Train, trains);
+            runs.push((seed, Self { training, ..test }));
         }
         Ok(runs)
     }
@@ -106,10 +102,8 @@ impl RunResults {
         let gap = || run.gap(RESULTS.name, &format!("{set} rows for epoch {wanted}"));
         let log = || if file.exists() { run.log(RESULTS.name) } else { Err(gap()) };
         let read = |epoch, set| -> Result<_, Error> {
-            Ok(Results::read(log()?, (Some(epoch), Some(set)))
-                .map_err(located)?
-                .into_values()
-                .next())
+            let seeds = Results::read(log()?, (Some(epoch), Some(set))).map_err(located)?;
+            Ok(seeds.into_values().next())
         };
 
         let (mut epoch, mut results) = (wanted, read(wanted, set)?);

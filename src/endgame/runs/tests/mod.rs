@@ -25,7 +25,7 @@ fn try_player(
     let given = format!("defender = '{defender}'\norigin = '{origin}'\n{settings}");
     let given = given.parse().unwrap();
     let problems = starts.iter().map(|&start| Problem::new("", start)).collect();
-    Player::new(registry, Settings::over(None, &given)?, (&given, Path::new("")), size, problems)
+    Player::new(registry, Settings::over(None, &given)?, &given, Path::new(""), size, problems)
 }
 
 fn player(rules: Rules, settings: &str, starts: &[Position]) -> Player {

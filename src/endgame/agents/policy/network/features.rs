@@ -6,10 +6,10 @@ use crate::endgame::rules::{Defender, Move, Piece, Placement, Position, Rules, S
 use crate::endgame::search::Tuple;
 
 /// A column and a row, from 0.
-pub(super) type Point = [i32; 2];
+type Point = [i32; 2];
 
 #[inline]
-pub(super) const fn point(square: Square) -> Point {
+const fn point(square: Square) -> Point {
     [square.column(), square.row()]
 }
 
@@ -62,7 +62,7 @@ pub(crate) struct View {
     /// The mirror image.
     pub(super) image: Position,
     /// The axes that were flipped, if the defender can tell.
-    pub(super) flips: [bool; 2],
+    flips: [bool; 2],
     symmetry: Symmetry,
 }
 
@@ -101,7 +101,7 @@ impl View {
 
     /// The square that the script heads for.
     #[inline]
-    pub(super) fn centre(&self) -> Point {
+    fn centre(&self) -> Point {
         let side = self.image.size().side();
         let along = |axis: usize| (side - i32::from(self.flips[axis])) / 2;
         [along(0), along(1)]

@@ -40,7 +40,7 @@ pub(crate) struct ScoredMove {
     pub white: Move,
     /// A logit: higher is better, and only differences matter.
     pub score: f32,
-    pub(super) outputs: [u8; 4],
+    outputs: [u8; 4],
 }
 
 impl ScoredMove {
