@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashSet;
 
 use super::evaluator::Evaluator;
-use super::graph::{Expansion, Graph, Node, NodeId};
-use super::results::{Halt, Outcome, Solution, Tried, Turn};
+use super::graph::{Expansion, Graph, Node};
+use super::results::{Halt, NodeId, Outcome, Solution, Tried, Turn};
 use super::table::{Entry, Table};
 use crate::endgame::rules::{Game, Key, MOST_MOVES, Move, Placement, Position, Rules, Step};
 

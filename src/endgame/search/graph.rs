@@ -1,28 +1,12 @@
-//! The part of the game that one search has seen, and the handles that a strategy has on it.
+//! The part of the game that one search has seen.
 
 use std::cell::Cell;
 use std::ops;
 
 use super::evaluator::{Evaluator, NodeValue};
 use super::index::Index;
+use super::results::NodeId;
 use crate::endgame::rules::{Key, MOST_MOVES, Size};
-
-/// Stands for a position in the search that generated it, and means nothing in any other.
-///
-/// A position has one id, however often it is generated.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub(super) u32);
-
-impl NodeId {
-    pub(super) const START: Self = Self(0);
-
-    /// Counts from 0 in the order of first generation, so that it can index a strategy's own data.
-    #[must_use]
-    #[inline]
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Node {

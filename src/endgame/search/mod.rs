@@ -14,11 +14,11 @@ mod table;
 pub(super) use counted::Goal;
 pub use counted::Search;
 pub(super) use evaluator::{Evaluation, Evaluator};
+pub use graph::Expansion;
 pub(super) use graph::Graph;
-pub use graph::{Expansion, NodeId};
 pub use heuristics::{BoxHeuristic, Heuristic};
 pub(super) use model::{Model, Sample, StoredModel, Tuple};
-pub use results::{Halt, Outcome, Solution, Tried, Turn};
+pub use results::{Halt, NodeId, Outcome, Solution, Tried, Turn};
 pub use strategy::{SearchSettings, SearchStrategy, Strategy};
 pub(super) use table::{Entry, Role, Table};
 

@@ -1,10 +1,26 @@
-//! What a try leads to, why a search halts, and what it has found in the end.
+//! What a search hands back: the ids of positions, what a try leads to, why it halts, and its solution.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 
-use super::graph::NodeId;
 use crate::endgame::rules::{Key, Move, Placement, Position, Size, Square, Step, Surroundings};
+
+/// Stands for a position in the search that generated it, and means nothing in any other.
+///
+/// A position has one id, however often it is generated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(super) u32);
+
+impl NodeId {
+    pub(super) const START: Self = Self(0);
+
+    /// Counts from 0 in the order of first generation, so that it can index a strategy's own data.
+    #[must_use]
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// What a white move that was tried in a search led to.
 pub type Tried = Step<NodeId>;

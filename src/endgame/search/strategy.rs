@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::counted::{Goal, Search};
-use super::graph::NodeId;
-use super::results::Halt;
+use super::results::{Halt, NodeId};
 
 /// An algorithm that looks for a mate through a [`Search`], which counts its moves. It may hand the
 /// search on to a built-in [`Strategy`].
