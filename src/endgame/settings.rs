@@ -29,7 +29,7 @@ pub(crate) struct Settings {
     #[command(flatten)]
     #[serde(flatten)]
     pub search: SearchSettings,
-    /// The positions that each epoch's learning may generate, whatever the agent; 0 for no limit [default for the policy: 100000 on 8×8, in proportion to the squares]
+    /// The positions that each epoch's learning may generate, whatever the agent; 0 leaves it to the agent [default for the policy: 100000 on 8×8, in proportion to the squares]
     #[arg(long, value_name = "N")]
     pub epoch_cost: Option<u64>,
     /// The most positions in the table and in the replay memory; trained lines are always kept
