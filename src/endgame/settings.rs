@@ -13,7 +13,7 @@ use toml::Table;
 use super::rules::{Defender, Origin, Rules, Size};
 use super::search::{SearchSettings, Strategy};
 use crate::harness::choice::choice;
-use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, SOLVER, Unused};
+use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, Unused};
 use crate::harness::solver::SolverSettings;
 use crate::harness::{Blame, Error};
 
@@ -129,12 +129,11 @@ impl Settings {
     /// The `given` settings over those of an `earlier` run, or else over the defaults.
     pub(crate) fn over(earlier: Option<&Table>, given: &Table) -> Result<Self, Error> {
         let mut kept = earlier.cloned().unwrap_or_default();
-        let [has_new_strategy, has_new_solver] = ["strategy", SOLVER]
-            .map(|key| given.get(key).is_some_and(|new| kept.get(key) != Some(new)));
-        // Parameters and time limits belong to the player that they were given to.
+        let has_new_strategy =
+            given.get("strategy").is_some_and(|new| kept.get("strategy") != Some(new));
+        // Parameters belong to the agent that they were given to, and time limits to one command.
         kept.retain(|key, _| {
-            !(has_new_strategy && key.starts_with(PARAM_PREFIX)
-                || has_new_solver && key.starts_with("solver-"))
+            !(key.starts_with("solver-") || has_new_strategy && key.starts_with(PARAM_PREFIX))
         });
         let mut settings = Self::layered(&[&kept, given]).map_err(Error::usage)?;
         settings.epoch_cost.take_if(|&mut cost| cost == 0);

@@ -11,8 +11,8 @@ use super::console::warn;
 use super::files::{self, Warn};
 use super::puzzle::{Algorithms, Puzzle, Start};
 use super::run::{
-    Goal, Job, Lock, Logs, Parent, Profile, Record, Request, Revision, Run, Spec, Total, Views,
-    checkpoint, folder,
+    Ancestry, Goal, Job, Lock, Logs, Parent, Profile, Record, Request, Revision, Run, Spec, Total,
+    Views, checkpoint, folder,
 };
 use super::settings::{self, Declared, PARAM_PREFIX, Unused, flag_value, flag_words};
 use super::solver::{Ledger, Stop};
@@ -342,7 +342,7 @@ fn differences<I>(record: &Record, request: &Request<I>, unused: &[Unused]) -> V
                 ));
             }
             // That asks for none.
-            None if asked.as_integer() == Some(0) || asked.as_str() == Some("") => {}
+            None if ["0", ""].contains(&&*flag_value(asked)) && !key.starts_with(PARAM_PREFIX) => {}
             None if unused.iter().any(|(unused, _)| unused == key) => {}
             _ => differences.push(match key.strip_prefix(PARAM_PREFIX) {
                 Some(name) => format!("no --param {name}"),
@@ -358,20 +358,22 @@ fn differences<I>(record: &Record, request: &Request<I>, unused: &[Unused]) -> V
 
 /// Whether the run started from those at `paths`, which may have gone on since.
 fn has_sources(record: &Record, paths: &[PathBuf]) -> bool {
-    let mut named = HashSet::new();
-    for path in paths {
-        let id = Run::open(path).ok().map(|source| source.record.id);
-        let is_source = match id.filter(|_| !record.spec.from.is_empty()) {
-            Some(id) => record.spec.from.iter().any(|parent| parent.id == id),
-            // A run that is gone, or whose ID was not recorded, is known only by its name.
-            None => record.sources.iter().any(|kept| files::same_file(kept.as_ref(), path)),
-        };
-        if !is_source {
-            return false;
-        }
-        named.insert(path);
+    let from = &record.spec.from;
+    let sources: Result<Vec<_>, _> =
+        paths.iter().map(|path| Run::open(path).map(|it| it.record)).collect();
+    let Some(sources) = sources.ok().filter(|_| !from.is_empty()) else {
+        // A run that is gone, or whose ID was not recorded, is known only by its name.
+        let (asked, kept) = (paths.iter().unique(), record.sources.iter().unique());
+        return asked.clone().count() == kept.clone().count()
+            && asked.zip(kept).all(|(asked, kept)| files::same_file(asked, kept.as_ref()));
+    };
+    if from.iter().all(|parent| parent.reached.is_some()) {
+        return sources.iter().map(|it| it.id).unique().eq(from.iter().map(|it| it.id).unique());
     }
-    named.len() >= record.sources.iter().unique().count()
+    // Its record does not say which of its ancestors were its sources.
+    let mut ancestry = Ancestry::default();
+    sources.iter().for_each(|source| ancestry.add(source));
+    ancestry.costs.keys().eq(record.ancestry.costs.keys())
 }
 
 pub(crate) fn in_effect(settings: &impl Declared, unused: &[Unused]) -> toml::Table {

@@ -22,7 +22,7 @@ pub(crate) fn upgrade(format: u32, mut payload: &[u8]) -> Result<Vec<u8>, String
         Puzzle::Teams => teams::upgrade(&mut record, payload)?,
     };
     let mut upgraded = Vec::new();
-    encode(&record.upgraded(&job).to_string(), &mut upgraded);
+    encode(&record.upgraded(&job), &mut upgraded);
     upgraded.extend(job.state);
     Ok(upgraded)
 }

@@ -91,7 +91,7 @@ impl Record {
     }
 
     /// The record of format 4.
-    pub(super) fn upgraded(&self, job: &Job) -> Value {
+    pub(super) fn upgraded(&self, job: &Job) -> String {
         let mut settings = self.settings.clone();
         for (key, value) in &job.unstated {
             settings.entry(key).or_insert(value.clone());
@@ -113,15 +113,15 @@ impl Record {
         let is_told_total = matches!(self.puzzle, Puzzle::Teams) && self.text("solver").is_some();
         let inputs: BTreeMap<_, _> =
             job.inputs.iter().map(|(name, text)| (name, xxh3_64(text.as_bytes()))).collect();
-        let logs = self.logs.iter().map(|(name, length, checksum)| json!({ "name": name, "length": length, "checksum": checksum }));
+        let log = |(name, length, checksum): &(String, u64, u32)| json!({ "name": name, "length": length, "checksum": checksum });
         let mut views: BTreeMap<_, _> = job.views.iter().map(|&name| (name, Vec::new())).collect();
         views.insert("run.toml", vec![xxh3_64(self.description().as_bytes())]);
-        json!({
+        let record = json!({
             "id": self.id(job),
             "program": self.program,
             "spec": {
                 "puzzle": self.puzzle_name(),
-                "settings": settings,
+                "settings": null,
                 "seed": self.seed,
                 "inputs": inputs,
                 // It does not say which of its ancestors were its sources.
@@ -135,10 +135,13 @@ impl Record {
             "target": { "total": total, "more": self.more },
             "progress": job.progress,
             "history": job.history,
-            "logs": logs.collect_vec(),
+            "logs": self.logs.iter().map(log).collect_vec(),
             "views": views,
             "closed": self.closed,
-        })
+        });
+        // A JSON value would sort the settings. No text of a user's has these quotes unescaped.
+        let settings = serde_json::to_string(&settings).expect("settings are plain values");
+        record.to_string().replacen(r#""settings":null"#, &format!(r#""settings":{settings}"#), 1)
     }
 
     /// What its heirs have called it, so that it counts once if it is inherited along two paths.

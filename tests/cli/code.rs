@@ -201,6 +201,27 @@ fn a_run_keeps_its_time_limits() {
 }
 
 #[test]
+fn only_a_later_stage_takes_over_a_time_limit() {
+    let lab = lab();
+    let limit = |run: &str| {
+        let stored: toml::Table = lab.read(&format!("{run}/run.toml")).parse().unwrap();
+        stored["settings"].get("solver-time-limit").and_then(toml::Value::as_float)
+    };
+    lab.run(&format!("{TRAIN} --epochs 0 --solver-time-limit 600"));
+    lab.run("train --solver 'sh solver.sh' --from run --epochs 0 --run heir");
+    assert_eq!([limit("run"), limit("heir")], [Some(600.0), None]);
+
+    let first = "{ name = 'a', solver = 'sh solver.sh', solver-time-limit = 600 }";
+    let settings = "settings = { epochs = 0, test.count = 0 }";
+    lab.write(
+        "a.toml",
+        format!("problem = 'endgame'\n{settings}\ncases = [{first}, {{ from = 'a' }}]"),
+    );
+    lab.run("run a.toml");
+    assert_eq!(runs(&lab).iter().map(|run| limit(run)).collect::<Vec<_>>(), [Some(600.0); 2]);
+}
+
+#[test]
 fn a_source_that_is_no_file_ends_the_command() {
     let lab = lab();
     lab.write("hook", r#"echo '{"type":"sources","files":["lib"]}'"#);

@@ -375,6 +375,13 @@ fn a_run_that_is_inherited_along_two_paths_counts_once() {
     assert_eq!(cost(&lab_with_run(Q_LEARNERS[3]), "run"), Some(200.0));
 }
 
+#[test]
+fn a_merged_run_resumes_only_with_its_own_sources() {
+    let lab = lab_with("v3/runs", "runs");
+    lab.run("train --run runs/6 --from runs/1 --from runs/5 --more 0");
+    lab.fails("train --run runs/6 --from runs/1 --more 0");
+}
+
 /// The run was made with `--from` by a release that did not record the cost of its source.
 #[test]
 fn an_unknown_cost_stays_unknown() {

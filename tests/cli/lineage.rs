@@ -44,6 +44,17 @@ fn a_source_is_known_by_what_it_is_and_not_by_its_name() {
 }
 
 #[test]
+fn a_merged_run_resumes_only_with_all_its_sources_in_their_order() {
+    let lab = Lab::new();
+    lab.run(&format!("{SMALL} --run a"));
+    lab.run(&format!("{SMALL} --seed 1 --run b"));
+    for (sources, status) in [("a b", 0), ("./a b a", 0), ("a", 1), ("a ./a", 1), ("b a", 1)] {
+        let sources = sources.replace(' ', " --from ");
+        lab.exits(status, &format!("train --from {sources} --epochs 0 --run merged"));
+    }
+}
+
+#[test]
 fn a_source_that_is_named_twice_counts_once() {
     let lab = Lab::new();
     lab.run("train --budget 200 --epoch-cost 900 --test-random 0 --epochs 1 --run a");

@@ -90,7 +90,7 @@ impl Record {
 pub(crate) struct Ancestry {
     /// The own cost of each, by its ID. So a run that two sources descend from counts once, even if
     /// it was copied, or went on in between.
-    costs: BTreeMap<u64, u64>,
+    pub costs: BTreeMap<u64, u64>,
     /// Whether some are not known.
     is_incomplete: bool,
 }

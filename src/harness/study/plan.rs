@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use clap::Arg;
 use itertools::Itertools;
 
 use super::cells::{self, CheckedCell};
@@ -15,6 +16,7 @@ use crate::harness::files::{Text, Warn};
 use crate::harness::puzzle::Puzzle;
 use crate::harness::run::folder::is_run;
 use crate::harness::run::{Ancestry, Ending, FORMAT, Goal, Parent, Record, Request, Spec, Total};
+use crate::harness::settings::Declared;
 use crate::harness::solver::{Ledger, Program, Stop};
 use crate::harness::writer::{self, Writer};
 use crate::harness::{Blame, Error};
@@ -160,14 +162,13 @@ impl<'a, P: Puzzle> Plan<'a, P> {
         let varied = varied_keys(&in_order.iter().map(|(cell, _)| cell).collect_vec(), experiment);
         let mut cells = Vec::new();
         for (cell, runs) in &in_order {
-            let mut columns = cell.columns.clone();
-            columns.retain(|key, _| varied.contains(key));
+            let value = |key| cell.columns.get(key).cloned().unwrap_or_else(|| "".into());
             cells.push(Cell {
                 label: cell.label.clone(),
                 from: cell.source.map(|place| in_order[place].0.label.clone()),
                 total: cell.total,
                 runs: runs.iter().map(|&run| self.runs[run].folder.clone()).collect(),
-                varied: columns,
+                varied: varied.iter().map(|key| (key.clone(), value(key))).collect(),
             });
         }
         let (problem, experiment) = (P::PROFILE.name.to_owned(), experiment.text.content.clone());
@@ -247,14 +248,18 @@ impl<'a, P: Puzzle> Plan<'a, P> {
     }
 }
 
-/// The keys in which `cells` differ. A default that some merely have no use for does not count.
-fn varied_keys<P: Puzzle>(cells: &[&CheckedCell<P>], experiment: &Experiment) -> HashSet<String> {
-    let mut varied = HashSet::new();
-    for key in cells.iter().flat_map(|cell| cell.columns.keys()).unique() {
-        let is_mentioned = experiment.mentions().any(|setting| setting.key == *key);
+/// The keys in which `cells` differ, with the flags first and in their order. A default that some
+/// cells merely have no use for does not count.
+fn varied_keys<P: Puzzle>(cells: &[&CheckedCell<P>], experiment: &Experiment) -> Vec<String> {
+    let flags = P::Settings::flags();
+    let flags = flags.get_arguments().filter_map(Arg::get_long);
+    let keys = cells.iter().flat_map(|cell| cell.columns.keys().map(String::as_str));
+    let mut varied = Vec::new();
+    for key in flags.chain(keys).unique() {
+        let is_mentioned = experiment.mentions().any(|setting| setting.key == key);
         let values = cells.iter().map(|cell| cell.columns.get(key));
         if !values.filter(|value| is_mentioned || value.is_some()).all_equal() {
-            varied.insert(key.clone());
+            varied.push(key.to_owned());
         }
     }
     varied
