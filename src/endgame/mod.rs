@@ -20,10 +20,6 @@ mod views;
 pub use agents::{Agent, Env};
 pub use error::Error;
 pub use formats::problems::Problem;
-#[cfg(test)]
-use formats::{
-    problems::ProblemFile, referee::Referee, referee::Ruling, referee::Verdict, sampler::Sampler,
-};
 pub(crate) use puzzle::Endgame;
 pub use rules::{
     Defender, Game, IllegalPosition, InvalidSize, Move, Origin, Piece, Position, Rules, Size,

@@ -3,7 +3,8 @@
 
 use proptest::prelude::*;
 
-use super::{Game, Move, Origin, Piece, Position, Rules, Sampler, Size, Solution, Square, Step};
+use super::formats::sampler::Sampler;
+use super::{Game, Move, Origin, Piece, Position, Rules, Size, Solution, Square, Step};
 
 pub(super) fn rules(side: usize) -> Rules {
     Rules::new(Size::new(side).unwrap())

@@ -7,7 +7,7 @@ use crate::lab::{signal, wait_until};
 #[test]
 fn a_row_has_the_moves_of_its_mate_and_none_without_one() {
     let lab = Lab::new();
-    lab.run("solve --problem TR03 --strategy breadth-first --csv results.csv");
+    lab.run("solve --problem TR03 --csv results.csv");
     assert_eq!(lab.rows("results.csv")[0]["line"], "h7c7 c7c8");
     lab.run("solve --problem TR03 --budget 1 --csv results.csv");
     assert_eq!(lab.rows("results.csv")[0]["line"], "");

@@ -103,7 +103,7 @@ impl TableLearner {
         }
         if source.agent != heir && task.settings.agent.learner.has_model() {
             inherited.caveats.push(
-                "the policy and the other strategies share no model, so this run starts a new one",
+                "the policy and the other strategies share no model, so only a table passes between them",
             );
         }
         Ok((inherited, (source.agent == heir).then_some(rest)))

@@ -38,7 +38,7 @@ Examples:
 pub(crate) struct Solve {
     /// Look up the shortest mates instead of searching, as for an answer key
     #[arg(long, conflicts_with_all = ["strategy", "heuristic", "learner", "param", "SearchSettings"])]
-    #[arg(conflicts_with_all = ["experience", "trace", "SolverSettings"])]
+    #[arg(conflicts_with_all = ["experience", "trace", "solver"])]
     optimal: bool,
     /// Work out shortest mates above 16×16 too, which takes up to 1 GB
     #[arg(long)]

@@ -163,9 +163,13 @@ impl<P: Puzzle> Checker<'_, P> {
             NewRun::start(self.puzzle, request, sources, Goal::total(total), &mut drop)
         };
         let mut new = start(&request);
-        if let Err(Error::SolverNotGiven(command)) = &new {
-            // The file has given the solver, in the earlier stage.
-            request.given.insert(SOLVER.to_owned(), command.as_str().into());
+        if let (Err(Error::SolverNotGiven(_)), Some((earlier, _))) = (&new, source) {
+            // The file has given the solver and its time limits, in the earlier stage.
+            for (key, value) in
+                earlier.spec.settings.iter().filter(|(key, _)| key.starts_with(SOLVER))
+            {
+                request.given.entry(key).or_insert(value.clone());
+            }
             new = start(&request);
         }
         let new = new.map_err(|error| refusal(&error, label, typed))?;

@@ -139,10 +139,13 @@ fn known_generations(
 ) -> Result<Vec<(u32, FrontFigures)>, Error> {
     let (mut rows, progress) = (generations(run, round)?, run.record.progress);
     if rows.last().is_none_or(|&(last, _)| last < round) {
-        if progress.completed != Some(round) || latest.front.is_empty() {
+        let mut front: Vec<_> = latest.front.iter().map(|&score| (0, score)).collect();
+        if front.is_empty() && run.is_intact(IMPROVEMENTS.name) {
+            front = improvements(run)?;
+        }
+        if progress.completed != Some(round) || front.is_empty() {
             return Err(run.gap(GENERATIONS.name, &format!("row for generation {round}")));
         }
-        let front: Vec<_> = latest.front.iter().map(|&score| (0, score)).collect();
         rows.push((
             round,
             Replay::new(&front, search.reference_attacks()).advance_to(progress.cost),

@@ -65,7 +65,8 @@ impl Settings {
         kept.retain(|key, _| match key {
             "size" | "teams" => false,
             "operators" | "weights" | "population" => !has_new_algorithm,
-            _ => has_same_solver || !(key.starts_with(SOLVER) || key.starts_with(PARAM_PREFIX)),
+            _ if key.starts_with(PARAM_PREFIX) => has_same_solver,
+            _ => !key.starts_with(SOLVER),
         });
         let mut settings = Self::layered(&[&kept, given]).map_err(Error::usage)?;
         settings.solver.complete();

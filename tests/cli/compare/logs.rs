@@ -53,3 +53,19 @@ fn a_deleted_log_leaves_out_only_what_it_held() {
     fs::remove_file(lab.path("t/generations.csv")).unwrap();
     assert_eq!(compared(&lab, "t").pop().unwrap()["value"], whole["value"]);
 }
+
+#[test]
+fn an_evolution_counts_as_long_as_one_of_its_files_tells_its_front() {
+    let lab = Lab::new();
+    let figures = |run: &str, lost: &[&str]| {
+        lab.run(&format!("teams evolve --size 4 --evaluations 500 --run {run}"));
+        for file in lost {
+            fs::remove_file(lab.path(&format!("{run}/{file}.csv"))).unwrap();
+        }
+        lab.run(&format!("compare {run} whole --csv figures.csv"));
+        lab.rows("figures.csv")[0]["value"].clone()
+    };
+    let whole = figures("whole", &[]);
+    assert_eq!(figures("a", &["generations", "front"]), whole);
+    assert_eq!(figures("b", &["generations", "improvements"]), whole);
+}

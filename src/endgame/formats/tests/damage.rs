@@ -1,6 +1,8 @@
 //! Seeded damage to true games. They are shortest games, so no damage can leave a true one.
 
-use crate::endgame::{Game, Move, Piece, Referee, Rules, Sampler, Square, Step, Verdict};
+use crate::endgame::formats::referee::{Referee, Verdict};
+use crate::endgame::formats::sampler::Sampler;
+use crate::endgame::{Game, Move, Piece, Rules, Square, Step};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};

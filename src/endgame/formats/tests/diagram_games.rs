@@ -1,4 +1,6 @@
-use crate::endgame::{Defender, Game, Origin, Problem, Referee, Rules, Sampler, Size, Verdict};
+use crate::endgame::formats::referee::{Referee, Verdict};
+use crate::endgame::formats::sampler::Sampler;
+use crate::endgame::{Defender, Game, Origin, Problem, Rules, Size};
 use proptest::prelude::*;
 
 use super::games::{Layout, Played, at, diagram, ruling, rulings, shortest};

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::endgame::{
-    Game, Move, Piece, Position, Problem, Referee, Rules, Ruling, Size, Square, Step, Tablebase,
-};
+use crate::endgame::formats::referee::{Referee, Ruling};
+use crate::endgame::{Game, Move, Piece, Position, Problem, Rules, Size, Square, Step, Tablebase};
 
 /// The white king, the rook and the black king. A rook under the black king is taken.
 pub(super) type Board = [Square; 3];

@@ -1,6 +1,7 @@
 //! Problem files in the notations of chess users.
 
-use crate::endgame::{Game, Origin, Position, Problem, ProblemFile, Rules, Size};
+use crate::endgame::formats::problems::ProblemFile;
+use crate::endgame::{Game, Origin, Position, Problem, Rules, Size};
 use proptest::prelude::*;
 
 use super::games::shortest;

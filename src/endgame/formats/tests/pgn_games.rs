@@ -1,4 +1,5 @@
-use crate::endgame::{Problem, Referee, Rules, Verdict};
+use crate::endgame::formats::referee::{Referee, Verdict};
+use crate::endgame::{Problem, Rules};
 use proptest::prelude::*;
 
 use super::games::{ruling, rulings};

@@ -1,6 +1,8 @@
 //! Boards as programs really print them: turned, labelled, framed, coloured and logged.
 
-use crate::endgame::{Problem, ProblemFile, Referee, Rules, Size, Square};
+use crate::endgame::formats::problems::ProblemFile;
+use crate::endgame::formats::referee::Referee;
+use crate::endgame::{Problem, Rules, Size, Square};
 use itertools::Itertools;
 
 use super::games::{Board, at, ruling};

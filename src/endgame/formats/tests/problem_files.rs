@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::endgame::{
-    Error, Position, Problem, ProblemFile, Rules, Sampler, Size, Square, Tablebase,
-};
+use crate::endgame::formats::problems::ProblemFile;
+use crate::endgame::formats::sampler::Sampler;
+use crate::endgame::{Error, Position, Problem, Rules, Size, Square, Tablebase};
 use crate::testing::seeded;
 use proptest::prelude::*;
 
