@@ -12,8 +12,7 @@ use toml::Table;
 
 use super::rules::{Defender, Origin, Rules, Size};
 use super::search::{SearchSettings, Strategy};
-use crate::harness::choice::choice;
-use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, Unused};
+use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, Unused, choice};
 use crate::harness::solver::SolverSettings;
 use crate::harness::{Blame, Error};
 

@@ -277,14 +277,6 @@ pub(crate) mod signals {
     }
 }
 
-pub(crate) mod progress {
-    pub(crate) use super::Bar;
-}
-
-pub(crate) mod table {
-    pub(crate) use super::{facts, table};
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

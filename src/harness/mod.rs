@@ -22,5 +22,3 @@ pub(crate) mod writer;
 
 pub use error::LoadError;
 pub(crate) use error::{Blame, Error};
-pub(crate) use settings as choice;
-pub(crate) use sheet as cells;

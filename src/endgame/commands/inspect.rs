@@ -13,10 +13,10 @@ use crate::endgame::runs::{Analysis, PROFILE, Player, SavedTraining};
 use crate::endgame::views::analysis::ranking;
 use crate::endgame::views::summary;
 use crate::endgame::views::svg::analysis::Picture;
-use crate::harness::console::table;
+use crate::harness::console;
 use crate::harness::files::{Text, is_standard};
 use crate::harness::output::Output;
-use crate::harness::run::{Run, text};
+use crate::harness::run::{Run, record};
 
 #[derive(Args)]
 pub(crate) struct InspectFlags {
@@ -62,9 +62,9 @@ impl InspectFlags {
         if let Some(csv) = csv {
             summary::write_table(table_for("--csv writes the table")?, saved.rules.size, csv)?;
         }
-        let mut facts = text::facts(&run.record, &PROFILE);
+        let mut facts = record::facts(&run.record, &PROFILE);
         facts.extend(summary::facts(&saved, agent.as_deref()));
-        Ok(format!("{}\n{}", table::facts(facts), summary::curve(&saved.history)))
+        Ok(format!("{}\n{}", console::facts(facts), summary::curve(&saved.history)))
     }
 }
 

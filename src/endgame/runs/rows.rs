@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Defender, Game, Origin, Position, Rules, Size, Step};
 use crate::endgame::search::{Outcome, Solution, Turn};
-use crate::harness::cells::{guard, rounded, unguard};
 use crate::harness::run::{LogSpec, Profile};
+use crate::harness::sheet::{guard, rounded, unguard};
 
 pub(crate) use crate::harness::compare::Set;
 

@@ -6,9 +6,9 @@ use std::io::Write;
 
 use crate::endgame::rules::{Position, Step};
 use crate::endgame::runs::{Analysis, Attempt, JudgedMove, Judgement};
-use crate::harness::cells::{guard, rounded};
-use crate::harness::console::table::table;
+use crate::harness::console::table;
 use crate::harness::numbers::or_missing;
+use crate::harness::sheet::{guard, rounded};
 
 pub(crate) const COLUMNS: [&str; 7] =
     ["rank", "move", "reply", "probability", "estimate", "table", "truth"];

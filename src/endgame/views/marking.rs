@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use crate::endgame::formats::referee::{Marking, Ruling, Verdict};
 use crate::endgame::rules::Rules;
-use crate::harness::cells::guard;
-use crate::harness::console::table::table;
+use crate::harness::console::table;
 use crate::harness::numbers::{MISSING, grouped, or_missing};
+use crate::harness::sheet::guard;
 use crate::input::printable;
 
 /// The rulings on one file.

@@ -5,8 +5,7 @@ use itertools::Itertools;
 use crate::endgame::runs::measures::{Evidence, RunResults, Score, spending};
 use crate::endgame::runs::{Set, Tally};
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::called;
-use crate::harness::compare::{Arm, Comparison, Plotted};
+use crate::harness::compare::{Arm, Comparison, Plotted, called};
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Series, Shape, Spread, Style};
 
 /// A longer learning curve is thinned to about this many epochs.

@@ -7,7 +7,7 @@ use crate::endgame::agents::AnyAgent;
 use crate::endgame::rules::{Placement, Position, Size};
 use crate::endgame::runs::{Attempt, EpochSummary, History, SavedTraining, Set, Tally};
 use crate::endgame::search::{Role, Table};
-use crate::harness::console::table::table;
+use crate::harness::console::table;
 use crate::harness::numbers::{counted, grouped, or_missing, percent};
 use crate::input::printable;
 

@@ -22,4 +22,3 @@ pub(crate) use self::arm::{Arm, Fact, Notes, Observation, Point, called, named};
 pub(crate) use self::comparison::{Appendix, Comparison, Figures, MeasureTable, Place, Plotted};
 pub(crate) use self::measure::{Direction, Judged, Measure};
 pub(crate) use self::selection::{Argument, Focus, Selection, Set};
-pub(crate) use super::sheet;

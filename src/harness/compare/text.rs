@@ -250,9 +250,3 @@ fn caveat(sides: [&Arm; 2], figure: &Summary) -> Option<String> {
         _ => None,
     }
 }
-
-pub(crate) use super::document;
-
-pub(crate) mod wording {
-    pub(crate) use crate::harness::compare::{called, named};
-}

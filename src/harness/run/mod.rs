@@ -11,6 +11,5 @@ pub(crate) use checkpoint::Run;
 pub(crate) use folder::Lock;
 pub(crate) use job::{Ending, Goal, Job, Profile, Progress, Total};
 pub(crate) use log::{LogSpec, Logs, Views};
-pub(crate) use record as text;
 pub(crate) use record::{Ancestry, Cost, FORMAT, Record};
 pub(crate) use spec::{Parent, Request, Revision, Spec};

@@ -10,8 +10,7 @@ use super::results::{Identity, Score};
 use super::run::RunResults;
 use crate::endgame::runs::PROFILE;
 use crate::harness::compare::statistics::{Sample, mean};
-use crate::harness::compare::text::wording::called;
-use crate::harness::compare::{Arm, Comparison, Direction, Judged, Measure};
+use crate::harness::compare::{Arm, Comparison, Direction, Judged, Measure, called};
 use crate::harness::numbers::{counted, grouped, some_of};
 
 const MATED: Measure = Measure {

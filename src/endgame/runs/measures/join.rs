@@ -7,8 +7,7 @@ use super::results::{Identity, Results};
 use super::run::RunResults;
 use crate::endgame::runs::Set;
 use crate::harness::Error;
-use crate::harness::compare::text::wording::called;
-use crate::harness::compare::{Arm, Notes};
+use crate::harness::compare::{Arm, Notes, called};
 use crate::harness::numbers::counted;
 use crate::input::quoted;
 

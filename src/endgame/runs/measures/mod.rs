@@ -17,8 +17,7 @@ use super::Set;
 use crate::endgame::rules::{Rules, Tablebase};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::text::wording::{called, named};
-use crate::harness::compare::{Arm, Comparison, Fact, Notes};
+use crate::harness::compare::{Arm, Comparison, Fact, Notes, called, named};
 use crate::harness::numbers::{counted, grouped, share, some_of, time};
 
 pub(crate) use evidence::{Evidence, MeanScore};

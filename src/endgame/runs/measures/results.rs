@@ -12,10 +12,9 @@ use crate::endgame::runs::Set;
 use crate::endgame::runs::problems::size_in;
 use crate::endgame::search::Outcome;
 use crate::harness::Error;
-use crate::harness::cells::unguard;
 use crate::harness::compare::Focus;
-use crate::harness::compare::sheet::{self, Layout, Row};
 use crate::harness::files::Text;
+use crate::harness::sheet::{self, Layout, Row, unguard};
 use crate::input::Fault;
 
 const LAYOUT: Layout = Layout {
@@ -278,7 +277,7 @@ mod tests {
     use proptest::sample::select;
 
     use super::*;
-    use crate::harness::cells::guard;
+    use crate::harness::sheet::guard;
 
     const HEADER: &str = "problem,outcome,moves,generated";
 
