@@ -372,7 +372,9 @@ fn has_sources(record: &Record, paths: &[PathBuf]) -> bool {
     }
     // Its record does not say which of its ancestors were its sources.
     let mut ancestry = Ancestry::default();
-    sources.iter().for_each(|source| ancestry.add(source));
+    for source in &sources {
+        ancestry.add(source);
+    }
     ancestry.costs.keys().eq(record.ancestry.costs.keys())
 }
 
