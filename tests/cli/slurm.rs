@@ -154,7 +154,7 @@ fn stages_wait_for_each_other_and_equal_local_ones() {
     assert_eq!(queued.lines().count(), 1);
 
     // A stage's problem files are read when it starts, and must still be those of the submission.
-    lab.write("class/third.txt", problems(2));
+    lab.write("class/third.txt", problems(3));
     slurm(&format!("scontrol release {}", slurm("squeue --noheader --format=%F")));
     wait_for_all_jobs();
     assert_has(&lab.read("runs/a/slurm/1/stage-2/task-0.log"), "Saved 1 epoch");
