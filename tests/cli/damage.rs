@@ -114,3 +114,25 @@ fn a_model_for_another_heuristic_needs_training_and_the_table_stays() {
     assert_has(&lab.exits(0, "train --run run --more 1").1, "needs training again");
     assert!(!lab.exits(0, "solve --experience run").1.contains("warning"));
 }
+
+#[test]
+fn comparing_reporting_and_repeating_a_study_decode_no_state() {
+    for settings in ["'endgame'\nsettings.epochs = 1", "'teams'\nsettings.generations = 1"] {
+        let lab = Lab::new();
+        lab.write("a.toml", format!("problem = {settings}"));
+        lab.run("run a.toml --out study");
+        let outputs = || ["study/study.csv", "study/report.html"].map(|file| lab.read(file));
+        let (sound, compared) = (outputs(), lab.run("compare study --csv -"));
+
+        let run = format!("study/{}", lab.rows("study/study.csv")[0]["run"]);
+        let mut bytes = fs::read(lab.path(&run).join("experience.bin")).unwrap();
+        let record = u64::from_le_bytes(bytes[PAYLOAD..][..8].try_into().unwrap()) as usize;
+        bytes[PAYLOAD + 8 + record..].fill(0xff);
+        reseal(&mut bytes);
+        lab.write(&format!("{run}/experience.bin"), bytes);
+
+        assert_has(&lab.fails(&format!("inspect {run}")), "damaged");
+        lab.run("run a.toml --out study");
+        assert!(outputs() == sound && lab.run("compare study --csv -") == compared);
+    }
+}
