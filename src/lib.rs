@@ -4,6 +4,9 @@
 //! saved. [`endgame`] has the rules of king and rook against king, and what agents and strategies are
 //! written with. [`teams`] scores and varies boards of up to five armies.
 
+// Some of the crate serves the extension alone. The build with that feature finds what is unused.
+#![cfg_attr(not(feature = "python"), allow(dead_code, unused_imports))]
+
 mod cli;
 mod codec;
 pub mod endgame;
@@ -12,6 +15,8 @@ mod input;
 mod lab;
 mod migrate;
 mod params;
+#[cfg(feature = "python")]
+mod python;
 pub mod teams;
 #[cfg(test)]
 mod testing;

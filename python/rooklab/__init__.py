@@ -8,14 +8,15 @@
 
     results = rooklab.solve(First)
 
-`Agent` says what an agent may do, and `Env` is the game that it learns in. The program `rooklab`
-applies and counts every move; this package only talks to it.
+`Agent` says what an agent may do, and `Env` is the game that it learns in. A heuristic for the
+built-in searches is a function. So are the operators and searches for teams that `evolve` takes.
 """
 
-from ._agent import Agent, Env, serve
+from . import _main  # noqa: F401  It tells the extension how to start the program.
+from ._agent import Agent, serve
 from ._check import Check, check
-from ._commands import Run, solve, train
-from ._game import CONTINUES, HELD_OUT, MATE, ROOK_LOST, STALEMATE
+from ._commands import Evolution, Run, compare, evolve, solve, train
+from ._game import CONTINUES, HELD_OUT, MATE, ROOK_LOST, STALEMATE, Env, Game, score
 from ._solver import (
     PROTOCOL,
     Error,
@@ -29,6 +30,7 @@ from ._solver import (
     Teams,
     serve_teams,
 )
+from ._stored import Trained, load
 
 __all__ = [
     "CONTINUES",
@@ -41,6 +43,8 @@ __all__ = [
     "Check",
     "Env",
     "Error",
+    "Evolution",
+    "Game",
     "Message",
     "Node",
     "OutOfBudgetError",
@@ -50,7 +54,12 @@ __all__ = [
     "Score",
     "Square",
     "Teams",
+    "Trained",
     "check",
+    "compare",
+    "evolve",
+    "load",
+    "score",
     "serve",
     "serve_teams",
     "solve",

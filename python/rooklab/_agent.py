@@ -1,55 +1,24 @@
-"""Agents, the environment that they learn in, and their side of the protocol."""
+"""Agents, and their side of the protocol."""
 
 from __future__ import annotations
 
 import base64
+import copy
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Optional, Union
+from functools import lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _solver
-from ._game import Booleans, Game, Integers, decode, moved
-from ._solver import Channel, Error, Message, Node, OutOfBudgetError, Problem
-
-if TYPE_CHECKING:
-    from .gym import EndgameEnv
+from ._game import Booleans, Env, Integers
+from ._solver import Channel, Error, Node, OutOfBudgetError, Problem, Square
 
 LARGEST_STATE_MIB = 256
-
-
-class Env(Game):
-    """The game for one epoch of learning.
-
-    Positions are integers of shape `(count, 6)`: x and y of the white king, the rook and the black
-    king, from 1 at the top left. Actions 0 to 7 move the king in reading order (up left, up, up
-    right, left, …). `7 + x` takes the rook to column x, and `7 + size + y` to row y.
-    """
-
-    def __init__(self, channel: Channel, learn: Message) -> None:
-        super().__init__(channel, learn)
-        self.seed: int = learn["seed"]  # The run's, the same in every epoch.
-        self.epoch: int = learn["epoch"]  # From 1.
-        self.problems: Integers = decode(learn["problems"]).reshape(-1, 6)  # Those to train on.
-        # An agent is likely to seed a generator of its own like this, and needs other numbers.
-        self._random = np.random.default_rng(
-            np.random.SeedSequence([self.seed, self.epoch]).spawn(1)[0]
-        )
-
-    def starts(self, count: int) -> Integers:
-        """Random legal positions, never the start of a test problem. This costs nothing."""
-        return self._starts(count, self._random)
-
-    def gym(self) -> EndgameEnv:
-        """The same game, at the same cost, as a `gymnasium.Env`."""
-        from .gym import EndgameEnv
-
-        game = EndgameEnv(self)
-        game.np_random = np.random.default_rng(self._random.integers(2**53))
-        return game
+KING_STEPS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 
 
 class Agent:
@@ -72,7 +41,8 @@ class Agent:
         while node.position and node.position not in seen:
             seen.add(node.position)
             position = [line for square in node.position for line in square]
-            names, moves = _move_names(position, problem.size), problem.moves(node)
+            names = _move_names(node.position.king, node.position.rook, problem.size)
+            moves = problem.moves(node)
             legal = np.array([[name in moves for name in names]])
             chosen = np.ravel(self.act(np.array([position], np.int64), legal.copy()))
             allowed = np.flatnonzero(legal).tolist()
@@ -89,7 +59,7 @@ class Agent:
         """Takes on what `save` returned. It is not called before the first epoch."""
 
 
-Solver = Union[type[Agent], Callable[[Problem], Optional[Node]]]
+Solver = type[Agent] | Callable[[Problem], Node | None]
 
 
 def serve(solver: Solver) -> None:
@@ -107,6 +77,8 @@ def answerer(solver: Solver) -> Callable[[Channel], None]:
         raise TypeError(f"{solver.__name__} must be a subclass of rooklab.Agent")
     if isinstance(solver, Agent):
         raise TypeError(f"give the class {type(solver).__name__}, and its arguments as parameters")
+    if not callable(solver):
+        raise TypeError(f"an agent is a subclass of rooklab.Agent or a function, not {solver!r}")
     return lambda channel: _solver.answer_problems(solver, channel)
 
 
@@ -132,17 +104,15 @@ class Host:
             elif self.agent is None:
                 continue  # rooklab sent this before it knew that it has an agent.
             elif message["type"] == "learn":
-                self.state = self.learn(self.agent, Env(channel, message))
-                channel.send({"type": "learnt", "state": base64.b64encode(self.state).decode()})
+                env = Env(start, message)
+                self.state = self.learn(self.agent, env)
+                state = base64.b64encode(self.state).decode()
+                channel.send({"type": "learnt", "state": state, "spent": env._rules.close()})
             elif message["type"] == "problem":
                 channel.send(_solver.attempt(self.agent.solve, Problem(start, message, channel)))
 
     def load(self, params: dict[str, Any]) -> Agent:
-        check_params(self.kind, params)
-        agent = self.kind(**params)
-        if self.state is not None:
-            agent.load(self.state)
-        return agent
+        return restore(self.kind, params, self.state)
 
     def learn(self, agent: Agent, env: Env) -> bytes:
         name = self.kind.__name__
@@ -164,6 +134,17 @@ class Host:
         return state
 
 
+Own = TypeVar("Own", bound=Agent)
+
+
+def restore(kind: type[Own], params: dict[str, Any], state: bytes | None) -> Own:
+    check_params(kind, params)
+    agent = kind(**copy.deepcopy(params))
+    if state is not None:
+        agent.load(state)
+    return agent
+
+
 def defines(kind: type[Agent], method: str) -> bool:
     return getattr(kind, method) is not getattr(Agent, method)
 
@@ -177,12 +158,16 @@ def check_params(kind: type[Agent], params: dict[str, Any], *, are_all: bool = T
         raise Error(f"{kind.__name__}: {error}; its parameters are: {known}") from None
 
 
-def _move_names(position: list[int], size: int) -> list[str]:
+@lru_cache(maxsize=4096)
+def _move_names(king: Square, rook: Square, size: int) -> list[str]:
     """The move of each action, such as "h7c7", whether or not it is legal."""
 
-    def square(pieces: list[int], action: int) -> str:
-        x, y = pieces[:2] if action < 8 else pieces[2:4]
-        return f"{chr(ord('a') + x - 1)}{size + 1 - y}"
+    def name(start: Square, end: Square) -> str:
+        return "".join(f"{chr(ord('a') + x - 1)}{size + 1 - y}" for x, y in (start, end))
 
-    actions = range(8 + 2 * size)
-    return [square(position, it) + square(moved(position, it, size), it) for it in actions]
+    lines = range(1, size + 1)
+    return [
+        *(name(king, (king[0] + dx, king[1] + dy)) for dx, dy in KING_STEPS),
+        *(name(rook, (x, rook[1])) for x in lines),
+        *(name(rook, (rook[0], y)) for y in lines),
+    ]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from . import _code, _program
-from ._agent import Agent, Env, Host, defines
-from ._game import Booleans, Integers, decode
+from . import _native
+from ._agent import Agent, Host, defines
+from ._call import Call
+from ._game import Booleans, Env, Integers
 from ._solver import Channel, Message
 
 EPOCHS = 2
@@ -64,15 +66,45 @@ def check(
 
 
 class _Recorder(Channel):
-    def __init__(self, channel: Channel) -> None:
+    """Notes the moves that an agent tries on problems."""
+
+    def __init__(self, channel: Channel, noted: list[object]) -> None:
         super().__init__(channel.reader, channel.writer)
-        self.sent: list[Message] = []
+        self.channel, self.noted = channel, noted
+
+    def __iter__(self) -> Iterator[Message]:
+        return iter(self.channel)
 
     def send(self, message: Message) -> None:
         # The saved bytes may differ in ways that do not matter, such as by a date.
-        if message["type"] in ("step", "try", "done"):
-            self.sent.append(message)
+        if message["type"] in ("try", "done"):
+            self.noted.append(message)
         super().send(message)
+
+
+class _RecordedRules:
+    """Notes the moves that an agent plays as it learns: each position, followed by its action."""
+
+    def __init__(self, rules: _native.Game) -> None:
+        self.rules, self.moves = rules, [np.zeros((0, 7), np.int64)]
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.rules, name)
+
+    def step(self, positions: Integers, actions: Integers) -> object:
+        result = self.rules.step(positions, actions)
+        self.moves.append(np.column_stack([positions, actions]))
+        return result
+
+    def play(self, position: bytes, action: int) -> object:
+        result = self.rules.play(position, action)
+        self.moves.append(np.array([[*position, int(action)]]))
+        return result
+
+    def play_all(self, positions: Integers, actions: Integers, over: Booleans, seed: int) -> object:
+        result = self.rules.play_all(positions, actions, over, seed)
+        self.moves.append(np.column_stack([positions, actions])[~over])
+        return result
 
 
 class _Trial(Host):
@@ -80,20 +112,19 @@ class _Trial(Host):
         super().__init__(kind)
         self.reloads, self.epoch = reloads, 0
         self.learner: Agent | None = None
+        self.noted: list[object] = []
         self.probes: list[tuple[Integers, Booleans]] = []
 
     def moves(self, flags: dict[str, Any]) -> list[object]:
         """All that the agent does in a run, and then in positions that it has learnt from."""
-        with tempfile.TemporaryDirectory() as folder, _code.running(self.kind):
-            flags = {**flags, "run": folder, "epochs": EPOCHS, "random": PROBLEMS, "solver": "-"}
-            _program.run(["train", *_program.flags(flags)], self.record, is_quiet=True)
+        with tempfile.TemporaryDirectory() as folder, Call("train") as call:
+            call.add({**flags, "run": folder, "epochs": EPOCHS, "random": PROBLEMS})
+            call.add({"strategy": self.kind})
+            call.answer = lambda channel: self.answer(_Recorder(channel, self.noted))
+            call.run(is_quiet=True)
             assert self.agent is not None
             probes = self.probes if defines(self.kind, "act") else []
-            return [self.recorder.sent, [np.ravel(self.agent.act(*it)).tolist() for it in probes]]
-
-    def record(self, channel: Channel) -> None:
-        self.recorder = _Recorder(channel)
-        self.answer(self.recorder)
+            return [self.noted, [np.ravel(self.agent.act(*it)).tolist() for it in probes]]
 
     def load(self, params: dict[str, Any]) -> Agent:
         # Playing may change an instance, so the learner plays only when it has no more to learn.
@@ -104,9 +135,12 @@ class _Trial(Host):
     def learn(self, agent: Agent, env: Env) -> bytes:
         if not self.reloads:
             agent = self.learner = agent if self.learner is None else self.learner
+        recorded = _RecordedRules(env._rules)
+        env._rules = cast("_native.Game", recorded)
         state, self.epoch = super().learn(agent, env), env.epoch
-        steps = [decode(it["positions"]) for it in self.recorder.sent if it["type"] == "step"]
-        visited = np.concatenate([env.problems.ravel(), *steps]).reshape(-1, 6)
+        moves = np.concatenate(recorded.moves)
+        self.noted.append(moves.tobytes())
+        visited = np.concatenate([env.problems, moves[:, :6]])
         sample = visited[:: len(visited) // PROBES + 1]
         self.probes = list(zip(sample[:, None], env.legal(sample)[:, None]))
         return state

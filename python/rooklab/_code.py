@@ -1,7 +1,7 @@
-"""The code of an agent that runs in this process, so that its runs can tell when it has changed.
+"""The code of a component in this process, so that its runs can tell when it has changed.
 
-A notebook has no file, and a script's file also holds the call that trains. The agent is therefore
-read from memory: its class, and the functions, classes and constants of the user's that it reaches.
+A notebook has no file, and a script's file also holds the call that trains. An agent or a function
+is therefore read from memory, with the user's functions, classes and constants that it reaches.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cached_property, partial, partialmethod
+from importlib.machinery import PathFinder
 from pathlib import Path, PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
@@ -31,8 +32,8 @@ DEEPEST = 100
 # What an agent changes as it runs, such as a cache or a list of losses, is not its code. This has
 # the digest that such a variable first had, by its name and the digest that it was left with.
 _first_digests: dict[tuple[str, int], int] = {}
-# For each file, the import that loaded it and its digest when it was first seen.
-_loaded: dict[str, tuple[object, int]] = {}
+# The digest of a module's file when it was first seen, by the id of the import that loaded it.
+_loaded: dict[int, tuple[object, int]] = {}
 
 
 class Code:
@@ -59,21 +60,37 @@ class Code:
             if own_file(module) in self.files or name.rpartition(".")[2] in self._imported
         ]:
             for name in used:
-                self._add_module(modules.pop(name))
+                self.add_module(modules.pop(name))
 
-    def _add_module(self, module: ModuleType) -> None:
-        file = str(own_file(module))
-        text = Path(file).read_bytes().replace(b"\r\n", b"\n")
-        spec, digest = _loaded.get(file, (None, None))
-        if digest is not None and spec is module.__spec__ and digest != _digest(text):
+    def add_module(self, module: ModuleType) -> None:
+        file, spec = str(module.__file__), module.__spec__ or module
+        digest = self._add_file(file)
+        if _loaded.setdefault(id(spec), (spec, digest))[1] != digest:
             raise Error(
                 f"{file} has changed since it was imported, so Python would run the old code\n"
                 f"call importlib.reload on the module {module.__name__}, or restart Python"
             )
-        _loaded[file] = module.__spec__, _digest(text)
-        self.files.add(file)
+
+    def sources(self) -> list[int]:
+        """The digests of its files, with those that it will import only when it is called."""
+        self.add_imports()
+        folders, searched = list(sys.path), set[tuple[str, str]]()
+        while pairs := {(name, it) for name in self._imported for it in folders} - searched:
+            searched |= pairs
+            for name, folder in pairs:
+                spec = PathFinder.find_spec(name, [folder]) if name else None
+                if spec and (spec.origin is None or is_own(name, spec.origin)):
+                    folders += spec.submodule_search_locations or []
+                    if spec.origin:
+                        self._add_file(spec.origin)
+        return sorted({self._add_file(file) for file in list(self.files)})
+
+    def _add_file(self, file: str) -> int:
+        text = Path(file).read_bytes().replace(b"\r\n", b"\n")
+        self.files.add(str(Path(file).absolute()))
         with suppress(SyntaxError, ValueError):  # An extension module is no text.
             self._note_imports(compile(text, file, "exec"))
+        return _digest(text)
 
     def _note_imports(self, code: CodeType) -> None:
         for name in _operands(code, "IMPORT_NAME", "IMPORT_FROM"):
@@ -217,6 +234,8 @@ def _contents(value: Any) -> Iterable[object]:
     if isinstance(value, (SimpleNamespace, Namespace)) or _is_users(type(value)):
         slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
         return type(value), getattr(value, "__dict__", None), slots
+    if type(value).__module__.startswith("rooklab."):
+        return [getattr(value, "_identity", None)]
     # A decorator of a library, such as `cache` or `njit`, holds a function of the user's.
     wrapped = inspect.getattr_static(value, "__wrapped__", None)
     return [getattr(value, "__name__", None), wrapped] if callable(value) else []

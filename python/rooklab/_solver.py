@@ -31,7 +31,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec
 from inspect import getattr_static
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 PROTOCOL = 1
 
@@ -51,24 +51,34 @@ class Closed(SystemExit):
     """rooklab has gone, which ends the solver quietly."""
 
 
+class Writer(Protocol):
+    def write(self, line: bytes, /) -> object: ...
+    def flush(self) -> object: ...
+
+
 class Channel:
     """The talk with rooklab, one JSON object a line. Several threads may ask at once."""
 
-    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
-        self.reader, self.writer, self._lock = reader, writer, threading.Lock()
+    def __init__(self, reader: Iterable[bytes], writer: Writer) -> None:
+        self.reader, self.writer = reader, writer
+        self._lock, self._process = threading.Lock(), os.getpid()
 
     def __iter__(self) -> Iterator[Message]:
-        # A rooklab that was started from Python prints its tables here too.
-        return (json.loads(line) for line in self.reader if line.startswith(b'{"type"'))
+        return map(json.loads, self.reader)
 
-    def __reduce__(self) -> tuple[Callable[[], Channel], tuple[()]]:
-        """Lets a `Problem` or `Teams` be handed to a worker process."""
-        return standard_channel, ()
+    def __getstate__(self) -> dict[str, object]:
+        """A worker process may read a `Problem` or a `Teams`, but can ask nothing."""
+        return {"_process": None}
 
     def __deepcopy__(self, _: object) -> Channel:
         return self
 
     def ask(self, request: Message) -> Message:
+        if self._process != os.getpid():
+            raise Error(
+                "only the solver's own process can score boards and try moves; "
+                "let a pool's workers return theirs, and score or try them as one batch"
+            )
         with self._lock:
             self.send(request)
             return self.receive()
@@ -163,7 +173,10 @@ class Teams:
         self.seed: int = start["seed"]
         self.params: dict[str, Any] = start.get("params", {})  # Those of `--param`.
         self.left: int = start["evaluations"]  # The boards that may still be scored.
-        self.board: list[str] = start["board"].replace("/", " ").split()  # The one to start from.
+        self.board = _cells(start["board"])  # The one to start from.
+        # The best boards that the run has already, as from `--from`, and their scores.
+        self.front = [_cells(board) for board in start["front"]]
+        self.scores = [Score(*score) for score in start["scores"]]
         teams, pieces = "RGBPW"[: start["teams"]], start["pieces"]
         self.cells = [".", *(team + letters[piece] for team in teams for piece in pieces)]
         self._channel = channel
@@ -192,10 +205,14 @@ def serve(solve: Callable[[Problem], Node | None]) -> None:
 def serve_teams(search: Callable[[Teams], object]) -> None:
     """Calls `search` once."""
     with serving() as channel:
-        teams = Teams(checked_start(channel.receive(), "teams"), channel)
-        with suppress(OutOfBudgetError):
-            search(teams)
-        channel.send({"type": "done"})
+        answer_teams(search, channel)
+
+
+def answer_teams(search: Callable[[Teams], object], channel: Channel) -> None:
+    teams = Teams(checked_start(channel.receive(), "teams"), channel)
+    with suppress(OutOfBudgetError):
+        search(teams)
+    channel.send({"type": "done"})
 
 
 def answer_problems(solve: Callable[[Problem], Node | None], channel: Channel) -> None:
@@ -301,6 +318,10 @@ def standard_channel() -> Channel:
     os.dup2(2, 1)
     writer.write(b"\n")  # Something may have been printed without a line end.
     return Channel(sys.stdin.buffer, writer)
+
+
+def _cells(board: str) -> list[str]:
+    return board.replace("/", " ").split()
 
 
 def _position(place: Message) -> Position | None:

@@ -4,6 +4,7 @@
 mod compare;
 mod inspect;
 mod run;
+mod worker;
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -22,8 +23,8 @@ use crate::harness::Error;
 use crate::harness::console::{self, Stdout, signals};
 use crate::harness::flags::{THREADS, threads_flag};
 use crate::harness::puzzle::Puzzle;
-use crate::input::{NotWhole, whole};
-use crate::lab::Lab;
+use crate::input::{NotWhole, is_python, whole};
+use crate::lab::{COMPONENT_KEYS, Lab};
 use crate::{endgame, teams};
 
 const ABOUT: &str =
@@ -47,24 +48,70 @@ enum Commands {
     Report(compare::Report),
     Completions(Completions),
     #[command(subcommand, hide = true)]
-    Slurm(run::Slurm),
+    Worker(worker::Worker),
+}
+
+/// A command line that has been read.
+pub(crate) struct Invocation {
+    program: Command,
+    matches: ArgMatches,
+}
+
+impl Invocation {
+    /// The threads that it is to work on, where 0 is one for each core.
+    pub(crate) fn threads(&self) -> usize {
+        match self.given_threads() {
+            Some(threads) => threads.get().into(),
+            None if self.matches.subcommand_name() == Some("worker") => worker::Worker::threads(),
+            // Threads would only take turns at Python's lock.
+            None => {
+                self.components().any(|(key, name)| key == "heuristic" && is_python(name)).into()
+            }
+        }
+    }
+
+    fn given_threads(&self) -> Option<NonZeroU16> {
+        self.matches.get_one(THREADS).copied()
+    }
+
+    /// The key and the value of each flag that names components.
+    fn components(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let commands = std::iter::successors(Some(&self.matches), |it| Some(it.subcommand()?.1));
+        commands.cartesian_product(COMPONENT_KEYS).flat_map(|(flags, key)| {
+            let values = flags.try_get_raw(key).ok().flatten().into_iter().flatten();
+            values.filter_map(move |value| Some((key, value.to_str()?)))
+        })
+    }
+}
+
+/// Tells the user of a command's error, and gives the status to end the process with.
+pub(crate) fn conclude(result: anyhow::Result<()>) -> u8 {
+    let flushed = console::flush();
+    let Err(error) = result.and_then(|()| Ok(flushed?)) else {
+        return signals::exit_status().unwrap_or(0);
+    };
+    console::error(&format!("{error:#}"));
+    let is_usage = error.downcast_ref().is_some_and(Error::is_usage);
+    signals::exit_status().unwrap_or(if is_usage { 2 } else { 1 })
 }
 
 impl Lab {
     /// Runs the command that the process was started with.
     #[must_use]
-    pub fn main(self) -> ExitCode {
-        let program = self.program();
-        let matches =
-            parse(&program, std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
-        let result = self.run(program, &matches).and_then(|()| Ok(console::flush()?));
-        let Err(error) = result else {
-            return signals::exit_code().unwrap_or(ExitCode::SUCCESS);
+    pub fn main(mut self) -> ExitCode {
+        let invocation =
+            self.parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
+        let pool = match invocation.threads() {
+            0 => Ok(()),
+            threads => rayon::ThreadPoolBuilder::new().num_threads(threads).build_global(),
         };
-        let _ = console::flush();
-        console::error(&format!("{error:#}"));
-        let is_usage = error.downcast_ref().is_some_and(Error::is_usage);
-        signals::exit_code().unwrap_or(ExitCode::from(if is_usage { 2 } else { 1 }))
+        conclude(pool.map_err(Into::into).and_then(|()| self.run(invocation))).into()
+    }
+
+    /// The first of the `words` is the program's name.
+    pub(crate) fn parse(&self, words: Vec<OsString>) -> Result<Invocation, clap::Error> {
+        let program = self.program();
+        Ok(Invocation { matches: parse(&program, words)?, program })
     }
 
     fn program(&self) -> Command {
@@ -85,12 +132,12 @@ impl Lab {
         command.mut_subcommands(|command| self.complete(command))
     }
 
-    fn run(&self, program: Command, matches: &ArgMatches) -> anyhow::Result<()> {
-        let threads = matches.get_one::<NonZeroU16>(THREADS).copied();
-        if let Some(threads) = threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.get().into()).build_global()?;
+    pub(crate) fn run(&mut self, invocation: Invocation) -> anyhow::Result<()> {
+        for (key, value) in invocation.components() {
+            self.import(key, value, Path::new(""))?;
         }
-        match Commands::from_arg_matches(matches)? {
+        let threads = invocation.given_threads();
+        match Commands::from_arg_matches(&invocation.matches)? {
             Commands::Endgame(command) => command.run(&self.endgame),
             Commands::Teams(command) => {
                 if threads.is_some() {
@@ -105,8 +152,8 @@ impl Lab {
             Commands::Examples(command) => command.run(),
             Commands::Compare(command) => command.run(self),
             Commands::Report(command) => command.run(self),
-            Commands::Completions(command) => command.run(program),
-            Commands::Slurm(command) => command.run(self),
+            Commands::Completions(command) => command.run(invocation.program),
+            Commands::Worker(command) => command.run(self),
         }
     }
 }

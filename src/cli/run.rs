@@ -1,12 +1,12 @@
-//! `rooklab run`, and `rooklab slurm`, which the job scripts of `rooklab run --slurm` call.
+//! `rooklab run`.
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread::available_parallelism;
 
-use anyhow::{bail, ensure};
-use clap::{Args, Subcommand};
+use anyhow::bail;
+use clap::Args;
 use itertools::Itertools;
 
 use super::compare::analyse;
@@ -14,20 +14,15 @@ use crate::harness::Error;
 use crate::harness::compare::text::summary;
 use crate::harness::compare::{Argument, Selection};
 use crate::harness::console::{self, shell_path, signals, table};
-use crate::harness::driver::{drive, show};
 use crate::harness::files::{self, Text};
 use crate::harness::flags::threads_flag;
 use crate::harness::numbers::counted;
 use crate::harness::output::Output;
 use crate::harness::puzzle::Puzzle;
 use crate::harness::report::Report;
-use crate::harness::run::folder::is_run;
-use crate::harness::run::{Goal, Request, Run, Total};
-use crate::harness::settings::SOLVER;
 use crate::harness::study::{
     Claim, Experiment, Found, Manifest, Plan, REPORT, carry_out, collect, slurm,
 };
-use crate::harness::writer::Writer;
 use crate::input::printable;
 use crate::lab::{Lab, PUZZLES, with_puzzle};
 
@@ -65,9 +60,10 @@ pub(crate) struct RunStudy {
 }
 
 impl RunStudy {
-    pub(crate) fn run(self, lab: &Lab, threads: Option<NonZeroUsize>) -> anyhow::Result<()> {
+    pub(crate) fn run(self, lab: &mut Lab, threads: Option<NonZeroUsize>) -> anyhow::Result<()> {
         let text = Text::read(&self.experiment, &mut console::warn)?;
         let experiment = Experiment::new(text, files::parent(&self.experiment), PUZZLES)?;
+        experiment.import(|key, value, folder| lab.import(key, value, folder))?;
         with_puzzle!(lab, experiment.puzzle, |puzzle| self.study(lab, puzzle, &experiment, threads))
     }
 
@@ -152,7 +148,7 @@ fn plan_table<P: Puzzle>(plan: &Plan<P>) -> String {
 
 /// Writes the study's CSV and report and prints its comparison, from the runs that are finished.
 /// `failure` is the first that this command has met, which the comparison would scroll away.
-fn conclude<P: Puzzle>(
+pub(super) fn conclude<P: Puzzle>(
     lab: &Lab,
     folder: &Path,
     manifest: &Manifest,
@@ -183,97 +179,4 @@ fn compare_and_report(lab: &Lab, study: &Path) -> anyhow::Result<bool> {
     let page = Output::create(&study.join(REPORT), Report::begins, [])?;
     page.finish_with(Report::new(&analysis).html)?;
     Ok(true)
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Slurm {
-    /// Resume one task's share of the runs
-    Task(Task),
-    /// Write the study's results
-    Collect { study: PathBuf },
-}
-
-#[derive(Args)]
-pub(crate) struct Task {
-    study: PathBuf,
-    submission: PathBuf,
-    number: usize,
-    /// The folder of the experiment file, for a stage whose runs are still to be made
-    #[arg(long)]
-    inputs: Option<PathBuf>,
-    /// An outside solver that the runs may use
-    #[arg(long, num_args = 2, value_names = ["COMMAND", "FOLDER"], allow_hyphen_values = true)]
-    solver: Vec<String>,
-}
-
-impl Slurm {
-    pub(crate) fn run(self, lab: &Lab) -> anyhow::Result<()> {
-        // The node's other cores belong to other jobs.
-        let cpus = std::env::var("SLURM_CPUS_PER_TASK").ok().and_then(|cpus| cpus.parse().ok());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(cpus.unwrap_or(1)).build()?;
-        let (Self::Task(Task { study, .. }) | Self::Collect { study }) = &self;
-        let manifest = Manifest::read(study)?;
-        let profile = manifest.puzzle(study, PUZZLES)?;
-        pool.install(|| with_puzzle!(lab, profile, |puzzle| self.work(lab, puzzle, &manifest)))
-    }
-
-    fn work<P: Puzzle>(&self, lab: &Lab, puzzle: &P, manifest: &Manifest) -> anyhow::Result<()> {
-        match self {
-            Self::Task(task) => task.carry_out(puzzle, manifest),
-            Self::Collect { study } => conclude::<P>(lab, study, manifest, None),
-        }
-    }
-}
-
-impl Task {
-    fn carry_out<P: Puzzle>(&self, puzzle: &P, manifest: &Manifest) -> anyhow::Result<()> {
-        let runs = slurm::runs_of_task(&self.submission, self.number)?;
-        let mut new = runs.iter().map(|(run, _)| run.as_str()).collect_vec();
-        new.retain(|run| !is_run(&self.study.join(run)));
-        let plan = match &self.inputs {
-            Some(inputs) if !new.is_empty() => {
-                Some(Plan::recover(puzzle, manifest, &new, [&self.study, inputs])?)
-            }
-            _ => None,
-        };
-
-        signals::catch()?;
-        let mut failures = 0;
-        for (run, total) in runs.iter().take_while(|_| !signals::received()) {
-            let made = match &plan {
-                Some(plan) if new.contains(&run.as_str()) => make(plan, run),
-                _ => Ok(()),
-            };
-            let folder = self.study.join(run);
-            if let Err(error) = made.and_then(|()| self.resume(puzzle, &folder, *total)) {
-                console::error(&error.to_string());
-                failures += 1;
-            }
-        }
-        ensure!(failures == 0, "{failures} of this task's runs failed; the causes are above");
-        Ok(())
-    }
-
-    fn resume<P: Puzzle>(&self, puzzle: &P, folder: &Path, total: Total) -> Result<(), Error> {
-        let mut request = Request { study: Some(self.study.clone()), ..Request::default() };
-        // Where the folder has gone, a run with default settings must not take its place.
-        let stored = Run::open(folder)?.record.spec.settings.remove(SOLVER);
-        for (command, solver_folder) in self.solver.iter().tuples() {
-            if stored.as_ref().and_then(toml::Value::as_str) == Some(command) {
-                request.given.insert(SOLVER.to_owned(), command.as_str().into());
-                request.solver_folder = solver_folder.into();
-            }
-        }
-        let run = Writer::open(puzzle, folder, &request, Goal::total(total))?;
-        let finished = drive(run, None, &signals::received, show(P::PROFILE, None))?;
-        console::note(&finished.state(P::PROFILE, folder));
-        Ok(())
-    }
-}
-
-/// Makes the folder of the run of a later stage that is called `name`.
-fn make<P: Puzzle>(plan: &Plan<P>, name: &str) -> Result<(), Error> {
-    let changed = "its files have changed since the submission; repeat `rooklab run`";
-    let run = plan.runs.iter().find(|run| run.folder == name);
-    plan.prepare(run.ok_or_else(|| Error::unfit(&plan.folder.join(name), changed))?)
 }

@@ -4,15 +4,15 @@
 //! [`SearchStrategy`] looks for a mate through a counting [`Search`], which a [`Heuristic`] orders.
 //! An [`Agent`] learns in a counting [`Env`]. A [`Player`] solves with what a run has learnt.
 
-mod agents;
+pub(crate) mod agents;
 pub(crate) mod commands;
 mod error;
-mod formats;
+pub(crate) mod formats;
 mod puzzle;
-mod rules;
-mod runs;
-mod search;
-mod settings;
+pub(crate) mod rules;
+pub(crate) mod runs;
+pub(crate) mod search;
+pub(crate) mod settings;
 #[cfg(test)]
 mod testing;
 mod views;

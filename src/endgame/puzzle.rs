@@ -22,11 +22,11 @@ pub(crate) struct Endgame {
 }
 
 impl Endgame {
-    /// The agent of the run at `path`, as `solve --experience` has it.
-    pub(crate) fn open(&self, path: &Path) -> Result<Player, Error> {
+    /// The agent of the run at `path`, as `solve --experience` has it with the `given` settings.
+    pub(crate) fn open(&self, path: &Path, given: &toml::Table) -> Result<Player, Error> {
         let run = Run::open(path)?;
         let saved = SavedTraining::read(&run)?;
-        let player = Player::trained(&self.registry, &saved, &toml::Table::new(), [].into());
+        let player = Player::trained(&self.registry, &saved, given, [].into());
         player.map_err(|error| error.within(path))
     }
 }

@@ -8,13 +8,14 @@ use clap::Args;
 use clap::builder::{StringValueParser, TypedValueParser};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
-use toml::Table;
+use toml::{Table, Value};
 
 use super::rules::{Defender, Origin, Rules, Size};
 use super::search::{SearchSettings, Strategy};
-use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, Unused, choice};
+use crate::harness::settings::{Declared, PARAM_PREFIX, ParamFlags, SOLVER, Unused, choice};
 use crate::harness::solver::SolverSettings;
 use crate::harness::{Blame, Error};
+use crate::input::is_python;
 
 /// The name of the policy's agent.
 pub(crate) const POLICY: &str = "policy";
@@ -59,10 +60,10 @@ pub(crate) struct Settings {
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Search")]
 pub(crate) struct AgentSettings {
-    /// How to search and learn
+    /// How to search and learn; FILE.py:NAME is an agent in Python
     #[arg(long, value_name = "NAME", default_value = "astar")]
     pub strategy: String,
-    /// The estimate of the moves to mate, which training corrects
+    /// The estimate of the moves to mate, which training corrects; FILE.py:NAME is one in Python
     #[arg(long, value_name = "NAME", default_value = "box")]
     pub heuristic: String,
     /// The parts of the experience to learn and use
@@ -130,13 +131,22 @@ impl Settings {
         let mut kept = earlier.cloned().unwrap_or_default();
         let has_new_strategy =
             given.get("strategy").is_some_and(|new| kept.get("strategy") != Some(new));
-        // Parameters belong to the agent that they were given to, and time limits to one command.
+        let names_python =
+            |it: &Table| it.get("strategy").and_then(Value::as_str).is_some_and(is_python);
+        let was_outside = names_python(&kept) || kept.contains_key(SOLVER);
+        if names_python(given) {
+            kept.remove(SOLVER);
+        }
+        // Parameters belong to the agent that they were given to. One in Python may have been
+        // named in another way, or served as a solver.
+        let keeps_params = !has_new_strategy || (was_outside && names_python(given));
+        // Time limits belong to one command.
         kept.retain(|key, _| {
-            !(key.starts_with("solver-") || has_new_strategy && key.starts_with(PARAM_PREFIX))
+            !key.starts_with("solver-") && (keeps_params || !key.starts_with(PARAM_PREFIX))
         });
         let mut settings = Self::layered(&[&kept, given]).map_err(Error::usage)?;
         settings.epoch_cost.take_if(|&mut cost| cost == 0);
-        settings.solver.complete();
+        settings.solver.complete(settings.outside().map(str::to_owned).as_deref());
 
         let is_new = has_new_strategy || given.contains_key("learner");
         if is_new && settings.is_policy() && !settings.agent.learner.has_model() {
@@ -171,6 +181,11 @@ impl Settings {
         }
     }
 
+    /// The command of its outside solver, or the name of its agent in Python.
+    pub(crate) fn outside(&self) -> Option<&str> {
+        self.solver.solver.as_deref().or(Some(&*self.agent.strategy).filter(|it| is_python(it)))
+    }
+
     pub(crate) fn is_policy(&self) -> bool {
         self.solver.solver.is_none() && self.agent.strategy == POLICY
     }
@@ -197,14 +212,14 @@ impl Settings {
     pub(crate) fn unused(&self, is_search: bool) -> Vec<Unused> {
         const NO_PRACTICE: &str = "only --strategy policy practises on samples";
         const NOT_BUILT_IN: &str = "it is a setting of the built-in agents; this one takes --param";
-        let (is_policy, has_solver) = (self.is_policy(), self.solver.solver.is_some());
+        let (is_policy, has_solver) = (self.is_policy(), self.outside().is_some());
         let is_built_in = is_search || is_policy;
         // A user's strategy may read any of the search's settings.
         let built_in = self.agent.strategy.parse::<Strategy>().ok();
         let may_be = |strategy| is_search && built_in.is_none_or(|own| own == strategy);
         let keeps_positions = self.agent.learner.has_table() || (is_policy && self.replay > 0.0);
         let rules = [
-            ("strategy", !has_solver, NOT_BUILT_IN),
+            ("strategy", self.solver.solver.is_none(), NOT_BUILT_IN),
             ("heuristic", !has_solver && !is_policy, "the policy goes by its network alone"),
             ("learner", is_built_in, NOT_BUILT_IN),
             ("weight", may_be(Strategy::AStar), "only --strategy astar has a weight"),
@@ -221,7 +236,10 @@ impl Settings {
             ("replay", is_policy, NO_PRACTICE),
         ];
         let unused = rules.into_iter().filter(|&(_, is_used, _)| !is_used);
-        unused.map(|(key, _, reason)| (key, reason)).chain(self.solver.unused()).collect()
+        unused
+            .map(|(key, _, reason)| (key, reason))
+            .chain(SolverSettings::unused(self.outside()))
+            .collect()
     }
 }
 

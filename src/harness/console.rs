@@ -1,25 +1,65 @@
 //! The terminal: results on standard output, messages and progress on standard error, tables, words
-//! as the user's shell needs them typed, and Ctrl-C.
+//! as the user's shell needs them typed, and Ctrl-C. A [`Caller`] can take its place.
 
+use std::cell::OnceCell;
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, LineStyle, Table, TableStyle};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle, WeakProgressBar};
 
 use crate::input::printable;
 
 static CLOSED: AtomicBool = AtomicBool::new(false);
 /// The progress bar that messages have to get past.
 static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
+
+/// See [`own_program`].
+static PROGRAM: OnceLock<Vec<OsString>> = OnceLock::new();
+
+thread_local! {
+    static CALLER: OnceCell<Arc<Caller>> = const { OnceCell::new() };
+}
+
+/// A program that calls a command as a function, perhaps several at once. It gets the messages, says
+/// when to stop, and has no use for the printed results.
+pub(crate) struct Caller {
+    tell: Box<dyn Fn(&str) + Send + Sync>,
+    has_stopped: AtomicBool,
+}
+
+impl Caller {
+    pub(crate) fn new(tell: impl Fn(&str) + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self { tell: Box::new(tell), has_stopped: AtomicBool::new(false) })
+    }
+
+    /// Makes this thread work for it from now on.
+    pub(crate) fn employ_thread(self: &Arc<Self>) {
+        CALLER.with(|caller| _ = caller.set(Arc::clone(self)));
+    }
+
+    /// Has the effect of Ctrl-C on its command.
+    pub(crate) fn stop(&self) {
+        self.has_stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// Calls `act` with the one that this thread works for, if there is one.
+    fn with<T>(act: impl FnOnce(&Self) -> T) -> Option<T> {
+        CALLER.with(|caller| caller.get().map(|caller| act(caller)))
+    }
+
+    fn exists() -> bool {
+        Self::with(|_| ()).is_some()
+    }
+}
 
 /// Standard output. Once its reader has gone it takes everything silently, so that a closed pipe
 /// is no error and costs no other output.
@@ -32,7 +72,7 @@ impl Stdout {
     }
 
     fn unless_closed(write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
-        match if Self::is_closed() { Ok(()) } else { write() } {
+        match if Self::is_closed() || Caller::exists() { Ok(()) } else { write() } {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 CLOSED.store(true, Ordering::Relaxed);
                 Ok(())
@@ -92,6 +132,9 @@ pub(crate) fn error(message: &str) {
 fn tell(label: &str, style: Style, message: &str) {
     let indent = format!("\n{:1$}", "", label.len());
     let lines: Vec<_> = message.split('\n').map(printable).collect();
+    if Caller::with(|caller| (caller.tell)(&format!("{label}{}", lines.join(&indent)))).is_some() {
+        return;
+    }
     // If standard error is gone too, there is nobody left to tell.
     let write =
         || _ = writeln!(anstream::stderr(), "{style}{label}{style:#}{}", lines.join(&indent));
@@ -103,6 +146,7 @@ fn tell(label: &str, style: Style, message: &str) {
 
 const TICKS: u64 = 10_000;
 const BETWEEN_DRAWS: Duration = Duration::from_millis(50);
+const BEFORE_FIRST_LINE: Duration = Duration::from_secs(2);
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 
 /// Progress on standard error: a bar on a terminal, and elsewhere a plain line now and then. It clears
@@ -117,10 +161,12 @@ impl Bar {
         let style = ProgressStyle::with_template("{bar:24} {elapsed:>3} {wide_msg}")
             .expect("a valid template");
         let bar = ProgressBar::new(TICKS).with_style(style).with_finish(ProgressFinish::AndClear);
-        if let Ok(mut shown) = BAR.lock() {
+        if Caller::exists() {
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        } else if let Ok(mut shown) = BAR.lock() {
             *shown = Some(bar.downgrade());
         }
-        let first_wait = if bar.is_hidden() { BETWEEN_LINES } else { Duration::ZERO };
+        let first_wait = if bar.is_hidden() { BEFORE_FIRST_LINE } else { Duration::ZERO };
         Self { bar, next_update: Instant::now() + first_wait }
     }
 
@@ -188,9 +234,19 @@ pub(crate) fn shell_path(path: &Path) -> String {
 
 /// A `rooklab` command as this program's user types it. Only a user's own lab has its components.
 pub(crate) fn own_command(command: &str) -> String {
-    let program = PathBuf::from(env::args_os().next().unwrap_or_default());
-    let name = program.file_stem().map_or_else(|| "rooklab".to_owned(), shell_word);
-    command.replacen("rooklab", &name, 1)
+    let typed = env::args_os().next().filter(|_| PROGRAM.get().is_none()).map(PathBuf::from);
+    let name = typed.as_deref().and_then(Path::file_stem);
+    command.replacen("rooklab", &name.map_or_else(|| "rooklab".to_owned(), shell_word), 1)
+}
+
+/// The words that start this program anew, in any folder.
+pub(crate) fn own_program() -> io::Result<Vec<OsString>> {
+    PROGRAM.get().cloned().map_or_else(|| Ok(vec![env::current_exe()?.into()]), Ok)
+}
+
+/// For an interpreter, whose executable alone does not start rooklab.
+pub(crate) fn set_own_program(words: Vec<OsString>) {
+    PROGRAM.get_or_init(|| words);
 }
 
 #[derive(Clone, Copy)]
@@ -235,11 +291,12 @@ impl Shell {
 /// Ctrl-C and its kin, for commands that have something to save or clean up.
 pub(crate) mod signals {
     use std::io;
-    use std::process::ExitCode;
     use std::sync::atomic::{AtomicUsize, Ordering};
     use std::sync::{Arc, LazyLock};
 
     use signal_hook::consts::{SIGINT, SIGTERM};
+
+    use super::Caller;
 
     /// The number of the signal that came, or 0.
     static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -259,21 +316,28 @@ pub(crate) mod signals {
     }
 
     fn register(signal: i32) -> io::Result<()> {
+        // A caller's signals are its own.
+        if Caller::exists() {
+            return Ok(());
+        }
         signal_hook::flag::register_usize(signal, Arc::clone(&RECEIVED), signal as usize).map(drop)
     }
 
     /// Acts as if Ctrl-C had sent its signal.
     pub(crate) fn interrupt() {
-        RECEIVED.store(SIGINT as usize, Ordering::Relaxed);
+        if Caller::with(Caller::stop).is_none() {
+            RECEIVED.store(SIGINT as usize, Ordering::Relaxed);
+        }
     }
 
     pub(crate) fn received() -> bool {
-        RECEIVED.load(Ordering::Relaxed) != 0
+        let by_caller = Caller::with(|caller| caller.has_stopped.load(Ordering::Relaxed));
+        by_caller.unwrap_or_else(|| RECEIVED.load(Ordering::Relaxed) != 0)
     }
 
     /// The status that a shell gives a command which the signal ended.
-    pub(crate) fn exit_code() -> Option<ExitCode> {
-        received().then(|| ExitCode::from(128 + RECEIVED.load(Ordering::Relaxed) as u8))
+    pub(crate) fn exit_status() -> Option<u8> {
+        received().then(|| 128 + RECEIVED.load(Ordering::Relaxed) as u8)
     }
 }
 

@@ -3,10 +3,13 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::Error;
 use super::console::{Bar, own_command, shell_path, shell_word};
 use super::numbers::counted;
-use super::run::{Ending, Job, Profile, Progress, Total};
+use super::run::{Ending, Job, Profile, Progress, Record, Total};
+use super::settings::naming_code;
 use super::solver::Stop;
 use super::writer::Writer;
 
@@ -18,7 +21,7 @@ const WORK_PER_SAVE: u32 = 10;
 pub(crate) struct Finished<J> {
     pub job: J,
     pub ending: Ending,
-    total: Option<Total>,
+    record: Record,
 }
 
 /// Takes `run` to its total, or as far as it comes within `time_limit`. `watch` is called
@@ -32,7 +35,7 @@ pub(crate) fn drive<J: Job>(
     let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let (target, total) = (run.record.target, run.record.target.total);
     if target.is_reached(&run.job.progress()) && run.record.closed {
-        return Ok(Finished { job: run.job, ending: Ending::AlreadyComplete, total });
+        return Ok(Finished { job: run.job, ending: Ending::AlreadyComplete, record: run.record });
     }
     let mut logs = run.begin()?;
     // The first save says that the run is open, before any row can get ahead of a checkpoint.
@@ -54,7 +57,7 @@ pub(crate) fn drive<J: Job>(
         run.record.target.more = None;
     }
     run.save(&logs, true)?;
-    Ok(Finished { job: run.job, ending, total })
+    Ok(Finished { job: run.job, ending, record: run.record })
 }
 
 fn ending(
@@ -114,12 +117,13 @@ impl<J: Job> Finished<J> {
     /// The command that takes it further, unless its solver has come to an end.
     pub(crate) fn continuation(&self, puzzle: &Profile, folder: &Path) -> Option<String> {
         let progress = Some(self.job.progress()).filter(|progress| !progress.has_ended())?;
-        let (flag, value) = match self.total {
+        let (flag, value) = match self.record.target.total {
             Some(total) if !total.is_reached(&progress) => total.as_flag(puzzle),
             _ => ("more", puzzle.default_rounds.into()),
         };
         let (command, folder) = (own_command(puzzle.command), shell_path(folder));
-        let solver = self.job.solver().map(|it| format!(" --solver {}", shell_word(&it.command)));
-        Some(format!("{command} --run {folder} --{flag} {value}{}", solver.unwrap_or_default()))
+        let code = naming_code(&self.record.spec.settings);
+        let code = code.map(|(key, value)| format!(" --{key} {}", shell_word(&value))).join("");
+        Some(format!("{command} --run {folder} --{flag} {value}{code}"))
     }
 }

@@ -5,8 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::console::{own_command, shell_path, shell_word};
+use super::settings::SOLVER;
 use crate::ParamError;
-use crate::input::Fault;
+use crate::input::{Fault, IN_MEMORY};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -44,12 +45,9 @@ pub(crate) enum Error {
     Slurm(String),
     #[error("{0}")]
     Solver(String),
-    #[error(
-        "the run was made by an outside solver, which rooklab starts only if you name it again\n\
-         if you trust this command, add --solver {}",
-        shell_word(.0)
-    )]
-    SolverNotGiven(String),
+    /// A stored setting names a user's code, and has not been given again.
+    #[error("{}", not_given(.key, .value))]
+    NotGiven { key: &'static str, value: String },
     #[error("cannot start that many threads ({0}); ask for fewer with --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     /// A puzzle cannot do what it is asked.
@@ -122,6 +120,27 @@ impl Error {
     /// Whether the command line alone is at fault.
     pub(crate) const fn is_usage(&self) -> bool {
         matches!(self, Self::Refused { blame: Blame::Setting(_) | Blame::Settings, .. })
+    }
+}
+
+fn not_given(key: &str, value: &str) -> String {
+    let word = shell_word(value);
+    match value.strip_prefix(IN_MEMORY) {
+        Some(name) if key == SOLVER => {
+            format!("the run was made by the Python function {name}; give that to Python again")
+        }
+        Some(name) => format!(
+            "the run was made with {name}, which was given in Python\n\
+             give that again, or name its file as in --{key} FILE.py:{name}"
+        ),
+        None if key == SOLVER => format!(
+            "the run was made by an outside solver, which rooklab starts only if you name it again\n\
+             if you trust this command, add --solver {word}"
+        ),
+        None => format!(
+            "the run was made with a file of Python, which rooklab imports only if you name it again\n\
+             if you trust that file, add --{key} {word}"
+        ),
     }
 }
 

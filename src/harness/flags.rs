@@ -48,15 +48,6 @@ pub(crate) struct RunFlags {
     /// Save and stop after this long; without a total, the run uses all of this time
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// A part of the caller's code that is in its memory, for `--solver -`
-    #[arg(long, hide = true, value_name = "NAME=DIGEST", value_parser = definition)]
-    definition: Vec<(String, u64)>,
-}
-
-fn definition(text: &str) -> Result<(String, u64), &'static str> {
-    let parts = text.rsplit_once('=');
-    let parsed = parts.and_then(|(name, digest)| Some((name.to_owned(), digest.parse().ok()?)));
-    parsed.ok_or("expected NAME=DIGEST, with a whole number for the digest")
 }
 
 impl RunFlags {
@@ -78,10 +69,9 @@ impl RunFlags {
         total: Option<Total>,
         show: impl FnOnce(&P::Job) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let Self { more, run, seed, from, time_limit, definition } = self;
+        let Self { more, run, seed, from, time_limit } = self;
         let folder = run.unwrap_or_else(|| Path::new("runs").join(P::PROFILE.name));
-        let definitions = definition.into_iter().collect();
-        let request = Request { given, inputs, seed, from, definitions, ..Request::default() };
+        let request = Request { given, inputs, seed, from, ..Request::default() };
 
         signals::catch()?;
         let run = Writer::open(puzzle, &folder, &request, Goal { total, more, time_limit })?;

@@ -6,7 +6,7 @@ use std::ffi::OsStr;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use itertools::Itertools;
@@ -17,7 +17,7 @@ use strum::VariantNames;
 use toml::Table;
 
 use crate::Params;
-use crate::input::is_plain_name;
+use crate::input::{is_plain_name, is_python};
 
 /// The key of an outside solver's command.
 pub(crate) const SOLVER: &str = "solver";
@@ -102,6 +102,18 @@ pub(crate) type Unused = (&'static str, &'static str);
 pub(crate) fn warnings(unused: &[Unused], given: &Table) -> Vec<String> {
     let unused = unused.iter().filter(|(key, _)| given.contains_key(*key));
     unused.map(|(key, reason)| format!("--{key} has no effect here: {reason}")).collect()
+}
+
+/// Whether a setting names files of Python to import.
+pub(crate) fn imports(key: &str, value: &toml::Value) -> bool {
+    key != SOLVER && !key.starts_with(PARAM_PREFIX) && flag_value(value).contains(".py:")
+}
+
+/// Those of `settings` that name a user's code, each with its value as it is typed. People open each
+/// other's runs, so these take effect only if they are given, and not just stored.
+pub(crate) fn naming_code(settings: &Table) -> impl Iterator<Item = (&str, String)> {
+    let code = settings.iter().filter(|&(key, value)| key == SOLVER || imports(key, value));
+    code.map(|(key, value)| (key.as_str(), flag_value(value)))
 }
 
 /// A setting as the words that give it on the command line, not yet quoted.
@@ -206,6 +218,37 @@ impl Names {
     pub(crate) fn find(&self, text: &str) -> Option<&'static str> {
         let listed = self.names.iter().find(|name| name.eq_ignore_ascii_case(text));
         listed.copied().or_else(|| (self.alias)(text))
+    }
+}
+
+/// Accepts one of the [`Names`] of some components, or that of one in Python.
+#[derive(Clone)]
+pub(crate) struct Components(pub Names);
+
+impl TypedValueParser for Components {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        let whole = |name: String| {
+            let remedy =
+                "expected FILE.py:NAME, with the name of a class or a function in the file";
+            if is_python(&name) { Ok(name) } else { Err(remedy) }
+        };
+        match value.to_str() {
+            Some(text) if is_python(text) || text.contains(".py") => {
+                StringValueParser::new().try_map(whole).parse_ref(command, arg, value)
+            }
+            _ => self.0.parse_ref(command, arg, value),
+        }
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        self.0.possible_values()
     }
 }
 

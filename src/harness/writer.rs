@@ -47,7 +47,6 @@ impl<J: Job> NewRun<J> {
         spec.inputs
             .extend(inputs.iter().map(|(name, text)| (name.to_string(), xxh3_64(text.as_bytes()))));
         spec.admit(&with_solver(revisions, &job), job.solver());
-        spec.code.definitions.clone_from(&request.definitions);
 
         let program = env!("CARGO_PKG_VERSION").to_owned();
         let mut record = Record { program, spec, ..Record::default() };
@@ -121,8 +120,7 @@ impl<J: Job> Writer<J> {
     /// Fails unless the user's own code is as it was. In a study, so must rooklab's be.
     fn check_code<I>(&mut self, request: &Request<I>) -> Result<(), Error> {
         let (Record { spec, progress, logs, .. }, solver) = (&mut self.record, self.job.solver());
-        let mut changes =
-            solver.map_or(Vec::new(), |it| spec.code.changes(it, &request.definitions));
+        let mut changes = solver.map_or(Vec::new(), |it| spec.code.changes(it));
         if changes.is_empty() {
             let revised = spec.revised(&self.revisions).into_iter();
             let revised = revised.filter(|it| it.is_users || request.study.is_some());
@@ -140,7 +138,6 @@ impl<J: Job> Writer<J> {
             // It has no figures yet, as when its solver crashed at once.
             (spec.code, spec.revisions) = Default::default();
         }
-        spec.code.definitions.extend(request.definitions.clone());
         Ok(())
     }
 

@@ -172,6 +172,25 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase()) && name.chars().all(is_plain)
 }
 
+/// What begins the name of an object that Python has handed over, as in `python:Mine`.
+pub(crate) const IN_MEMORY: &str = "python:";
+
+/// The file in a name of the form `FILE.py:NAME`.
+pub(crate) fn python_file(name: &str) -> Option<&str> {
+    let (file, object) = name.rsplit_once(':')?;
+    (file.rsplit_once('.')?.1 == "py" && is_identifier(object)).then_some(file)
+}
+
+/// Whether `name` is that of a component in Python, in a file or in memory.
+pub(crate) fn is_python(name: &str) -> bool {
+    name.starts_with(IN_MEMORY) || python_file(name).is_some()
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_numeric())
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
 /// Decoded text, with a warning if its encoding had to be guessed.
 #[derive(Debug)]
 pub(crate) struct Decoded {

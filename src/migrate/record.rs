@@ -98,14 +98,22 @@ impl Record {
         }
         // A solver's time limits were not stored, and the next command may have its own.
         let mut open_settings = Vec::new();
+        let mut revisions = self.revisions_by_name();
+        revisions.retain(|&name, _| !job.idle.iter().any(|idle| idle == name));
         if let Some(command) = self.text("solver") {
             open_settings = vec!["solver-timeout", "solver-time-limit"];
-            if command.split_whitespace().next() != Some("-") {
+            // That is how the Python package named an agent in its own process.
+            if let (Puzzle::Endgame, Some(name)) = (self.puzzle, command.strip_prefix("- ")) {
+                settings.remove("solver");
+                settings.insert(
+                    "strategy".into(),
+                    format!("python:{}", name.trim_matches('\'')).into(),
+                );
+                revisions.remove(command);
+            } else if command != "-" {
                 settings.insert("solver-timeout".into(), 30.0.into());
             }
         }
-        let mut revisions = self.revisions_by_name();
-        revisions.retain(|&name, _| !job.idle.iter().any(|idle| idle == name));
 
         let (costs, is_incomplete) = &self.ancestry;
         let total =

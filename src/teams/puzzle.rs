@@ -4,26 +4,44 @@ use std::path::Path;
 
 use clap::Arg;
 
-use super::optimisers::{Variations, is_built_in};
+use super::optimisers::{OperatorError, Variations, is_built_in};
 use super::runs::evolved::{self, Evolved};
-use super::runs::{EvolutionJob, PROFILE, Settings, complete, measures, read_board, register};
+use super::runs::{EvolutionJob, PROFILE, Settings, complete, measures, read_board, taken_names};
 use super::{Board, Variation};
 use crate::harness::compare::{Arm, Comparison, Notes, Point};
 use crate::harness::files::Warn;
 use crate::harness::puzzle::{Algorithms, Puzzle, Start};
 use crate::harness::run::{Profile, Request, Revision, Run};
+use crate::harness::settings::check_name;
+use crate::harness::solver::Program;
 use crate::harness::study::SettingTable;
 use crate::harness::{Blame, Error};
-use crate::input::Fault;
+use crate::input::{Fault, python_file};
 
 #[derive(Default)]
 pub(crate) struct Teams {
     variations: Variations,
+    /// A search in Python, which `--solver` then names.
+    pub solver: Option<Program>,
 }
 
 impl Teams {
     pub(crate) fn add_operator(&mut self, variation: &'static dyn Variation) {
-        register(variation, &mut self.variations);
+        check_name(variation.name(), &taken_names(&self.variations));
+        self.variations.add(variation);
+    }
+
+    /// Adds one whose name need not be plain.
+    pub(crate) fn add_python_operator(
+        &mut self,
+        variation: &'static dyn Variation,
+    ) -> Result<(), Error> {
+        let name = variation.name();
+        if taken_names(&self.variations).find(name).is_some() {
+            return Err(Error::usage(format!("there is an operator {name} already; rename yours")));
+        }
+        self.variations.add(variation);
+        Ok(())
     }
 }
 
@@ -56,10 +74,15 @@ impl Puzzle for Teams {
         let mut algorithms = Algorithms { revisions: Vec::new(), unused: settings.unused() };
         if settings.solver.solver.is_none() {
             let search = settings.search(Board::example(), 0);
-            let remedy =
-                "use the program that made the run, or start a new one with --from and --operators";
-            let checked = search.check_operators(&self.variations);
-            checked.map_err(|cause| Error::refused(format!("{cause}; {remedy}"), Blame::Inputs))?;
+            let remedy = "use the program that made the run, or give the Python function again, or \
+                          start a new run with --from and --operators";
+            search.check_operators(&self.variations).map_err(|cause| match cause {
+                OperatorError::Lacking(name) if python_file(&name).is_some() => Error::NotGiven {
+                    key: "operators",
+                    value: search.operators_in_order().join(","),
+                },
+                _ => Error::refused(format!("{cause}; {remedy}"), Blame::Inputs),
+            })?;
             for (name, number) in search.revisions(&self.variations) {
                 let is_users = search.operators.contains(name) && !is_built_in(name);
                 algorithms.revisions.push(Revision::new(name, number, is_users));
@@ -74,7 +97,7 @@ impl Puzzle for Teams {
         sources: &[Run],
         _: Warn,
     ) -> Result<Start<EvolutionJob, Settings>, Error> {
-        EvolutionJob::start(&self.variations, request, sources)
+        EvolutionJob::start(&self.variations, self.solver.as_ref(), request, sources)
     }
 
     fn resume(
@@ -83,7 +106,7 @@ impl Puzzle for Teams {
         request: &Request<Option<Board>>,
         _: Warn,
     ) -> Result<EvolutionJob, Error> {
-        EvolutionJob::resume(&self.variations, run, request)
+        EvolutionJob::resume(&self.variations, self.solver.as_ref(), run, request)
     }
 
     fn observe(run: &Run, at: Point) -> Result<Evolved, Error> {

@@ -3,6 +3,7 @@
 //! through a counting [`Env`] alone.
 
 mod agent;
+pub(crate) mod arrays;
 mod env;
 mod outside;
 mod policy;
@@ -13,7 +14,8 @@ mod table_learner;
 pub use agent::Agent;
 pub(super) use agent::{AnyAgent, Batch, Inherited, Opinion, Played, Source};
 pub use env::Env;
-pub(super) use env::{Status, Task};
-pub(super) use outside::serve_caller;
+pub(super) use env::Status;
+pub(crate) use env::Task;
+pub(crate) use outside::SolverState;
 pub(super) use registry::AgentKind;
 pub(crate) use registry::Registry;

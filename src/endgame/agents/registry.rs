@@ -12,9 +12,10 @@ use crate::endgame::search::{BoxHeuristic, Heuristic, SearchStrategy, Strategy};
 use crate::endgame::settings::{Learner, Settings};
 use crate::harness::puzzle::Algorithms;
 use crate::harness::run::Revision;
-use crate::harness::settings::{Names, check_name};
+use crate::harness::settings::{Components, Names, check_name};
+use crate::harness::solver::Program;
 use crate::harness::{Blame, Error};
-use crate::input::quoted;
+use crate::input::{is_python, quoted};
 use crate::{ParamError, Params};
 
 pub(crate) struct Registry {
@@ -28,14 +29,17 @@ impl Default for Registry {
         let mut kinds: Vec<_> =
             Strategy::VARIANTS.iter().map(|it| AgentKind::searching(it)).collect();
         kinds.push(AgentKind::of::<PolicyAgent>());
-        let heuristics =
-            vec![NamedHeuristic { name: "box", heuristic: &BoxHeuristic, is_users: false }];
+        let heuristics = vec![NamedHeuristic {
+            name: "box",
+            is_users: false,
+            ..NamedHeuristic::users(&BoxHeuristic)
+        }];
         Self { kinds, heuristics }
     }
 }
 
 /// How to make an agent.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct AgentKind {
     /// What `--strategy` calls it.
     name: &'static str,
@@ -46,6 +50,8 @@ pub(crate) struct AgentKind {
     pub pauses: bool,
     /// What the table's agent searches with.
     strategy: Option<&'static dyn SearchStrategy>,
+    /// What an agent in Python is reached by.
+    pub program: Option<Program>,
     /// The names of its parameters, unless it takes any.
     params: Option<&'static [&'static str]>,
     learners: fn(Learner) -> Vec<(&'static str, u32)>,
@@ -56,7 +62,14 @@ pub(crate) struct AgentKind {
 struct NamedHeuristic {
     name: &'static str,
     heuristic: &'static dyn Heuristic,
+    revision: u32,
     is_users: bool,
+}
+
+impl NamedHeuristic {
+    fn users(heuristic: &'static dyn Heuristic) -> Self {
+        Self { name: heuristic.name(), heuristic, revision: heuristic.revision(), is_users: true }
+    }
 }
 
 impl AgentKind {
@@ -68,6 +81,7 @@ impl AgentKind {
             agent: A::NAME,
             pauses: A::PAUSES,
             strategy: None,
+            program: None,
             params: Some(A::PARAMS),
             learners: A::learners,
             new: |params| Ok(Box::new(Boxed(A::new(params)?))),
@@ -121,14 +135,30 @@ impl Registry {
 
     pub(crate) fn add_heuristic(&mut self, heuristic: &'static dyn Heuristic) {
         check_name(heuristic.name(), &self.heuristic_names());
-        self.heuristics.push(NamedHeuristic { name: heuristic.name(), heuristic, is_users: true });
+        self.heuristics.push(NamedHeuristic::users(heuristic));
+    }
+
+    pub(crate) fn add_python_agent(&mut self, program: Program) {
+        let name = program.command.clone().leak();
+        self.kinds.push(AgentKind { name, program: Some(program), ..AgentKind::outside() });
+    }
+
+    /// Runs know it by this `name` and `revision`, which take in its files. A model goes by the
+    /// heuristic's own, so that it serves the same function wherever that is given.
+    pub(crate) fn add_python_heuristic(
+        &mut self,
+        name: &'static str,
+        revision: u32,
+        heuristic: &'static dyn Heuristic,
+    ) {
+        self.heuristics.push(NamedHeuristic { name, revision, ..NamedHeuristic::users(heuristic) });
     }
 
     /// Gives `--strategy` and `--heuristic` their values.
     pub(crate) fn complete(&self, flag: Arg) -> Arg {
         match flag.get_long() {
-            Some("strategy") => flag.value_parser(self.strategy_names()),
-            Some("heuristic") => flag.value_parser(self.heuristic_names()),
+            Some("strategy") => flag.value_parser(Components(self.strategy_names())),
+            Some("heuristic") => flag.value_parser(Components(self.heuristic_names())),
             _ => flag,
         }
     }
@@ -151,18 +181,15 @@ impl Registry {
     }
 
     pub(crate) fn algorithms(&self, settings: &Settings) -> Result<Algorithms, Error> {
-        let (kind, NamedHeuristic { name, heuristic, is_users }) = self.find(settings)?;
+        let (kind, NamedHeuristic { name, revision, is_users, .. }) = self.find(settings)?;
         let (unused, mut revisions) = (settings.unused(kind.strategy.is_some()), Vec::new());
         let is_used = |key| unused.iter().all(|&(unused, _)| unused != key);
-        if is_used("strategy") {
+        // A solver's revision is that of its files.
+        if settings.outside().is_none() {
             revisions.push(Revision::new(kind.name, kind.revision, kind.is_users));
         }
         if is_used("heuristic") {
-            revisions.push(Revision::new(
-                format!("{name} heuristic"),
-                heuristic.revision(),
-                is_users,
-            ));
+            revisions.push(Revision::new(format!("{name} heuristic"), revision, is_users));
         }
         for (learner, number) in (kind.learners)(settings.agent.learner) {
             revisions.push(Revision::new(learner, number, false));
@@ -177,7 +204,16 @@ impl Registry {
         let (strategy, heuristic) = (&settings.agent.strategy, &settings.agent.heuristic);
         let kind = self.kinds.iter().find(|kind| kind.name == strategy);
         let lacking = match (kind, self.heuristics.iter().find(|named| named.name == heuristic)) {
-            (Some(&kind), Some(&named)) => return Ok((kind, named)),
+            (Some(kind), Some(&named)) => return Ok((kind.clone(), named)),
+            (Some(kind), _) if kind.program.is_some() => {
+                return Ok((kind.clone(), self.heuristics[0]));
+            }
+            (None, _) if is_python(strategy) => {
+                return Err(Error::NotGiven { key: "strategy", value: strategy.clone() });
+            }
+            (_, None) if is_python(heuristic) => {
+                return Err(Error::NotGiven { key: "heuristic", value: heuristic.clone() });
+            }
             (Some(_), None) => format!("heuristic {}", quoted(heuristic)),
             (None, Some(_)) => format!("strategy {}", quoted(strategy)),
             (None, None) => {
@@ -190,12 +226,13 @@ impl Registry {
     }
 
     fn strategy_names(&self) -> Names {
-        let names = self.kinds.iter().map(|kind| kind.name).collect();
+        let names = self.kinds.iter().map(|kind| kind.name).filter(|it| !is_python(it)).collect();
         Names { names, alias: |alias| Some(alias.parse::<Strategy>().ok()?.into()) }
     }
 
     fn heuristic_names(&self) -> Names {
-        let names = self.heuristics.iter().map(|named| named.name).collect();
+        let names =
+            self.heuristics.iter().map(|named| named.name).filter(|it| !is_python(it)).collect();
         Names { names, alias: |alias| (alias == BoxHeuristic.name()).then_some("box") }
     }
 }

@@ -7,8 +7,8 @@ use super::env::{Env, Status, Task};
 use super::table_learner::{self, SEARCHER, TableLearner};
 use crate::endgame::rules::{Key, Position, Rules, Size};
 use crate::endgame::search::{
-    Entry, Evaluator, Goal, Graph, Halt, Heuristic, Model, NodeId, Role, Sample, Search,
-    SearchSettings, SearchStrategy, Solution, StoredModel, Strategy, Table, Turn,
+    Entry, Evaluator, Goal, Graph, Halt, Model, NodeId, Role, Sample, Search, SearchSettings,
+    SearchStrategy, Solution, StoredModel, Strategy, Table, Turn,
 };
 use crate::endgame::settings::Learner;
 use crate::harness::Error;
@@ -159,7 +159,6 @@ impl TableAgent {
     /// Spends the budget on `start`, going on after the first mate to look for a shorter one. `weight`
     /// varies from round to round, so that no search merely repeats the last.
     fn study(&self, env: &mut Env, start: Position, weight: f64) -> Updates {
-        let heuristic = env.task().heuristic;
         let mut evaluator = self.evaluator(env.task(), env.rules());
         let (model, has_table) = (evaluator.model, evaluator.table.is_some());
         let known = evaluator.table.and_then(|table| table.get(start.key()));
@@ -198,9 +197,11 @@ impl TableAgent {
             updates.entries.push((start.key(), Entry::START));
         }
         if let Some(model) = model {
+            let keys: Vec<_> = values.iter().map(|value| value.key).collect();
+            let guessed = values.iter().zip(evaluator.guesses(start.size(), &keys));
             // The start comes last: it rests on the most search, and so gets the last word.
-            let sample = |value| sample(model, heuristic, start.size(), value);
-            updates.samples.extend(values.iter().rev().filter_map(sample));
+            let sample = |(value, guess)| sample(model, start.size(), value, guess);
+            updates.samples.extend(guessed.rev().filter_map(sample));
         }
         updates
     }
@@ -212,16 +213,11 @@ fn load_model(bytes: &[u8], rules: Rules) -> Result<Option<Model>, String> {
     Ok(Some(stored.restore(rules).ok_or("its model holds an impossible weight")?))
 }
 
-fn sample(
-    model: &Model,
-    heuristic: &dyn Heuristic,
-    size: Size,
-    value: &BackedUpValue,
-) -> Option<Sample> {
+fn sample(model: &Model, size: Size, value: &BackedUpValue, guess: f32) -> Option<Sample> {
     let position = Position::trusted(size, value.key);
     let Entry { at_least, mate_in, .. } = value.entry;
     let moves = value.estimate.max(at_least.into()).min(mate_in.into());
-    let correction = moves - heuristic.estimate(position);
+    let correction = moves - guess;
     (value.estimate.is_finite() && correction.is_finite())
         .then(|| model.sample(position, correction))
 }

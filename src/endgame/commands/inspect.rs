@@ -27,6 +27,9 @@ pub(crate) struct InspectFlags {
     #[arg(long, value_name = "FILE", requires = "fen")]
     #[arg(value_parser = PathBufValueParser::new().try_map(picture))]
     out: Option<PathBuf>,
+    /// The run's heuristic, if that is FILE.py:NAME
+    #[arg(long, value_name = "NAME", requires = "fen")]
+    heuristic: Option<String>,
 }
 
 fn picture(path: PathBuf) -> Result<PathBuf, &'static str> {
@@ -57,7 +60,8 @@ impl InspectFlags {
         };
         if let Some(fen) = self.fen {
             table_for("--fen shows the estimates")?;
-            return analyse(registry, &saved, fen, self.out);
+            let given = self.heuristic.map(|name| ("heuristic".to_owned(), name.into()));
+            return analyse(registry, &saved, &given.into_iter().collect(), fen, self.out);
         }
         if let Some(csv) = csv {
             summary::write_table(table_for("--csv writes the table")?, saved.rules.size, csv)?;
@@ -71,13 +75,14 @@ impl InspectFlags {
 fn analyse(
     registry: &Registry,
     saved: &SavedTraining,
+    given: &toml::Table,
     fen: String,
     out: Option<PathBuf>,
 ) -> anyhow::Result<String> {
     let problems = Text { name: "--fen".into(), content: fen }.parse::<ProblemFile>()?.problems;
     ensure!(problems.len() == 1, "--fen takes one position, not {}", problems.len());
     let (position, run) = (problems[0].position, saved.run.path().to_owned());
-    let player = Player::trained(registry, saved, &toml::Table::new(), problems.into());
+    let player = Player::trained(registry, saved, given, problems.into());
     let player = player.map_err(|error| error.within(&run))?;
     let out = out.map(|path| Output::create(&path, Picture::begins, [&run])).transpose()?;
 

@@ -1,7 +1,6 @@
 //! The endgame's commands. Each has a file that parses, calls and prints.
 
 mod check;
-mod env;
 mod inspect;
 mod problems;
 mod selection;
@@ -22,7 +21,6 @@ pub(crate) enum Command {
     Check(check::Check),
     Watch(watch::Watch),
     Problems(problems::Problems),
-    Env(env::Env),
 }
 
 impl Command {
@@ -33,7 +31,6 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Watch(command) => command.run(&puzzle.registry),
             Self::Problems(command) => command.run(),
-            Self::Env(command) => command.run(),
         }
     }
 }

@@ -4,7 +4,7 @@ mod diagram;
 pub(super) mod notation;
 mod pgn;
 mod position;
-pub(super) mod problems;
+pub(crate) mod problems;
 pub(super) mod referee;
 pub(super) mod sampler;
 #[cfg(test)]

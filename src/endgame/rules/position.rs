@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use arrayvec::ArrayVec;
 
@@ -237,7 +237,7 @@ impl Position {
         self,
         mut visit: impl FnMut(Move) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let Placement { white_king, rook, black_king } = self.placement();
+        let Placement { white_king, rook, .. } = self.placement();
         let side = self.size().side();
 
         // Black is not in check, so only the white king can stand in the rook's way.
@@ -250,13 +250,56 @@ impl Position {
             visit(Move { piece: Piece::Rook, to: Square::at(rook.column(), row) })?;
         }
 
-        let free = Directions::on_board(white_king, self.size())
-            .without(Directions::touching(white_king, black_king))
-            .without(Directions::onto(white_king, rook));
-        for to in free.squares(white_king) {
+        for to in self.king_steps().squares(white_king) {
             visit(Move { piece: Piece::King, to })?;
         }
         ControlFlow::Continue(())
+    }
+
+    /// The bit of each legal move's [number](Move::action).
+    #[inline]
+    pub(crate) fn legal_actions(self) -> u64 {
+        let Placement { white_king, rook, .. } = self.placement();
+        let side = self.size().side();
+        let line = |from: i32, blocker: Option<i32>| {
+            let Range { start, end } = reach(from, blocker, side);
+            ((1_u64 << end) - (1 << start)) & !(1 << from)
+        };
+        let columns =
+            line(rook.column(), (white_king.row() == rook.row()).then_some(white_king.column()));
+        let rows =
+            line(rook.row(), (white_king.column() == rook.column()).then_some(white_king.row()));
+        // Of the nine squares around the king, the fifth is its own.
+        let around = u64::from(self.king_steps().bits());
+        (around & 0b1111) | (around >> 5) << 4 | columns << 8 | rows << (8 + side)
+    }
+
+    /// The move with this [number](Move::action), if it is legal.
+    #[inline]
+    pub(crate) fn move_of(self, action: usize) -> Option<Move> {
+        if action >= self.size().actions() || self.legal_actions() >> action & 1 == 0 {
+            return None;
+        }
+        let (rook, line, side) = (self.rook(), action as i32 - 8, self.size().side());
+        Some(if line < 0 {
+            let square = action as i32 + i32::from(action >= 4);
+            Move {
+                piece: Piece::King,
+                to: self.white_king().shifted(square % 3 - 1, square / 3 - 1),
+            }
+        } else if line < side {
+            Move { piece: Piece::Rook, to: Square::at(line, rook.row()) }
+        } else {
+            Move { piece: Piece::Rook, to: Square::at(rook.column(), line - side) }
+        })
+    }
+
+    #[inline]
+    fn king_steps(self) -> Directions {
+        let Placement { white_king, rook, black_king } = self.placement();
+        Directions::on_board(white_king, self.size())
+            .without(Directions::touching(white_king, black_king))
+            .without(Directions::onto(white_king, rook))
     }
 
     /// The square that `piece` stands on.
@@ -280,13 +323,19 @@ impl Position {
     }
 }
 
-/// The coordinates that a rook at `from` reaches along one line.
+/// The coordinates that a rook at `from` reaches along one line, with its own.
+#[inline]
+const fn reach(from: i32, blocker: Option<i32>, side: i32) -> Range<i32> {
+    match blocker {
+        Some(blocker) if blocker < from => blocker + 1..side,
+        Some(blocker) => 0..blocker,
+        None => 0..side,
+    }
+}
+
+/// The same without its own.
 #[inline]
 fn slide(from: i32, blocker: Option<i32>, side: i32) -> impl Iterator<Item = i32> {
-    let (first, end) = match blocker {
-        Some(blocker) if blocker < from => (blocker + 1, side),
-        Some(blocker) => (0, blocker),
-        None => (0, side),
-    };
-    (first..end - 1).map(move |to| to + i32::from(to >= from))
+    let Range { start, end } = reach(from, blocker, side);
+    (start..end - 1).map(move |to| to + i32::from(to >= from))
 }

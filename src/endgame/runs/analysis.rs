@@ -59,9 +59,38 @@ impl JudgedMove {
 
 impl<'a> Analysis<'a> {
     pub(crate) fn new(player: &'a Player, size: Size) -> Result<Self, Error> {
+        Ok(Self { tablebase: player.tablebase(size), ..Self::without_truth(player, size)? })
+    }
+
+    /// One that knows no shortest mates, which would take time to work out.
+    pub(crate) fn without_truth(player: &'a Player, size: Size) -> Result<Self, Error> {
         let rules = player.task.rules_on(size);
         let (game, evaluator) = (Game::new(rules)?, player.agent.evaluator(&player.task, rules));
-        Ok(Self { player, game, evaluator, tablebase: player.tablebase(size) })
+        Ok(Self { player, game, evaluator, tablebase: None })
+    }
+
+    /// The moves to mate that the agent goes by.
+    pub(crate) fn estimates(&self, positions: &[Position]) -> Vec<f32> {
+        let by_network = |&position| Some(self.opinion(position)?.moves_to_mate);
+        positions.iter().map(by_network).collect::<Option<_>>().unwrap_or_else(|| {
+            let keys = positions.iter().map(|position| position.key()).collect_vec();
+            self.evaluator.estimates(self.game.rules().size, &keys)
+        })
+    }
+
+    /// The move that the agent likes best among those that are `allowed`: by its network, or else
+    /// the first of the mate that its search finds, or else by its estimates.
+    pub(crate) fn choose(
+        &self,
+        position: Position,
+        allowed: impl Fn(&Move) -> bool,
+    ) -> Option<Move> {
+        if let Some(Opinion { ranking, .. }) = self.opinion(position) {
+            return ranking.into_iter().map(|(white, _)| white).find(allowed);
+        }
+        let searched = self.player.solve(position).ok()?.turns.first().map(|turn| turn.white);
+        let ranked = || self.ranked_moves(position).into_iter().map(|it| it.white).find(&allowed);
+        searched.filter(&allowed).or_else(ranked)
     }
 
     pub(crate) fn judge(&self, position: Position) -> Judgement {

@@ -18,7 +18,7 @@ use crate::endgame::rules::{Position, Rules, Size, Tablebase};
 use crate::endgame::search::{Halt, Role, Solution};
 use crate::endgame::settings::Settings;
 use crate::harness::Error;
-use crate::harness::solver::Stop;
+use crate::harness::solver::{SolverSettings, Stop};
 
 /// An agent with its settings and what it has learnt. [`Lab::open`](crate::Lab::open) gives that of
 /// a run.
@@ -67,8 +67,10 @@ impl Player {
     ) -> Result<Self, Error> {
         settings.check()?;
         let (kind, heuristic) = registry.choose(&settings)?;
-        let solver = settings.solver.program(given, folder)?;
-        settings.solver.check(&registry.algorithms(&settings)?.unused, given)?;
+        let solver = settings.solver.program(kind.program.as_ref(), given, folder)?;
+        if solver.is_some() {
+            SolverSettings::check(&registry.algorithms(&settings)?.unused, given)?;
+        }
         let agent = kind.make(&settings, &[])?;
         let mut task = Task::new(settings, size, problems)?;
         (task.heuristic, task.solver) = (heuristic, solver);

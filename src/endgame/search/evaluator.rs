@@ -88,6 +88,24 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+impl Evaluator<'_> {
+    /// What a search would estimate for each of any number of positions.
+    pub(crate) fn estimates(&self, size: Size, keys: &[Key]) -> Vec<f32> {
+        let mut estimates = Vec::with_capacity(keys.len());
+        for keys in keys.chunks(MOST_MOVES) {
+            self.value_all(size, keys, &mut estimates, |_, value| value.estimate);
+        }
+        estimates
+    }
+
+    /// What the heuristic alone says of them.
+    pub(crate) fn guesses(&self, size: Size, keys: &[Key]) -> Vec<f32> {
+        let mut guesses = vec![0.0; keys.len()];
+        self.heuristic.estimate_batch(Positions { size, keys }, &mut guesses);
+        guesses
+    }
+}
+
 /// What each part thinks of one position, in white moves to mate.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Evaluation {

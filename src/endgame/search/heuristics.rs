@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::endgame::rules::{Position, Square};
 
-pub(super) use sealed::Positions;
+pub(crate) use sealed::Positions;
 
 /// An estimate of the white moves that a mate still takes.
 ///

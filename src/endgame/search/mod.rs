@@ -16,6 +16,7 @@ pub use counted::Search;
 pub(super) use evaluator::{Evaluation, Evaluator};
 pub use graph::Expansion;
 pub(super) use graph::Graph;
+pub(crate) use heuristics::Positions;
 pub use heuristics::{BoxHeuristic, Heuristic};
 pub(super) use model::{Model, Sample, StoredModel, Tuple};
 pub use results::{Halt, NodeId, Outcome, Solution, Tried, Turn};

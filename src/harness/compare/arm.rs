@@ -11,6 +11,7 @@ use crate::harness::numbers::{grouped, some_of};
 use crate::harness::run::folder::last_error;
 use crate::harness::run::{Cost, Record, Run, Total};
 use crate::harness::settings::SOLVER;
+use crate::input::is_python;
 
 #[derive(Default)]
 pub(crate) struct Arm {
@@ -68,7 +69,8 @@ impl Arm {
     }
 
     pub(crate) fn has_solver(&self) -> bool {
-        self.settings.contains_key(SOLVER)
+        let strategy = self.settings.get("strategy").and_then(toml::Value::as_str);
+        self.settings.contains_key(SOLVER) || strategy.is_some_and(is_python)
     }
 
     pub(crate) fn sample(&self, by_seed: Vec<f64>, by_problem: Vec<f64>) -> Sample {

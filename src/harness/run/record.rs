@@ -11,7 +11,7 @@ use super::log::{LogPrefix, Views};
 use super::spec::Spec;
 use crate::harness::console::shell_word;
 use crate::harness::numbers::grouped;
-use crate::harness::settings::{PARAM_PREFIX, SOLVER, flag_words};
+use crate::harness::settings::{PARAM_PREFIX, SOLVER, flag_words, imports};
 
 /// The version of `experience.bin` and `study.toml` that this program writes.
 pub(crate) const FORMAT: u32 = 4;
@@ -170,7 +170,7 @@ fn cost(inherited: Cost, own: u64, unit: &str) -> String {
 pub(crate) fn flags(settings: &toml::Table) -> String {
     let mut words = Vec::new();
     for (key, value) in settings {
-        let is_free_text = key == SOLVER || key.starts_with(PARAM_PREFIX);
+        let is_free_text = key == SOLVER || key.starts_with(PARAM_PREFIX) || imports(key, value);
         for word in flag_words(key, value) {
             words.push(if is_free_text { shell_word(&word) } else { word });
         }

@@ -20,8 +20,6 @@ pub(crate) struct Request<I> {
     pub from: Vec<PathBuf>,
     /// Where a solver among the `given` settings runs.
     pub solver_folder: PathBuf,
-    /// See [`Code::definitions`].
-    pub definitions: BTreeMap<String, u64>,
     /// The folder of the study whose runs must all be made by the same code.
     pub study: Option<PathBuf>,
 }
@@ -72,7 +70,7 @@ impl Revision {
 pub(crate) struct Code {
     /// By their names. They grow as the solver reports more.
     pub files: BTreeMap<String, SourceFile>,
-    /// The digests of the classes, functions and constants that a Python caller has in its memory.
+    /// See [`Program::definitions`].
     pub definitions: BTreeMap<String, u64>,
 }
 
@@ -103,19 +101,15 @@ impl Spec {
         for Revision { algorithm, number, .. } in revisions {
             self.revisions.entry(algorithm.clone()).or_default().insert(*number);
         }
-        for file in solver.iter().flat_map(|solver| &solver.named) {
-            self.code.files.insert(file.name.clone(), file.clone());
-        }
+        let Some(solver) = solver else { return };
+        self.code.files.extend(solver.named.iter().map(|file| (file.name.clone(), file.clone())));
+        self.code.definitions.extend(solver.definitions.clone());
     }
 }
 
 impl Code {
-    /// The names of the parts that `solver` and its `definitions` have in another form.
-    pub(crate) fn changes(
-        &self,
-        solver: &Program,
-        definitions: &BTreeMap<String, u64>,
-    ) -> Vec<String> {
+    /// The names of the parts that `solver` has in another form.
+    pub(crate) fn changes(&self, solver: &Program) -> Vec<String> {
         let mut changes = Vec::new();
         for (name, file) in &self.files {
             if !solver.has(file) {
@@ -124,7 +118,7 @@ impl Code {
         }
         // A definition that is no longer used shows as a change in the one that used it.
         for (name, digest) in &self.definitions {
-            if definitions.get(name).is_some_and(|now| now != digest) {
+            if solver.definitions.get(name).is_some_and(|now| now != digest) {
                 changes.push(format!("`{name}`"));
             }
         }

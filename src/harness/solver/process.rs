@@ -3,7 +3,6 @@
 
 use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TrySendError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -11,9 +10,8 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::protocol::{self, Failure, LONGEST_LINE, Pipes};
+use super::protocol::{self, Failure, LONGEST_LINE, Link, Pipes};
 use super::sources::Inbox;
-use crate::harness::console::signals;
 use crate::input::quoted;
 
 /// Silence is counted in these steps and not by the clock, which runs on through a Ctrl-Z.
@@ -35,8 +33,8 @@ pub(super) struct Timeouts {
 
 /// Dropping it ends the solver, and all the processes that the solver has started.
 pub(crate) struct Process {
-    pipes: Arc<Pipes>,
-    /// There is none if the solver is the program that has started rooklab.
+    pipes: Pipes,
+    /// There is none if the solver is in this process.
     child: Option<Spawned>,
     timeouts: Timeouts,
     /// When the problem under way was set.
@@ -63,11 +61,12 @@ impl Process {
         let mut group = Group::spawn(command)?;
         let (pipes, last_words) = Pipes::of_child(&mut group.solver, echo)?;
         let child = Some(Spawned { group, last_words, suspicion });
-        Ok(Self { pipes: Arc::new(pipes), child, timeouts, clock: None, inbox })
+        Ok(Self { pipes, child, timeouts, clock: None, inbox })
     }
 
-    pub(super) fn of_caller(timeouts: Timeouts, inbox: Inbox) -> io::Result<Self> {
-        Ok(Self { pipes: Pipes::of_caller()?, child: None, timeouts, clock: None, inbox })
+    pub(super) fn in_memory(timeouts: Timeouts, inbox: Inbox) -> (Self, Link) {
+        let (pipes, link) = Pipes::in_memory();
+        (Self { pipes, child: None, timeouts, clock: None, inbox }, link)
     }
 
     pub(crate) fn send(&mut self, message: &impl Serialize, stop: Stop) -> Result<(), Failure> {
@@ -127,10 +126,8 @@ impl Process {
             ))),
             (Ok(line), _) => self.read(&line),
             (Err(RecvTimeoutError::Disconnected), Some(child)) => Err(child.departure(stop)),
-            // That is how the caller says Ctrl-C on any system, and what is left of a killed one.
             (Err(RecvTimeoutError::Disconnected), None) => {
-                signals::interrupt();
-                Err(Failure::Stopped)
+                Err(Failure::fault("ended without an answer"))
             }
             (Err(RecvTimeoutError::Timeout), child) => {
                 // Once it has ended, its children must not keep the pipe open.

@@ -1,10 +1,11 @@
 //! A solver's command: the text that a run stores, the program that a user has given leave to run,
 //! and its words on Unix and on Windows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -13,14 +14,14 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::process::{Process, Timeouts};
-use super::protocol::to_user;
+use super::protocol::{Link, to_user};
 use super::sources::{Inbox, SourceFile};
 use crate::harness::Error;
+use crate::harness::console::own_program;
 use crate::harness::numbers::seconds;
 use crate::harness::settings::{SOLVER, Unused};
+use crate::input::IN_MEMORY;
 
-/// The first word of a command that stands for the program that has started rooklab.
-const CALLER: &str = "-";
 const USUAL_SILENCE: f64 = 30.0;
 
 /// A part of every puzzle's settings.
@@ -39,46 +40,53 @@ pub(crate) struct SolverSettings {
     pub solver_time_limit: Option<f64>,
 }
 
+/// Its methods take the `name` of the solver that is to work: that of `--solver`, or of an agent in
+/// Python.
 impl SolverSettings {
-    /// Writes out the default limit. A caller has none, as it may be standing at a breakpoint.
-    pub(crate) fn complete(&mut self) {
-        if self.solver.as_deref().is_some_and(|command| !is_caller(command)) {
+    /// Writes out the default limit. A solver in memory has none, as it may stand at a breakpoint.
+    pub(crate) fn complete(&mut self, name: Option<&str>) {
+        if name.is_some_and(|name| !name.starts_with(IN_MEMORY)) {
             self.solver_timeout.get_or_insert(USUAL_SILENCE);
         }
     }
 
-    pub(crate) fn unused(&self) -> Vec<Unused> {
+    pub(crate) fn unused(name: Option<&str>) -> Vec<Unused> {
         let limits =
             ["solver-timeout", "solver-time-limit"].map(|key| (key, "there is no --solver"));
-        if self.solver.is_some() { Vec::new() } else { limits.into() }
+        if name.is_some() { Vec::new() } else { limits.into() }
     }
 
-    /// The solver, to be run in `folder`. People open each other's runs, so its command must be
-    /// among the `given` settings, and not just stored.
+    /// The solver with its time limits: the one that is `registered`, or else that of `--solver`, to
+    /// be run in `folder`. People open each other's runs, so that command must be among the `given`
+    /// settings, and not just stored.
     pub(crate) fn program(
         &self,
+        registered: Option<&Program>,
         given: &toml::Table,
         folder: &Path,
     ) -> Result<Option<Program>, Error> {
-        let Some(command) = &self.solver else { return Ok(None) };
-        if given.get(SOLVER).and_then(toml::Value::as_str) != Some(command) {
-            return Err(Error::SolverNotGiven(command.clone()));
-        }
+        let program = match (registered, &self.solver) {
+            (Some(program), _) => Program { inbox: Inbox::new(&program.folder), ..program.clone() },
+            (None, None) => return Ok(None),
+            (None, Some(command)) if given.get(SOLVER) == Some(&command.as_str().into()) => {
+                let line = CommandLine::new(command, folder);
+                Program::new(command, &line.files(), Start::Spawn(line.words), folder)?
+            }
+            (None, Some(command)) => {
+                return Err(Error::NotGiven { key: SOLVER, value: command.clone() });
+            }
+        };
         let duration = |seconds: Option<f64>| Duration::try_from_secs_f64(seconds?).ok();
         let silence = duration(self.solver_timeout).unwrap_or(Duration::MAX);
-        Program::new(
-            command,
-            folder,
-            Timeouts { silence, problem: duration(self.solver_time_limit) },
-        )
-        .map(Some)
+        let timeouts = Timeouts { silence, problem: duration(self.solver_time_limit) };
+        Ok(Some(Program { timeouts, ..program }))
     }
 
     /// Refuses any of the `given` settings that a solver would go without.
-    pub(crate) fn check(&self, unused: &[Unused], given: &toml::Table) -> Result<(), Error> {
-        match unused.iter().find(|(key, _)| self.solver.is_some() && given.contains_key(*key)) {
+    pub(crate) fn check(unused: &[Unused], given: &toml::Table) -> Result<(), Error> {
+        match unused.iter().find(|(key, _)| given.contains_key(*key)) {
             Some((key, _)) => Err(Error::usage(format!(
-                "--{key} has no effect on an outside solver; leave one of them out"
+                "--{key} has no effect on an outside solver or an agent in Python; leave it out"
             ))),
             None => Ok(()),
         }
@@ -99,14 +107,12 @@ fn limit(text: &str) -> Result<f64, &'static str> {
     seconds(text).map(|limit| limit.as_secs_f64())
 }
 
-fn is_caller(command: &str) -> bool {
-    command.split_whitespace().next() == Some(CALLER)
-}
-
-/// A command that the user has given. Nothing else can start a process.
+/// A solver that the user has given. Nothing else can start a process.
 #[derive(Debug, Clone)]
 pub(crate) struct Program {
+    /// Its command or its name, as a run stores it.
     pub command: String,
+    start: Start,
     /// Absolute.
     pub folder: PathBuf,
     timeouts: Timeouts,
@@ -114,37 +120,61 @@ pub(crate) struct Program {
     pub named: Vec<SourceFile>,
     /// A short digest of them all. Runs record it, so the way to compute it must not change.
     pub revision: u32,
+    /// Of one in memory: the digests of its classes, functions and constants.
+    pub definitions: BTreeMap<String, u64>,
     inbox: Inbox,
     /// Whether its messages and failures are kept from the terminal, which is in other use.
     pub is_quiet: bool,
 }
 
+#[derive(Debug, Clone)]
+enum Start {
+    /// As a process, with these words.
+    Spawn(Vec<String>),
+    /// By sending a link to the thread that runs it.
+    Link(Sender<Link>),
+}
+
 impl Program {
-    fn new(command: &str, folder: &Path, timeouts: Timeouts) -> Result<Self, Error> {
+    fn new(command: &str, files: &[String], start: Start, folder: &Path) -> Result<Self, Error> {
         let folder =
             std::path::absolute(Path::new(".").join(folder)).map_err(Error::io("find", folder))?;
         let (mut named, mut revision) = (Vec::new(), Xxh3::new());
-        for name in CommandLine::new(command, &folder).files() {
+        for name in files {
             let unreadable = Error::io("read", name.as_ref());
-            named.push(SourceFile::named(&name, &folder).map_err(&unreadable)?);
-            let mut content = fs::read(folder.join(&name)).map_err(unreadable)?;
+            named.push(SourceFile::named(name, &folder).map_err(&unreadable)?);
+            let mut content = fs::read(folder.join(name)).map_err(unreadable)?;
             content.retain(|&byte| byte != b'\r');
             revision.update(&xxh3_64(&content).to_le_bytes());
         }
         Ok(Self {
             command: command.to_owned(),
+            start,
             inbox: Inbox::new(&folder),
             folder,
-            timeouts,
+            timeouts: Timeouts { silence: Duration::MAX, problem: None },
             named,
             revision: revision.digest() as u32,
+            definitions: BTreeMap::new(),
             is_quiet: false,
         })
     }
 
-    /// The program that has started rooklab, as `--solver -` names it.
-    pub(crate) fn caller() -> Result<Self, Error> {
-        Self::new(CALLER, Path::new(""), Timeouts { silence: Duration::MAX, problem: None })
+    /// The agent that is called `name` in a `file` of Python. The package's program serves it.
+    pub(crate) fn in_file(name: &str, file: &str, folder: &Path) -> Result<Self, Error> {
+        let program = own_program().map_err(Error::io("find", "rooklab".as_ref()))?;
+        let program = program.iter().map(|word| word.to_string_lossy().into_owned());
+        let words = program.chain(["--serve".to_owned(), name.to_owned()]).collect();
+        Self::new(name, &[file.to_owned()], Start::Spawn(words), folder)
+    }
+
+    /// A solver in this process, which answers on each of the `links` in turn.
+    pub(crate) fn in_memory(
+        name: &str,
+        definitions: BTreeMap<String, u64>,
+        links: Sender<Link>,
+    ) -> Result<Self, Error> {
+        Ok(Self { definitions, ..Self::new(name, &[], Start::Link(links), Path::new(""))? })
     }
 
     /// The files that the command names.
@@ -165,37 +195,44 @@ impl Program {
         self.inbox.take()
     }
 
-    /// Whether the solver is the program that has started rooklab. There is only one of that, and
-    /// it cannot be started anew.
-    pub(crate) fn is_caller(&self) -> bool {
-        is_caller(&self.command)
+    /// Whether it is in this process. It then works on one thing at a time, and cannot be replaced.
+    pub(crate) const fn is_in_memory(&self) -> bool {
+        matches!(self.start, Start::Link(_))
     }
 
-    /// Starts a process for a run with this `seed`, and sends it its first message.
+    /// Starts it for a run with this `seed`, and sends it its first message.
     pub(crate) fn start(&self, seed: u64, message: &impl Serialize) -> Result<Process, Error> {
-        let line = CommandLine::new(&self.command, &self.folder);
         // They may have been edited since the last process started.
         for SourceFile { name, .. } in &self.named {
             let source = SourceFile::named(name, &self.folder);
             self.inbox.add(source.map_err(Error::io("read", name.as_ref()))?);
         }
-        let started = if self.is_caller() {
-            Process::of_caller(self.timeouts, self.inbox.clone())
-        } else {
-            let mut command = line.command();
-            // Otherwise Python goes through a set of strings in another order in each process.
-            if env::var_os("PYTHONHASHSEED").is_none_or(|given| given.is_empty()) {
-                command.env("PYTHONHASHSEED", (seed as u32).to_string());
+        let mut process = match &self.start {
+            Start::Spawn(words) => self.spawn(words, seed)?,
+            Start::Link(links) => {
+                let (process, link) = Process::in_memory(self.timeouts, self.inbox.clone());
+                // If nobody takes the link, the first question to the solver fails.
+                let _ = links.send(link);
+                process
             }
-            let echo: fn(&str) = if self.is_quiet { |_| {} } else { to_user };
-            Process::spawn(command, self.timeouts, self.inbox.clone(), echo, line.line_ends_fault())
         };
-        let mut process = started.map_err(|cause| {
-            let remedy = line.remedy().map(|remedy| format!("\n{remedy}")).unwrap_or_default();
-            self.failed(&format!("cannot be started: {cause}{remedy}"), "")
-        })?;
         process.send(message, &|| false).expect("no line is waiting yet");
         Ok(process)
+    }
+
+    fn spawn(&self, words: &[String], seed: u64) -> Result<Process, Error> {
+        let line = CommandLine { words: words.to_vec(), ..CommandLine::new("", &self.folder) };
+        let mut command = line.command();
+        // Otherwise Python goes through a set of strings in another order in each process.
+        if env::var_os("PYTHONHASHSEED").is_none_or(|given| given.is_empty()) {
+            command.env("PYTHONHASHSEED", (seed as u32).to_string());
+        }
+        let echo: fn(&str) = if self.is_quiet { |_| {} } else { to_user };
+        let (inbox, suspicion) = (self.inbox.clone(), line.line_ends_fault());
+        Process::spawn(command, self.timeouts, inbox, echo, suspicion).map_err(|cause| {
+            let remedy = line.remedy().map(|remedy| format!("\n{remedy}")).unwrap_or_default();
+            self.failed(&format!("cannot be started: {cause}{remedy}"), "")
+        })
     }
 
     /// The error that ends a command. `cause` follows "the solver".

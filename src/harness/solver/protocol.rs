@@ -4,8 +4,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, OnceLock, Weak};
 use std::thread::Builder;
 use std::time::{Duration, Instant};
 
@@ -134,8 +134,14 @@ type Ready = Arc<OnceLock<Instant>>;
 /// Each pipe has a thread, which ends when it closes, so that rooklab never waits without a time limit.
 pub(super) struct Pipes {
     pub input: SyncSender<Line>,
-    output: Mutex<Receiver<Line>>,
+    output: Receiver<Line>,
     ready: Ready,
+}
+
+/// The input and the output of a solver in this process.
+pub(crate) struct Link {
+    pub from_rooklab: Receiver<Line>,
+    pub to_rooklab: Sender<Line>,
 }
 
 impl Pipes {
@@ -156,25 +162,15 @@ impl Pipes {
         Ok((Self { input, output, ready }, last_words))
     }
 
-    /// rooklab's own standard input and output, which serve one solver at a time.
-    pub(super) fn of_caller() -> io::Result<Arc<Self>> {
-        static OPENED: Mutex<Option<Arc<Pipes>>> = Mutex::new(None);
-
-        let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*opened {
-            Some(pipes) if Arc::strong_count(pipes) == 1 => Ok(Arc::clone(pipes)),
-            Some(_) => Err(io::Error::other("it can serve only one run at a time")),
-            None => {
-                let ready = Arc::new(OnceLock::from(Instant::now()));
-                let input = writer(|line| io::stdout().write_all(line))?;
-                let output = reader(io::stdin(), Arc::clone(&ready), to_user)?;
-                Ok(Arc::clone(opened.insert(Arc::new(Self { input, output, ready }))))
-            }
-        }
+    /// For a solver in this process, which gets the other ends.
+    pub(super) fn in_memory() -> (Self, Link) {
+        let ((input, from_rooklab), (to_rooklab, output)) = (sync_channel(UNREAD_LINES), channel());
+        let ready = Arc::new(OnceLock::from(Instant::now()));
+        (Self { input, output, ready }, Link { from_rooklab, to_rooklab })
     }
 
     pub(super) fn next_line(&self, wait: Duration) -> Result<Line, RecvTimeoutError> {
-        self.output.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(wait)
+        self.output.recv_timeout(wait)
     }
 
     pub(super) fn ready_since(&self) -> Option<Instant> {
@@ -216,7 +212,7 @@ fn reader(
     pipe: impl Read + Send + 'static,
     ready: Ready,
     echo: fn(&str),
-) -> io::Result<Mutex<Receiver<Line>>> {
+) -> io::Result<Receiver<Line>> {
     let (sender, receiver) = sync_channel(1);
     Builder::new().spawn(move || {
         let written = lines(pipe, LONGEST_LINE + 1).filter(|line| !line.trim_ascii().is_empty());
@@ -228,7 +224,7 @@ fn reader(
         ready.get_or_init(Instant::now);
         written.try_for_each(|line| sender.send(line))
     })?;
-    Ok(Mutex::new(receiver))
+    Ok(receiver)
 }
 
 /// Echoes all as it comes, and in the end gives the last lines.

@@ -21,7 +21,7 @@ use crate::harness::settings::{Declared, Given, PARAM, SOLVER, flag_value, param
 use crate::harness::solver::Program;
 use crate::harness::writer::NewRun;
 use crate::harness::{Blame, Error};
-use crate::input::{Fault, Faults, ParseError, missing_value_warning, quoted};
+use crate::input::{Fault, Faults, ParseError, is_python, missing_value_warning, quoted};
 
 /// A combination of settings that a job has accepted.
 pub(super) struct CheckedCell<P: Puzzle> {
@@ -163,7 +163,14 @@ impl<P: Puzzle> Checker<'_, P> {
             NewRun::start(self.puzzle, request, sources, Goal::total(total), &mut drop)
         };
         let mut new = start(&request);
-        if let (Err(Error::SolverNotGiven(_)), Some((earlier, _))) = (&new, source) {
+        let has_same_solver = |earlier: &&CheckedCell<P>| match &new {
+            Ok(new) => earlier.solver.as_ref().is_some_and(|old| {
+                new.job.solver().is_some_and(|solver| solver.command == old.command)
+                    && !request.given.contains_key(SOLVER)
+            }),
+            Err(error) => matches!(error, Error::NotGiven { .. }),
+        };
+        if let Some(earlier) = source.map(|(earlier, _)| earlier).filter(has_same_solver) {
             // The file has given the solver and its time limits, in the earlier stage.
             for (key, value) in
                 earlier.spec.settings.iter().filter(|(key, _)| key.starts_with(SOLVER))
@@ -288,7 +295,11 @@ impl Flags {
             _ => setting.text(),
         };
         let names = flag.get_possible_values();
-        let text = if names.is_empty() { text } else { keyword(&text) };
+        let tidy =
+            |name: &str| if is_python(name) { name.trim().to_owned() } else { keyword(name) };
+        let is_whole =
+            names.is_empty() || (flag.get_value_delimiter().is_none() && is_python(&text));
+        let text = if is_whole { text } else { text.split(',').map(tidy).join(",") };
         let word = format!("--{key}={text}");
         // How settings go together is checked later, cell by cell.
         let error = self.0.clone().try_get_matches_from([&word]).err();

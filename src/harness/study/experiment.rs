@@ -9,6 +9,7 @@ use super::setting::{Setting, SettingTable, keyword};
 use crate::harness::Error;
 use crate::harness::files::Text;
 use crate::harness::run::Profile;
+use crate::harness::settings::imports;
 use crate::input::{Fault, Faults, ParseError, quoted, suggestion};
 
 const MOST_RUNS: usize = 100_000;
@@ -130,6 +131,19 @@ impl Experiment {
     /// Every setting that the file mentions, with each of its values.
     pub(super) fn mentions(&self) -> impl Iterator<Item = &Setting> {
         self.shared_settings().chain(self.cases.iter().flat_map(|case| &case.settings.0))
+    }
+
+    /// Calls `import` with the key and the value of each setting that names files of Python, and the
+    /// folder that those are found from.
+    pub(crate) fn import(
+        &self,
+        mut import: impl FnMut(&str, &str, &Path) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        for setting in self.mentions().filter(|it| imports(&it.key, &it.value)) {
+            import(&setting.key, &setting.text(), &self.folder)
+                .map_err(|error| Error::fault(&self.text.name, setting.fault(error)))?;
+        }
+        Ok(())
     }
 
     /// Case by case; within a case, the last setting of the grid changes fastest.

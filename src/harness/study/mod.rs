@@ -4,6 +4,7 @@
 //! lists the runs of those cells. The pool or Slurm carries the runs out, and [`collect()`] gathers
 //! their rows by the [`Manifest`] alone.
 
+pub(crate) mod apart;
 mod cells;
 mod collect;
 mod experiment;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Arg;
 use itertools::Itertools;
 
+use super::apart::drive_apart;
 use super::cells::{self, CheckedCell};
 use super::collect::Curve;
 use super::experiment::Experiment;
@@ -15,9 +16,11 @@ use crate::harness::driver::drive;
 use crate::harness::files::{Text, Warn};
 use crate::harness::puzzle::Puzzle;
 use crate::harness::run::folder::is_run;
-use crate::harness::run::{Ancestry, Ending, FORMAT, Goal, Parent, Record, Request, Spec, Total};
-use crate::harness::settings::Declared;
-use crate::harness::solver::{Ledger, Program, Stop};
+use crate::harness::run::{
+    Ancestry, Ending, FORMAT, Goal, Job, Parent, Record, Request, Spec, Total,
+};
+use crate::harness::settings::{Declared, imports, naming_code};
+use crate::harness::solver::{Ledger, Stop};
 use crate::harness::writer::{self, Writer};
 use crate::harness::{Blame, Error};
 use crate::input::quoted;
@@ -175,13 +178,14 @@ impl<'a, P: Puzzle> Plan<'a, P> {
         Manifest { format: FORMAT, name, problem, command, experiment, cells }
     }
 
-    pub(super) fn solvers(&self) -> impl Iterator<Item = &Program> {
-        self.cells.iter().filter_map(|(cell, _)| cell.solver.as_ref())
+    /// The settings of all cells that name a user's code.
+    pub(super) fn code(&self) -> impl Iterator<Item = (&str, String)> {
+        self.cells.iter().flat_map(|(cell, _)| naming_code(&cell.spec.settings)).unique()
     }
 
     /// Holds all runs from now on to the code that this plan was made for.
     pub(crate) fn pin_sources(&self) -> Result<(), Error> {
-        if self.solvers().next().is_none() {
+        if self.cells.iter().all(|(cell, _)| cell.solver.is_none()) {
             return Ok(());
         }
         let records = self.runs.iter().filter_map(|run| run.found.record());
@@ -198,19 +202,36 @@ impl<'a, P: Puzzle> Plan<'a, P> {
     pub(crate) fn prepare(&self, run: &PlannedRun) -> Result<(), Error> {
         match run.found {
             Found::Run(_) => Ok(()),
-            _ => self.drive(run, &|| true, |_, _| {}).map(drop),
+            _ => self.drive_here(run, &|| true, |_| {}).map(drop),
         }
     }
 
+    /// Takes `run` to its total on so many `threads`, and tells `watch` the share that is done.
     pub(super) fn drive(
         &self,
         run: &PlannedRun,
+        threads: usize,
         stop: Stop,
-        watch: impl FnMut(&P::Job, Option<Total>),
+        mut watch: impl FnMut(f64),
     ) -> Result<Ending, Error> {
         if run.finished().is_some_and(|record| record.closed) {
             return Ok(Ending::AlreadyComplete);
         }
+        let settings = &self.cell_of(run).spec.settings;
+        if !settings.iter().any(|(key, value)| imports(key, value)) {
+            return self.drive_here(run, stop, watch);
+        }
+        self.prepare(run)?;
+        watch(0.0);
+        drive_apart([&self.folder, &self.inputs], (&run.folder, run.total), settings, threads, stop)
+    }
+
+    fn drive_here(
+        &self,
+        run: &PlannedRun,
+        stop: Stop,
+        mut watch: impl FnMut(f64),
+    ) -> Result<Ending, Error> {
         let source = run.source.filter(|_| !self.has_started(run));
         let request = Request {
             seed: Some(run.seed),
@@ -219,6 +240,7 @@ impl<'a, P: Puzzle> Plan<'a, P> {
             ..self.cell_of(run).request.clone()
         };
         let (folder, goal) = (self.folder.join(&run.folder), Goal::total(run.total));
+        let watch = |job: &P::Job, _| watch(run.total.share(&job.progress()));
         Ok(drive(Writer::open(self.puzzle, &folder, &request, goal)?, None, stop, watch)?.ending)
     }
 

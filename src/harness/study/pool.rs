@@ -11,7 +11,7 @@ use super::{Plan, PlannedRun};
 use crate::harness::Error;
 use crate::harness::console::{self, Bar, signals};
 use crate::harness::puzzle::Puzzle;
-use crate::harness::run::{Ending, Job, Total};
+use crate::harness::run::Ending;
 
 /// How the runs have fared.
 #[derive(Default)]
@@ -52,12 +52,9 @@ pub(crate) fn carry_out<P: Puzzle>(
     let work = || {
         let runs = iter::from_fn(|| ready.lock().ok()?.recv().ok());
         for ReadyRun(index, queue) in runs.filter(|_| !signals::received()) {
-            let watch = |job: &P::Job, total: Option<Total>| {
-                let share = total.map_or(0.0, |total| total.share(&job.progress()));
-                update(&|tally| _ = tally.under_way.insert(index, share));
-            };
+            let watch = |share| update(&|tally| _ = tally.under_way.insert(index, share));
             let run = &plan.runs[index];
-            let ending = plan.drive(run, &signals::received, watch);
+            let ending = plan.drive(run, threads_per_job, &signals::received, watch);
             update(&|tally| tally.count(index, run, &ending));
             release(Some(index), queue);
         }

@@ -19,7 +19,6 @@ use crate::harness::console::{self, signals, warn};
 use crate::harness::numbers::counted;
 use crate::harness::puzzle::Puzzle;
 use crate::harness::run::Total;
-use crate::harness::solver::Program;
 use crate::harness::{Error, files};
 use crate::input::printable;
 
@@ -78,12 +77,15 @@ pub(crate) fn submit<P: Puzzle>(
     }
     let most_tasks = user.array_limit().min(limits.tasks.map_or(usize::MAX, NonZeroUsize::get));
     let folder = submissions(&plan.folder).find(|folder| !folder.exists()).unwrap_or_default();
-    let program = script_word(&std::env::current_exe()?)?;
+    let program = console::own_program()?
+        .iter()
+        .map(|word| quoted(word))
+        .try_collect::<_, Vec<_>, _>()?
+        .join(" ");
     let study = script_word(&plan.folder)?;
-    let solvers =
-        plan.solvers().unique_by(|solver| &solver.command).map(solver_flag).try_collect()?;
+    let code = code_flags(plan)?;
     let inputs = &plan.inputs;
-    let mut submitter = Submitter { program, study, solvers, inputs, user, arrays: Vec::new() };
+    let mut submitter = Submitter { program, study, code, inputs, user, arrays: Vec::new() };
     let mut submitted = Vec::new();
     for (runs, stage) in stages.iter().zip(1..) {
         let own = if stage == 1 { folder.clone() } else { folder.join(format!("stage-{stage}")) };
@@ -141,8 +143,8 @@ struct Submitter<'a> {
     /// This program and the study's folder, as words of a script.
     program: String,
     study: String,
-    /// The flags that give the study's solvers.
-    solvers: String,
+    /// See [`code_flags`].
+    code: String,
     /// The folder of the experiment file.
     inputs: &'a Path,
     user: UserOptions,
@@ -168,7 +170,7 @@ impl Submitter<'_> {
         if !self.arrays.is_empty() {
             arguments.extend([" --inputs ", &script_word(self.inputs)?]);
         }
-        arguments += &self.solvers;
+        arguments += &self.code;
         let mut sbatch = self.sbatch(folder, "task", &arguments, "task-%a.log", limits.threads)?;
         let throttle = limits.jobs.map(|jobs| format!("%{jobs}")).unwrap_or_default();
         sbatch.env_remove("SBATCH_WAIT").arg(format!("--array=0-{}{throttle}", tasks - 1));
@@ -192,7 +194,7 @@ impl Submitter<'_> {
         Error::Slurm([refusal.to_string()].into_iter().chain(advice).chain(earlier).join("\n"))
     }
 
-    /// Writes a script that runs `rooklab slurm NAME`, and returns an `sbatch` with the options that
+    /// Writes a script that runs `rooklab worker NAME`, and returns an `sbatch` with the options that
     /// the user may override, and then the user's own. In `log`, `%a` stands for the task.
     fn sbatch(
         &self,
@@ -213,7 +215,7 @@ impl Submitter<'_> {
         };
         let Self { program, study, .. } = self;
         let script =
-            format!("#!/bin/sh\nexec {program} slurm {name} {study}{arguments}{redirection}\n");
+            format!("#!/bin/sh\nexec {program} worker {name} {study}{arguments}{redirection}\n");
         files::replace(&script_path(folder, name)?, script.as_bytes())?;
         let mut sbatch = Command::new("sbatch");
         sbatch.args([format!("--job-name=rooklab-{name}"), format!("--output={output}")]);
@@ -248,22 +250,29 @@ fn script_path(folder: &Path, name: &str) -> Result<PathBuf, Error> {
     absolute(&folder.join(format!("{name}.sh")))
 }
 
-/// A task runs no stored command, so its script gives each solver again.
-fn solver_flag(Program { command, folder, .. }: &Program) -> Result<String, Error> {
-    let command = shlex::try_quote(command).map_err(|error| Error::Slurm(error.to_string()))?;
-    Ok(format!(" --solver {command} {}", script_word(folder)?))
+/// A task runs no code for being named in a run, so its script gives those settings again.
+fn code_flags<P: Puzzle>(plan: &Plan<P>) -> Result<String, Error> {
+    let mut flags = String::new();
+    for (key, value) in plan.code() {
+        let folder = script_word(&Path::new(".").join(&plan.inputs))?;
+        flags.extend([" --code ", key, " ", &quoted(value.as_ref())?, " ", &folder]);
+    }
+    Ok(flags)
 }
 
 fn absolute(path: &Path) -> Result<PathBuf, Error> {
     std::path::absolute(path).map_err(Error::io("find", path))
 }
 
-/// An absolute path, quoted so that the shell takes it as text.
 fn script_word(path: &Path) -> Result<String, Error> {
-    let absolute = absolute(path)?;
-    let quoted = absolute.to_str().and_then(|text| shlex::try_quote(text).ok());
+    quoted(absolute(path)?.as_os_str())
+}
+
+/// A word that the shell takes as text.
+fn quoted(word: &OsStr) -> Result<String, Error> {
+    let quoted = word.to_str().and_then(|text| shlex::try_quote(text).ok());
     let refusal = || {
-        Error::Slurm(format!("{} cannot go into a job script; use a plainer path", path.display()))
+        Error::Slurm(format!("{} cannot go into a job script; use a plainer name", word.display()))
     };
     quoted.map(Into::into).ok_or_else(refusal)
 }

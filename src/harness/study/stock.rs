@@ -3,7 +3,7 @@
 //! They are found by their specs. A hash only names a new folder, and a number after it tells runs
 //! apart whose solvers differ in a file that they import.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -79,7 +79,7 @@ impl Stock {
     ) -> (String, Found) {
         let prefix = format!("{RUNS}/{identity:016x}");
         let is_match = |record: &Record| {
-            let is_edited = |solver| !record.spec.code.changes(solver, &BTreeMap::new()).is_empty();
+            let is_edited = |solver| !record.spec.code.changes(solver).is_empty();
             starts_from(record, origin) && is_fit(record) && !solver.is_some_and(is_edited)
         };
         let runs = self.runs.entry(spec.digest_without_files()).or_default();

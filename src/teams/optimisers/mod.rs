@@ -17,7 +17,7 @@ mod variations;
 
 pub(crate) use self::context::{Made, OperatorRecord};
 pub(crate) use self::evolution::{Evolution, Generation};
-pub(crate) use self::operators::{Annealer, Variations, in_order, is_built_in};
+pub(crate) use self::operators::{Annealer, OperatorError, Variations, in_order, is_built_in};
 pub(crate) use self::scorer::Improvement;
 pub(crate) use self::search::{Algorithm, Search, SearchError, Weights};
 pub use self::variations::{Breeding, Variation};

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::variations::{BUILT_IN, Breeding, Variation};
-use crate::input::quoted;
+use crate::input::{is_identifier, is_plain_name, python_file, quoted};
 use crate::teams::{Board, Kind};
 
 /// An operator that anneals, where a variation makes a child in one move.
@@ -52,6 +52,11 @@ pub(super) fn built_in() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn is_built_in(name: &str) -> bool {
     built_in().any(|own| own == name)
+}
+
+/// Whether an operator can have this name. Those in Python have their own, with or without a file.
+pub(super) fn is_operator_name(name: &str) -> bool {
+    is_plain_name(name) || is_identifier(name) || python_file(name).is_some()
 }
 
 /// Ours first, and then the user's by name, each once. So neither the order of a flag nor that of
@@ -109,7 +114,14 @@ impl Variations {
         parent: &Board,
         breeding: &mut Breeding,
     ) -> Result<Option<Board>, OperatorError> {
-        let Some(child) = self.get(name)?.vary(parent.clone(), breeding) else { return Ok(None) };
+        let variation = self.get(name)?;
+        let Some(child) = variation.vary(parent.clone(), breeding) else {
+            return if variation.has_failed() {
+                Err(OperatorError::Failed(name.into()))
+            } else {
+                Ok(None)
+            };
+        };
         // A run that held a board of another game could not be opened again.
         if !child.is_same_game(parent) {
             return Err(OperatorError::OtherGame(name.into()));
@@ -128,8 +140,12 @@ pub(crate) enum OperatorError {
     Lacking(String),
     #[error("the operator {0} changed a board's size or number of teams; it must keep both")]
     OtherGame(String),
-    #[error("the operator {0} placed a {1}, which is not allowed; it must keep to Breeding::kinds")]
+    #[error(
+        "the operator {0} placed a {1}, which is not allowed; it must keep to the run's pieces"
+    )]
     Kind(String, Kind),
+    #[error("the operator {0} has failed")]
+    Failed(String),
 }
 
 #[cfg(test)]
@@ -170,6 +186,6 @@ mod tests {
         let names = in_order(["swap", "pacify", "add", "move", "swap", "delete"]);
         assert_eq!(names, ["delete", "move", "pacify", "add", "swap"]);
         assert!(built_in().eq(Variations::default().operators()));
-        assert!(built_in().all(crate::input::is_plain_name));
+        assert!(built_in().all(is_plain_name));
     }
 }

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::operators::{Annealer, OperatorError, Variations, built_in, in_order};
-use crate::input::{is_plain_name, quoted};
+use super::operators::{Annealer, OperatorError, Variations, built_in, in_order, is_operator_name};
+use crate::input::{python_file, quoted};
 use crate::teams::board::reference_attacks;
 use crate::teams::{Board, Kind};
 
@@ -66,7 +66,7 @@ impl Search {
 
     /// Checks all but the boards. It does not look at the start.
     pub(crate) fn check(&self) -> Result<(), SearchError> {
-        if let Some(name) = self.operators.iter().find(|name| !is_plain_name(name)) {
+        if let Some(name) = self.operators.iter().find(|name| !is_operator_name(name)) {
             return Err(SearchError::Name(name.clone()));
         }
         if self.pieces.is_empty() || self.active_operators().next().is_none() {
@@ -177,10 +177,11 @@ pub(crate) struct Weights(BTreeMap<String, f64>);
 impl Weights {
     const MOST: f64 = 1e6;
 
-    /// As `parse`, but only the `known` operators may have a weight.
+    /// As `parse`, but only the `known` operators and those in files may have a weight.
     pub(crate) fn read(text: &str, known: &[&str]) -> Result<Self, SearchError> {
-        let weights: Self = text.parse()?;
-        if let Some(unknown) = weights.names().find(|name| !known.contains(name)) {
+        let weights = Self::spelt_as(text, known)?;
+        let is_unknown = |name: &&str| !known.contains(name) && python_file(name).is_none();
+        if let Some(unknown) = weights.names().find(is_unknown) {
             let (name, known) = (quoted(unknown), known.join(", "));
             let cause = format!("{name} is not an operator; choose from {known}");
             return Err(SearchError::Weight(cause));
@@ -207,18 +208,17 @@ impl Weights {
         let own = || Annealer::named(operator).map_or(1.0, Annealer::weight);
         self.0.get(operator).copied().unwrap_or_else(own)
     }
-}
 
-impl FromStr for Weights {
-    type Err = SearchError;
-
-    fn from_str(text: &str) -> Result<Self, SearchError> {
+    /// The `known` names may be typed in any case.
+    fn spelt_as(text: &str, known: &[&str]) -> Result<Self, SearchError> {
         let refuse = |cause| Err(SearchError::Weight(cause));
         let mut weights = BTreeMap::new();
         for pair in text.split(',').filter(|pair| !pair.trim().is_empty()) {
-            let (name, weight) = pair.split_once(['=', ':']).unwrap_or_default();
-            let name = name.trim().to_ascii_lowercase();
-            let (true, Ok(weight)) = (is_plain_name(&name), weight.trim().parse::<f64>()) else {
+            let (name, weight) = pair.rsplit_once(['=', ':']).unwrap_or_default();
+            let name = name.trim();
+            let name =
+                known.iter().copied().find(|it| it.eq_ignore_ascii_case(name)).unwrap_or(name);
+            let (true, Ok(weight)) = (is_operator_name(name), weight.trim().parse::<f64>()) else {
                 let pair = quoted(pair);
                 return refuse(format!("{pair} is not a weight; write them as delete=2,place=0.5"));
             };
@@ -227,11 +227,19 @@ impl FromStr for Weights {
                 return refuse(format!("{name} has the weight {weight}; {expected}"));
             }
             // A weight of -0 is written as 0.
-            if weights.insert(name.clone(), weight.abs()).is_some() {
+            if weights.insert(name.to_owned(), weight.abs()).is_some() {
                 return refuse(format!("{name} has two weights; keep one"));
             }
         }
         Ok(Self(weights))
+    }
+}
+
+impl FromStr for Weights {
+    type Err = SearchError;
+
+    fn from_str(text: &str) -> Result<Self, SearchError> {
+        Self::spelt_as(text, &[])
     }
 }
 

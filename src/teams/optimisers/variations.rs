@@ -55,6 +55,12 @@ pub trait Variation: Send + Sync {
     /// A child of another size or number of teams, or with a kind of piece that is not allowed,
     /// stops the run with an error.
     fn vary(&self, parent: Board, breeding: &mut Breeding) -> Option<Board>;
+
+    /// Whether it has given `None` because it broke down.
+    #[doc(hidden)]
+    fn has_failed(&self) -> bool {
+        false
+    }
 }
 
 /// What a [`Variation`] may draw on.
@@ -79,6 +85,11 @@ impl<'a> Breeding<'a> {
     /// A random number below `length`, unless that is 0.
     pub fn random_index(&mut self, length: usize) -> Option<usize> {
         (0..length).choose(self.random)
+    }
+
+    /// A seed for a generator of the variation's own.
+    pub(crate) fn seed(&mut self) -> u128 {
+        self.random.random()
     }
 
     /// A random one of the squares whose content is `wanted`.

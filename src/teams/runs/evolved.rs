@@ -9,6 +9,7 @@ use crate::harness::Error;
 use crate::harness::compare::Point;
 use crate::harness::compare::statistics::is_close;
 use crate::harness::run::{LogSpec, Run};
+use crate::harness::sheet::unguard;
 use crate::harness::sheet::{self, Layout, Row, rounded};
 use crate::input::Fault;
 use crate::teams::board::Front;
@@ -109,8 +110,8 @@ impl Latest {
         let ends = points.iter().take(1).chain(points.iter().skip(1).last());
         let board =
             |(.., line): &(_, _, String)| Board::read(line, Some(search.start.teams().len())).ok();
-        let record = |(name, uses, evaluations, improvements)| {
-            (name, OperatorRecord { uses, evaluations, improvements })
+        let record = |(name, uses, evaluations, improvements): (String, _, _, _)| {
+            (unguard(&name).to_owned(), OperatorRecord { uses, evaluations, improvements })
         };
         Self {
             is_later: false,

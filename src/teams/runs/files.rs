@@ -50,8 +50,8 @@ pub(super) fn log_improvements(
     improvements: impl IntoIterator<Item = Improvement>,
     logs: &mut Logs,
 ) -> Result<(), Error> {
-    let row = |Improvement { evaluations, score, operator }| {
-        (evaluations, score.attacks, score.weakest.to_string(), operator)
+    let row = |Improvement { evaluations, score, operator }: Improvement| {
+        (evaluations, score.attacks, score.weakest.to_string(), guard(&operator).into_owned())
     };
     logs.append(IMPROVEMENTS, improvements.into_iter().map(row))
 }
@@ -79,10 +79,9 @@ pub(crate) fn front_csv(evolution: &Evolution) -> Vec<u8> {
 }
 
 pub(super) fn operators_csv(search: &Search, evolution: &Evolution) -> Vec<u8> {
-    let rows = evolution
-        .records(search)
-        .into_iter()
-        .map(|(operator, record)| (operator, record.uses, record.evaluations, record.improvements));
+    let rows = evolution.records(search).into_iter().map(|(operator, record)| {
+        (guard(&operator).into_owned(), record.uses, record.evaluations, record.improvements)
+    });
     csv("operator,uses,evaluations,improvements", rows)
 }
 

@@ -15,7 +15,7 @@ use super::state::State;
 use crate::codec;
 use crate::harness::puzzle::Start;
 use crate::harness::run::{Ending, Job, LogSpec, Logs, Progress, Request, Run, Total};
-use crate::harness::solver::{Program, Stop};
+use crate::harness::solver::{Program, SolverSettings, Stop};
 use crate::harness::{Blame, Error};
 use crate::teams::Board;
 use crate::teams::optimisers::{Evolution, Generation, Made, Search, Variations};
@@ -42,6 +42,7 @@ impl EvolutionJob {
     /// The first of the `sources` supplies the settings and the board that are not given.
     pub(crate) fn start(
         variations: &Variations,
+        solver: Option<&Program>,
         request: &Request<Option<Board>>,
         sources: &[Run],
     ) -> Result<Start<Self, Settings>, Error> {
@@ -55,7 +56,7 @@ impl EvolutionJob {
             check_source(state, &search).map_err(|error| error.within(source.path()))?;
         }
         let fronts = earlier.iter().map(|(_, state)| &state.evolution).collect_vec();
-        let worker = Worker::new(&settings, request, variations)?;
+        let worker = Worker::new(&settings, request, variations, solver)?;
         let evolution = Evolution::new(&search, &fronts, variations)?;
         let state = State::new(&search, evolution, settings.solver.solver.is_some());
         let inputs = vec![("board.txt", format!("{:#}", search.start))];
@@ -64,6 +65,7 @@ impl EvolutionJob {
 
     pub(crate) fn resume(
         variations: &Variations,
+        solver: Option<&Program>,
         run: &Run,
         request: &Request<Option<Board>>,
     ) -> Result<Self, Error> {
@@ -76,7 +78,7 @@ impl EvolutionJob {
                 &["another board".to_owned()],
             ));
         }
-        let mut worker = Worker::new(&run.settings()?, request, variations)
+        let mut worker = Worker::new(&run.settings()?, request, variations, solver)
             .map_err(|error| error.within(run.path()))?;
         if let Worker::BuiltIn(worker) = &mut worker {
             worker.resume(&state, run)?;
@@ -90,13 +92,16 @@ impl Worker {
         settings: &Settings,
         request: &Request<Option<Board>>,
         variations: &Variations,
+        solver: Option<&Program>,
     ) -> Result<Self, Error> {
         let params = settings.params.to_params();
-        let Some(program) = settings.solver.program(&request.given, &request.solver_folder)? else {
+        let Some(program) =
+            settings.solver.program(solver, &request.given, &request.solver_folder)?
+        else {
             params.check_names(&[])?;
             return Ok(Self::BuiltIn(BuiltIn::new(variations)));
         };
-        settings.solver.check(&settings.unused(), &request.given)?;
+        SolverSettings::check(&settings.unused(), &request.given)?;
         if settings.solver.solver_time_limit.is_some() {
             return Err(Error::usage(
                 "--solver-time-limit is for the endgame's problems; here, give --time-limit",

@@ -10,5 +10,5 @@ mod state;
 
 pub(crate) use files::{PROFILE, front_csv, read_board, read_boards, score_csv, tree_csv};
 pub(crate) use job::EvolutionJob;
-pub(crate) use settings::{Settings, complete, register, within};
+pub(crate) use settings::{Settings, complete, taken_names, within};
 pub(crate) use state::State;

@@ -175,7 +175,7 @@ impl Session {
     ) -> Result<Self, Error> {
         Ok(Self {
             generation_began: Instant::now(),
-            process: program.start(search.seed, &ToSolver::start(search, params, budget))?,
+            process: program.start(search.seed, &ToSolver::start(search, start, params, budget))?,
             search: search.clone(),
             evolution: start.clone(),
             generations: Vec::new(),
@@ -242,6 +242,9 @@ enum ToSolver<'a> {
         seed: u64,
         evaluations: u64,
         board: String,
+        /// The boards that the run has before the solver's first, and their scores.
+        front: Vec<String>,
+        scores: Vec<(usize, f64)>,
         #[serde(skip_serializing_if = "Params::is_empty")]
         params: &'a Params,
     },
@@ -261,9 +264,14 @@ enum FromSolver {
 impl<'a> ToSolver<'a> {
     fn start(
         Search { start, pieces, seed, .. }: &'a Search,
+        evolution: &Evolution,
         params: &'a Params,
         evaluations: u64,
     ) -> Self {
+        let front = || evolution.front();
+        // An empty start must not hide an inherited front from a solver that takes one board.
+        let inherited =
+            front().map(|(_, board)| board).find(|it| start.is_empty() && !it.is_empty());
         Self::Start {
             protocol: PROTOCOL,
             puzzle: "teams",
@@ -272,7 +280,9 @@ impl<'a> ToSolver<'a> {
             pieces,
             seed: *seed,
             evaluations,
-            board: start.to_line(),
+            board: inherited.unwrap_or(start).to_line(),
+            front: front().map(|(_, board)| board.to_line()).collect(),
+            scores: front().map(|(score, _)| (score.attacks, score.weakest.points())).collect(),
             params,
         }
     }
@@ -291,15 +301,17 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::teams::optimisers::Algorithm;
+    use crate::teams::optimisers::{Algorithm, Variations};
     use crate::teams::testing::boards;
 
     #[test]
     fn the_start_is_as_in_the_manual() {
         let search = Search::new(Board::empty(3, 2).unwrap(), Algorithm::Anneal);
+        let start = Evolution::new(&search, &[], &Variations::default()).unwrap();
         assert_eq!(
-            serde_json::to_string(&ToSolver::start(&search, &Params::default(), 1000)).unwrap(),
-            r#"{"type":"start","protocol":1,"puzzle":"teams","size":3,"teams":2,"pieces":["pawn","knight","bishop","rook","queen"],"seed":0,"evaluations":1000,"board":". . ./. . ./. . ."}"#
+            serde_json::to_string(&ToSolver::start(&search, &start, &Params::default(), 1000))
+                .unwrap(),
+            r#"{"type":"start","protocol":1,"puzzle":"teams","size":3,"teams":2,"pieces":["pawn","knight","bishop","rook","queen"],"seed":0,"evaluations":1000,"board":". . ./. . ./. . .","front":[". . ./. . ./. . ."],"scores":[[0,0.0]]}"#
         );
     }
 

@@ -12,14 +12,14 @@ use strum::VariantArray;
 use toml::Table;
 
 use crate::harness::settings::{
-    Declared, Names, PARAM_PREFIX, ParamFlags, SOLVER, Unused, check_name, choice,
+    Components, Declared, Names, PARAM_PREFIX, ParamFlags, SOLVER, Unused, choice,
 };
 use crate::harness::solver::SolverSettings;
 use crate::harness::{Blame, Error};
 use crate::teams::optimisers::{
     Algorithm, Annealer, Search, SearchError, Variations, Weights, in_order, is_built_in,
 };
-use crate::teams::{self, Board, Kind, Variation};
+use crate::teams::{self, Board, Kind};
 
 #[derive(Debug, Clone, Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Game")]
@@ -37,7 +37,7 @@ pub(crate) struct Settings {
     /// anneal is multi-start simulated annealing with a Pareto archive; nsga2 is NSGA-II
     #[arg(long, help_heading = "Search", value_name = "NAME", default_value_t, value_parser = choice::<Algorithm>())]
     algorithm: Algorithm,
-    /// The operators to use, separated by commas [default: all built-in ones that the algorithm can use]
+    /// The operators to use, separated by commas; FILE.py:NAME is one in Python [default: all built-in ones that the algorithm can use]
     #[arg(long, help_heading = "Search", value_name = "NAMES", value_delimiter = ',', value_parser = operator_names(&Variations::default()))]
     #[serde(serialize_with = "as_operators")]
     operators: Option<Vec<String>>,
@@ -69,7 +69,7 @@ impl Settings {
             _ => !key.starts_with(SOLVER),
         });
         let mut settings = Self::layered(&[&kept, given]).map_err(Error::usage)?;
-        settings.solver.complete();
+        settings.solver.complete(settings.solver.solver.clone().as_deref());
 
         let mut operators = settings.operators();
         match (
@@ -130,7 +130,7 @@ impl Settings {
 
     /// Those that have no effect.
     pub(crate) fn unused(&self) -> Vec<Unused> {
-        let mut unused = self.solver.unused();
+        let mut unused = SolverSettings::unused(self.solver.solver.as_deref());
         if self.solver.solver.is_some() {
             unused.extend(
                 ["algorithm", "operators", "population", "weights"]
@@ -143,20 +143,19 @@ impl Settings {
     }
 }
 
-/// Adds a user's variation to those that flags can name.
-pub(crate) fn register(variation: &'static dyn Variation, variations: &mut Variations) {
+/// The names that a user's variation cannot have.
+pub(crate) fn taken_names(variations: &Variations) -> Names {
     // `improvements.csv` gives these names to the boards that no operator made.
     let mut taken = operator_names(variations);
     taken.names.extend(["start", "solver"]);
-    check_name(variation.name(), &taken);
-    variations.add(variation);
+    taken
 }
 
 /// Lets `--operators` and `--weights` name a user's variations.
 pub(crate) fn complete(flag: Arg, variations: &Variations) -> Arg {
     let known = variations.operators();
     match flag.get_long() {
-        Some("operators") => flag.value_parser(operator_names(variations)),
+        Some("operators") => flag.value_parser(Components(operator_names(variations))),
         Some("weights") => flag.value_parser(move |text: &str| Weights::read(text, &known)),
         _ => flag,
     }

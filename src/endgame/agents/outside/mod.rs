@@ -1,5 +1,5 @@
-//! An outside solver as an agent: a process that plays through the line protocol, and of which
-//! rooklab keeps just the state that it saves.
+//! The agent that is written in another language: an outside solver, or a class or a function of
+//! Python. It plays through the line protocol, and rooklab keeps just the state that it saves.
 //!
 //! A plain solver learns by solving the training problems, and gets a new process for each epoch and
 //! each share of a measurement. One that says it is an agent learns by whole batches, and its process
@@ -15,7 +15,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use self::session::{Peer, Session, SolverState};
+pub(crate) use self::session::SolverState;
+use self::session::{Peer, Session};
 use super::agent::{Agent, Batch, Played};
 use super::env::{Env, Status, Task};
 use crate::endgame::formats::problems::Problem;
@@ -23,7 +24,7 @@ use crate::endgame::search::{Evaluator, Halt, Search};
 use crate::harness::Error;
 use crate::harness::console::signals;
 use crate::harness::numbers::counted;
-use crate::harness::solver::{Failure, Program, Stop};
+use crate::harness::solver::{Program, Stop};
 use crate::{ParamError, Params};
 
 /// It is fixed, so that a solver that carries something from problem to problem gives the same
@@ -173,8 +174,8 @@ impl Agent for Outside {
 
     /// Takes the problems of one session for each thread.
     fn solve_batch<'p>(&self, task: &Task, problems: &'p [Problem], stop: Stop) -> Batch<'p> {
-        let is_caller = task.solver.as_ref().is_some_and(Program::is_caller);
-        let threads = if is_caller { 1 } else { rayon::current_num_threads() };
+        let is_in_memory = task.solver.as_ref().is_some_and(Program::is_in_memory);
+        let threads = if is_in_memory { 1 } else { rayon::current_num_threads() };
         let shares = problems.par_chunks(PROBLEMS_PER_SESSION).take(threads);
         let batches = shares.map(|share| self.solve_in_turn(task, share, stop));
         let all = batches.reduce(Batch::default, |mut all, later| {
@@ -186,22 +187,5 @@ impl Agent for Outside {
 
     fn facts(&self) -> Vec<(&'static str, String)> {
         vec![("solver's state", counted(self.save().len().saturating_sub(1) as u64, "bytes"))]
-    }
-}
-
-/// Lets the program that has started rooklab play in `env`, outside any run, until it goes.
-pub(crate) fn serve_caller(env: &mut Env) -> Result<(), Error> {
-    let (program, stop) = (Program::caller()?, env.stop());
-    let mut caller = program.start(0, &protocol::opening(env))?;
-    let mut talk = || {
-        while let ControlFlow::Continue(reply) = protocol::answer_batch(env, caller.receive(stop)?)
-        {
-            caller.send(&reply, stop)?;
-        }
-        Ok(())
-    };
-    match talk() {
-        Ok(()) | Err(Failure::Stopped) => Ok(()),
-        Err(Failure::Fault(cause) | Failure::Aborted(cause)) => Err(program.failed(&cause, "")),
     }
 }

@@ -1,22 +1,20 @@
 //! The endgame's messages, and the answer to each request. They are a format; see `docs/solvers.md`.
 //!
 //! On a problem, a solver's requests become the tries of a counted search. An agent learns by requests
-//! for whole batches, as bytes: a position is x and y of the white king, the rook and the black king,
-//! and an action is one byte, as [`Move::action`] numbers them.
+//! for whole batches, with a byte for each number of the [arrays].
 
 use std::ops::ControlFlow;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use rand::SeedableRng;
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
 
 use crate::Params;
-use crate::endgame::agents::env::Env;
-use crate::endgame::rules::{
-    Defender, IllegalPosition, Move, Origin, Position, Size, Square, Step,
-};
+use crate::endgame::agents::arrays::{self, Refusal};
+use crate::endgame::agents::env::{Env, Task};
+use crate::endgame::rules::{Defender, Move, Origin, Position, Square};
 use crate::endgame::search::{NodeId, Outcome, Search, Solution, Tried, Turn};
 use crate::harness::solver::{Failure, Patience};
 use crate::input::quoted;
@@ -65,6 +63,7 @@ pub(super) enum ToSolver<'a> {
         epoch: u32,
         left: u64,
         problems: Base64,
+        held_out: Base64,
     },
     Starts {
         positions: Base64,
@@ -106,10 +105,23 @@ pub(super) enum Loaded {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(super) enum LearningRequest {
-    Starts { count: usize, seed: u64 },
-    Legal { positions: Base64 },
-    Step { positions: Base64, actions: Base64 },
-    Learnt { state: Base64 },
+    Starts {
+        count: usize,
+        seed: u64,
+    },
+    Legal {
+        positions: Base64,
+    },
+    Step {
+        positions: Base64,
+        actions: Base64,
+    },
+    /// An agent that has the rules itself says what it has `spent` there.
+    Learnt {
+        state: Base64,
+        #[serde(default)]
+        spent: u64,
+    },
 }
 
 /// Bytes within a message. An array of JSON numbers would take several times as long.
@@ -308,14 +320,17 @@ impl<'s, 'a> Episode<'s, 'a> {
     }
 }
 
-/// The replies to larger batches could fill the memory.
-const MOST_ROWS: usize = 10_000_000;
-
 /// The message that begins the epoch of `env`.
 pub(super) fn opening(env: &Env) -> ToSolver<'static> {
-    let problems = env.problems().iter().flat_map(|problem| bytes(problem.position)).collect();
-    let (size, epoch, left) = (env.rules().size.get(), env.epoch(), env.left());
-    ToSolver::Learn { size, seed: env.task().seed, epoch, left, problems: Base64(problems) }
+    let Task { seed, held_out, .. } = env.task();
+    ToSolver::Learn {
+        size: env.rules().size.get(),
+        seed: *seed,
+        epoch: env.epoch(),
+        left: env.left(),
+        problems: Base64(arrays::rows(env.problems().iter().map(|problem| problem.position))),
+        held_out: Base64(arrays::rows(held_out.iter().copied().sorted())),
+    }
 }
 
 /// The reply to `request`, or the agent's state if the epoch is over. A batch that is refused costs
@@ -323,103 +338,39 @@ pub(super) fn opening(env: &Env) -> ToSolver<'static> {
 pub(super) fn answer_batch(
     env: &mut Env,
     request: LearningRequest,
-) -> ControlFlow<Vec<u8>, ToSolver<'static>> {
-    let size = env.rules().size;
+) -> Result<ControlFlow<Vec<u8>, ToSolver<'static>>, Failure> {
     let reply = match request {
         LearningRequest::Starts { count, seed } => starts(env, count, seed),
-        LearningRequest::Legal { positions } => read(size, &positions.0).map(|it| legal(size, &it)),
-        LearningRequest::Step { positions, actions } => {
-            read(size, &positions.0).and_then(|positions| step(env, &positions, &actions.0))
+        LearningRequest::Legal { positions } => legal(env, &positions.0),
+        LearningRequest::Step { positions, actions } => step(env, &positions.0, &actions.0),
+        LearningRequest::Learnt { spent, .. } if spent > env.left() => {
+            let left = env.left();
+            return Err(Failure::fault(format!("spent {spent} positions, where {left} were left")));
         }
-        LearningRequest::Learnt { state } => return ControlFlow::Break(state.0),
+        LearningRequest::Learnt { state, spent } => {
+            env.charge(spent);
+            return Ok(ControlFlow::Break(state.0));
+        }
     };
-    ControlFlow::Continue(reply.unwrap_or_else(|cause| ToSolver::Refused { cause }))
+    Ok(ControlFlow::Continue(reply.unwrap_or_else(|refusal| match refusal {
+        Refusal::OutOfBudget { cost } => ToSolver::OutOfBudget { cost },
+        Refusal::Illegal(cause) => ToSolver::Refused { cause },
+    })))
 }
 
-fn starts(env: &Env, count: usize, seed: u64) -> Result<ToSolver<'static>, String> {
-    check_rows(count)?;
-    let mut rng = SeedableRng::seed_from_u64(seed);
-    let starts: Option<Vec<_>> = (0..count).map(|_| env.draw_start(&mut rng).map(bytes)).collect();
-    let starts = starts.ok_or("every position is a test start; use fewer test problems")?;
-    Ok(ToSolver::Starts { positions: Base64(starts.into_flattened()) })
+fn starts(env: &Env, count: usize, seed: u64) -> Result<ToSolver<'static>, Refusal> {
+    Ok(ToSolver::Starts { positions: Base64(arrays::rows(arrays::starts(env, count, seed)?)) })
 }
 
-fn legal(size: Size, positions: &[Position]) -> ToSolver<'static> {
-    let actions = size.actions();
-    let mut legal = vec![0; positions.len() * actions];
-    for (&position, row) in positions.iter().zip(legal.chunks_mut(actions)) {
-        position.moves().for_each(|white| row[white.action(position)] = 1);
-    }
-    ToSolver::Legal { legal: Base64(legal) }
+fn legal(env: &Env, positions: &[u8]) -> Result<ToSolver<'static>, Refusal> {
+    let size = env.rules().size;
+    let legal = arrays::positions(size, positions)?.into_iter().map(Position::legal_actions);
+    Ok(ToSolver::Legal { legal: Base64(arrays::masks(size, legal)) })
 }
 
-fn step(
-    env: &mut Env,
-    positions: &[Position],
-    actions: &[u8],
-) -> Result<ToSolver<'static>, String> {
-    if actions.len() != positions.len() {
-        return Err(format!("{} positions came with {} actions", positions.len(), actions.len()));
-    }
-    // A test start has no move, as none may be played there.
-    let mut moves = Vec::with_capacity(positions.len());
-    for (row, (&position, &given)) in positions.iter().zip(actions).enumerate() {
-        let is_given = |white: &Move| white.action(position) == usize::from(given);
-        let Some(white) = position.moves().find(is_given) else {
-            return Err(format!(
-                "row {row}: the action {given} is illegal in {:?}",
-                bytes(position)
-            ));
-        };
-        moves.push((!env.is_held_out(position)).then_some(white));
-    }
-    let cost = moves.iter().flatten().count() as u64;
-    if cost > env.left() {
-        return Ok(ToSolver::OutOfBudget { cost });
-    }
-    let (mut after, mut outcomes) =
-        (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
-    for (&position, white) in positions.iter().zip(moves) {
-        let step = white.and_then(|white| env.play(position, white));
-        outcomes.push(match step {
-            Some(Step::Continues(_)) => 0,
-            Some(Step::Mate) => 1,
-            Some(Step::Stalemate) => 2,
-            Some(Step::RookLost) => 3,
-            None => 4,
-        });
-        after.push(bytes(step.and_then(Step::next).unwrap_or(position)));
-    }
-    Ok(ToSolver::Stepped {
-        left: env.left(),
-        after: Base64(after.into_flattened()),
-        outcomes: Base64(outcomes),
-    })
-}
-
-fn bytes(position: Position) -> [u8; 6] {
-    let [king, rook, black] = [position.white_king(), position.rook(), position.black_king()];
-    [king.x(), king.y(), rook.x(), rook.y(), black.x(), black.y()]
-}
-
-fn read(size: Size, bytes: &[u8]) -> Result<Vec<Position>, String> {
-    let (rows, []) = bytes.as_chunks::<6>() else {
-        return Err(format!("a position has 6 bytes, and {} is no multiple of 6", bytes.len()));
-    };
-    check_rows(rows.len())?;
-    let position = |row: &[u8; 6]| {
-        let square = |at: usize| Square::new(row[at], row[at + 1]).ok_or(IllegalPosition::OffBoard);
-        Position::new(size, square(0)?, square(2)?, square(4)?)
-    };
-    let named = |(number, row)| {
-        position(row).map_err(|cause| format!("row {number}: {row:?} is illegal, as {cause}"))
-    };
-    rows.iter().enumerate().map(named).collect()
-}
-
-fn check_rows(count: usize) -> Result<(), String> {
-    if count > MOST_ROWS {
-        return Err(format!("a batch may have {MOST_ROWS} rows, not {count}; split it"));
-    }
-    Ok(())
+fn step(env: &mut Env, positions: &[u8], actions: &[u8]) -> Result<ToSolver<'static>, Refusal> {
+    let positions = arrays::positions(env.rules().size, positions)?;
+    let (after, outcomes) = arrays::step(env, &positions, actions)?;
+    let (after, outcomes) = (Base64(arrays::rows(after)), Base64(outcomes));
+    Ok(ToSolver::Stepped { left: env.left(), after, outcomes })
 }

@@ -23,7 +23,7 @@ const SLICE: Duration = Duration::from_millis(100);
 
 /// What a solver has saved.
 #[derive(Debug, Default)]
-pub(super) enum SolverState {
+pub(crate) enum SolverState {
     #[default]
     Blank,
     /// Of a plain solver.
@@ -42,7 +42,7 @@ impl SolverState {
         }
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         match bytes {
             [b'J', json @ ..] if !json.contains(&b'\n') => {
                 serde_json::from_slice(json).ok().map(Self::Json)
@@ -128,8 +128,7 @@ impl Session {
                 (self.peer, self.failures_in_a_row) = (Some(peer), 0);
                 solution
             }
-            // The caller cannot be started anew.
-            Err(Failure::Fault(cause)) if !self.program.is_caller() => {
+            Err(Failure::Fault(cause)) if !self.program.is_in_memory() => {
                 let cause = self.note_failure(problem, &cause, &peer.process.kill(), is_late)?;
                 Solution::failed(cause, episode.generated())
             }
@@ -251,7 +250,7 @@ impl Session {
         while began.elapsed() < SLICE {
             // It may think for as long as it likes.
             let Some(request) = peer.process.poll(stop)? else { continue };
-            match protocol::answer_batch(env, request) {
+            match protocol::answer_batch(env, request)? {
                 ControlFlow::Continue(reply) => peer.process.send(&reply, stop)?,
                 ControlFlow::Break(state) if state.len() > LARGEST_STATE_MIB << 20 => {
                     let cause =

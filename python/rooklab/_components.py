@@ -1,0 +1,119 @@
+"""A user's heuristics and operators as the extension calls them, and the files that hold them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from importlib import invalidate_caches
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._code import Code
+from ._game import Integers, integers
+from ._solver import Error, own_file
+
+Heuristic = Callable[[Integers, int], ArrayLike]
+Operator = Callable[[Integers, np.random.Generator], ArrayLike | None]
+
+# The user's modules that the last file has brought in.
+_brought_in: set[str] = set()
+
+
+class Component(NamedTuple):
+    key: str  # The keyword that gives it.
+    name: str  # As a run stores it.
+    function: object
+    definitions: dict[str, int]  # The digests of its code in memory.
+    sources: list[int]  # Those of its files.
+
+
+def callback(key: str, name: str, function: Callable[..., Any], code: Code) -> Component:
+    """The heuristic or the operator that is made of `code`."""
+    checked = _checked_heuristic if key == "heuristic" else _checked_operator
+    return Component(key, name, checked(function, name), code.digests, code.sources())
+
+
+def imported(key: str, name: str, folder: str | Path) -> Component:
+    """The heuristic or the operator that is called `FILE.py:NAME`."""
+    module, function = find(name, Path(folder))
+    code = Code(function)
+    code.add_module(module)
+    return callback(key, name, function, code)
+
+
+def find(name: str, folder: Path) -> tuple[ModuleType, Any]:
+    """The module and the object of `FILE.py:NAME`."""
+    file, _, attribute = name.rpartition(":")
+    if not (folder / file).is_file():
+        raise Error(f"there is no file {folder / file}")
+    module = _import((folder / file).absolute())
+    if not callable(found := getattr(module, attribute, None)):
+        own = [key for key, it in vars(module).items() if _is_defined_in(module, it)]
+        raise Error(
+            f"{file} has no class or function {attribute}; it has {', '.join(own) or 'none'}"
+        )
+    return module, found
+
+
+def _is_defined_in(module: ModuleType, value: object) -> bool:
+    return callable(value) and getattr(value, "__module__", None) == module.__name__
+
+
+def _import(path: Path) -> ModuleType:
+    """Runs a file as it is now. It finds the modules beside it, as a script would."""
+    # They may have been edited since, and another folder may have others of the same names.
+    while _brought_in:
+        sys.modules.pop(_brought_in.pop(), None)
+    sys.path[:] = [str(path.parent), *(it for it in sys.path if it != str(path.parent))]
+    invalidate_caches()
+
+    spec, earlier = spec_from_file_location(path.stem, path), set(sys.modules)
+    assert spec, "the name ends with .py"
+    module = module_from_spec(spec)
+    sys.modules.setdefault(path.stem, module)
+    try:
+        # Python's cache of compiled files would miss an edit within the same second.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    finally:
+        _brought_in.update(it for it in set(sys.modules) - earlier if own_file(sys.modules[it]))
+    return module
+
+
+def _checked_heuristic(estimate: Heuristic, name: str) -> Heuristic:
+    def checked(positions: Integers, size: int) -> NDArray[np.float32]:
+        count = len(positions)
+        estimates = np.asarray(estimate(positions, size), np.float32)
+        if estimates.shape not in ((count,), (count, 1)):
+            raise ValueError(
+                f"the heuristic {name} must return a number for each of its {count} positions, "
+                f"not the shape {estimates.shape}"
+            )
+        return estimates.ravel()
+
+    return checked
+
+
+def _checked_operator(vary: Operator, name: str) -> Callable[[Integers, int], Integers | None]:
+    random = np.random.Generator(np.random.PCG64(0))
+    state = dict(random.bit_generator.state)
+
+    def checked(board: Integers, seed: int) -> Integers | None:
+        # A new generator for each child would take longer than most operators.
+        state["state"]["state"], shape = seed, board.shape
+        random.bit_generator.state = state
+        child = vary(board, random)
+        if child is None:
+            return None
+        child = integers(f"the cells that the operator {name} returns", child)
+        if child.shape != shape:
+            raise ValueError(
+                f"the operator {name} must return the shape {shape}, not {child.shape}"
+            )
+        return child
+
+    return checked

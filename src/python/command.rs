@@ -1,0 +1,140 @@
+//! rooklab's commands within Python: as the package's program, and as functions.
+
+use std::ffi::OsString;
+use std::panic::resume_unwind;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
+
+use super::components::{Component, Functions};
+use super::error;
+use crate::Lab;
+use crate::cli::{Invocation, conclude};
+use crate::harness::console::{self, Caller};
+use crate::harness::solver;
+
+/// How long Ctrl-C may go unheard.
+const POLL: Duration = Duration::from_millis(20);
+/// A user's functions run on these threads, and get the stack that Python's own have.
+const STACK: usize = 8 << 20;
+
+/// Gives the words that start the package's program.
+#[pyfunction]
+pub(super) fn set_program(words: Vec<OsString>) {
+    console::set_own_program(words);
+}
+
+/// Runs a command line as the program does, and gives the status to end with.
+#[pyfunction]
+pub(super) fn main(py: Python<'_>, words: Vec<OsString>) -> PyResult<u8> {
+    let functions = Arc::<Functions>::default();
+    let mut lab = functions.importing_lab();
+    let invocation = lab.parse(words).unwrap_or_else(|error| error.exit());
+    let status = py.detach(|| conclude(run(&mut lab, invocation, None)));
+    functions.check().map(|()| status)
+}
+
+/// Each command has threads of its own. A shared pool would be dead in a forked process.
+fn run(lab: &mut Lab, invocation: Invocation, caller: Option<&Arc<Caller>>) -> anyhow::Result<()> {
+    let work = |thread: ThreadBuilder| {
+        caller.inspect(|caller| caller.employ_thread());
+        // Otherwise each call of a user's function would set up Python's state for the thread anew.
+        Python::attach(|py| py.detach(|| thread.run()));
+    };
+    let pool = ThreadPoolBuilder::new().num_threads(invocation.threads()).stack_size(STACK);
+    pool.build_scoped(work, |pool| pool.install(|| lab.run(invocation)))?
+}
+
+/// A command that works in the background. The thread that has started it stays free to hear Ctrl-C,
+/// and to run an agent or a search.
+#[pyclass(frozen, module = "rooklab._native")]
+pub(super) struct Call {
+    caller: Arc<Caller>,
+    functions: Arc<Functions>,
+    links: Mutex<Receiver<solver::Link>>,
+    thread: Mutex<Option<JoinHandle<anyhow::Result<()>>>>,
+}
+
+#[pymethods]
+impl Call {
+    /// `tell` gets each message for the user.
+    #[new]
+    fn new(words: Vec<OsString>, components: Vec<Component>, tell: Py<PyAny>) -> PyResult<Self> {
+        let (functions, (sender, links)) = (Arc::<Functions>::default(), channel());
+        let mut lab = functions.lab(components, &sender).map_err(error)?;
+        let invocation = lab.parse(words).map_err(error)?;
+        // If the messages cannot be shown, there is nobody left to tell.
+        let caller = Caller::new(move |text| Python::attach(|py| _ = tell.call1(py, (text,))));
+        let employer = Arc::clone(&caller);
+        let thread = thread::Builder::new().spawn(move || {
+            // The links end with the command.
+            let _sender = sender;
+            run(&mut lab, invocation, Some(&employer))
+        })?;
+        Ok(Self { caller, functions, links: links.into(), thread: Some(thread).into() })
+    }
+
+    /// Waits until the command starts its solver in memory. Gives `None` once it has ended.
+    fn accept(&self, py: Python<'_>) -> PyResult<Option<Link>> {
+        let link = |solver::Link { from_rooklab, to_rooklab }| Link {
+            from_rooklab: from_rooklab.into(),
+            to_rooklab,
+        };
+        Ok(receive(py, &self.links)?.map(link))
+    }
+
+    /// Asks it to save and to end.
+    fn stop(&self) {
+        self.caller.stop();
+    }
+
+    /// Raises what has gone wrong in a command that has ended.
+    fn result(&self, py: Python<'_>) -> PyResult<()> {
+        let thread = self.thread.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let ended = py.detach(|| thread.map_or(Ok(Ok(())), JoinHandle::join));
+        self.functions.check()?;
+        ended.unwrap_or_else(|panic| resume_unwind(panic)).map_err(error)
+    }
+}
+
+/// The lines of the protocol, as a file that can be read and written.
+#[pyclass(frozen, module = "rooklab._native")]
+pub(super) struct Link {
+    from_rooklab: Mutex<Receiver<Vec<u8>>>,
+    to_rooklab: Sender<Vec<u8>>,
+}
+
+#[pymethods]
+impl Link {
+    const fn __iter__(link: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        link
+    }
+
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Vec<u8>>> {
+        receive(py, &self.from_rooklab)
+    }
+
+    /// If rooklab has gone, the next read says so.
+    fn write(&self, line: &[u8]) {
+        let _ = self.to_rooklab.send(line.to_vec());
+    }
+
+    #[expect(clippy::unused_self, reason = "a file has this method")]
+    const fn flush(&self) {}
+}
+
+/// The next item, unless its senders are gone. Other threads run meanwhile, and signals are heard.
+fn receive<T: Send>(py: Python<'_>, items: &Mutex<Receiver<T>>) -> PyResult<Option<T>> {
+    loop {
+        match py.detach(|| items.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(POLL))
+        {
+            Ok(item) => return Ok(Some(item)),
+            Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+        }
+    }
+}
