@@ -1,4 +1,7 @@
-"""Each test runs in a new copy of the examples, with the package in python/ and the debug build."""
+"""Each test runs in a new copy of the examples, with the package in python/ and its command.
+
+The package needs its extension beside it, which .ci/extension builds.
+"""
 
 import os
 import sys
@@ -8,9 +11,18 @@ import pytest
 from support import ROOT, command
 
 
+@pytest.fixture(scope="session")
+def scripts(tmp_path_factory):
+    """A folder with the command that pip would install."""
+    script = tmp_path_factory.mktemp("scripts") / "rooklab"
+    script.write_text(f"#!{sys.executable}\nfrom rooklab._main import main\nmain()\n")
+    script.chmod(0o755)
+    return script.parent
+
+
 @pytest.fixture(autouse=True)
-def examples(tmp_path, monkeypatch):
-    for folder in Path(sys.executable).parent, ROOT / "target" / "debug":
+def examples(scripts, tmp_path, monkeypatch):
+    for folder in Path(sys.executable).parent, scripts:
         monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "python"))
     monkeypatch.delenv("PYTHONHASHSEED", raising=False)
@@ -20,5 +32,13 @@ def examples(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def without_package(monkeypatch):
+def cargo_program(examples, monkeypatch):
+    """Makes `rooklab` the program that Cargo built, which has no Python in it."""
+    program = ROOT / "target" / "debug" / "rooklab"
+    assert program.exists(), "run `cargo build` first"
+    monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+
+
+@pytest.fixture
+def without_package(cargo_program, monkeypatch):
     monkeypatch.delenv("PYTHONPATH")
