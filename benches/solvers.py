@@ -2,7 +2,7 @@
 
 cargo build --release && python3 benches/solvers.py
 
-It needs NumPy.
+It needs the package rooklab.
 """
 
 import csv
@@ -15,18 +15,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "python"))
+import rooklab
 
-import rooklab  # noqa: E402
-
-BINARY = ROOT / "target" / "release" / "rooklab"
+BINARY = Path(__file__).parents[1] / "target" / "release" / "rooklab"
 ROUNDS = 5
 MOVES = 400_000
 BOARDS = 100_000
 BATCH = 100
-STEPS = 3_000_000
-STEPS_AT_ONCE = 4096
 
 
 def try_all(problem: rooklab.Problem) -> None:
@@ -38,16 +33,6 @@ def try_singly(problem: rooklab.Problem) -> None:
     move = problem.moves(problem.start)[:1]
     while problem.left:
         problem.try_moves(problem.start, move)
-
-
-class Stepper(rooklab.Agent):
-    def learn(self, env: rooklab.Env) -> None:
-        positions = env.starts(STEPS_AT_ONCE)
-        while True:
-            env.step(positions, env.legal(positions).argmax(axis=1))
-
-    def solve(self, problem: rooklab.Problem) -> None:
-        return None
 
 
 def score_batches(teams: rooklab.Teams) -> None:
@@ -77,13 +62,10 @@ def main() -> None:
 
     solve = ["solve", "--problem", "TR05", "--csv", "rows.csv", "--budget"]
     evolve = ["teams", "evolve", "--size", "8", "--run", "run", "--evaluations", str(BOARDS)]
-    train = ["train", "--run", "run", "--threads", "1", "--epochs", "1", "--epoch-cost", str(STEPS)]
-    steps = ("run/epochs.csv", "learning_generated")
     moves, boards = ("rows.csv", "generated"), ("run/generations.csv", "evaluations")
     for name, arguments, (log, column) in [
         ("moves, all at once", [*solve, str(MOVES), *solver("all")], moves),
         ("moves, one at a time", [*solve, str(MOVES // 10), *solver("singly")], moves),
-        (f"legal and step, {STEPS_AT_ONCE} at a time", [*train, *solver("steps")], steps),
         ("boards, built-in NSGA-II", [*evolve, "--algorithm", "nsga2"], boards),
         (f"boards, {BATCH} at a time", [*evolve, *solver("boards")], boards),
     ]:
@@ -98,8 +80,6 @@ if __name__ == "__main__":
             rooklab.serve(try_all)
         case ["singly"]:
             rooklab.serve(try_singly)
-        case ["steps"]:
-            rooklab.serve(Stepper)
         case ["boards"]:
             rooklab.serve_teams(score_batches)
         case _:

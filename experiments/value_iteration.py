@@ -1,6 +1,6 @@
 """Value iteration in NumPy. It needs the package rooklab, and a small board.
 
-Try it with: rooklab train --size 5 --random 50 --solver "python3 value_iteration.py"
+Try it with: rooklab train --size 5 --random 50 --strategy value_iteration.py:ValueIteration
 
 The agent pays for moves that it has not seen, and notes where they lead. Then it works out for free
 how good each position is. A value is 1 for a mate, and a tenth less for each move before it.

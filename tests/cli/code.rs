@@ -187,7 +187,7 @@ fn slurm_tasks_agree_on_the_sources_and_keep_their_own_time_limits() {
     assert!(task("0"));
     lab.write("lib/helper.sh", "tries=2\n");
     assert!(!task("1"));
-    lab.fails("slurm collect runs/a");
+    lab.fails("worker collect runs/a");
     assert_eq!((runs(&lab).len(), tries(&lab, runs(&lab))), (1, vec!["1".to_owned()]));
 }
 

@@ -64,3 +64,20 @@ fn a_program_that_lacks_them_says_so_and_can_still_look_at_their_runs() {
     plain.run("run study.toml --out study");
     assert_eq!(std::fs::read_dir(plain.path("study/runs")).unwrap().count(), 4);
 }
+
+#[test]
+fn a_name_in_python_is_refused_with_what_to_install_and_nothing_is_written() {
+    let lab = Lab::new();
+    lab.write("a.toml", "problem = 'endgame'\n[grid]\nheuristic = ['box', 'My_own.py:estimate']");
+    for command in [
+        "train --strategy mine.py:Mine",
+        "solve --heuristic mine.py:estimate",
+        "teams evolve --operators place,mine.py:swap",
+        "teams evolve --weights mine.py:swap=2",
+        "run a.toml",
+    ] {
+        assert_has(&lab.fails(command), "pip install");
+    }
+    assert_has(&lab.exits(2, "train --strategy mine.py").1, "FILE.py:NAME");
+    assert!(!lab.path("runs").exists());
+}

@@ -2,7 +2,7 @@
 //!
 //! Each page starts in an empty folder. In a `sh` block each line that starts with `rooklab` must
 //! succeed. In a `console` block the lines after a command must also be in its output, where `…`
-//! stands for any lines. A page that holds Python is left to `tests/python`.
+//! stands for any lines. From its first Python on, a page is left to `tests/python`.
 
 use std::fs;
 use std::io::{Seek, Write};
@@ -47,7 +47,7 @@ impl Page {
     /// Each command with the output that is shown for it.
     fn commands(&self) -> Vec<(String, String)> {
         let mut commands: Vec<(String, String)> = Vec::new();
-        for (language, body) in self.blocks() {
+        for (language, body) in self.blocks().take_while(|(language, _)| *language != "python") {
             let body = body.replace(RUN_EXAMPLE, "rooklab").replace(RUN_PROGRAM, "rooklab");
             for line in body.lines() {
                 match (language, line.strip_prefix("$ ")) {
@@ -112,7 +112,7 @@ fn follow<'a>(lab: &Lab, commands: impl IntoIterator<Item = &'a (String, String)
 #[test]
 fn every_command_works_and_shows_real_output() {
     std::thread::scope(|scope| {
-        for page in Page::all().filter(|page| page.blocks_in("python").is_empty()) {
+        for page in Page::all() {
             let follow_page = move || {
                 let is_of_example = page.text.contains(RUN_EXAMPLE);
                 let lab = if is_of_example { Lab::running(example("lab")) } else { Lab::new() };

@@ -3,6 +3,7 @@
 //!
 //! Expected values come from the folders' own logs, or from rooklab 0.1.2: `fixtures/record.sh`
 //! wrote the files beside it, and the figures here are what its `inspect` showed.
+//! `v3-python` has a run of `rooklab.train`, which `tests/python` resumes.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -200,7 +200,7 @@ fn an_agent_learns_by_batches_in_one_process_and_gets_its_bytes_back() {
         ),
         (
             r#"{"type":"legal","positions":"BQMI"}"#,
-            r#"{"type":"refused","cause":"a position has 6 bytes, and 3 is no multiple of 6"}"#,
+            r#"{"type":"refused","cause":"a position has 6 numbers, and 3 is no multiple of 6"}"#,
         ),
         (
             r#"{"type":"step","positions":"BQMIAgYBBQMIAgYB","actions":"Cgo="}"#,
@@ -227,6 +227,23 @@ fn an_agent_learns_by_batches_in_one_process_and_gets_its_bytes_back() {
     lab.write("solver.sh", SCRIPT);
     let failure = lab.fails("solve --experience run --solver 'sh solver.sh'");
     assert_has(&failure, "the experience is an agent's");
+}
+
+#[test]
+fn an_agent_that_has_the_rules_is_told_the_test_starts_and_pays_what_it_reports() {
+    let lab = Lab::new();
+    lab.write("requests", "");
+    lab.write("test.txt", "Kb1 Rc2 kh8");
+    let train = "train --solver 'sh agent.sh' --epoch-cost 70 --test test.txt --epochs 1 --run";
+    lab.write("agent.sh", AGENT.replace(r#""AP8=""#, r#""AP8=","spent":70"#));
+    lab.run(&format!("{train} within"));
+    // The bytes 2 8 3 7 8 1.
+    assert_has(&lab.read("heard"), r#""held_out":"AggDBwgB""#);
+    assert_eq!(lab.rows("within/epochs.csv")[2]["learning_generated"], "70");
+
+    lab.write("agent.sh", AGENT.replace(r#""AP8=""#, r#""AP8=","spent":71"#));
+    assert_has(&lab.fails(&format!("{train} beyond")), "71");
+    assert_eq!(lab.rows("beyond/epochs.csv").len(), 2);
 }
 
 #[test]

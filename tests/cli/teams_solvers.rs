@@ -49,6 +49,22 @@ fn boards_are_scored_as_far_as_the_budget_goes_and_their_front_is_kept() {
 }
 
 #[test]
+fn a_solver_that_starts_from_a_run_is_given_its_front() {
+    let lab = asking(&[], "");
+    lab.run("teams evolve --size 3 --teams 2 --generations 2 --run source");
+    lab.run(&format!("{EVOLVE} --from source"));
+    let start: serde_json::Value = serde_json::from_str(&lab.read("heard")).unwrap();
+    let front = lab.rows("source/front.csv");
+    assert_eq!(start["front"].as_array().unwrap().len(), front.len());
+    for (at, row) in front.iter().enumerate() {
+        assert_eq!(start["front"][at], row["board"]);
+        assert_eq!(start["scores"][at][0].to_string(), row["attacks"]);
+        assert_eq!(start["scores"][at][1].as_f64(), row["weakest"].parse().ok());
+    }
+    assert_eq!(start["board"], front[0]["board"]);
+}
+
+#[test]
 fn a_solver_that_fails_keeps_its_front() {
     let faults = [
         ("BQ . ./. . ./. . .", "row 1 has 'BQ', but the 2 teams are Red, Green"),

@@ -1,20 +1,40 @@
 """The examples and the manual's Python, beside the rooklab.py that hides the package."""
 
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, blocks, command, rows
+from support import ROOT, blocks, command, logs, rows
 
 
 def python(*arguments):
     return subprocess.check_output([sys.executable, *arguments], encoding="utf-8")
 
 
-def test_the_code_for_gymnasium_runs():
-    assert "WK" in python("-c", *blocks("python.md", "python"))
+def test_the_code_of_the_python_page_runs():
+    assert "WK" in python("-c", "\n".join(blocks("python.md", "python")))
+
+
+def test_the_students_heuristic_shows_real_output():
+    Path("mine.py").write_text(blocks("student.md", "python")[0])
+    command("train --run runs/astar --random 300 --epochs 2")
+    for talk in blocks("student.md", "console")[-1].split("$ rooklab")[1:]:
+        line, shown = talk.split("\n", 1)
+        printed = command(line).stdout
+        assert all(part in printed for part in shown.split("…\n"))
+
+
+def test_an_agent_that_the_last_release_trained_goes_on_as_a_new_one_would():
+    shutil.copytree(ROOT / "tests/fixtures/v3-python", ".", dirs_exist_ok=True)
+    calls = [f"rooklab.train(Counter, run={run!r}, epochs=3, **TERMS)" for run in ("run", "new")]
+    loaded = "print(*[rooklab.load(run, Counter).mates for run in ('run', 'new')])"
+    old, new = python("-c", "\n".join(["from counter import *", *calls, loaded])).split()
+    assert old == new and int(old) >= 3
+    for old_rows, new_rows in zip(logs("run"), logs("new")):
+        assert old_rows == [{column: row[column] for column in old_rows[0]} for row in new_rows]
 
 
 def test_the_researchers_guide_shows_real_output(tmp_path, monkeypatch):

@@ -166,4 +166,13 @@ proptest! {
         prop_assert_eq!(ours.len(), naive.len());
         prop_assert_eq!(ours.into_iter().collect::<HashSet<_>>(), naive.into_iter().collect());
     }
+
+    #[test]
+    fn the_legal_actions_are_the_numbers_of_the_moves(position in positions()) {
+        let by_number: Vec<_> = (0..70).filter_map(|action| position.move_of(action)).collect();
+        let mut moves: Vec<_> = position.moves().collect();
+        moves.sort_by_key(|white| white.action(position));
+        let bits = moves.iter().map(|white| 1 << white.action(position)).sum::<u64>();
+        prop_assert_eq!((by_number, position.legal_actions()), (moves, bits));
+    }
 }
