@@ -14,7 +14,7 @@ use crate::harness::driver::{drive, show};
 use crate::harness::puzzle::Puzzle;
 use crate::harness::run::folder::is_run;
 use crate::harness::run::{Goal, Request, Run, Total};
-use crate::harness::settings::SOLVER;
+use crate::harness::settings::{SOLVER, naming_code};
 use crate::harness::study::{Manifest, Plan, apart, slurm};
 use crate::harness::writer::Writer;
 use crate::lab::{Lab, PUZZLES, with_puzzle};
@@ -61,8 +61,9 @@ impl Worker {
         let (Self::Run { study, .. } | Self::Task { study, .. } | Self::Collect(study)) = &self;
         let manifest = Manifest::read(&study.folder)?;
         let profile = manifest.puzzle(&study.folder, PUZZLES)?;
-        for (key, value, folder) in study.code.iter().tuples() {
-            lab.import(key, value, folder.as_ref())?;
+        // A task needs them only to make the runs of a later stage.
+        if matches!(self, Self::Run { .. } | Self::Task { inputs: Some(_), .. }) {
+            study.code().try_for_each(|(key, value, folder)| lab.import(key, &value, folder))?;
         }
         with_puzzle!(lab, profile, |puzzle| self.work(lab, puzzle, &manifest))
     }
@@ -110,19 +111,36 @@ impl Study {
                 Some(plan) if new.contains(&run.as_str()) => make(plan, run),
                 _ => Ok(()),
             };
-            let folder = self.folder.join(run);
-            let opened = made.and_then(|()| self.open(puzzle, &folder, *total));
-            match opened
-                .and_then(|run| drive(run, None, &signals::received, show(P::PROFILE, None)))
-            {
-                Ok(finished) => console::note(&finished.state(P::PROFILE, &folder)),
-                Err(error) => {
-                    console::error(&error.to_string());
-                    failures += 1;
-                }
+            if let Err(error) = made.and_then(|()| self.resume(puzzle, run, *total)) {
+                console::error(&error.to_string());
+                failures += 1;
             }
         }
         ensure!(failures == 0, "{failures} of this task's runs failed; the causes are above");
+        Ok(())
+    }
+
+    fn code(&self) -> impl Iterator<Item = (&str, String, &Path)> {
+        self.code
+            .iter()
+            .tuples()
+            .map(|(key, value, folder)| (&**key, value.clone(), folder.as_ref()))
+    }
+
+    fn resume<P: Puzzle>(&self, puzzle: &P, run: &str, total: Total) -> Result<(), Error> {
+        let folder = self.folder.join(run);
+        let settings = Run::open(&folder)?.record.spec.settings;
+        if apart::is_needed(&settings) {
+            let is_used =
+                |key, value: &String| naming_code(&settings).contains(&(key, value.clone()));
+            let code = self.code().filter(|(key, value, _)| is_used(key, value));
+            let threads = rayon::current_num_threads();
+            return apart::drive(&self.folder, (run, total), code, threads, &signals::received)
+                .map(drop);
+        }
+        let run = self.open(puzzle, &folder, total)?;
+        let finished = drive(run, None, &signals::received, show(P::PROFILE, None))?;
+        console::note(&finished.state(P::PROFILE, &folder));
         Ok(())
     }
 
@@ -135,9 +153,9 @@ impl Study {
         let mut request = Request { study: Some(self.folder.clone()), ..Request::default() };
         // Where the folder has gone, a run with default settings must not take its place.
         let stored = Run::open(folder)?.record.spec.settings.remove(SOLVER);
-        for (key, command, solver_folder) in self.code.iter().tuples() {
-            if key == SOLVER && stored.as_ref().and_then(toml::Value::as_str) == Some(command) {
-                request.given.insert(SOLVER.to_owned(), command.as_str().into());
+        for (key, command, solver_folder) in self.code() {
+            if key == SOLVER && stored.as_ref().and_then(toml::Value::as_str) == Some(&command) {
+                request.given.insert(SOLVER.to_owned(), command.into());
                 request.solver_folder = solver_folder.into();
             }
         }

@@ -111,14 +111,14 @@ impl Functions {
         // A lab's components are static, so this must not keep the function and all that it holds.
         let callback = &*Box::leak(Box::new(Callback {
             name,
-            revision: digest(&(&definitions, sources)),
-            own_revision: digest(&definitions),
+            code: digest(&(&definitions, sources)),
+            definitions: digest(&definitions),
             function: Arc::downgrade(&function),
             functions: Arc::downgrade(self),
         }));
         self.owned.lock().unwrap_or_else(PoisonError::into_inner).push(function);
         if key == "heuristic" {
-            lab.endgame.registry.add_python_heuristic(&callback.name, callback.revision, callback);
+            lab.endgame.registry.add_python_heuristic(&callback.name, callback.code, callback);
             return Ok(());
         }
         lab.teams.add_python_operator(callback)
@@ -132,10 +132,10 @@ fn digest(value: &impl serde::Serialize) -> u32 {
 /// A function of Python as a heuristic or an operator.
 struct Callback {
     name: String,
-    /// Of all its code, with the files that this comes from.
-    revision: u32,
-    /// Of just the definitions that it uses.
-    own_revision: u32,
+    /// The digest of all its code, with the files that this comes from.
+    code: u32,
+    /// That of just the definitions that it uses.
+    definitions: u32,
     function: Weak<Py<PyAny>>,
     functions: Weak<Functions>,
 }
@@ -158,7 +158,7 @@ impl Heuristic for Callback {
     }
 
     fn revision(&self) -> u32 {
-        self.own_revision
+        self.definitions
     }
 
     fn estimate(&self, position: Position) -> f32 {
@@ -194,7 +194,7 @@ impl Variation for Callback {
     }
 
     fn revision(&self) -> u32 {
-        self.revision
+        self.code
     }
 
     fn vary(&self, parent: Board, breeding: &mut Breeding) -> Option<Board> {

@@ -1,6 +1,8 @@
 //! The extension module `rooklab._native`. The package in `python/` gives it arrays of the right
 //! shape and type, and `_native.pyi` there lists what it has.
 
+#![expect(clippy::needless_pass_by_value, reason = "Python hands its arguments over by value")]
+
 mod boards;
 mod command;
 mod components;

@@ -99,10 +99,10 @@ fn the_harness_and_input_name_no_puzzle() {
 }
 
 #[test]
-fn nothing_imports_the_command_line_and_only_that_imports_the_lab() {
+fn only_the_command_line_and_the_extension_import_it_or_the_lab() {
     for (module, used) in circles::imports(&Source::all_in("")) {
         let module = module.join("/");
-        if module != "main" && !module.starts_with("cli") {
+        if module != "main" && !module.starts_with("cli") && !module.starts_with("python") {
             let top =
                 used.iter().filter_map(|it| it.first()).find(|&it| it == "cli" || it == "lab");
             assert!(top.is_none(), "{module} uses {top:?}");

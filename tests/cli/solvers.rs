@@ -340,7 +340,7 @@ fn a_slurm_task_runs_only_the_unedited_solver_that_its_script_gives() {
         script.arg(lab.path("runs/a/slurm/1/task.sh")).env("SLURM_ARRAY_TASK_ID", number);
         String::from_utf8(script.output().unwrap().stderr).unwrap()
     };
-    assert_has(&lab.fails("slurm task runs/a runs/a/slurm/1 0"), "only if you name it again");
+    assert_has(&lab.fails("worker task runs/a runs/a/slurm/1 0"), "only if you name it again");
     assert_has(&task("0"), "Saved 1 epoch");
     lab.write("class/it's.sh", format!("{SCRIPT}# Edited."));
     assert_has(&task("1"), "has been edited");

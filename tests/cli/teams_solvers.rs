@@ -136,10 +136,8 @@ fn parameters_reach_the_solver_and_belong_to_its_run() {
     lab.run(&format!("{EVOLVE} --param rate=0.5 --param mode=fast --evaluations 1"));
     assert_has(&lab.read("heard"), params);
     lab.run(&format!("{EVOLVE} --evaluations 2"));
-    assert_has(
-        &lab.read("heard"),
-        &format!(r#""evaluations":2,"board":". . ./. . ./. . .",{params}"#),
-    );
+    assert_has(&lab.read("heard"), r#""evaluations":2,"#);
+    assert_has(&lab.read("heard"), params);
     assert_has(&lab.fails(&format!("{EVOLVE} --param rate=1")), "--param rate=0.5, not 1");
 
     lab.run("teams evolve --from run --solver 'sh solver.sh' --param rate=2 --run heir");

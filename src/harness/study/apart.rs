@@ -10,17 +10,22 @@ use std::time::Duration;
 use crate::harness::Error;
 use crate::harness::console::{own_program, signals};
 use crate::harness::run::{Ending, Total};
-use crate::harness::settings::naming_code;
+use crate::harness::settings::imports;
 use crate::harness::solver::Stop;
 
 const POLL: Duration = Duration::from_millis(20);
 
-/// Has `rooklab worker run` take a `run` of the `study` to its `total`. The files that its `settings`
-/// name are found from `inputs`.
-pub(super) fn drive_apart(
-    [study, inputs]: [&Path; 2],
+/// Whether a run with these `settings` needs that.
+pub(crate) fn is_needed(settings: &toml::Table) -> bool {
+    settings.iter().any(|(key, value)| imports(key, value))
+}
+
+/// Has `rooklab worker run` take a `run` of the `study` to its `total`. It is given the settings that
+/// name `code`, each with the folder that its files are found from.
+pub(crate) fn drive<'a>(
+    study: &Path,
     (run, total): (&str, Total),
-    settings: &toml::Table,
+    code: impl Iterator<Item = (&'a str, String, &'a Path)>,
     threads: usize,
     stop: Stop,
 ) -> Result<Ending, Error> {
@@ -29,8 +34,8 @@ pub(super) fn drive_apart(
     let program = own_program().map_err(&lost)?;
     let mut command = Command::new(&program[0]);
     command.args(&program[1..]).args(["worker", "run", "--threads", &threads.to_string()]);
-    for (key, value) in naming_code(settings) {
-        command.args(["--code", key, &value]).arg(Path::new(".").join(inputs));
+    for (key, value, folder) in code {
+        command.args(["--code", key, &value]).arg(Path::new(".").join(folder));
     }
     command.arg("--").arg(study).args([run, &total.rounds.to_string(), &total.effort.to_string()]);
 

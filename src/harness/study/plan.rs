@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Arg;
 use itertools::Itertools;
 
-use super::apart::drive_apart;
+use super::apart;
 use super::cells::{self, CheckedCell};
 use super::collect::Curve;
 use super::experiment::Experiment;
@@ -19,7 +19,7 @@ use crate::harness::run::folder::is_run;
 use crate::harness::run::{
     Ancestry, Ending, FORMAT, Goal, Job, Parent, Record, Request, Spec, Total,
 };
-use crate::harness::settings::{Declared, imports, naming_code};
+use crate::harness::settings::{Declared, naming_code};
 use crate::harness::solver::{Ledger, Stop};
 use crate::harness::writer::{self, Writer};
 use crate::harness::{Blame, Error};
@@ -218,12 +218,13 @@ impl<'a, P: Puzzle> Plan<'a, P> {
             return Ok(Ending::AlreadyComplete);
         }
         let settings = &self.cell_of(run).spec.settings;
-        if !settings.iter().any(|(key, value)| imports(key, value)) {
+        if !apart::is_needed(settings) {
             return self.drive_here(run, stop, watch);
         }
         self.prepare(run)?;
         watch(0.0);
-        drive_apart([&self.folder, &self.inputs], (&run.folder, run.total), settings, threads, stop)
+        let code = naming_code(settings).map(|(key, value)| (key, value, &*self.inputs));
+        apart::drive(&self.folder, (&run.folder, run.total), code, threads, stop)
     }
 
     fn drive_here(
