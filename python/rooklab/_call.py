@@ -117,9 +117,11 @@ class Call:
             self.answer = answerer(component)
         elif key == "solver":
             self.answer = partial(answer_teams, component)
-        code = self._running.enter_context(_code.running(component))
         inner = getattr(component, "func", component)  # A partial has no name of its own.
         name = getattr(inner, "__name__", type(inner).__name__)
+        if cause := _components.misfit(key, name, component):
+            raise TypeError(cause)
+        code = self._running.enter_context(_code.running(component))
         name = re.sub(r"\W", "", name) if key == "operators" else f"python:{name}"
         if key in ("heuristic", "operators"):
             self.components.append(_components.callback(key, name, component, code))
@@ -172,6 +174,7 @@ def in_keywords(message: str) -> str:
 
     message = re.split(r"\n\n(?:Usage|For more)|\n+ *tip: to pass", message)[0]
     message = re.sub(r"type: rooklab (?:teams )?(\w+) ", r"call rooklab.\1 with only ", message)
+    message = re.sub(r"'\[(FILE|BOARD)\]'", lambda match: f"`{match[1].lower()}`", message)
     message = message.replace(f"{Path.cwd()}{os.sep}", "").replace("your command", "your call")
     return FLAG.sub(keyword, message.removeprefix("error: ")).strip()
 

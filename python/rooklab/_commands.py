@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +17,7 @@ from . import _native
 from ._agent import Agent, Solver, check_params
 from ._call import Call
 from ._game import as_positions, integers
-from ._solver import Teams
+from ._solver import Error, Teams
 
 File = str | os.PathLike[str]
 Row = dict[str, Any]
@@ -78,10 +78,9 @@ def train(
         sources = flags.get("from_") or []
         earlier: list[File] = [run] if (run / "experience.bin").exists() else []
         earlier += [sources] if _is_file(sources) else sources
-        files = _problem_files(Path(folder, "train"), file, flags.get("size"), earlier)
-        for test in _problem_files(
-            Path(folder, "test"), flags.get("test"), flags.get("size"), earlier
-        ):
+        size = flags.get("size")
+        files = _problem_files(Path(folder, "train"), file, size, earlier)
+        for test in _problem_files(Path(folder, "test"), flags.get("test"), size, earlier):
             flags["test"] = test
         call.add(flags)
         call.run(*files)
@@ -102,7 +101,7 @@ def solve(
         file = _add_agent(flags, agent, file)
         size = None if file is None or _is_file(file) else flags.pop("size", None)
         earlier = [flags["experience"]] if flags.get("experience") else []
-        rows = Path(flags.get("csv") or Path(folder, "results.csv")).absolute()
+        rows = _csv_file(flags, folder)
         call.add({**flags, "summary": True, "csv": rows})
         call.run(*_problem_files(Path(folder, "problems"), file, size, earlier))
         return _rows(rows)
@@ -132,10 +131,23 @@ def compare(*results: File, **flags: Any) -> list[Row]:
     The keywords are that command's flags, such as `cost=1_000_000`.
     """
     with tempfile.TemporaryDirectory() as folder, Call("compare") as call:
-        rows = Path(flags.get("csv") or Path(folder, "comparison.csv")).absolute()
-        call.add({**flags, "csv": rows})
-        call.run(*results)
+        rows = _csv_file(flags, folder)
+        call.add({**flags, "baseline": _label(flags.get("baseline")), "csv": rows})
+        call.run(*map(_label, results))
         return _rows(rows)
+
+
+def _label(result: Any) -> Any:
+    """A row is called by its path. That of a run from `train` is absolute, unlike the one typed."""
+    if isinstance(result, Folder) and result.path.is_relative_to(Path.cwd()):
+        return result.path.relative_to(Path.cwd())
+    return result
+
+
+def _csv_file(flags: Row, folder: str) -> Path:
+    if flags.get("csv") == "-":
+        raise Error("`csv` must be a file; without it, the rows are just returned")
+    return Path(flags.get("csv") or Path(folder, "rows.csv")).absolute()
 
 
 def _is_file(value: object) -> TypeGuard[File]:
@@ -157,9 +169,12 @@ def _add_player(flags: Row, keyword: str, player: Any, inputs: Any) -> Any:
 
 
 def _add_agent(flags: Row, agent: Any, file: Any) -> Any:
+    if callable(flags.get("solver")):
+        raise TypeError("`solver` is a command line; give an agent as the first argument")
     # Before a folder is made for a run that cannot start. A stored run has parameters of its own.
-    if isinstance(agent, type) and issubclass(agent, Agent) and flags.get("params"):
-        check_params(agent, flags["params"], are_all=False)
+    params = flags.get("params")
+    if isinstance(agent, type) and issubclass(agent, Agent) and isinstance(params, Mapping):
+        check_params(agent, dict(params), are_all=False)
     return _add_player(flags, "strategy", agent, file)
 
 

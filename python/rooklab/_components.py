@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
 from collections.abc import Callable
 from importlib import invalidate_caches
@@ -13,12 +14,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._agent import Agent
 from ._code import Code
 from ._game import Integers, integers
 from ._solver import Error, own_file
 
 Heuristic = Callable[[Integers, int], ArrayLike]
 Operator = Callable[[Integers, np.random.Generator], ArrayLike | None]
+
+# What a function is to a user, and its arguments, by the keyword that gives it.
+ROLES = {
+    "strategy": ("a search", ["problem"]),
+    "solver": ("a search for teams", ["teams"]),
+    "heuristic": ("a heuristic", ["positions", "size"]),
+    "operators": ("an operator", ["board", "random"]),
+}
 
 # The user's modules that the last file has brought in.
 _brought_in: set[str] = set()
@@ -32,15 +42,33 @@ class Component(NamedTuple):
     sources: list[int]  # Those of its files.
 
 
+def misfit(key: str, name: str, component: Any) -> str | None:
+    """Why `component` cannot be what `key` gives, if that shows before a run is made for it."""
+    role, arguments = ROLES[key]
+    if isinstance(component, type) and issubclass(component, Agent):
+        return None if key == "strategy" else f"{name} is an agent for the endgame, not {role}"
+    try:
+        inspect.signature(component, follow_wrapped=False).bind(*arguments)
+    except ValueError:  # A function in C may have no signature.
+        return None
+    except TypeError:
+        advice = f"; a heuristic is given as heuristic={name}" if key == "strategy" else ""
+        return f"{role} is called with ({', '.join(arguments)}), which {name} cannot take{advice}"
+    return None
+
+
 def callback(key: str, name: str, function: Callable[..., Any], code: Code) -> Component:
     """The heuristic or the operator that is made of `code`."""
     checked = _checked_heuristic if key == "heuristic" else _checked_operator
-    return Component(key, name, checked(function, name), code.digests, code.sources())
+    function = checked(function, name.removeprefix("python:"))
+    return Component(key, name, function, code.digests, code.sources())
 
 
 def imported(key: str, name: str, folder: str | Path) -> Component:
     """The heuristic or the operator that is called `FILE.py:NAME`."""
     module, function = find(name, Path(folder))
+    if cause := misfit(key, name, function):
+        raise Error(cause)
     code = Code(function)
     code.add_module(module)
     return callback(key, name, function, code)
@@ -87,13 +115,15 @@ def _import(path: Path) -> ModuleType:
 def _checked_heuristic(estimate: Heuristic, name: str) -> Heuristic:
     def checked(positions: Integers, size: int) -> NDArray[np.float32]:
         count = len(positions)
-        estimates = np.asarray(estimate(positions, size), np.float32)
+        estimates = np.asarray(estimate(positions, size))
         if estimates.shape not in ((count,), (count, 1)):
             raise ValueError(
                 f"the heuristic {name} must return a number for each of its {count} positions, "
                 f"not the shape {estimates.shape}"
             )
-        return estimates.ravel()
+        if estimates.dtype.kind not in "biuf":  # NumPy would turn None into NaN.
+            raise TypeError(f"the heuristic {name} must return numbers, not {estimates!r}")
+        return estimates.astype(np.float32, copy=False).ravel()
 
     return checked
 

@@ -17,6 +17,9 @@ from ._components import Heuristic
 from ._game import Integers, as_positions
 from ._solver import Error
 
+# Of the boards that there are.
+ACTIONS = {8 + 2 * size for size in range(4, 27)}
+
 
 class Trained:
     """A built-in agent with all that its run has learnt. Nothing that it does here is counted."""
@@ -44,7 +47,7 @@ class Trained:
         The policy goes by its network. A search plays the first move of the mate that it finds.
         """
         positions, legal = as_positions(positions), np.asarray(legal, np.bool_)
-        if legal.ndim != 2 or len(legal) != len(positions) or legal.shape[1] % 2:
+        if legal.ndim != 2 or len(legal) != len(positions) or legal.shape[1] not in ACTIONS:
             shape = len(positions), 8 + 2 * self.size
             raise ValueError(f"legal must have a shape such as {shape}, not {legal.shape}")
         return self._agent.act(positions, legal, (legal.shape[1] - 8) // 2)
@@ -68,6 +71,8 @@ def load(
     if agent is None:
         return Trained(run, heuristic)
     if not (isinstance(agent, type) and issubclass(agent, Agent)):
-        raise TypeError(f"load needs a subclass of rooklab.Agent, not {agent!r}")
+        raise TypeError(f"load needs a subclass of rooklab.Agent or heuristic=, not {agent!r}")
+    if heuristic is not None:
+        raise TypeError("an Agent of your own has no heuristic; leave that out")
     params, state = _native.saved_agent(run)
     return restore(agent, json.loads(params), state)

@@ -147,13 +147,8 @@ class EndgameVectorEnv(gymnasium.vector.VectorEnv[Integers, Integers, NDArray[An
         have_ended, are_cut = rewards != 0, outcomes == HELD_OUT
         if self.max_episode_steps:
             are_cut |= moves == self.max_episode_steps
-        are_over = have_ended | are_cut
-        self._positions, self._masks, self._moves, self._are_over = (
-            positions,
-            masks,
-            moves,
-            are_over,
-        )
+        self._positions, self._masks = positions, masks
+        self._moves, self._are_over = moves, have_ended | are_cut
         info = self._info(outcomes, np.ones(self.num_envs, np.bool_))
         return positions.copy(), rewards, have_ended, are_cut, info
 
