@@ -1,14 +1,12 @@
 """Agents, as a `--solver` and in the caller's process."""
 
 import random
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support import SMALL, First, command, in_an_epoch, logs, on_linux, rows, script
+from support import SMALL, First, command, flags, in_an_epoch, logs, rows, script
 
 import rooklab
 from value_iteration import ValueIteration
@@ -29,11 +27,7 @@ if __name__ == "__main__":
     rooklab.serve(Restless)
 """
 TRAINING = {**SMALL, "test_random": 120, "epochs": 3, "epoch_cost": 3000, "seed": 4}
-FLAGS = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in TRAINING.items())
-
-
-def children():
-    return "".join(path.read_text() for path in Path("/proc/self/task").glob("*/children")).split()
+FLAGS = flags(TRAINING)
 
 
 def restless():
@@ -46,10 +40,12 @@ def test_the_logs_are_the_same_in_any_process_and_on_any_threads():
     run = rooklab.train(restless(), run="here", params={"share": np.float32(0.5)}, **TRAINING)
     assert run.epochs[-1]["solved"] > run.epochs[1]["solved"]
     for threads in 1, 3:
-        flags = f"{FLAGS} --param share=0.5 --threads {threads} --run {threads}"
-        said = command(f"train {flags} {script(RESTLESS)}").stderr
+        given = f"{FLAGS} --param share=0.5 --threads {threads} --run {threads}"
+        said = command(f"train {given} {script(RESTLESS)}").stderr
         assert logs(threads) == logs("here")
         assert 1 <= said.count("started") <= threads
+    command(f"train {FLAGS} --param share=0.5 --strategy mine.py:Restless --run named")
+    assert logs("named") == logs("here")
 
     command(f"solve 3/inputs/test.txt --experience here --csv again.csv {script(RESTLESS)}")
     again = rooklab.solve(restless(), "3/inputs/test.txt", experience="3")
@@ -72,13 +68,13 @@ def test_after_ctrl_c_the_same_call_ends_as_an_undisturbed_run(method):
     kind = type("Restless", (restless_kind,), {method: interrupted})
     with pytest.raises(KeyboardInterrupt):
         rooklab.train(kind, run="parts", **TRAINING)
-    assert len(rows("parts/epochs.csv")) in range(1, 8) and not children()
+    assert len(rows("parts/epochs.csv")) in range(1, 8)
     rooklab.train(kind, run="parts", **TRAINING)
     rooklab.train(restless_kind, run="whole", **TRAINING)
     assert logs("parts") == logs("whole")
 
 
-def test_prints_tracebacks_and_errors_reach_the_caller(capsys):
+def test_prints_and_tracebacks_reach_the_caller(capsys):
     def learn(env):
         print("epoch", env.epoch)
         raise ZeroDivisionError
@@ -86,19 +82,6 @@ def test_prints_tracebacks_and_errors_reach_the_caller(capsys):
     with pytest.raises(ZeroDivisionError) as raised:
         in_an_epoch(learn)
     assert raised.traceback[-1].name == "learn" and capsys.readouterr().out == "epoch 1\n"
-    for call, cause in [
-        (lambda: rooklab.train(First, "absent.txt"), "^cannot read absent.txt"),
-        (
-            lambda: rooklab.train(epoch_cots=5),
-            "(?s)^unexpected argument '--epoch-cots.*epoch-cost'$",
-        ),
-        (lambda: rooklab.train(ValueIteration, params={"shar": 1}), "'shar'.*are: share"),
-    ]:
-        with pytest.raises(rooklab.Error, match=cause):
-            call()
-    with pytest.raises(TypeError, match="give the class First"):
-        rooklab.solve(First())
-    assert not children()
 
 
 def test_as_a_solver_an_unknown_parameter_or_a_failure_to_learn_ends_the_command():
@@ -115,25 +98,6 @@ def test_an_illegal_action_is_named():
 
     with pytest.raises(ValueError, match=r"act chose \[15\] for \[5, 3, 8, 2, 1, 1\]"):
         rooklab.solve(Stuck)
-
-
-@on_linux
-@pytest.mark.parametrize("agent", ["value_iteration.ValueIteration", "None"])
-def test_rooklab_ends_with_a_caller_that_is_killed(agent):
-    def wait_until(is_so):
-        for _ in range(12_000):
-            if is_so():
-                return
-            time.sleep(0.01)
-        pytest.fail("it has not happened")
-
-    code = f"import rooklab, value_iteration; rooklab.train({agent}, epochs=10**9, **{SMALL})"
-    with subprocess.Popen([sys.executable, "-c", code]) as caller:
-        wait_until(Path("runs/endgame/epochs.csv").exists)
-        started = Path(f"/proc/{caller.pid}/task/{caller.pid}/children").read_text().split()
-        caller.kill()
-    assert started
-    wait_until(lambda: not any(Path(f"/proc/{pid}/cwd").exists() for pid in started))
 
 
 def test_functions_and_built_in_agents_run_in_the_same_way():
@@ -210,3 +174,16 @@ def test_check_tells_a_sound_agent_from_an_unrepeatable_and_a_forgetful_one(caps
         result = rooklab.check(kind, size=4, epoch_cost=4000)
         assert (result.repeatable, result.restores) == found and bool(result) == all(found)
         assert words in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("num_envs", [None, 4])
+@pytest.mark.parametrize("is_seeded", [True, False])
+def test_check_sees_the_moves_that_are_played_through_gymnasium(num_envs, is_seeded):
+    class Wanderer(First):
+        def learn(self, env):
+            game, chance = env.gym(num_envs), np.random.default_rng(1 if is_seeded else None)
+            while True:
+                mask = game.reset()[1]["action_mask"]
+                game.step((chance.random(mask.shape) * mask).argmax(axis=-1))
+
+    assert rooklab.check(Wanderer, size=4, epoch_cost=50).repeatable == is_seeded

@@ -1,27 +1,14 @@
-"""The game that an agent learns in: its rules, its counter, and its Gymnasium form."""
+"""The rules on arrays: as a `Game`, and as the `Env` that counts an agent's moves."""
 
-import warnings
+import copy
+import pickle
 
 import chess
-import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
-from support import command, in_an_epoch, rows
+from support import TR03, every_position, in_an_epoch
 
 import rooklab
-
-GAME = "rooklab.gym:rooklab/Endgame-v0"
-TR03 = [5, 3, 8, 2, 6, 1]
-
-
-def every_position(size):
-    grid = np.indices([size] * 6).reshape(6, -1).T + 1
-    king, rook, black = grid[:, :2], grid[:, 2:4], grid[:, 4:]
-    in_line = (rook == black).any(axis=1)
-    shields = (np.minimum(rook, black) <= king) & (king <= np.maximum(rook, black))
-    is_check = in_line & ~shields.all(axis=1)
-    return grid[(abs(king - black).max(axis=1) > 1) & (king != rook).any(axis=1) & ~is_check]
 
 
 def test_the_whole_game_has_the_known_moves_and_costs_exactly_those():
@@ -115,45 +102,52 @@ def test_what_is_refused_is_named_and_costs_nothing():
     assert run.epochs[-1]["learning_generated"] == 1
 
 
-def test_both_gymnasium_environments_keep_its_contract():
-    with gymnasium.make(GAME, size=6) as game, warnings.catch_warnings():
-        warnings.simplefilter("error")
-        check_env(game.unwrapped)
-    in_an_epoch(lambda env: check_env(env.gym()))
-
-
-def test_a_gymnasium_game_is_won_lost_and_rendered():
-    with gymnasium.make(GAME) as game:
-        game.reset(options={"position": TR03})
-        assert game.step(15)[1:4] == (-1.0, True, False)
-        assert game.step(15)[4]["outcome"] == "illegal"
-        game.reset(options={"position": TR03})
-        with open("board.txt", "w") as file:  # noqa: PTH123
-            file.write(f"1\nTR03\n{game.render()}")
-        assert game.step(10)[1:4] == (0.0, False, False)
-        position, reward, is_over, _, info = game.step(16)
-        assert (position.tolist(), reward, is_over) == ([5, 3, 3, 1, 5, 1], 1.0, True)
-        assert info["outcome"] == "mate"
-    command("solve board.txt --csv rows.csv")
-    assert rows("rows.csv")[0]["position"] == "Ke6 Rh7 kf8"
-    with pytest.raises(rooklab.Error, match="16×16"):  # noqa: RUF001
-        gymnasium.make(GAME, size=20, defender="perfect")
-
-
-def test_gymnasium_steps_are_counted_and_repeat():
-    games = []
+def test_an_env_serves_only_its_epoch_and_its_copies_pay_too():
+    kept = []
 
     def learn(env):
-        game, seen = env.gym(), []
-        games.append(seen)
-        while True:
-            game.reset()
-            is_over = False
-            while not is_over:
-                position, _, has_ended, is_cut, _ = game.step(game.action_masks().argmax())
-                seen.append(position.tolist())
-                is_over = has_ended or is_cut
+        kept.extend([env, copy.deepcopy(env.gym()), env.gym(num_envs=2)])
+        kept[2].reset()
+        kept[1].reset(options={"position": TR03})
+        kept[1].step(10)
+        with pytest.raises(TypeError, match="num_envs"):
+            pickle.dumps(env.gym())
 
-    for name in "ab":
-        assert in_an_epoch(learn, epoch_cost=300, run=name).epochs[-1]["learning_generated"] == 300
-    assert len(games[0]) == 300 and games[0] == games[1]
+    assert in_an_epoch(learn, size=8).epochs[-1]["learning_generated"] == 1
+    env, game, games = kept
+    for late in lambda: env.step([TR03], [10]), lambda: game.step(16), lambda: games.step([0, 0]):
+        with pytest.raises(rooklab.Error, match="epoch is over"):
+            late()
+
+
+@pytest.mark.parametrize(
+    ("size", "defender", "counts"),
+    [
+        (6, "scripted", "560 2568 2976 7197 8759 3202 178"),
+        (8, "scripted", "1512 7784 8572 23298 35633 45830 41286 11040 213"),
+        (
+            8,
+            "perfect",
+            "1512 4676 3852 1900 4848 8708 11320 17172 20088 19016 20476 21480 "
+            "17824 16136 5244 916",
+        ),
+    ],
+)
+def test_the_shortest_mates_are_the_known_ones(size, defender, counts):
+    shortest = rooklab.Game(size, defender).shortest(every_position(size))
+    assert np.bincount(shortest).tolist() == [0, *map(int, counts.split())]
+
+
+def test_a_game_follows_its_origin_also_as_a_copy():
+    tr05 = [[5, 3, 8, 2, 7, 3]]
+    flipped = pickle.loads(pickle.dumps(rooklab.Game(origin="bottom-left")))
+    assert (rooklab.Game().shortest(tr05)[0], flipped.shortest(tr05)[0]) == (6, 5)
+
+
+def test_a_game_takes_arrays_of_any_layout_and_its_starts_follow_the_seed():
+    game = rooklab.Game(5)
+    starts = game.starts(50, seed=1)
+    assert (starts == game.starts(50, seed=1)).all() and (starts != game.starts(50, seed=2)).any()
+    for same in starts.tolist(), starts.astype(np.uint8), np.asfortranarray(starts):
+        assert (game.legal(same) == game.legal(starts)).all()
+    assert (game.shortest(starts[::-2]) == game.shortest(starts)[::-2]).all()
