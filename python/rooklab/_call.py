@@ -78,10 +78,7 @@ class Call:
             while link := call.accept():
                 self._serve(_GivenChannel(link, self._params))
         finally:
-            # After an exception, such as Ctrl-C, this lets it save.
-            call.stop()
-            while call.accept():
-                pass
+            _end(call)
         try:
             call.result()
         except Error as error:
@@ -131,6 +128,21 @@ class Call:
         self._files = code.files
         self.components.append(_components.Component(key, name, None, code.digests, []))
         return name
+
+
+def _end(call: _native.Call) -> None:
+    """After an exception, such as Ctrl-C, this lets it save."""
+    call.stop()
+    try:
+        while call.accept():
+            pass
+    except KeyboardInterrupt:
+        # A user's function may be in an endless loop, and the result's traceback shows where.
+        _components.interrupt()
+        while call.accept():
+            pass
+        call.result()
+        raise
 
 
 class _GivenChannel(Channel):

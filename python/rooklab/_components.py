@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import inspect
 import sys
+import traceback
 from collections.abc import Callable
 from importlib import invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
@@ -52,7 +54,7 @@ def misfit(key: str, name: str, component: Any) -> str | None:
     except ValueError:  # A function in C may have no signature.
         return None
     except TypeError:
-        advice = f"; a heuristic is given as heuristic={name}" if key == "strategy" else ""
+        advice = "; if it is a heuristic, give it as `heuristic`" if key == "strategy" else ""
         return f"{role} is called with ({', '.join(arguments)}), which {name} cannot take{advice}"
     return None
 
@@ -66,15 +68,13 @@ def callback(key: str, name: str, function: Callable[..., Any], code: Code) -> C
 
 def imported(key: str, name: str, folder: str | Path) -> Component:
     """The heuristic or the operator that is called `FILE.py:NAME`."""
-    module, function = find(name, Path(folder))
-    if cause := misfit(key, name, function):
-        raise Error(cause)
+    module, function = find(key, name, Path(folder))
     code = Code(function)
     code.add_module(module)
     return callback(key, name, function, code)
 
 
-def find(name: str, folder: Path) -> tuple[ModuleType, Any]:
+def find(key: str, name: str, folder: Path) -> tuple[ModuleType, Any]:
     """The module and the object of `FILE.py:NAME`."""
     file, _, attribute = name.rpartition(":")
     if not (folder / file).is_file():
@@ -85,7 +85,21 @@ def find(name: str, folder: Path) -> tuple[ModuleType, Any]:
         raise Error(
             f"{file} has no class or function {attribute}; it has {', '.join(own) or 'none'}"
         )
+    if cause := misfit(key, name, found):
+        raise Error(cause)
     return module, found
+
+
+def interrupt() -> None:
+    """Raises `KeyboardInterrupt` in the heuristics and operators that are running.
+
+    They run on the extension's threads, and Python gives Ctrl-C only to the main one.
+    """
+    for thread, innermost in sys._current_frames().items():
+        *_, (outermost, _) = traceback.walk_stack(innermost)
+        if outermost.f_globals is globals():
+            exception = ctypes.py_object(KeyboardInterrupt)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)
 
 
 def _is_defined_in(module: ModuleType, value: object) -> bool:

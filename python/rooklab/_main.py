@@ -15,7 +15,7 @@ def main() -> None:
     match sys.argv[1:]:
         case ["--serve", name]:
             with _solver.serving() as channel:
-                answerer(_components.find(name, Path())[1])(channel)
+                answerer(_components.find("strategy", name, Path())[1])(channel)
         case words:
             # The commands that have something to save catch it themselves.
             signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,17 @@ def command(line, status=0):
     done = subprocess.run(words, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == status, done.stderr
     return done
+
+
+@contextmanager
+def in_background(line):
+    """Starts rooklab in a group of its own. The block must make it end."""
+    running = subprocess.Popen(["rooklab", *shlex.split(line)], start_new_session=True)
+    try:
+        yield running
+        running.wait(timeout=120)
+    finally:
+        running.kill()
 
 
 def script(text):

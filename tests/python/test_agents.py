@@ -26,7 +26,7 @@ if __name__ == "__main__":
     print("started", os.getpid())
     rooklab.serve(Restless)
 """
-TRAINING = {**SMALL, "test_random": 120, "epochs": 3, "epoch_cost": 3000, "seed": 4}
+TRAINING = {**SMALL, "test_random": 60, "epochs": 3, "epoch_cost": 3000, "seed": 4}
 FLAGS = flags(TRAINING)
 
 
@@ -49,8 +49,8 @@ def test_the_logs_are_the_same_in_any_process_and_on_any_threads():
 
     command(f"solve 3/inputs/test.txt --experience here --csv again.csv {script(RESTLESS)}")
     again = rooklab.solve(restless(), "3/inputs/test.txt", experience="3")
-    assert rows("again.csv") == logs("here")[1][-120:]
-    assert [row["generated"] for row in again] == [row["generated"] for row in run.results[-120:]]
+    assert rows("again.csv") == logs("here")[1][-60:]
+    assert [row["generated"] for row in again] == [row["generated"] for row in run.results[-60:]]
 
 
 @pytest.mark.parametrize("method", ["learn", "act"])
@@ -60,7 +60,7 @@ def test_after_ctrl_c_the_same_call_ends_as_an_undisturbed_run(method):
     def interrupted(self, *arguments):
         result = getattr(restless_kind, method)(self, *arguments)
         calls.append(method)
-        if len(calls) == {"learn": 2, "act": 900}[method]:
+        if len(calls) == {"learn": 2, "act": 450}[method]:
             raise KeyboardInterrupt
         return result
 

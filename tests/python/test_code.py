@@ -74,9 +74,9 @@ def cells(text):
         ("python3 mine.py", IN_A_FUNCTION, False),
     ],
 )
-def test_a_study_follows_what_its_solver_imports(solver, text, has_package, monkeypatch):
+def test_a_study_follows_what_its_solver_imports(solver, text, has_package, request):
     if not has_package:
-        monkeypatch.delenv("PYTHONPATH")
+        request.getfixturevalue("without_package")
     Path("mine.py").write_text(text)
 
     def study(helper, seeds):

@@ -135,6 +135,12 @@ def test_unchanged_code_resumes_in_any_process_and_edited_code_is_refused():
     assert logs("parts") == logs("whole")
 
 
+def test_one_that_failed_before_any_result_can_be_mended():
+    with pytest.raises(NameError):
+        rooklab.train(heuristic=kings(NOTEBOOK.replace("+ SCALE", "+ SCAEL")), **TRAINING)
+    assert rooklab.train(heuristic=kings(), **TRAINING).epochs[-1]["epoch"] == 2
+
+
 def test_a_stored_agent_can_be_a_heuristic():
     agent = rooklab.load(rooklab.train(learner="model", **TRAINING))
     ours = rooklab.solve(POSITIONS[:10], experience="runs/endgame")

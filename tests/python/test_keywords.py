@@ -69,7 +69,7 @@ def test_a_parameter_that_would_change_is_refused_before_a_run_is_made(params, e
 
 def test_keywords_take_the_values_of_libraries():
     config = OmegaConf.create({"pieces": ["queen", "rook"], "weights": {"place": 2}})
-    run = rooklab.evolve(size=np.int64(4), evaluations=2e2, run=Path("a b"), **config)
+    run = rooklab.evolve(size=np.int64(4), teams=2, evaluations=2e2, run=Path("a b"), **config)
     assert run.generations[-1]["evaluations"] == 200
     assert set(re.findall(r"\w(\w)", run.front[-1]["board"])) in ({"Q"}, {"R"}, {"Q", "R"})
 
@@ -86,7 +86,7 @@ def test_keywords_take_the_values_of_libraries():
         (lambda: rooklab.solve(First()), TypeError, "give the class First"),
         (lambda: rooklab.solve(solver=First), TypeError, "first argument"),
         (lambda: rooklab.solve(heuristic=First), TypeError, "is an agent"),
-        (lambda: rooklab.train(box), TypeError, "heuristic=box"),
+        (lambda: rooklab.train(box), TypeError, "as `heuristic`"),
         (lambda: rooklab.evolve(First), TypeError, "is an agent"),
     ],
 )

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import SMALL, command, flags, logs, on_linux, rows, wait_until
+from support import SMALL, command, flags, in_background, logs, on_linux, rows, wait_until
 
 import rooklab
 
@@ -122,7 +122,7 @@ def test_the_runs_of_a_study_have_interpreters_of_their_own_and_an_edit_starts_n
 @pytest.mark.parametrize(("key", "name"), [("strategy", AGENT), ("heuristic", HEURISTIC)])
 def test_a_study_that_is_stopped_leaves_no_process(key, name, stop):
     Path("a.toml").write_text(ENDGAME.format(2, 10**6) + f'{key} = "{name}"')
-    with subprocess.Popen(["rooklab", "run", "a.toml", "--jobs=2"]) as running:
+    with in_background("run a.toml --jobs 2") as running:
         wait_until(lambda: len(list(Path("runs/a/runs").glob("*/epochs.csv"))) == 2)
         wait_until(lambda: all(map(rows, Path("runs/a/runs").glob("*/epochs.csv"))))
         os.kill(running.pid, stop)
@@ -137,7 +137,8 @@ def test_a_wrong_name_is_answered_with_those_that_there_are(key):
     assert "My_Agent, King_Distance, Put_One" in said and "Traceback" not in said
 
 
-def test_an_agent_is_no_heuristic():
+def test_a_name_of_the_wrong_kind_is_refused():
+    assert "(problem)" in command(f"solve --strategy '{HEURISTIC}'", status=1).stderr
     assert "is an agent" in command(f"train --heuristic '{AGENT}'", status=1).stderr
     assert not Path("runs").exists()
 

@@ -4,9 +4,10 @@ import _thread
 import multiprocessing
 import os
 import signal
-import subprocess
+import sys
 import tempfile
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ from support import (
     every_position,
     flags,
     in_an_epoch,
+    in_background,
     logs,
     rows,
     untimed,
@@ -42,7 +44,16 @@ STOPS = [lambda: os.kill(os.getpid(), signal.SIGINT), _thread.interrupt_main]
 @contextmanager
 def interrupted(is_time, stop=STOPS[0]):
     """Presses Ctrl-C from another thread, which can do so only if the block releases the GIL."""
-    presser = threading.Thread(target=lambda: (wait_until(is_time), stop()))
+
+    def press():
+        try:
+            wait_until(is_time)
+        finally:
+            stop()
+
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    presser = threading.Thread(target=press)
     with pytest.raises(KeyboardInterrupt):
         presser.start()
         yield
@@ -78,6 +89,26 @@ def test_ctrl_c_ends_a_learn_that_would_go_on_for_ever():
     assert [row["epoch"] for row in rows("runs/endgame/epochs.csv")] == ["0"]
 
 
+@pytest.mark.parametrize("call", [rooklab.train, rooklab.evolve])
+def test_a_second_ctrl_c_ends_a_function_that_is_in_an_endless_loop(call):
+    is_stuck = threading.Event()
+
+    def endless(*_):
+        is_stuck.set()
+        while True:
+            pass
+
+    def press_twice():
+        _thread.interrupt_main()
+        time.sleep(1)  # Presses that come together count as one.
+        _thread.interrupt_main()
+
+    keywords = {"heuristic": endless} if call is rooklab.train else {"operators": [endless]}
+    with interrupted(is_stuck.is_set, press_twice):
+        call(**keywords)
+    assert not any(it.f_code is endless.__code__ for it in sys._current_frames().values())
+
+
 @pytest.mark.parametrize("operator", ["move", lambda board, random: random.permutation(board)])
 def test_ctrl_c_saves_an_evolution_which_ends_as_an_undisturbed_one(operator):
     keywords = {"size": 4, "algorithm": "nsga2", "population": 10, "operators": ["place", operator]}
@@ -92,7 +123,8 @@ def test_a_game_goes_on_after_ctrl_c_in_its_tablebase():
     game, positions, has_begun = rooklab.Game(10), every_position(10), threading.Event()
     with interrupted(has_begun.is_set):
         has_begun.set()
-        game.shortest(positions[:1])
+        while True:
+            game.shortest(positions[:1])
     known = [0, 3168, 17408, 18494, 53648, 87408, 123995, 142739, 151199, 118461, 25127, 433]
     assert np.bincount(game.shortest(positions)).tolist() == known
 
@@ -121,8 +153,7 @@ def test_gymnasium_goes_on_after_ctrl_c_in_a_step():
 def test_the_command_saves_on_a_signal(stop, status, given):
     Path("box.py").write_text(Path(__file__).with_name("box.py").read_text())
     line = f"train {flags(TRAINING)} {given}"
-    words = f"rooklab {line} --run parts --epochs 1000000".split()
-    with subprocess.Popen(words, start_new_session=True) as running:
+    with in_background(f"{line} --run parts --epochs 1000000") as running:
         wait_until(has_rows("parts/epochs.csv"))
         os.killpg(running.pid, stop)
     assert running.returncode == status

@@ -123,6 +123,18 @@ def test_after_a_fault_the_same_call_ends_as_an_undisturbed_run(
     assert logs("parts") == logs("whole")
 
 
+def test_an_operator_that_failed_before_any_result_can_be_mended():
+    def scattering(divisor):
+        def vary(board, random):
+            return scatter(board * (1 // divisor), random)
+
+        return vary
+
+    with pytest.raises(ZeroDivisionError):
+        rooklab.evolve(operators=[scattering(0)], **SMALL)
+    assert rooklab.evolve(operators=[scattering(1)], **SMALL).front
+
+
 def test_an_edited_operator_is_refused():
     def putting(piece):
         def put(board, random):
