@@ -22,4 +22,4 @@ def main() -> None:
             sys.exit(_native.main(["rooklab", *words]))
 
 
-_native.set_program([sys.executable, "-c", START])
+_native.set_program([sys.executable or "python3", "-c", START])

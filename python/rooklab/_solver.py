@@ -29,11 +29,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec
-from inspect import getattr_static
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 PROTOCOL = 1
+_PYTHONS_OWN = f"{Path(os.__file__).parent}{os.sep}", f"{Path(sys.base_prefix, 'DLLs')}{os.sep}"
 
 Square = tuple[int, int]  # The column and the row, from 1 at the top left.
 Message = dict[str, Any]
@@ -293,8 +294,11 @@ class _ImportReporter:
 
 def own_file(module: object) -> str | None:
     """The file of a module, if it is the user's own."""
+    if not issubclass(type(module), ModuleType):
+        return None
     # A plain `getattr` would load a lazy module.
-    name, file = (getattr_static(module, key, None) for key in ("__name__", "__file__"))
+    variables = object.__getattribute__(module, "__dict__")
+    name, file = variables.get("__name__"), variables.get("__file__")
     if isinstance(name, str) and isinstance(file, str) and is_own(name, file):
         return str(Path(file).absolute())
     return None
@@ -302,11 +306,11 @@ def own_file(module: object) -> str | None:
 
 def is_own(module: str, file: str) -> bool:
     """Whether a module is the user's, and not of Python, an installed package or rooklab."""
-    pythons = Path(os.__file__).parent, Path(sys.base_prefix, "DLLs")
     return not (
         module.partition(".")[0] == "rooklab"
-        or any(name in file for name in ("site-packages", "dist-packages"))
-        or any(file.startswith(f"{folder}{os.sep}") for folder in pythons)
+        or "site-packages" in file
+        or "dist-packages" in file
+        or file.startswith(_PYTHONS_OWN)
         or not Path(file).is_file()
     )
 

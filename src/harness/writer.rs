@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::console::warn;
+use super::console::{self, warn};
 use super::files::{self, Warn};
 use super::puzzle::{Algorithms, Puzzle, Start};
 use super::run::{
@@ -95,13 +95,17 @@ impl<J: Job> Writer<J> {
         let folder =
             if folder.ends_with(checkpoint::FILE) { files::parent(folder) } else { folder };
         let open = if folder::is_run(folder) { resume } else { create };
-        let (job, record, lock) = open(puzzle, folder, request, goal)?;
+        // They are of no use if the run is refused.
+        let mut warnings = Vec::new();
+        let (job, record, lock) = open(puzzle, folder, request, goal, &mut |warning| {
+            warnings.push(format!("{}: {warning}", folder.display()));
+        })?;
 
         let settings = P::Settings::layered(&[&record.spec.settings]).map_err(Error::usage)?;
         let Algorithms { revisions, unused } = puzzle.algorithms(&settings)?;
         // A study has said so once for all its runs.
         if request.study.is_none() {
-            settings::warnings(&unused, &request.given).into_iter().for_each(warn);
+            warnings.extend(settings::warnings(&unused, &request.given));
         }
         let mut writer = Self {
             revisions: with_solver(revisions, &job),
@@ -114,6 +118,7 @@ impl<J: Job> Writer<J> {
             stale: HashSet::new(),
         };
         writer.check_code(request)?;
+        warnings.into_iter().for_each(warn);
         Ok(writer)
     }
 
@@ -124,7 +129,7 @@ impl<J: Job> Writer<J> {
         if changes.is_empty() {
             let revised = spec.revised(&self.revisions).into_iter();
             let revised = revised.filter(|it| it.is_users || request.study.is_some());
-            changes.extend(revised.map(|it| format!("the revision of {}", it.algorithm)));
+            changes.extend(revised.map(|it| it.algorithm.clone()));
         }
         if !changes.is_empty() {
             if request.study.is_some() {
@@ -247,12 +252,13 @@ fn create<P: Puzzle>(
     folder: &Path,
     request: &Request<P::Inputs>,
     goal: Goal,
+    warn: Warn,
 ) -> Result<(P::Job, Record, Lock), Error> {
     folder::check_vacant(folder)?;
     let mut sources: Vec<_> = request.from.iter().map(|it| Run::open(it)).try_collect()?;
     let mut named = HashSet::new();
     sources.retain(|source| named.insert(parent(&source.record, P::PROFILE)));
-    let new = NewRun::start(puzzle, request, &sources, goal, &mut warning_about(folder));
+    let new = NewRun::start(puzzle, request, &sources, goal, warn);
     let NewRun { job, mut record, inputs, .. } =
         new.map_err(|error| match (&sources[..], &error) {
             ([source], Error::Refused { blame: Blame::Inputs, .. }) => error.within(source.path()),
@@ -275,7 +281,7 @@ fn create<P: Puzzle>(
         checkpoint::commit(folder, &record, &job)
     })?;
     if goal.more.is_some() {
-        warn(format!(
+        console::warn(format!(
             "there was no run at {} to continue, so a new one starts there",
             folder.display()
         ));
@@ -288,6 +294,7 @@ fn resume<P: Puzzle>(
     folder: &Path,
     request: &Request<P::Inputs>,
     goal: Goal,
+    warn: Warn,
 ) -> Result<(P::Job, Record, Lock), Error> {
     // A folder that is not ours must not even get a lock file.
     if !Run::is_file(&folder.join(checkpoint::FILE)) {
@@ -301,13 +308,16 @@ fn resume<P: Puzzle>(
     }
 
     let settings: P::Settings = run.settings()?;
-    let unused = puzzle.algorithms(&settings).map_err(|error| error.within(folder))?.unused;
-    run.record.spec.settings = in_effect(&settings, &unused);
-    let differences = differences(&run.record, request, &unused);
+    // A command that names another component is told of that, and not that the run's is lacking.
+    let algorithms = puzzle.algorithms(&settings);
+    let unused = algorithms.as_ref().map_or(&[][..], |it| &it.unused);
+    run.record.spec.settings = in_effect(&settings, unused);
+    let differences = differences(&run.record, request, unused);
     if !differences.is_empty() {
         return Err(Error::contradiction(folder, P::PROFILE.command, &differences));
     }
-    let mut job = puzzle.resume(&run, request, &mut warning_about(folder))?;
+    algorithms.map_err(|error| error.within(folder))?;
+    let mut job = puzzle.resume(&run, request, warn)?;
 
     let mut record = run.record;
     for (name, text) in job.views() {
@@ -409,8 +419,4 @@ fn views(job: &impl Job, record: &Record) -> Vec<(&'static str, Vec<u8>)> {
     let mut views = job.views();
     views.push((folder::DESCRIPTION, record.description().into_bytes()));
     views
-}
-
-fn warning_about(folder: &Path) -> impl FnMut(String) {
-    move |warning| warn(format!("{}: {warning}", folder.display()))
 }

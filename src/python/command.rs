@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::panic::resume_unwind;
+use std::process;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
@@ -14,11 +15,13 @@ use super::components::{Component, Functions};
 use super::error;
 use crate::Lab;
 use crate::cli::{Invocation, conclude};
-use crate::harness::console::{self, Caller};
+use crate::harness::console::{self, Caller, signals};
 use crate::harness::solver;
 
 /// How long Ctrl-C may go unheard.
 const POLL: Duration = Duration::from_millis(20);
+/// How long a user's function may hold up the program after a signal.
+const PATIENCE: Duration = Duration::from_secs(5);
 /// A user's functions run on these threads, and get the stack that Python's own have.
 const STACK: usize = 8 << 20;
 
@@ -34,8 +37,23 @@ pub(super) fn main(py: Python<'_>, words: Vec<OsString>) -> PyResult<u8> {
     let functions = Arc::<Functions>::default();
     let mut lab = functions.importing_lab();
     let invocation = lab.parse(words).unwrap_or_else(|error| error.exit());
+    let watched = Arc::clone(&functions);
+    thread::spawn(move || end_if_stuck(&watched));
     let status = py.detach(|| conclude(run(&mut lab, invocation, None)));
     functions.check().map(|()| status)
+}
+
+/// Ends the process if a user's function does not return after a signal. The run is as last saved.
+fn end_if_stuck(functions: &Functions) {
+    let mut waited = Duration::ZERO;
+    while waited < PATIENCE || !functions.are_running() {
+        thread::sleep(10 * POLL);
+        waited += if signals::received() { 10 * POLL } else { Duration::ZERO };
+    }
+    console::error(
+        "a function in Python has not returned, so the work since the last save is lost",
+    );
+    process::exit(signals::exit_status().unwrap_or(1).into());
 }
 
 /// Each command has threads of its own. A shared pool would be dead in a forked process.

@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use numpy::ndarray::{Array2, ShapeBuilder, aview1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{boards, table};
+use super::boards;
 use crate::Lab;
 use crate::endgame::agents::arrays;
+use crate::endgame::rules::Placement;
 use crate::endgame::search::Positions;
 use crate::endgame::{Heuristic, Position};
 use crate::harness::console::signals;
@@ -36,6 +39,8 @@ pub(super) struct Component {
 pub(super) struct Functions {
     owned: Mutex<Vec<Arc<Py<PyAny>>>>,
     exception: Mutex<Option<PyErr>>,
+    /// The calls that are under way.
+    calls: AtomicUsize,
 }
 
 impl Functions {
@@ -69,6 +74,10 @@ impl Functions {
     /// Raises the exception that has stopped a command, if one has.
     pub(super) fn check(&self) -> PyResult<()> {
         self.exception().take().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn are_running(&self) -> bool {
+        self.calls.load(Ordering::Relaxed) > 0
     }
 
     fn exception(&self) -> MutexGuard<'_, Option<PyErr>> {
@@ -147,7 +156,9 @@ impl Callback {
         if functions.exception().is_some() {
             return None;
         }
+        functions.calls.fetch_add(1, Ordering::Relaxed);
         let result = Python::attach(|py| call(function.bind(py)));
+        functions.calls.fetch_sub(1, Ordering::Relaxed);
         result.map_err(|exception| _ = functions.exception().get_or_insert(exception)).ok()
     }
 }
@@ -174,9 +185,13 @@ impl Heuristic for Callback {
         if keys.is_empty() {
             return;
         }
-        let rows: Vec<i64> = arrays::rows(keys.iter().map(|&key| Position::trusted(size, key)));
+        // A heuristic works on columns, and NumPy is a quarter faster if each is in one piece.
+        let mut rows = Array2::<i64>::zeros((keys.len(), 6).f());
+        for (mut row, &key) in rows.outer_iter_mut().zip(keys) {
+            row.assign(&aview1(&arrays::row(Placement::from_key(key)).map(i64::from)));
+        }
         let estimated = self.call(|function| {
-            let given = function.call1((table(function.py(), rows, 6), size.get()))?;
+            let given = function.call1((rows.into_pyarray(function.py()), size.get()))?;
             let given = given.cast::<PyArray1<f32>>()?.readonly();
             estimates.iter_mut().zip(given.as_array()).for_each(|(estimate, &it)| *estimate = it);
             Ok(())

@@ -43,7 +43,13 @@ impl Trained {
             component.map_or(Ok(()), |it| functions.add(&mut lab, it))?;
             let given = heuristic.map(|name| ("heuristic".to_owned(), name.into()));
             with_saved(&run, check_built_in)?;
-            lab.endgame.open(&run, &given.into_iter().collect())
+            let player = lab.endgame.open(&run, &given.into_iter().collect())?;
+            // Its estimates would lack the correction that it has learnt.
+            let cause = "it was trained with another heuristic, or other code; give that one";
+            match player.agent.caveat(&player.task) {
+                Some(_) => Err(Error::unfit(&run, cause)),
+                None => Ok(player),
+            }
         };
         Ok(Self { player: py.detach(open).map_err(error)?, functions })
     }

@@ -249,7 +249,7 @@ fn a_run_is_refused_for_another_revision_of_a_users_component() {
     let lab = Lab::running(example("lab"));
     lab.run("train --strategy ida-star --size 4 --random 3 --epochs 1 --run run");
     forge_revision(&lab, "run", "ida-star", &BTreeSet::new());
-    assert_has(&lab.fails("train --run run --more 1"), "revision of ida-star");
+    assert_has(&lab.fails("train --run run --more 1"), "since: ida-star");
 }
 
 #[test]

@@ -67,6 +67,7 @@ def test_load_says_what_it_needs():
         (lambda: rooklab.load("class"), rooklab.Error, "First"),
         (lambda: rooklab.load("ours", First), rooklab.Error, "leave out the class"),
         (lambda: rooklab.load("box"), rooklab.Error, "heuristic="),
+        (lambda: rooklab.load("box", heuristic="box"), rooklab.Error, "another heuristic"),
         (lambda: rooklab.load("box", box), TypeError, "heuristic="),
         (lambda: rooklab.load("class", First, heuristic=box), TypeError, "heuristic"),
         (lambda: ours.estimate([TR03]), ValueError, "from 1 to 4"),

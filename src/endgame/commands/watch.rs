@@ -120,7 +120,9 @@ impl Searcher {
         let (orders, inbox) = mpsc::channel::<Arc<Order>>();
         let thread = thread::spawn(move || {
             for order in inbox {
-                let (index, stop) = (order.index, || order.withdrawn.load(Ordering::Relaxed));
+                let (index, stop) = (order.index, || {
+                    order.withdrawn.load(Ordering::Relaxed) || signals::received()
+                });
                 let (attempts, failure) =
                     player.attempt(&player.task.problems[index..=index], &stop);
                 let searched =

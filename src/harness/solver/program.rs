@@ -20,7 +20,7 @@ use crate::harness::Error;
 use crate::harness::console::own_program;
 use crate::harness::numbers::seconds;
 use crate::harness::settings::{SOLVER, Unused};
-use crate::input::IN_MEMORY;
+use crate::input::{IN_MEMORY, python_file};
 
 const USUAL_SILENCE: f64 = 30.0;
 
@@ -86,7 +86,7 @@ impl SolverSettings {
     pub(crate) fn check(unused: &[Unused], given: &toml::Table) -> Result<(), Error> {
         match unused.iter().find(|(key, _)| given.contains_key(*key)) {
             Some((key, _)) => Err(Error::usage(format!(
-                "--{key} has no effect on an outside solver or an agent in Python; leave it out"
+                "--{key} is for the built-in algorithms, and has no effect on yours; leave it out"
             ))),
             None => Ok(()),
         }
@@ -300,6 +300,9 @@ impl<'a> CommandLine<'a> {
     /// What to do about a program that the system cannot start, if that is known.
     fn remedy(&self) -> Option<String> {
         let name = self.name();
+        if let Some(file) = python_file(name) {
+            return Some(format!("a solver is a whole command, such as \"python3 {file}\""));
+        }
         if name.contains('=') {
             return Some(format!(
                 "it runs without a shell, so {name} is taken for a program; \
