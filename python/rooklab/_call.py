@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import ctypes
 import json
 import math
 import os
@@ -138,7 +139,10 @@ def _end(call: _native.Call) -> None:
             pass
     except KeyboardInterrupt:
         # A user's function may be in an endless loop, and the result's traceback shows where.
-        _components.interrupt()
+        # Python gives Ctrl-C only to the main thread.
+        for thread in set(call.threads()) & set(sys._current_frames()):
+            exception = ctypes.py_object(KeyboardInterrupt)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)
         while call.accept():
             pass
         call.result()

@@ -16,7 +16,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import Enum
-from functools import cached_property, partial, partialmethod
+from functools import cached_property, lru_cache, partial, partialmethod
 from importlib.machinery import PathFinder
 from pathlib import Path, PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
@@ -88,13 +88,8 @@ class Code:
     def _add_file(self, file: str) -> int:
         text = Path(file).read_bytes().replace(b"\r\n", b"\n")
         self.files.add(str(Path(file).absolute()))
-        with suppress(SyntaxError, ValueError):  # An extension module is no text.
-            self._note_imports(compile(text, file, "exec"))
+        self._imported |= _imports_of_file(text)
         return _digest(text)
-
-    def _note_imports(self, code: CodeType) -> None:
-        for name in _operands(code, "IMPORT_NAME", "IMPORT_FROM"):
-            self._imported.update(name.split("."))
 
     def _define(self, name: str, place: object, value: object) -> None:
         """Gives the variable `name` of `place` a digest of its own."""
@@ -161,7 +156,7 @@ class Code:
 
     def _define_variables(self, function: FunctionType) -> None:
         code = function.__code__
-        self._note_imports(code)
+        self._imported |= _imports(code)
         if function.__defaults__ or function.__kwdefaults__:
             defaults = [function.__defaults__, function.__kwdefaults__]
             self._define(f"the defaults of {function.__qualname__}", function, defaults)
@@ -239,6 +234,20 @@ def _contents(value: Any) -> Iterable[object]:
     # A decorator of a library, such as `cache` or `njit`, holds a function of the user's.
     wrapped = inspect.getattr_static(value, "__wrapped__", None)
     return [getattr(value, "__name__", None), wrapped] if callable(value) else []
+
+
+@lru_cache(maxsize=256)
+def _imports_of_file(text: bytes) -> set[str]:
+    try:
+        return _imports(compile(text, "", "exec"))
+    except (SyntaxError, ValueError):  # An extension module is no text.
+        return set()
+
+
+def _imports(code: CodeType) -> set[str]:
+    """The parts of the names that `code` imports."""
+    names = _operands(code, "IMPORT_NAME", "IMPORT_FROM")
+    return {part for name in names for part in name.split(".")}
 
 
 def _operands(code: CodeType, *operations: str) -> Iterator[str]:

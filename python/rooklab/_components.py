@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ctypes
 import inspect
 import sys
-import traceback
 from collections.abc import Callable
 from importlib import invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
@@ -61,8 +59,8 @@ def misfit(key: str, name: str, component: Any) -> str | None:
 
 def callback(key: str, name: str, function: Callable[..., Any], code: Code) -> Component:
     """The heuristic or the operator that is made of `code`."""
-    checked = _checked_heuristic if key == "heuristic" else _checked_operator
-    function = checked(function, name.removeprefix("python:"))
+    if key == "operators":
+        function = _checked_operator(function, name)
     return Component(key, name, function, code.digests, code.sources())
 
 
@@ -90,18 +88,6 @@ def find(key: str, name: str, folder: Path) -> tuple[ModuleType, Any]:
     return module, found
 
 
-def interrupt() -> None:
-    """Raises `KeyboardInterrupt` in the heuristics and operators that are running.
-
-    They run on the extension's threads, and Python gives Ctrl-C only to the main one.
-    """
-    for thread, innermost in sys._current_frames().items():
-        *_, (outermost, _) = traceback.walk_stack(innermost)
-        if outermost.f_globals is globals():
-            exception = ctypes.py_object(KeyboardInterrupt)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)
-
-
 def _is_defined_in(module: ModuleType, value: object) -> bool:
     return callable(value) and getattr(value, "__module__", None) == module.__name__
 
@@ -126,20 +112,17 @@ def _import(path: Path) -> ModuleType:
     return module
 
 
-def _checked_heuristic(estimate: Heuristic, name: str) -> Heuristic:
-    def checked(positions: Integers, size: int) -> NDArray[np.float32]:
-        count = len(positions)
-        estimates = np.asarray(estimate(positions, size))
-        if estimates.shape not in ((count,), (count, 1)):
-            raise ValueError(
-                f"the heuristic {name} must return a number for each of its {count} positions, "
-                f"not the shape {estimates.shape}"
-            )
-        if estimates.dtype.kind not in "biuf":  # NumPy would turn None into NaN.
-            raise TypeError(f"the heuristic {name} must return numbers, not {estimates!r}")
-        return estimates.astype(np.float32, copy=False).ravel()
-
-    return checked
+def as_estimates(given: ArrayLike, count: int, name: str) -> NDArray[np.float64]:
+    """What the heuristic `name` has given for `count` positions, as the extension takes it."""
+    estimates = np.asarray(given)
+    if estimates.shape not in ((count,), (count, 1)):
+        raise ValueError(
+            f"the heuristic {name} must return a number for each of its {count} positions, "
+            f"not the shape {estimates.shape}"
+        )
+    if estimates.dtype.kind not in "biuf":  # NumPy would turn None into NaN.
+        raise TypeError(f"the heuristic {name} must return numbers, not {estimates!r}")
+    return estimates.astype(np.float64).ravel()
 
 
 def _checked_operator(vary: Operator, name: str) -> Callable[[Integers, int], Integers | None]:

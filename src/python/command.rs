@@ -39,7 +39,7 @@ pub(super) fn main(py: Python<'_>, words: Vec<OsString>) -> PyResult<u8> {
     let invocation = lab.parse(words).unwrap_or_else(|error| error.exit());
     let watched = Arc::clone(&functions);
     thread::spawn(move || end_if_stuck(&watched));
-    let status = py.detach(|| conclude(run(&mut lab, invocation, None)));
+    let status = py.detach(|| conclude(run(&mut lab, invocation, |_| {})));
     functions.check().map(|()| status)
 }
 
@@ -57,11 +57,14 @@ fn end_if_stuck(functions: &Functions) {
 }
 
 /// Each command has threads of its own. A shared pool would be dead in a forked process.
-fn run(lab: &mut Lab, invocation: Invocation, caller: Option<&Arc<Caller>>) -> anyhow::Result<()> {
+/// Each of them first calls `begin`.
+fn run(lab: &mut Lab, invocation: Invocation, begin: impl Fn(Python) + Sync) -> anyhow::Result<()> {
+    // Staying known to Python spares each call of a user's function from setting up the thread anew.
     let work = |thread: ThreadBuilder| {
-        caller.inspect(|caller| caller.employ_thread());
-        // Otherwise each call of a user's function would set up Python's state for the thread anew.
-        Python::attach(|py| py.detach(|| thread.run()));
+        Python::attach(|py| {
+            begin(py);
+            py.detach(|| thread.run());
+        });
     };
     let pool = ThreadPoolBuilder::new().num_threads(invocation.threads()).stack_size(STACK);
     pool.build_scoped(work, |pool| pool.install(|| lab.run(invocation)))?
@@ -74,6 +77,8 @@ pub(super) struct Call {
     caller: Arc<Caller>,
     functions: Arc<Functions>,
     links: Mutex<Receiver<solver::Link>>,
+    /// Python's numbers of the threads that work for it.
+    workers: Mutex<Receiver<u64>>,
     thread: Mutex<Option<JoinHandle<anyhow::Result<()>>>>,
 }
 
@@ -87,13 +92,24 @@ impl Call {
         let invocation = lab.parse(words).map_err(error)?;
         // If the messages cannot be shown, there is nobody left to tell.
         let caller = Caller::new(move |text| Python::attach(|py| _ = tell.call1(py, (text,))));
-        let employer = Arc::clone(&caller);
+        let (employer, (numbers, workers)) = (Arc::clone(&caller), channel());
+        let begin = move |py: Python| {
+            employer.employ_thread();
+            let number = || py.import("threading")?.call_method0("get_ident")?.extract();
+            let _ = number().map(|number| numbers.send(number));
+        };
         let thread = thread::Builder::new().spawn(move || {
             // The links end with the command.
             let _sender = sender;
-            run(&mut lab, invocation, Some(&employer))
+            run(&mut lab, invocation, begin)
         })?;
-        Ok(Self { caller, functions, links: links.into(), thread: Some(thread).into() })
+        Ok(Self {
+            caller,
+            functions,
+            links: links.into(),
+            workers: workers.into(),
+            thread: Some(thread).into(),
+        })
     }
 
     /// Waits until the command starts its solver in memory. Gives `None` once it has ended.
@@ -103,6 +119,11 @@ impl Call {
             to_rooklab,
         };
         Ok(receive(py, &self.links)?.map(link))
+    }
+
+    /// The threads on which a user's functions may be running. Each is given once.
+    fn threads(&self) -> Vec<u64> {
+        self.workers.lock().unwrap_or_else(PoisonError::into_inner).try_iter().collect()
     }
 
     /// Asks it to save and to end.

@@ -6,16 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use numpy::ndarray::{Array2, ShapeBuilder, aview1};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::boards;
+use super::{boards, table};
 use crate::Lab;
 use crate::endgame::agents::arrays;
-use crate::endgame::rules::Placement;
 use crate::endgame::search::Positions;
 use crate::endgame::{Heuristic, Position};
 use crate::harness::console::signals;
@@ -182,18 +181,22 @@ impl Heuristic for Callback {
     }
 
     fn estimate_batch(&self, Positions { size, keys }: Positions<'_>, estimates: &mut [f32]) {
+        static AS_ESTIMATES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+
         if keys.is_empty() {
             return;
         }
-        // A heuristic works on columns, and NumPy is a quarter faster if each is in one piece.
-        let mut rows = Array2::<i64>::zeros((keys.len(), 6).f());
-        for (mut row, &key) in rows.outer_iter_mut().zip(keys) {
-            row.assign(&aview1(&arrays::row(Placement::from_key(key)).map(i64::from)));
-        }
+        let rows: Vec<i64> = arrays::rows(keys.iter().map(|&key| Position::trusted(size, key)));
         let estimated = self.call(|function| {
-            let given = function.call1((rows.into_pyarray(function.py()), size.get()))?;
-            let given = given.cast::<PyArray1<f32>>()?.readonly();
-            estimates.iter_mut().zip(given.as_array()).for_each(|(estimate, &it)| *estimate = it);
+            let py = function.py();
+            let mut given = function.call1((table(py, rows, 6), size.get()))?;
+            // Sending every answer through Python's check would take a tenth of a search's time.
+            if !given.cast::<PyArray1<f64>>().is_ok_and(|it| it.len() == keys.len()) {
+                let check = AS_ESTIMATES.import(py, "rooklab._components", "as_estimates")?;
+                given = check.call1((given, keys.len(), Heuristic::name(self)))?;
+            }
+            let given = given.cast::<PyArray1<f64>>()?.readonly();
+            estimates.iter_mut().zip(given.as_array()).for_each(|(own, &it)| *own = it as f32);
             Ok(())
         });
         // A step that is stopped leaves no trace, so nothing is learnt from the missing estimates.
