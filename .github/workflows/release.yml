@@ -24,28 +24,39 @@ jobs:
           - { system: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.system }}
     timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+      CARGO_PROFILE_RELEASE_STRIP: symbols
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: PyO3/maturin-action@v1
-        with:
-          target: ${{ matrix.target }}
-          rust-toolchain: stable
-          manylinux: auto
-          args: --release --out wheels
-      # The wheel's binary is taken, since on Linux that one also runs with an old C library.
+      - run: rustup update --no-self-update stable
+      - run: rustup target add "$TARGET"
+      # Zig links against glibc 2.17, so that both also run on old clusters.
+      - name: Build the wheel and the binary for Linux
+        if: runner.os == 'Linux'
+        run: |
+          python -m pip install "maturin[zig]>=1.17.3,<2" cargo-zigbuild
+          maturin build --release --zig --compatibility manylinux2014 --target "$TARGET" --out dist
+          cargo zigbuild --release --locked --target "$TARGET.2.17"
+      - name: Build the wheel and the binary for macOS or Windows
+        if: runner.os != 'Linux'
+        run: |
+          python -m pip install "maturin>=1.17.3,<2"
+          maturin build --release --target "$TARGET" --out dist
+          cargo build --release --locked --target "$TARGET"
       - name: Pack the binary
-        shell: bash
         env:
           NAME: rooklab-${{ github.ref_name }}-${{ matrix.target }}
+          BINARY: rooklab${{ runner.os == 'Windows' && '.exe' || '' }}
         run: |
-          mkdir dist "$NAME"
-          cp wheels/*.whl dist
-          python -m zipfile --extract wheels/*.whl unpacked
-          cp unpacked/*.data/scripts/rooklab* README.md LICENSE-* "$NAME"
-          chmod +x "$NAME"/rooklab*
+          mkdir "$NAME"
+          cp "target/$TARGET/release/$BINARY" README.md LICENSE-* "$NAME"
           tar -czf "dist/$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v6
         with:
