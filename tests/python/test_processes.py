@@ -206,3 +206,16 @@ def test_an_agent_and_a_heuristic_may_make_calls_of_their_own():
     in_an_epoch(learn)
     [row] = rooklab.solve(rooklab.Game(4).starts(1), size=4, heuristic=estimate)
     assert row["moves"] == row["optimal_moves"]
+
+
+@on_linux
+def test_workers_that_an_agent_leaves_behind_do_not_hold_its_run():
+    pools = []
+    try:
+        for epochs in 1, 2:
+            in_an_epoch(
+                lambda _: pools.append(multiprocessing.get_context("fork").Pool(1)), epochs=epochs
+            )
+    finally:
+        for pool in pools:
+            pool.terminate()

@@ -108,7 +108,7 @@ pub(crate) struct Lock {
     lease: Lease,
     /// The thread that renews the lease, which ends when the sender is dropped.
     renewer: Option<(Sender<()>, JoinHandle<()>)>,
-    _file: File,
+    file: File,
 }
 
 impl Lock {
@@ -130,7 +130,7 @@ impl Lock {
             return Err(busy());
         }
         let renewer = Some(lease.clone().keep_renewing());
-        Ok(Self { folder: folder.to_owned(), lease, renewer, _file: file })
+        Ok(Self { folder: folder.to_owned(), lease, renewer, file })
     }
 
     /// To be called before each write, as a lease is lost if its holder is suspended for long.
@@ -148,6 +148,8 @@ impl Drop for Lock {
         if self.lease.is_held() {
             let _ = fs::remove_file(&self.lease.path);
         }
+        // Closing it is not enough if an agent has forked workers that live on.
+        let _ = self.file.unlock();
     }
 }
 
