@@ -24,6 +24,7 @@ from support import (
     in_an_epoch,
     in_background,
     logs,
+    on_linux,
     rows,
     untimed,
     wait_until,
