@@ -107,7 +107,8 @@ class Host:
                 env = Env(start, message)
                 self.state = self.learn(self.agent, env)
                 state = base64.b64encode(self.state).decode()
-                channel.send({"type": "learnt", "state": state, "spent": env._rules.close()})
+                figures = {"spent": env._rules.close(), "metrics": env._metrics.means()}
+                channel.send({"type": "learnt", "state": state, **figures})
             elif message["type"] == "problem":
                 channel.send(_solver.attempt(self.agent.solve, Problem(start, message, channel)))
 

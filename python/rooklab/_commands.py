@@ -23,7 +23,7 @@ File = str | os.PathLike[str]
 Row = dict[str, Any]
 
 # A problem or a run may be called 0001.
-TEXT_COLUMNS = {"problem", "strategy", "run", "baseline"}
+TEXT_COLUMNS = {"problem", "strategy", "run", "baseline", "name"}
 
 
 class Folder:
@@ -50,6 +50,11 @@ class Run(Folder):
     def results(self) -> list[Row]:
         """A row for each epoch and problem."""
         return _rows(self.path / "results.csv")
+
+    @cached_property
+    def metrics(self) -> list[Row]:
+        """A row for each epoch and figure that the agent has logged."""
+        return _rows(self.path / "metrics.csv")
 
 
 class Evolution(Folder):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import base64
-from typing import TYPE_CHECKING, NoReturn, overload
+from typing import TYPE_CHECKING, NoReturn, SupportsFloat, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._solver import Message
+from ._solver import Message, Metrics
 
 if TYPE_CHECKING:
     from .gym import EndgameEnv, EndgameVectorEnv
@@ -89,6 +89,7 @@ class Env(Rules):
         self.problems = as_positions(
             np.frombuffer(base64.b64decode(learn["problems"]), np.uint8).reshape(-1, 6)
         )
+        self._metrics = Metrics()
         # An agent is likely to seed a generator of its own like this, and needs other numbers.
         self._random = np.random.default_rng(
             np.random.SeedSequence([self.seed, self.epoch]).spawn(1)[0]
@@ -112,6 +113,10 @@ class Env(Rules):
     def starts(self, count: int) -> Integers:
         """Random legal positions, never the start of a test problem. This costs nothing."""
         return self._rules.starts(_natural("count", count), draw_seed(self._random))
+
+    def log(self, /, **values: SupportsFloat) -> None:
+        """Notes figures of your own, as in `log(loss=0.3)`. `metrics.csv` gets each one's mean."""
+        self._metrics.log(**values)
 
     @overload
     def gym(self, *, max_episode_steps: int | None = None) -> EndgameEnv: ...

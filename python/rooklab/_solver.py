@@ -31,7 +31,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, SupportsFloat
 
 PROTOCOL = 1
 _PYTHONS_OWN = f"{Path(os.__file__).parent}{os.sep}", f"{Path(sys.base_prefix, 'DLLs')}{os.sep}"
@@ -98,6 +98,26 @@ class Channel:
             raise Closed from None
 
 
+class Metrics:
+    """The figures that a learner has logged in one epoch."""
+
+    def __init__(self) -> None:
+        self._sums: dict[str, tuple[float, int]] = {}
+
+    def log(self, /, **values: SupportsFloat) -> None:
+        """Notes figures of your own, as in `log(loss=0.3)`. `metrics.csv` gets each one's mean."""
+        for name, value in values.items():
+            if not hasattr(value, "__float__"):
+                raise TypeError(f"log takes numbers, but {name} is {value!r}")
+            total, count = self._sums.get(name, (0.0, 0))
+            self._sums[name] = total + float(value), count + 1
+
+    def means(self) -> dict[str, float | str]:
+        """As JSON can hold them."""
+        means = {name: total / count for name, (total, count) in self._sums.items()}
+        return {name: mean if math.isfinite(mean) else str(mean) for name, mean in means.items()}
+
+
 class Position(NamedTuple):
     """Where the pieces stand, with White to move. It can be the key of a set or a dict."""
 
@@ -125,7 +145,9 @@ class Node:
 class Problem:
     """One endgame to solve. Change `state` to learn: it is saved after each epoch of training."""
 
-    def __init__(self, start: Message, problem: Message, channel: Channel) -> None:
+    def __init__(
+        self, start: Message, problem: Message, channel: Channel, metrics: Metrics | None = None
+    ) -> None:
         self.name: str = problem["name"]
         self.size: int = problem["size"]
         self.left: int = problem["budget"]  # The moves that may still be tried.
@@ -138,6 +160,7 @@ class Problem:
         self.params: dict[str, Any] = start.get("params", {})  # Those of `--param`.
         # It must be fit for `json.dumps`.
         self.state: dict[str, Any] = {} if start["state"] is None else start["state"]
+        self.log = (metrics or Metrics()).log  # It counts only while the solver learns.
         self._channel = channel
 
     def moves(self, node: Node) -> list[str]:
@@ -219,13 +242,13 @@ def answer_teams(search: Callable[[Teams], object], channel: Channel) -> None:
 def answer_problems(solve: Callable[[Problem], Node | None], channel: Channel) -> None:
     for message in channel:
         if message["type"] == "start":
-            start, learnt = checked_start(message, "endgame"), 0
+            start, learnt, metrics = checked_start(message, "endgame"), 0, Metrics()
         elif message["type"] == "save":
             state = {} if start["state"] is None else start["state"]
             _check_state(state)
-            channel.send({"type": "saved", "state": state})
+            channel.send({"type": "saved", "state": state, "metrics": metrics.means()})
         elif message["type"] == "problem":
-            problem = Problem(start, message, channel)
+            problem = Problem(start, message, channel, metrics)
             done = attempt(solve, problem)
             start["state"], learnt = problem.state, learnt + problem.learn
             # After 1, 2, 4, 8… problems: soon enough to help, and cheap however large the state.

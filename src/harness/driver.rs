@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::Error;
 use super::console::{Bar, own_command, shell_path, shell_word};
 use super::numbers::counted;
+use super::run::checkpoint::BEST;
 use super::run::{Ending, Job, Profile, Progress, Record, Total};
 use super::settings::naming_code;
 use super::solver::Stop;
@@ -103,7 +104,7 @@ impl<J: Job> Finished<J> {
     pub(crate) fn state(&self, puzzle: &Profile, folder: &Path) -> String {
         let done = counted(self.job.progress().completed.unwrap_or(0), puzzle.rounds);
         let shown = folder.display();
-        match self.ending {
+        let state = match self.ending {
             Ending::AlreadyComplete => format!("{shown} already has {done}; nothing was changed."),
             Ending::Complete | Ending::SolverDone | Ending::SolverFailed => {
                 format!("Saved {done} in {shown}.")
@@ -111,6 +112,15 @@ impl<J: Job> Finished<J> {
             Ending::TimeLimit => format!("The time limit is reached. Saved {done} in {shown}."),
             Ending::Spent => format!("There is nothing left to learn. Saved {done} in {shown}."),
             Ending::Interrupted => format!("Stopped. Saved {done} in {shown}."),
+        };
+        let (Progress { best, completed, .. }, kept) = (self.record.progress, folder.join(BEST));
+        match best.filter(|_| best < completed && kept.exists()) {
+            Some(best) => format!(
+                "{state}\nIt did best on its training problems after {}, and {} has it as it was then.",
+                counted(best, puzzle.rounds),
+                kept.display()
+            ),
+            None => state,
         }
     }
 

@@ -65,18 +65,9 @@ fn read_at_most(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     Ok((bytes.len() as u64 <= limit).then_some(bytes))
 }
 
-/// Replaces a file in a folder that the caller has locked. The draft has a fixed name, so that
-/// kills leave no more than one behind.
+/// Replaces a file in a folder that the caller has locked.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let draft = Draft(draft_of(path));
-        let mut file = File::create(&draft.0)?;
-        file.write_all(bytes)?;
-        sync(&file)?;
-        drop(file);
-        draft.rename(path)
-    };
-    write().map_err(Error::io("write", path))
+    Draft::with(path, bytes).and_then(|draft| draft.rename(path)).map_err(Error::io("write", path))
 }
 
 /// A file in the making, beside the one that it is to replace. It is removed unless it is renamed.
@@ -87,6 +78,23 @@ impl Draft {
     pub(crate) fn create(path: &Path) -> io::Result<(Self, File)> {
         let name = path.with_file_name(format!(".rooklab-{:016x}", RandomState::new().hash_one(0)));
         File::create_new(&name).map(|file| (Self(name), file))
+    }
+
+    /// Writes one for `path`, in a folder that the caller has locked. It has a fixed name, so that
+    /// kills leave no more than one behind.
+    pub(crate) fn with(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let draft = Self(draft_of(path));
+        // One that was left behind may be a second name of another file.
+        let _ = fs::remove_file(&draft.0);
+        let mut file = File::create(&draft.0)?;
+        file.write_all(bytes)?;
+        sync(&file)?;
+        Ok(draft)
+    }
+
+    /// Gives it a second name.
+    pub(crate) fn link(&self, path: &Path) -> io::Result<()> {
+        fs::hard_link(&self.0, path)
     }
 
     pub(crate) fn rename(&self, path: &Path) -> io::Result<()> {

@@ -10,9 +10,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::console::{self, warn};
 use super::files::{self, Warn};
 use super::puzzle::{Algorithms, Puzzle, Start};
+use super::run::checkpoint::NewBest;
 use super::run::{
-    Ancestry, Goal, Job, Lock, Logs, Parent, Profile, Record, Request, Revision, Run, Spec, Total,
-    Views, checkpoint, folder,
+    Ancestry, Best, Goal, Job, Lock, LogPrefix, Logs, Parent, Profile, Record, Request, Revision,
+    Run, Spec, Target, Total, Views, checkpoint, folder, make_room,
 };
 use super::settings::{self, Declared, PARAM_PREFIX, Unused, flag_value, flag_words};
 use super::solver::{Ledger, Stop};
@@ -80,6 +81,8 @@ pub(crate) struct Writer<J> {
     /// The algorithms that this program would put to work on it.
     revisions: Vec<Revision>,
     ledger: Option<Ledger>,
+    /// The logs as they stood at the end of the best round.
+    logs_at_best: Vec<LogPrefix>,
     /// The files for people that could not be replaced at the last try.
     stale: HashSet<&'static str>,
 }
@@ -92,6 +95,11 @@ impl<J: Job> Writer<J> {
         request: &Request<P::Inputs>,
         goal: Goal,
     ) -> Result<Self, Error> {
+        if folder.ends_with(checkpoint::BEST) {
+            let cause =
+                "a run goes on from its latest state; to go on from this one, give it to --from";
+            return Err(Error::unfit(folder, cause));
+        }
         let folder =
             if folder.ends_with(checkpoint::FILE) { files::parent(folder) } else { folder };
         let open = if folder::is_run(folder) { resume } else { create };
@@ -115,6 +123,7 @@ impl<J: Job> Writer<J> {
             folder: folder.to_owned(),
             lock,
             ledger: request.study.as_deref().map(Ledger::of),
+            logs_at_best: Vec::new(),
             stale: HashSet::new(),
         };
         writer.check_code(request)?;
@@ -159,11 +168,15 @@ impl<J: Job> Writer<J> {
         }
         self.record.spec.admit(&self.revisions, self.job.solver());
         folder::note_error(&self.folder, None);
-        Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed)
+        let logs =
+            Logs::open(&self.folder, self.puzzle.logs, &self.record.logs, self.record.closed)?;
+        self.logs_at_best = logs.prefixes();
+        Ok(logs)
     }
 
     /// Does one step, and writes its rows.
     pub(super) fn step(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
+        let best = self.job.progress().best;
         let stepped = self.job.step(logs, stop);
         let stepped = self.note_sources().and(stepped);
         self.lock.check()?;
@@ -177,6 +190,9 @@ impl<J: Job> Writer<J> {
         stepped?;
         let is_cleared = logs.are_cleared();
         logs.flush()?;
+        if self.job.progress().best != best {
+            self.logs_at_best = logs.prefixes();
+        }
         // The last checkpoint vouches for rows that are gone.
         if is_cleared { self.save(logs, false) } else { Ok(()) }
     }
@@ -206,9 +222,15 @@ impl<J: Job> Writer<J> {
 
     /// Commits the job with the rows that it has logged so far, and writes its views.
     pub(super) fn save(&mut self, logs: &Logs, closed: bool) -> Result<(), Error> {
+        let had_best = self.record.progress.best.is_some();
         update(&mut self.record, &self.job);
-        self.record.logs = logs.sync()?;
+        logs.sync()?;
+        self.record.logs = logs.prefixes();
         self.lock.check()?;
+        let best = self.folder.join(checkpoint::BEST);
+        if !had_best && self.record.progress.best.is_some() && best.exists() {
+            make_room(&best)?;
+        }
         let mut due = Vec::new();
         for (name, text) in views(&self.job, &self.record) {
             if Views::shows(&self.folder, name, &text) {
@@ -220,14 +242,34 @@ impl<J: Job> Writer<J> {
         }
         // A run that stays open writes its views again when its command is repeated.
         self.record.closed = closed && due.is_empty();
-        checkpoint::commit(&self.folder, &self.record, &self.job)?;
+        let is_best = self.commit()?;
         let written = due.iter().filter(|(name, text)| self.write_view(name, text)).count();
         if closed && !due.is_empty() && written == due.len() {
             self.record.closed = true;
             self.lock.check()?;
-            checkpoint::commit(&self.folder, &self.record, &self.job)?;
+            let best = if is_best { NewBest::Same } else { NewBest::None };
+            checkpoint::commit(&self.folder, &self.record, &self.job, best)?;
         }
         Ok(())
+    }
+
+    /// Writes the checkpoint, and that of a new best round. Says whether the two are one.
+    fn commit(&mut self) -> Result<bool, Error> {
+        let Self { folder, record, job, logs_at_best, .. } = self;
+        let best = job.take_best();
+        let is_same = matches!(best, Some(Best::Present));
+        match best {
+            None => checkpoint::commit(folder, record, job, NewBest::None)?,
+            Some(Best::Present) => checkpoint::commit(folder, record, job, NewBest::Same)?,
+            Some(Best::Past { progress, history, state }) => {
+                let target = Target { total: progress.completed.map(Total::rounds), more: None };
+                let logs = logs_at_best.clone();
+                let past =
+                    Record { progress, history, target, logs, closed: true, ..record.clone() };
+                checkpoint::commit(folder, record, job, NewBest::Other(&past, &state))?;
+            }
+        }
+        Ok(is_same)
     }
 
     /// Windows cannot replace a file that a spreadsheet holds open. That must not end the run.
@@ -278,7 +320,7 @@ fn create<P: Puzzle>(
                 record.views.announce(name, &text);
             }
         }
-        checkpoint::commit(folder, &record, &job)
+        checkpoint::commit(folder, &record, &job, NewBest::None)
     })?;
     if goal.more.is_some() {
         console::warn(format!(
@@ -320,6 +362,7 @@ fn resume<P: Puzzle>(
     let mut job = puzzle.resume(&run, request, warn)?;
 
     let mut record = run.record;
+    checkpoint::recover_best(folder, &record.progress)?;
     for (name, text) in job.views() {
         record.views.announce(name, &text);
     }

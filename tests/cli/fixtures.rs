@@ -489,3 +489,18 @@ fn a_study_reuses_the_runs_that_it_would_make_again() {
     assert_eq!(repeat("v2", "budget"), ["outside"]);
     assert_eq!(repeat("v3", "budget"), ["nsga2", "outside"]);
 }
+
+#[test]
+fn an_older_run_has_no_games_to_report_and_keeps_a_users_files_of_the_new_names() {
+    let lab = lab_with("v3/runs/1", "run");
+    let page = lab.run("report run --out -");
+    assert_has(&page, "no lines of moves");
+    assert!(!page.contains("<figure class=\"replay"));
+
+    lab.write("run/best.bin", "mine");
+    lab.write("run/metrics.csv", "also mine");
+    lab.run("train --run run --more 1");
+    assert_eq!(lab.read("run/best.earlier-1.bin"), "mine");
+    assert_eq!(lab.read("run/metrics.earlier-1.csv"), "also mine");
+    lab.run("solve run/inputs/train.txt --experience run/best.bin");
+}

@@ -76,7 +76,12 @@ impl Lab {
     /// All that the agent of a training has saved, found as `docs/storage.md` says.
     pub(crate) fn learnt(&self, run: &str) -> Vec<u8> {
         type Problems = Vec<(String, u32)>;
-        let bytes = fs::read(self.path(run).join("experience.bin")).unwrap();
+        let file = if self.path(run).is_file() {
+            self.path(run)
+        } else {
+            self.path(run).join("experience.bin")
+        };
+        let bytes = fs::read(file).unwrap();
         let (_, length): (([u8; 24], String, Problems, Problems), _) =
             bincode::serde::decode_from_slice(&bytes, bincode::config::legacy()).unwrap();
         bytes[length..].to_vec()

@@ -9,6 +9,8 @@ mod compare_files;
 mod components;
 mod damage;
 mod docs;
+#[cfg(unix)]
+mod epochs;
 mod fixtures;
 mod folders;
 mod hard_copies;

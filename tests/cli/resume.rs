@@ -84,8 +84,9 @@ fn a_killed_training_ends_like_an_undisturbed_one() {
     assert_survives_kills(
         &lab,
         "train train.txt --epochs 8 --budget 2000 --run",
-        &["epochs.csv", "results.csv"],
+        &["epochs.csv", "results.csv", "metrics.csv"],
     );
+    assert!(lab.learnt("killed-0/best.bin") == lab.learnt("calm/best.bin"));
 }
 
 #[test]

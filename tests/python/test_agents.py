@@ -187,3 +187,48 @@ def test_check_sees_the_moves_that_are_played_through_gymnasium(num_envs, is_see
                 game.step((chance.random(mask.shape) * mask).argmax(axis=-1))
 
     assert rooklab.check(Wanderer, size=4, epoch_cost=50).repeatable == is_seeded
+
+
+LOGS = """
+import numpy as np, rooklab
+
+class Logs(rooklab.Agent):
+    def __init__(self):
+        self.epoch = 0
+    def learn(self, env):
+        self.epoch = env.epoch
+        for loss in 1, np.float32(2), 6.0:
+            env.log(loss=loss * env.epoch, self=1)
+        env.log(**{"0001": float("nan") if env.epoch == 2 else -np.inf})
+    def solve(self, problem):
+        mates = [node for node in problem.try_moves(problem.start) if node.is_mate]
+        return mates[0] if mates and self.epoch == 1 else None
+    def save(self):
+        return bytes([self.epoch])
+    def load(self, data):
+        [self.epoch] = data
+
+def search(problem):
+    problem.log(size=problem.size * problem.epoch)
+"""
+
+
+def test_an_agent_logs_its_means_and_its_best_epoch_can_be_loaded():
+    Path("logs.py").write_text(LOGS)
+    names = {"__name__": "logs"}
+    exec(LOGS, names)
+    terms = {**SMALL, "random": 50, "epochs": 2}
+    run = rooklab.train(names["Logs"], run="here", **terms)
+    logged = [(row["epoch"], row["name"], str(row["value"])) for row in run.metrics]
+    assert logged == [
+        *[(1, "0001", "-inf"), (1, "loss", "3.0"), (1, "self", "1.0")],
+        *[(2, "0001", "nan"), (2, "loss", "6.0"), (2, "self", "1.0")],
+    ]
+    rooklab.train(strategy="logs.py:Logs", run="apart", **terms)
+    assert rows("apart/metrics.csv") == rows("here/metrics.csv")
+    assert [rooklab.load(path, names["Logs"]).epoch for path in (run, "here/best.bin")] == [2, 1]
+
+    run = rooklab.train(names["search"], run="function", **terms)
+    assert [row["value"] for row in run.metrics] == [4, 8]
+    with pytest.raises(TypeError, match="loss is '3'"):
+        in_an_epoch(lambda env: env.log(loss="3"))

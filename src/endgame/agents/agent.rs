@@ -62,6 +62,14 @@ pub trait Agent: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const PAUSES: bool = false;
 
+    /// What will give the bytes of [`Self::save`] as they are now. Most are never asked for, so
+    /// an agent may put off the work.
+    #[doc(hidden)]
+    fn snapshot(&self) -> Snapshot {
+        let bytes = self.save();
+        Box::new(|| bytes)
+    }
+
     /// The names and revisions of the algorithms with which it learns.
     #[doc(hidden)]
     #[must_use]
@@ -133,6 +141,8 @@ pub trait Agent: Sized + Send + Sync + 'static {
         None
     }
 }
+
+pub(crate) type Snapshot = Box<dyn FnOnce() -> Vec<u8> + Send>;
 
 /// What another run has learnt.
 pub(crate) struct Source<'a> {
@@ -211,6 +221,7 @@ pub(crate) struct Opinion {
 pub(crate) trait AnyAgent: Send + Sync {
     fn learn(&mut self, env: &mut Env) -> Result<(), Halt>;
     fn save(&self) -> Vec<u8>;
+    fn snapshot(&self) -> Snapshot;
     fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>>;
     fn inherit(&mut self, source: &Source, task: &Task) -> Result<Inherited, Error>;
     fn solve_batch<'p>(&self, task: &Task, problems: &'p [Problem], stop: Stop) -> Batch<'p>;
@@ -231,6 +242,9 @@ impl<A: Agent> AnyAgent for Boxed<A> {
     }
     fn save(&self) -> Vec<u8> {
         self.0.save()
+    }
+    fn snapshot(&self) -> Snapshot {
+        self.0.snapshot()
     }
     fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
         self.0.load(bytes)

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::metrics::Metrics;
 use crate::endgame::error::Error;
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Game, Move, Position, Rules, Size, Square, Step};
@@ -88,7 +89,8 @@ impl Task {
     /// The environment for the rest of the next epoch, which has `spent` so many positions already.
     pub(crate) fn env<'a>(&'a self, spent: u64, stop: Stop<'a>) -> Env<'a> {
         let allowance = self.settings.epoch_cost.unwrap_or(u64::MAX);
-        Env { task: self, allowance, spent, stop, rng: None, status: Status::Complete }
+        let (status, metrics) = (Status::Complete, Metrics::default());
+        Env { task: self, allowance, spent, stop, rng: None, status, metrics }
     }
 
     #[inline]
@@ -132,6 +134,7 @@ pub struct Env<'a> {
     rng: Option<Xoshiro256PlusPlus>,
     /// An agent that pauses says here how far it has come.
     pub(crate) status: Status,
+    pub(crate) metrics: Metrics,
 }
 
 impl<'a> Env<'a> {
@@ -182,6 +185,12 @@ impl<'a> Env<'a> {
     #[must_use]
     pub fn is_held_out(&self, position: Position) -> bool {
         self.task.held_out.contains(&position)
+    }
+
+    /// Notes a figure of the agent's own, such as its loss. The run's `metrics.csv` gets the mean
+    /// of each name's values in the epoch, and its report plots them. An epoch may have 100 names.
+    pub fn log(&mut self, name: &str, value: f64) {
+        self.metrics.add(name, value, 1);
     }
 
     /// Applies a white move and Black's reply, at the cost of one position. If `position` is held

@@ -5,6 +5,7 @@
 mod agent;
 pub(crate) mod arrays;
 mod env;
+mod metrics;
 mod outside;
 mod policy;
 mod registry;
@@ -12,10 +13,11 @@ mod table;
 mod table_learner;
 
 pub use agent::Agent;
-pub(super) use agent::{AnyAgent, Batch, Inherited, Opinion, Played, Source};
+pub(super) use agent::{AnyAgent, Batch, Inherited, Opinion, Played, Snapshot, Source};
 pub use env::Env;
 pub(super) use env::Status;
 pub(crate) use env::Task;
+pub(super) use metrics::Metrics;
 pub(crate) use outside::SolverState;
 pub(super) use registry::AgentKind;
 pub(crate) use registry::Registry;

@@ -2,7 +2,7 @@
 //! again, keeps the mates and bounds that it finds in a table, and fits a correction of the heuristic
 //! to the searches' backed-up values.
 
-use super::agent::{Agent, Inherited, Source, unloadable};
+use super::agent::{Agent, Inherited, Snapshot, Source, unloadable};
 use super::env::{Env, Status, Task};
 use super::table_learner::{self, SEARCHER, TableLearner};
 use crate::endgame::rules::{Key, Position, Rules, Size};
@@ -18,6 +18,7 @@ use crate::{ParamError, Params, codec};
 /// While no mate is known any will do, and a greedier search reaches further.
 const GREED_WITHOUT_MATE: f64 = 3.0;
 
+#[derive(Clone)]
 pub(super) struct TableAgent {
     strategy: &'static dyn SearchStrategy,
     settings: SearchSettings,
@@ -59,12 +60,12 @@ impl Agent for TableAgent {
         let fill_table =
             || self.learner.absorb(task, found.iter().map(|updates| &updates.entries[..]));
         let fit_model = || {
-            let Some(model) = &mut self.model else { return };
-            for sample in found.iter().flat_map(|updates| &updates.samples) {
-                model.adjust(sample);
-            }
+            let Some(model) = &mut self.model else { return (0.0, 0) };
+            let samples = found.iter().flat_map(|updates| &updates.samples);
+            samples.fold((0.0, 0), |(loss, count), sample| (loss + model.adjust(sample), count + 1))
         };
-        let (share, ()) = rayon::join(fill_table, fit_model);
+        let (share, (loss, samples)) = rayon::join(fill_table, fit_model);
+        env.metrics.add("loss", loss, samples);
 
         // A model can always practise, but a table has nothing to add to proofs.
         let has_learnt_all = |learner: &TableLearner| {
@@ -91,6 +92,11 @@ impl Agent for TableAgent {
         let mut bytes = Vec::new();
         codec::encode(&(&self.learner, self.model.as_ref().map(StoredModel::from)), &mut bytes);
         bytes
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let copy = self.clone();
+        Box::new(move || copy.save())
     }
 
     fn load(&mut self, mut bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {

@@ -30,7 +30,7 @@ const POSITIONS_PER_BATCH: u64 = 4_000_000;
 const SEARCHES_PER_PROBLEM: u64 = 2;
 
 /// The state of both agents begins with this. It is a format.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct TableLearner {
     #[serde(with = "StoredRules")]
     pub rules: Rules,
@@ -209,7 +209,7 @@ pub(crate) fn find_line(agent: &impl Agent, env: &mut Env, start: Position) -> V
 /// A problem may be mated when it is measured, with the model's help, while training's own search
 /// finds a longer mate or none. The next epoch therefore ends by keeping any such mate that it has
 /// not matched.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct MeasuredMate {
     /// The start, the position after each reply, and last the mate.
     line: Vec<Key>,

@@ -14,7 +14,7 @@ mod training;
 pub(crate) use analysis::{Analysis, AnswerKey, JudgedMove, Judgement};
 pub use player::Player;
 pub(crate) use problems::{ProblemReader, ProblemSpec, ProblemSpecs, TrainingFiles};
-pub(crate) use rows::{Attempt, EpochSummary, PROFILE, RESULTS, ResultRow, Set, Tally};
+pub(crate) use rows::{Attempt, EpochSummary, METRICS, PROFILE, RESULTS, ResultRow, Set, Tally};
 pub(crate) use saved::{History, SavedTraining};
 pub(crate) use start::{resume, start};
 pub(crate) use training::{Training, tablebase_status};

@@ -11,7 +11,8 @@ use super::rows::Attempt;
 use super::saved::SavedTraining;
 use crate::endgame;
 use crate::endgame::agents::{
-    AgentKind, AnyAgent, Batch, Inherited, Played, Registry, Source, Status, Task,
+    AgentKind, AnyAgent, Batch, Inherited, Metrics, Played, Registry, Snapshot, Source, Status,
+    Task,
 };
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Position, Rules, Size, Tablebase};
@@ -106,6 +107,14 @@ impl Player {
         if self.kind.pauses { self.agent.save() } else { self.settled.clone() }
     }
 
+    pub(super) fn snapshot(&self) -> Snapshot {
+        if self.kind.pauses {
+            return self.agent.snapshot();
+        }
+        let settled = self.settled.clone();
+        Box::new(|| settled)
+    }
+
     pub(super) fn load(&mut self, state: &[u8]) -> Result<(), Error> {
         self.agent = self.kind.make(&self.task.settings, state)?;
         if !self.kind.pauses {
@@ -126,8 +135,12 @@ impl Player {
     }
 
     /// Learns for a part of the next epoch, which has `spent` so many positions. Returns how far
-    /// that has come, and what it has spent then.
-    pub(crate) fn learn(&mut self, spent: u64, stop: Stop) -> Result<(Status, u64), Error> {
+    /// that has come, what it has spent then, and what it has logged in this part.
+    pub(crate) fn learn(
+        &mut self,
+        spent: u64,
+        stop: Stop,
+    ) -> Result<(Status, u64, Metrics), Error> {
         let mut env = self.task.env(spent, stop);
         if !self.kind.pauses {
             env.limit_by_default();
@@ -141,10 +154,11 @@ impl Player {
             _ if !self.kind.pauses && stop() => Status::Interrupted,
             _ => env.status.clone(),
         };
-        let spent = env.spent();
+        let (spent, metrics) = (env.spent(), env.metrics);
         if let Status::Failed(cause) = status {
             return Err(Error::Solver(cause));
         }
+        metrics.check().map_err(|cause| Error::Solver(format!("the agent {cause}")))?;
         if matches!(status, Status::Complete | Status::Spent) {
             self.task.epochs = self.task.epochs.saturating_add(1);
         }
@@ -153,7 +167,7 @@ impl Player {
             let state = if status == Status::Complete { self.agent.save() } else { self.save() };
             self.load(&state)?;
         }
-        Ok((status, spent))
+        Ok((status, spent, metrics))
     }
 
     /// What its results on a board are measured against. That of a large board counts only if it

@@ -1,6 +1,7 @@
-//! The endgame's names in the harness, its attempts, and the rows of its `results.csv` and `epochs.csv`.
+//! The endgame's names in the harness, its attempts, and the rows of its logs.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,10 +9,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::endgame::formats::problems::Problem;
-use crate::endgame::rules::{Defender, Game, Origin, Position, Rules, Size, Step};
+use crate::endgame::rules::{Defender, Game, Origin, Position, Rules, Size, Square, Step};
 use crate::endgame::search::{Outcome, Solution, Turn};
 use crate::harness::run::{LogSpec, Profile};
 use crate::harness::sheet::{guard, rounded, unguard};
+use crate::input::is_space;
 
 pub(crate) use crate::harness::compare::Set;
 
@@ -23,8 +25,8 @@ pub(crate) const PROFILE: Profile = Profile {
     cost_unit: "positions",
     effort: None,
     cost_column: "learning_generated",
-    logs: &[EPOCHS, RESULTS],
-    other_csvs: &[],
+    logs: &[EPOCHS, RESULTS, METRICS],
+    other_csvs: &[METRICS.header],
 };
 
 pub(crate) const RESULTS: LogSpec = LogSpec {
@@ -36,6 +38,8 @@ pub(crate) const EPOCHS: LogSpec = LogSpec {
     name: "epochs.csv",
     header: "epoch,set,problems,solved,optimal,mean_moves,mean_generated,learning_generated,table_size,time_ms,quality,effort",
 };
+
+pub(crate) const METRICS: LogSpec = LogSpec { name: "metrics.csv", header: "epoch,name,value" };
 
 /// One search for one problem.
 #[derive(Debug, Clone)]
@@ -70,7 +74,7 @@ pub(crate) struct ResultRow<'a> {
     optimal_moves: Option<u32>,
     generated: Option<u32>,
     time_us: Option<u64>,
-    position: String,
+    pub position: String,
     size: u8,
     defender: Defender,
     origin: Origin,
@@ -102,6 +106,12 @@ impl<'a> ResultRow<'a> {
         }
     }
 
+    /// What a comparison goes by: whether it mated, its effort, and its moves.
+    pub(crate) fn standing(&self) -> (bool, u32, u32) {
+        let effort = if self.moves.is_some() { self.generated } else { self.budget };
+        (self.moves.is_some(), effort.unwrap_or(0), self.moves.unwrap_or(0))
+    }
+
     /// The attempt that it tells of, unless its line cannot be played.
     pub(crate) fn attempt(&self) -> Option<Attempt> {
         let rules = Rules {
@@ -109,16 +119,12 @@ impl<'a> ResultRow<'a> {
             defender: self.defender,
             origin: self.origin,
         };
-        let (game, start) =
-            (Game::new(rules).ok()?, Position::parse(&self.position, rules.size).ok()?);
-        let (mut step, mut turns) = (Step::Continues(start), Vec::new());
-        for name in self.line.split_whitespace() {
-            let position = step.next()?;
-            let white = position.moves().find(|white| white.uci(position) == name)?;
-            step = game.play(position, white)?;
-            turns.push(Turn { position, white, reply: step.next().map(Position::black_king) });
-        }
-        ((step == Step::Mate) == (self.outcome == Outcome::Mate)).then(|| Attempt {
+        let start = Position::parse(&self.position, rules.size).ok()?;
+        let turns = match self.outcome {
+            Outcome::Mate => replay(&Game::new(rules).ok()?, start, &moves_of(&self.line)?)?,
+            _ => Vec::new(),
+        };
+        Some(Attempt {
             problem: Problem::new(unguard(&self.problem), start),
             rules,
             player: unguard(&self.strategy).into(),
@@ -128,6 +134,32 @@ impl<'a> ResultRow<'a> {
             time: Duration::from_micros(self.time_us.unwrap_or(0)),
         })
     }
+}
+
+/// The squares that each move of a line goes from and to, unless it is not in UCI.
+pub(super) fn moves_of(line: &str) -> Option<Vec<[&str; 2]>> {
+    let is_square = |name| Square::from_name(name, Size::MAX).is_some();
+    let words = line.split(|c: char| is_space(c) || ",;+#".contains(c)).filter(|it| !it.is_empty());
+    let squares = |word| {
+        let (from, to) = str::split_at(word, word.rfind(|c: char| c.is_ascii_alphabetic())?);
+        (is_square(from) && is_square(to)).then_some([from, to])
+    };
+    words.map(squares).collect()
+}
+
+/// The turns of those moves, if they are legal from `start` and end in mate.
+pub(super) fn replay(game: &Game, start: Position, moves: &[[&str; 2]]) -> Option<Vec<Turn>> {
+    let (mut step, mut turns) = (Step::Continues(start), Vec::new());
+    for names in moves {
+        let position = step.next()?;
+        let [from, to] = names.map(|name| Square::from_name(name, start.size()));
+        let white = position
+            .moves()
+            .find(|it| Some(position.square_of(it.piece)) == from && Some(it.to) == to)?;
+        step = game.play(position, white)?;
+        turns.push(Turn { position, white, reply: step.next().map(Position::black_king) });
+    }
+    (step == Step::Mate).then_some(turns)
 }
 
 /// Sums over attempts.
@@ -159,6 +191,19 @@ impl Tally {
         }
         let effort = if moves.is_some() { attempt.generated() } else { attempt.budget };
         self.effort = self.effort.saturating_add(effort.unwrap_or(0).into());
+    }
+
+    /// Greater for the better of two on the same problems: by their mates, their quality and then their
+    /// effort. Where the shortest mates are unknown, the moves stand in for the quality.
+    pub(super) fn merit(&self) -> (u32, i64, Reverse<u64>) {
+        let is_measured = self.measured == self.problems;
+        // Rounding hides the order in which the same mates were added up.
+        let quality = if is_measured {
+            (1e6 * self.quality).round() as i64
+        } else {
+            (self.moves as i64).saturating_neg()
+        };
+        (self.solved, quality, Reverse(self.effort))
     }
 
     /// Over the solved problems.

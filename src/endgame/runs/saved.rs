@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::problems::ProblemSets;
 use super::rows::{EpochSummary, PROFILE, Set};
 use crate::codec;
-use crate::endgame::agents::Source;
+use crate::endgame::agents::{Metrics, Source};
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Key, Position, Rules, Size};
 use crate::endgame::settings::{POLICY, Settings};
@@ -31,6 +31,10 @@ pub(crate) struct History {
     pub(super) epochs_learnt: u32,
     /// The share of the next epoch's learning that is done.
     pub(super) share: f64,
+    /// What the agent has logged in that share.
+    pub(super) metrics: Metrics,
+    /// The epoch that did best on the training problems, among those whose agent could be kept.
+    pub(super) best: Option<EpochSummary>,
     /// Whether its agent has said that there is nothing left to learn.
     pub(super) is_spent: bool,
     /// Each test start that training has searched through, with the first epoch that knew it. A new
@@ -49,6 +53,8 @@ impl Default for History {
             current: EpochSummary::begin(0, Set::Train),
             epochs_learnt: 0,
             share: 0.0,
+            metrics: Metrics::default(),
+            best: None,
             is_spent: false,
             leaked: BTreeMap::new(),
             inherited_boards: BTreeSet::new(),
@@ -80,6 +86,34 @@ impl History {
         };
         self.curve.push(row);
         row
+    }
+
+    /// Whether it stands between two epochs, with no part of the next one learnt.
+    pub(super) fn is_between_epochs(&self) -> bool {
+        self.is_learning() && self.share == 0.0 && self.current.learning_generated == 0
+    }
+
+    /// Makes the last epoch the best, unless an earlier one did better on the training problems.
+    pub(super) fn claim_best(&mut self) -> bool {
+        let Some(&last) = self.curve.iter().rfind(|row| row.set == Set::Train) else {
+            return false;
+        };
+        let is_best = self.best.is_none_or(|best| last.tally.merit() >= best.tally.merit());
+        self.best = if is_best { Some(last) } else { self.best };
+        is_best
+    }
+
+    /// Itself as it was at the end of an earlier `epoch`.
+    pub(super) fn after(&self, epoch: u32) -> Self {
+        Self {
+            curve: self.curve.iter().take_while(|row| row.epoch <= epoch).copied().collect(),
+            current: EpochSummary::begin(epoch.saturating_add(1), Set::Train),
+            epochs_learnt: epoch,
+            share: 0.0,
+            metrics: Metrics::default(),
+            is_spent: false,
+            ..self.clone()
+        }
     }
 
     /// The positions that learning has generated.

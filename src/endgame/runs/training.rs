@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::player::Player;
-use super::rows::{EPOCHS, EpochSummary, RESULTS, ResultRow, Set};
+use super::rows::{EPOCHS, EpochSummary, METRICS, RESULTS, ResultRow, Set};
 use super::saved::{History, save_sets};
-use crate::endgame::agents::Status;
+use crate::endgame::agents::{Snapshot, Status};
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Rules, Tablebase};
 use crate::endgame::search::{Table, Turn};
-use crate::harness::run::{Ending, Job, Logs, Progress};
+use crate::harness::run::{Best, Ending, Job, Logs, Progress};
+use crate::harness::sheet::guard;
 use crate::harness::solver::{Program, Stop};
 use crate::harness::{Blame, Error};
 
@@ -22,11 +23,22 @@ pub(crate) struct Training {
     unsaved: u64,
     /// How far the tablebase has come, while training waits for it.
     tablebase_share: Option<f64>,
+    unkept: Option<Unkept>,
+}
+
+/// The agent of the best epoch, until a checkpoint has it.
+enum Unkept {
+    /// It has not changed since.
+    Present,
+    Past(Snapshot),
 }
 
 impl Training {
-    pub(super) const fn new(player: Player, test: Arc<[Problem]>, history: History) -> Self {
-        Self { player, test, history, unsaved: 0, tablebase_share: None }
+    pub(super) fn new(player: Player, test: Arc<[Problem]>, mut history: History) -> Self {
+        // A run of an older release has no best yet, and its earlier agents are gone.
+        let is_best = history.best.is_none() && history.is_between_epochs() && history.claim_best();
+        let unkept = is_best.then_some(Unkept::Present);
+        Self { player, test, history, unsaved: 0, tablebase_share: None, unkept }
     }
 
     fn problems(&self, set: Set) -> &[Problem] {
@@ -36,10 +48,10 @@ impl Training {
         }
     }
 
-    fn learn(&mut self, stop: Stop) -> Result<(), Error> {
+    fn learn(&mut self, logs: &mut Logs, stop: Stop) -> Result<(), Error> {
         let history = &mut self.history;
         let saved = history.current.learning_generated;
-        let (status, spent) =
+        let (status, spent, metrics) =
             self.player.learn(saved.saturating_add(std::mem::take(&mut self.unsaved)), stop)?;
         let share = |own: f64| {
             self.player.task.settings.epoch_cost.map_or(own, |cost| spent as f64 / cost as f64)
@@ -48,11 +60,19 @@ impl Training {
             Status::Unsaved(own) => (history.share, self.unsaved) = (share(own), spent - saved),
             Status::Paused(own) => {
                 (history.share, history.current.learning_generated) = (share(own), spent);
+                history.metrics.merge(metrics);
             }
             Status::Complete | Status::Spent => {
                 (history.share, history.current.learning_generated) = (0.0, spent);
                 (history.epochs_learnt, history.is_spent) =
                     (history.current.epoch, status == Status::Spent);
+                history.metrics.merge(metrics);
+                let (epoch, metrics) =
+                    (history.epochs_learnt, std::mem::take(&mut history.metrics));
+                logs.append(
+                    METRICS,
+                    metrics.means().map(|(name, mean)| (epoch, guard(name), mean)),
+                )?;
             }
             Status::Interrupted | Status::Failed(_) => {}
         }
@@ -76,6 +96,11 @@ impl Training {
             }
         }
         logs.append(RESULTS, attempts.iter().map(|attempt| ResultRow::new(epoch, set, attempt)))
+    }
+
+    fn save_with(&self, agent: &[u8], state: &mut Vec<u8>) {
+        save_sets([Set::Train, Set::Test].map(|set| self.problems(set)), state);
+        state.extend(agent);
     }
 
     fn share_of_epoch(&self) -> f64 {
@@ -102,8 +127,11 @@ impl Job for Training {
                 return Ok(());
             }
         }
+        if matches!(self.unkept, Some(Unkept::Present)) {
+            self.unkept = Some(Unkept::Past(self.player.snapshot()));
+        }
         let started = Instant::now();
-        if self.history.is_learning() { self.learn(stop) } else { self.measure(logs, stop) }?;
+        if self.history.is_learning() { self.learn(logs, stop) } else { self.measure(logs, stop) }?;
         let row = &mut self.history.current;
         row.time_us = row.time_us.saturating_add(started.elapsed().as_micros() as u64);
         let EpochSummary { set, tally, .. } = *row;
@@ -111,6 +139,9 @@ impl Job for Training {
             let table_size = self.player.agent.table().map_or(0, Table::len);
             let row = self.history.finish_row(table_size as u64, !self.test.is_empty());
             logs.append(EPOCHS, [row.row()])?;
+            if self.history.is_learning() && self.history.claim_best() {
+                self.unkept = Some(Unkept::Present);
+            }
         }
         Ok(())
     }
@@ -119,6 +150,7 @@ impl Job for Training {
         let history = &self.history;
         Progress {
             completed: history.current.epoch.checked_sub(1),
+            best: history.best.map(|best| best.epoch),
             fraction: self.share_of_epoch(),
             cost: history.cost(),
             ending: (history.is_spent && history.is_learning() && history.share == 0.0)
@@ -139,8 +171,21 @@ impl Job for Training {
     }
 
     fn save(&self, state: &mut Vec<u8>) {
-        save_sets([Set::Train, Set::Test].map(|set| self.problems(set)), state);
-        state.extend(self.player.save());
+        self.save_with(&self.player.save(), state);
+    }
+
+    fn take_best(&mut self) -> Option<Best> {
+        let Unkept::Past(snapshot) = self.unkept.take()? else { return Some(Best::Present) };
+        let epoch = self.history.best?.epoch;
+        let (history, mut state) = (self.history.after(epoch), Vec::new());
+        self.save_with(&snapshot(), &mut state);
+        let progress = Progress {
+            completed: Some(epoch),
+            best: Some(epoch),
+            cost: history.cost(),
+            ..Progress::default()
+        };
+        Some(Best::Past { progress, history: serde_json::json!(history), state })
     }
 
     fn history(&self) -> serde_json::Value {

@@ -61,17 +61,18 @@ impl Model {
         Sample { active: self.features.of(position), correction }
     }
 
-    /// One step of gradient descent on the squared error.
-    pub(crate) fn adjust(&mut self, sample: &Sample) {
-        let error =
-            (sample.correction - self.sum(&sample.active)).clamp(-LARGEST_ERROR, LARGEST_ERROR);
+    /// One step of gradient descent on the squared error, which it returns as it was before.
+    pub(crate) fn adjust(&mut self, sample: &Sample) -> f64 {
+        let error = sample.correction - self.sum(&sample.active);
+        let step = error.clamp(-LARGEST_ERROR, LARGEST_ERROR);
         for index in sample.active {
             let visits = &mut self.visits[index as usize];
             let rate =
                 LASTING_RATE + FIRST_RATE / (1.0 + f32::from(*visits) / VISITS_TO_HALVE_RATE);
             *visits = visits.saturating_add(1);
-            self.weights[index as usize] += rate * error;
+            self.weights[index as usize] += rate * step;
         }
+        f64::from(error) * f64::from(error)
     }
 
     #[inline]

@@ -4,6 +4,7 @@ pub(crate) mod analysis;
 pub(crate) mod hard_copy;
 pub(crate) mod html;
 pub(crate) mod marking;
+mod metrics;
 mod plots;
 mod report;
 pub(crate) mod scene;

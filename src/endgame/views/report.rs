@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::html::{self, replay};
-use super::plots;
+use super::{metrics, plots};
+use crate::endgame::runs::Attempt;
 use crate::endgame::runs::measures::{Evidence, Games, MeanScore};
 use crate::harness::compare::document::Table;
 use crate::harness::compare::{Appendix, Comparison, Figures, Plotted, called};
@@ -49,15 +50,42 @@ impl Figures for Evidence {
 
     fn galleries(&self, comparison: &Comparison) -> Vec<Gallery> {
         let [by_cost, by_epoch] = plots::learning(comparison, self);
-        vec![by_cost, by_epoch, plots::problems(comparison, self)]
+        vec![
+            by_cost,
+            by_epoch,
+            metrics::gallery(comparison, self),
+            plots::problems(comparison, self),
+        ]
     }
 
-    /// The games of the best arm that has any.
+    /// The games of each row that is plotted, the leader's first.
     fn appendix(&self, comparison: &Comparison) -> Option<Appendix> {
-        let played =
-            |arm: usize| Some((arm, self.runs[arm].iter().find_map(|run| run.games.as_ref())?));
-        let (arm, games) = comparison.ranking.order().find_map(played)?;
-        Some(Appendix { assets: html::assets(), section: games_section(comparison, arm, games) })
+        let (mut played, mut lacking) = (Vec::new(), Vec::new());
+        // A run's start is in the run's own games.
+        for Plotted { index, arm, .. } in
+            comparison.plotted().into_iter().filter(|it| !it.arm.is_start)
+        {
+            match self.runs[index].iter().find_map(|run| run.games.as_ref()) {
+                Some(Ok(games)) => played.push((arm, games)),
+                Some(Err(cause)) => lacking.push((arm, *cause)),
+                None => lacking.push((arm, "it is a CSV, and games come from the logs of runs")),
+            }
+        }
+        let section = html! {
+            section {
+                h2 { "Games" }
+                @for (arm, cause) in lacking {
+                    p.aside { "There are no games of " (printable(&called(arm))) ": " (cause) "." }
+                }
+                @for (at, (arm, games)) in played.into_iter().enumerate() {
+                    details open[at == 0] {
+                        summary { "Played by " (printable(&called(arm))) " with seed " (games.seed) }
+                        (replays(games))
+                    }
+                }
+            }
+        };
+        Some(Appendix { assets: html::assets(), section })
     }
 }
 
@@ -90,30 +118,24 @@ fn brief(mean: f64) -> String {
 }
 
 /// Games before and after training, to step through.
-fn games_section(comparison: &Comparison, arm: usize, games: &Games) -> Markup {
-    let Games { seed, epoch, candidates, shown } = games;
-    let trained = format!("after {}", counted(*epoch, "epochs"));
-    let is_trained = shown.iter().any(|(_, after)| after.is_some());
+fn replays(Games { epoch, candidates, shown, .. }: &Games) -> Markup {
+    let titled = |epoch: u32, game: &Attempt| {
+        replay(&format!("{} at epoch {epoch}", game.problem.name), game)
+    };
     html! {
-        section {
-            h2 { @if is_trained { "Games before and after training" } @else { "Games" } }
-            p.aside {
-                @if arm != comparison.ranking.leader() {
-                    "The first row is a CSV, or its results.csv has no column of lines, so these \
-                     games are from another. "
-                }
-                "Played by " (printable(&called(&comparison.arms[arm]))) " with seed " (seed)
-                ". Of its first " (counted(*candidates as u64, "problems"))
-                ", these have the largest, the median and the smallest "
-                @if is_trained { "saving in positions." } @else { "number of positions." }
+        p.aside {
+            "Of its first " (counted(*candidates as u64, "problems")) ", these have the "
+            @if *epoch > 0 {
+                "best, the median and the worst change from epoch 0 to epoch " (epoch)
+                ": first by whether they are mated, then by their moves, and then by their effort."
+            } @else {
+                "largest, the median and the smallest effort."
             }
-            div.games.paired[is_trained && shown.len() > 1] {
-                @for (before, after) in shown {
-                    (replay(&format!("{} without experience", before.problem.name), before))
-                    @if let Some(after) = after {
-                        (replay(&format!("{} {trained}", after.problem.name), after))
-                    }
-                }
+        }
+        div.games.paired[*epoch > 0 && shown.len() > 1] {
+            @for (before, after) in shown {
+                (titled(0, before))
+                @if let Some(after) = after { (titled(*epoch, after)) }
             }
         }
     }

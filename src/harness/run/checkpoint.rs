@@ -1,4 +1,5 @@
-//! `experience.bin`: a header, the run's record, and its job's state; see `docs/storage.md`.
+//! `experience.bin` and `best.bin`: a header, the run's record, and its job's state; see
+//! `docs/storage.md`.
 
 use std::cmp::Ordering;
 use std::fmt::Display;
@@ -11,15 +12,20 @@ use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Profile};
+use super::job::{Job, Profile, Progress};
 use super::log::{LogPrefix, LogState};
 use super::record::{FORMAT, Record};
+use crate::harness::files::Draft;
 use crate::harness::settings::Declared;
 use crate::harness::{Error, files};
 use crate::input::quoted;
 use crate::{codec, migrate};
 
 pub(crate) const FILE: &str = "experience.bin";
+/// The checkpoint of the run's best round.
+pub(crate) const BEST: &str = "best.bin";
+/// A new [`BEST`] waits here until a checkpoint has named its round.
+const NEXT_BEST: &str = ".best.bin.next";
 const MAGIC: [u8; 8] = *b"ROOKLAB\0";
 
 #[derive(Serialize, Deserialize)]
@@ -168,21 +174,70 @@ impl Run {
     }
 }
 
-/// Replaces the checkpoint in `folder`, so that a kill leaves the old one or the new one.
-pub(crate) fn commit(folder: &Path, record: &Record, job: &impl Job) -> Result<(), Error> {
+/// What a commit makes of [`BEST`].
+#[derive(Clone, Copy)]
+pub(crate) enum NewBest<'a> {
+    None,
+    /// The checkpoint itself. One file then has both names, which takes no time and no room.
+    Same,
+    Other(&'a Record, &'a [u8]),
+}
+
+/// Replaces the checkpoint in `folder`, so that a kill leaves the old one or the new one, and
+/// [`recover_best`] can then bring the best into line with that.
+pub(crate) fn commit(
+    folder: &Path,
+    record: &Record,
+    job: &impl Job,
+    best: NewBest,
+) -> Result<(), Error> {
+    let (path, next_best) = (folder.join(FILE), folder.join(NEXT_BEST));
+    let bytes = pack(record, |bytes| job.save(bytes));
+    let draft = Draft::with(&path, &bytes).map_err(Error::io("write", &path))?;
+    match best {
+        NewBest::None => {}
+        NewBest::Same if draft.link(&next_best).is_ok() => {}
+        // Some file systems have no links.
+        NewBest::Same => files::replace(&next_best, &bytes)?,
+        NewBest::Other(record, state) => {
+            files::replace(&next_best, &pack(record, |bytes| bytes.extend(state)))?;
+        }
+    }
+    draft.rename(&path).map_err(Error::io("write", &path))?;
+    if !matches!(best, NewBest::None) {
+        promote_best(folder)?;
+    }
+    files::sync_folder(folder);
+    Ok(())
+}
+
+/// Finishes or takes back a commit that was killed.
+pub(crate) fn recover_best(folder: &Path, progress: &Progress) -> Result<(), Error> {
+    let next_best = folder.join(NEXT_BEST);
+    match Run::open(&next_best) {
+        Ok(next) if next.record.progress.completed == progress.best => promote_best(folder),
+        Err(Error::NoRun(_)) => Ok(()),
+        _ => fs::remove_file(&next_best).map_err(Error::io("remove", &next_best)),
+    }
+}
+
+fn promote_best(folder: &Path) -> Result<(), Error> {
+    let best = folder.join(BEST);
+    fs::rename(folder.join(NEXT_BEST), &best).map_err(Error::io("write", &best))
+}
+
+/// A whole file, whose state `save` appends.
+fn pack(record: &Record, save: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut bytes = vec![0; Header::BYTES];
     codec::encode(&serde_json::to_string(record).expect("a record is plain data"), &mut bytes);
-    job.save(&mut bytes);
+    save(&mut bytes);
 
     let (room, payload) = bytes.split_at_mut(Header::BYTES);
     let (length, checksum) = (payload.len() as u64, crc32fast::hash(payload));
     let mut header = Vec::new();
     codec::encode(&Header { magic: MAGIC, format: FORMAT, checksum, length }, &mut header);
     room.copy_from_slice(&header);
-
-    files::replace(&folder.join(FILE), &bytes)?;
-    files::sync_folder(folder);
-    Ok(())
+    bytes
 }
 
 /// The format, and all that follows the header, if its length and its checksum hold.

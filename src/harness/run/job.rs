@@ -30,6 +30,11 @@ pub(crate) trait Job {
         serde_json::Value::Null
     }
 
+    /// How it stood at its [best round](Progress::best), if that is a later one than at the last call.
+    fn take_best(&mut self) -> Option<Best> {
+        None
+    }
+
     /// The names and contents of the files that are written anew at each checkpoint.
     fn views(&self) -> Vec<(&'static str, Vec<u8>)> {
         Vec::new()
@@ -40,6 +45,17 @@ pub(crate) trait Job {
 
     /// The outside solver that does its work, if one does.
     fn solver(&self) -> Option<&Program>;
+}
+
+/// A job at the end of its best round.
+pub(crate) enum Best {
+    /// It still stands there.
+    Present,
+    Past {
+        progress: Progress,
+        history: serde_json::Value,
+        state: Vec<u8>,
+    },
 }
 
 /// A puzzle's names, on the command line and on the disk.
@@ -96,6 +112,8 @@ impl Profile {
 pub(crate) struct Progress {
     /// The last round that is logged.
     pub completed: Option<u32>,
+    /// The round at whose end it was best, in a puzzle whose jobs can become worse.
+    pub best: Option<u32>,
     /// Whether a total of effort has cut that round short.
     pub is_cut: bool,
     /// How much of the next round is done, from 0 to 1.

@@ -128,7 +128,8 @@ impl Logs {
             let path = folder.join(spec.name);
             let prefix = match prefixes.iter().find(|prefix| prefix.name == spec.name) {
                 Some(prefix) if keep(&path, prefix, closed)? => prefix.clone(),
-                _ => start(&path, spec)?,
+                Some(_) => start(&path, spec)?,
+                None => start_beside(&path, spec)?,
             };
             logs.push(Log::open(spec, path, prefix)?);
         }
@@ -178,14 +179,16 @@ impl Logs {
         Ok(())
     }
 
-    /// Puts the written rows on the disk, and says how far they reach.
-    pub(crate) fn sync(&self) -> Result<Vec<LogPrefix>, Error> {
-        let mut prefixes = Vec::new();
-        for log in &self.0 {
-            files::sync(&log.file).map_err(Error::io("write", &log.path))?;
-            prefixes.push(log.prefix.clone());
-        }
-        Ok(prefixes)
+    /// Puts the written rows on the disk.
+    pub(crate) fn sync(&self) -> Result<(), Error> {
+        self.0
+            .iter()
+            .try_for_each(|log| files::sync(&log.file).map_err(Error::io("write", &log.path)))
+    }
+
+    /// How far the written rows reach.
+    pub(crate) fn prefixes(&self) -> Vec<LogPrefix> {
+        self.0.iter().map(|log| log.prefix.clone()).collect()
     }
 }
 
@@ -231,6 +234,22 @@ fn cut(mut file: &File, length: u64) -> io::Result<()> {
 fn start(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {
     files::replace(path, format!("{}\n", spec.header).as_bytes())?;
     Ok(LogPrefix::of_header(spec))
+}
+
+/// Starts a log that a run of an older release did not have, and so may have a user's file in its place.
+fn start_beside(path: &Path, spec: LogSpec) -> Result<LogPrefix, Error> {
+    if fs::read(path).is_ok_and(|found| found.trim_ascii() != spec.header.as_bytes()) {
+        make_room(path)?;
+    }
+    start(path, spec)
+}
+
+/// Sets aside a user's file whose name a run has come to need.
+pub(crate) fn make_room(path: &Path) -> Result<(), Error> {
+    let aside = files::free_name(path, "earlier");
+    fs::rename(path, &aside).map_err(Error::io("write", path))?;
+    warn(format!("the run now writes {}, so yours is kept as {}", path.display(), aside.display()));
+    Ok(())
 }
 
 /// Whether the log still starts with `prefix`, byte for byte once this returns. Whatever a person

@@ -9,7 +9,7 @@ mod spec;
 
 pub(crate) use checkpoint::Run;
 pub(crate) use folder::Lock;
-pub(crate) use job::{Ending, Goal, Job, Profile, Progress, Total};
-pub(crate) use log::{LogSpec, Logs, Views};
+pub(crate) use job::{Best, Ending, Goal, Job, Profile, Progress, Target, Total};
+pub(crate) use log::{LogPrefix, LogSpec, Logs, Views, make_room};
 pub(crate) use record::{Ancestry, Cost, FORMAT, Record};
 pub(crate) use spec::{Parent, Request, Revision, Spec};

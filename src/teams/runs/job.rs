@@ -149,6 +149,7 @@ impl Job for EvolutionJob {
         };
         Progress {
             completed: state.completed(),
+            best: None,
             is_cut: state.before_cut.is_some(),
             fraction: 0.0,
             cost,

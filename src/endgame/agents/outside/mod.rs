@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 pub(crate) use self::session::SolverState;
 use self::session::{Peer, Session};
-use super::agent::{Agent, Batch, Played};
+use super::agent::{Agent, Batch, Played, Snapshot};
 use super::env::{Env, Status, Task};
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::search::{Evaluator, Halt, Search};
@@ -119,7 +119,7 @@ impl Epoch {
                 if solution.is_some_and(|(it, _)| it.generated == 0) { self.idle + 1 } else { 0 };
             (None, self.solved as f64 / env.problems().len() as f64)
         } else {
-            (self.session.save(stop)?, 1.0)
+            (self.session.save(env)?, 1.0)
         };
         Ok(state.map_or(ControlFlow::Continue(share), ControlFlow::Break))
     }
@@ -163,6 +163,11 @@ impl Agent for Outside {
 
     fn save(&self) -> Vec<u8> {
         self.state.to_bytes()
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let state = Arc::clone(&self.state);
+        Box::new(move || state.to_bytes())
     }
 
     fn load(&mut self, bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {

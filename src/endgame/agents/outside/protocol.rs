@@ -3,12 +3,14 @@
 //! On a problem, a solver's requests become the tries of a counted search. An agent learns by requests
 //! for whole batches, with a byte for each number of the [arrays].
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::Params;
@@ -121,6 +123,8 @@ pub(super) enum LearningRequest {
         state: Base64,
         #[serde(default)]
         spent: u64,
+        #[serde(default)]
+        metrics: Logged,
     },
 }
 
@@ -147,6 +151,37 @@ pub(super) struct Saved {
     #[serde(rename = "type")]
     _type: SavedType,
     pub state: Option<Box<RawValue>>,
+    #[serde(default)]
+    pub metrics: Logged,
+}
+
+/// A solver's own figures for an epoch. One that JSON cannot hold comes as text, or as null for NaN.
+#[derive(Debug, Default, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Value>")]
+pub(super) struct Logged(Vec<(String, f64)>);
+
+impl TryFrom<BTreeMap<String, Value>> for Logged {
+    type Error = String;
+
+    fn try_from(values: BTreeMap<String, Value>) -> Result<Self, String> {
+        let read = |(name, value): (String, Value)| {
+            let number = match &value {
+                Value::Null => Some(f64::NAN),
+                Value::String(text) => text.parse().ok(),
+                other => other.as_f64(),
+            };
+            let number =
+                number.ok_or_else(|| format!("the metric {} is no number", quoted(&name)))?;
+            Ok((name, number))
+        };
+        values.into_iter().map(read).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Logged {
+    pub(super) fn log(self, env: &mut Env) {
+        self.0.into_iter().for_each(|(name, value)| env.log(&name, value));
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -347,8 +382,9 @@ pub(super) fn answer_batch(
             let left = env.left();
             return Err(Failure::fault(format!("spent {spent} positions, where {left} were left")));
         }
-        LearningRequest::Learnt { state, spent } => {
+        LearningRequest::Learnt { state, spent, metrics } => {
             env.charge(spent);
+            metrics.log(env);
             return Ok(ControlFlow::Break(state.0));
         }
     };

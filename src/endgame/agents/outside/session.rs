@@ -151,11 +151,12 @@ impl Session {
         }
     }
 
-    /// The state of a solver that is no agent, or `None` once `stop` says so.
-    pub(super) fn save(&mut self, stop: Stop) -> Result<Option<Arc<SolverState>>, Error> {
+    /// The state of a solver that is no agent, or `None` once the user has asked to stop.
+    pub(super) fn save(&mut self, env: &mut Env) -> Result<Option<Arc<SolverState>>, Error> {
         let mut peer = self.take_peer()?;
-        match peer.process.ask(&ToSolver::Save, stop) {
-            Ok(Saved { state, .. }) => {
+        match peer.process.ask(&ToSolver::Save, env.stop()) {
+            Ok(Saved { state, metrics, .. }) => {
+                metrics.log(env);
                 self.peer = Some(peer);
                 Ok(Some(Arc::new(state.map_or(SolverState::Blank, SolverState::Json))))
             }

@@ -38,7 +38,7 @@ const TEMPERATURE: f32 = 0.2;
 const POLICY_WEIGHT: f32 = 0.3;
 
 /// All that the actors share during one batch.
-pub(super) struct Snapshot<'a> {
+pub(super) struct Shared<'a> {
     pub arch: Arch,
     pub network: &'a Network,
     pub backpropagation: &'a Backpropagation,
@@ -62,6 +62,8 @@ pub(super) struct Actor {
     next: Option<Evaluated>,
     /// Those of the last batch.
     pub gradients: Vec<Gradient>,
+    /// The sum of their losses.
+    pub loss: f64,
     pub high_error_states: Vec<Position>,
     /// The positions in which it has paid for a move, with all their known moves.
     pub discoveries: Vec<(Position, KnownMoves)>,
@@ -74,54 +76,56 @@ impl Actor {
             rng: Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(number as u64)),
             next: None,
             gradients: Vec::new(),
+            loss: 0.0,
             high_error_states: Vec::new(),
             discoveries: Vec::new(),
         }
     }
 
     /// Takes its `samples` of a batch.
-    pub(super) fn take_samples(&mut self, snapshot: &Snapshot, env: &mut Env, samples: usize) {
+    pub(super) fn take_samples(&mut self, shared: &Shared, env: &mut Env, samples: usize) {
         self.gradients.clear();
+        self.loss = 0.0;
         for _ in 0..samples {
-            if let Some((position, view)) = self.draw_from_memory(snapshot) {
-                self.replay(snapshot, env, position, &view);
+            if let Some((position, view)) = self.draw_from_memory(shared) {
+                self.replay(shared, env, position, &view);
             } else {
-                self.next = self.walk(snapshot, env);
+                self.next = self.walk(shared, env);
             }
         }
     }
 
     /// An inherited memory may hold positions that this training must not practise on.
-    fn draw_from_memory(&mut self, snapshot: &Snapshot) -> Option<(Position, View)> {
-        let &Snapshot { replay, memory, curriculum, .. } = snapshot;
+    fn draw_from_memory(&mut self, shared: &Shared) -> Option<(Position, View)> {
+        let &Shared { replay, memory, curriculum, .. } = shared;
         let is_due = replay > 0.0 && self.rng.random::<f32>() < replay;
         let position = is_due.then(|| memory.draw(&mut self.rng))??;
         curriculum.allows(position).then(|| (position, curriculum.view(position)))
     }
 
     /// Learns from a position in the memory: from its top move, which may be new, and known ones.
-    fn replay(&mut self, snapshot: &Snapshot, env: &mut Env, position: Position, view: &View) {
-        let &Snapshot { arch, network, memory, .. } = snapshot;
+    fn replay(&mut self, shared: &Shared, env: &mut Env, position: Position, view: &View) {
+        let &Shared { arch, network, memory, .. } = shared;
         let (activations, known) = (network.forward(arch, view), memory.get(position));
         let mut moves = network.score_moves(arch, &activations);
         let top = moves.iter().map(|scored| scored.score).fold(f32::MIN, f32::max);
         moves.retain(|scored| scored.score >= top || known.contains(position, scored.white));
         let chosen = choose(&moves, REPLAYED_TRIES, &mut self.rng);
-        self.learn(snapshot, env, &(position, activations), &chosen);
+        self.learn(shared, env, &(position, activations), &chosen);
     }
 
     /// Learns from where the walk has come to or from a new start, and returns where it goes on.
-    fn walk(&mut self, snapshot: &Snapshot, env: &mut Env) -> Option<Evaluated> {
-        let &Snapshot { arch, network, curriculum, stage, tries, replay, .. } = snapshot;
+    fn walk(&mut self, shared: &Shared, env: &mut Env) -> Option<Evaluated> {
+        let &Shared { arch, network, curriculum, stage, tries, replay, .. } = shared;
         let here = self.next.take().or_else(|| {
-            let high_errors = snapshot.high_error_states;
+            let high_errors = shared.high_error_states;
             let (start, view) =
                 curriculum.start(stage, env.problems(), high_errors, &mut self.rng)?;
             Some((start, network.forward(arch, &view)))
         })?;
         let tries = if stage.is_easy() && replay == 0.0 { EASY_FACTOR * tries } else { tries };
         let chosen = choose(&network.score_moves(arch, &here.1), tries, &mut self.rng);
-        let best = self.learn(snapshot, env, &here, &chosen);
+        let best = self.learn(shared, env, &here, &chosen);
         let goes_on = self.rng.random::<f32>() >= RESTART;
         best.filter(|&(next, _)| goes_on && curriculum.allows(next))
     }
@@ -130,12 +134,12 @@ impl Actor {
     /// the position after the best one, if play goes on there.
     fn learn(
         &mut self,
-        snapshot: &Snapshot,
+        shared: &Shared,
         env: &mut Env,
         &(position, ref activations): &Evaluated,
         chosen: &[ScoredMove],
     ) -> Option<Evaluated> {
-        let &Snapshot { arch, network, curriculum, stage, replay, memory, .. } = snapshot;
+        let &Shared { arch, network, curriculum, stage, replay, memory, .. } = shared;
         let mut known = (replay > 0.0).then(|| memory.get(position));
         let mut trials = ArrayVec::<_, MOST_TRIALS>::new();
         let (mut least, mut best) = (f32::INFINITY, None);
@@ -163,8 +167,9 @@ impl Actor {
         if error > HIGH_ERROR && !stage.is_easy() {
             self.high_error_states.push(position);
         }
-        let outputs = loss_gradient(error, &trials);
-        self.gradients.push(snapshot.backpropagation.gradient(arch, activations, &outputs));
+        let (loss, outputs) = loss_and_gradient(error, &trials);
+        self.loss += f64::from(loss);
+        self.gradients.push(shared.backpropagation.gradient(arch, activations, &outputs));
         best
     }
 
@@ -194,19 +199,23 @@ struct Trial {
     cost: f32,
 }
 
-/// The gradient of the Huber loss of a value that is `error` too high, plus the cross-entropy
-/// between the softmax of the trials' scores and that of their costs. The first trial has the top score.
-fn loss_gradient(error: f32, trials: &[Trial]) -> OutputGradient {
+/// The Huber loss of a value that is `error` too high, plus the cross-entropy between the softmax of
+/// the trials' scores and that of their costs. The first trial has the top score.
+fn loss_and_gradient(error: f32, trials: &[Trial]) -> (f32, OutputGradient) {
     let least = trials.iter().map(|trial| trial.cost).fold(f32::MAX, f32::min);
     let predicted = |trial: &Trial| exp(trial.scored.score - trials[0].scored.score);
     let wanted = |trial: &Trial| exp((least - trial.cost) / TEMPERATURE);
     let all_predicted: f32 = trials.iter().map(predicted).sum();
     let all_wanted: f32 = trials.iter().map(wanted).sum();
+    let mut cross_entropy = libm::logf(all_predicted);
     let by_score = |trial: &Trial| {
-        let excess = predicted(trial) / all_predicted - wanted(trial) / all_wanted;
-        (trial.scored, POLICY_WEIGHT * excess)
+        let wanted = wanted(trial) / all_wanted;
+        cross_entropy += wanted * (trials[0].scored.score - trial.scored.score);
+        (trial.scored, POLICY_WEIGHT * (predicted(trial) / all_predicted - wanted))
     };
-    OutputGradient::new(error.clamp(-1.0, 1.0), trials.iter().map(by_score))
+    let slope = error.clamp(-1.0, 1.0);
+    let gradient = OutputGradient::new(slope, trials.iter().map(by_score));
+    (slope * (error - slope / 2.0) + POLICY_WEIGHT * cross_entropy, gradient)
 }
 
 /// Nearly e^x for x ≤ 0, as (1 + x/256)^256. The standard library's differs between systems.

@@ -15,7 +15,7 @@ use self::curriculum::Curriculum;
 use self::network::{Network, View};
 use self::practice::{Lesson, PolicyParams, Practice, SAMPLES_PER_STEP, TrainedNetwork};
 use self::replay::ReplayMemory;
-use super::agent::{Agent, Inherited, Opinion, Source, unloadable};
+use super::agent::{Agent, Inherited, Opinion, Snapshot, Source, unloadable};
 use super::env::{Env, Status, Task};
 use super::table_learner::{self, TableLearner};
 use crate::endgame::rules::{Position, Rules};
@@ -30,6 +30,7 @@ const COST_PER_TABLE_POSITION: u64 = 25;
 /// Nothing is left to pay for once so many fresh samples find no more than one new move.
 const SAMPLES_PER_LAST_MOVE: f32 = 50.0;
 
+#[derive(Clone)]
 pub(super) struct PolicyAgent {
     params: PolicyParams,
     learner: TableLearner,
@@ -37,7 +38,7 @@ pub(super) struct PolicyAgent {
 }
 
 /// What it saves after its table. This is a format.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct PolicyState {
     /// There is neither of these two until it has begun to practise.
     trained: Option<TrainedNetwork>,
@@ -96,6 +97,11 @@ impl Agent for PolicyAgent {
         let mut bytes = Vec::new();
         codec::encode(&(&self.learner, &self.state), &mut bytes);
         bytes
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let copy = self.clone();
+        Box::new(move || copy.save())
     }
 
     fn load(&mut self, mut bytes: &[u8]) -> Result<(), Box<dyn std::error::Error>> {

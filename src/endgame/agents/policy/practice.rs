@@ -6,7 +6,7 @@ use pulp::Arch;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::actor::{Actor, MOST_TRIES, Snapshot};
+use super::actor::{Actor, MOST_TRIES, Shared};
 use super::curriculum::Curriculum;
 use super::network::{BATCH, Backpropagation, Network, RmsProp};
 use super::replay::{ReplayMemory, StoredPosition};
@@ -60,7 +60,7 @@ impl PolicyParams {
 }
 
 /// The network that searches use. It serves boards of every size.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct TrainedNetwork {
     /// The samples that it has learnt from, in all its trainings.
     pub samples: u64,
@@ -150,7 +150,7 @@ impl Practice {
         samples: usize,
         memory: &mut ReplayMemory,
     ) {
-        let snapshot = Snapshot {
+        let shared = Shared {
             arch,
             network: &self.network,
             backpropagation: &Backpropagation::through(&self.network),
@@ -162,7 +162,7 @@ impl Practice {
             memory,
         };
         env.share_out(allowance, actors, |actor, env| {
-            actor.take_samples(&snapshot, env, (samples + actor.number) / ACTORS);
+            actor.take_samples(&shared, env, (samples + actor.number) / ACTORS);
         });
 
         self.samples = self.samples.saturating_add(samples as u64);
@@ -170,6 +170,11 @@ impl Practice {
         let rate = warm_up * params.rate / self.slowdown();
         let gradients: Vec<_> = actors.iter().flat_map(|actor| &actor.gradients).collect();
         self.optimiser.update(arch, &mut self.network, &gradients, rate);
+        env.metrics.add(
+            "loss",
+            actors.iter().map(|actor| actor.loss).sum(),
+            gradients.len() as u64,
+        );
 
         for (position, moves) in actors.iter_mut().flat_map(|actor| actor.discoveries.drain(..)) {
             memory.add(position, moves);
@@ -323,7 +328,7 @@ mod tests {
         for position in Position::all(Size::MIN) {
             memory.add(position, KnownMoves::default());
         }
-        let snapshot = Snapshot {
+        let shared = Shared {
             arch: Arch::new(),
             network,
             backpropagation: &Backpropagation::through(network),
@@ -335,7 +340,7 @@ mod tests {
             memory: &memory,
         };
         let mut actor = Actor::new(0, 0);
-        actor.take_samples(&snapshot, &mut task.env(0, &|| false), 500);
+        actor.take_samples(&shared, &mut task.env(0, &|| false), 500);
         assert_eq!(actor.gradients.len(), 500);
         let held_out: Vec<_> =
             task.held_out.iter().map(|&it| curriculum.view(it).identity()).collect();

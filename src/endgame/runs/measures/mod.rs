@@ -2,7 +2,9 @@
 //! problem. Claims that cannot be true then become failures, and the measures are taken.
 
 mod evidence;
+mod games;
 mod join;
+mod lines;
 mod results;
 mod run;
 
@@ -21,8 +23,9 @@ use crate::harness::compare::{Arm, Comparison, Fact, Notes, called, named};
 use crate::harness::numbers::{counted, grouped, share, some_of, time};
 
 pub(crate) use evidence::{Evidence, MeanScore};
+pub(crate) use games::Games;
 pub(crate) use results::Score;
-pub(crate) use run::{Games, RunResults, spending};
+pub(crate) use run::{Logged, RunResults, spending};
 
 const LEARNING: Fact = ("learning", "the time of one seed's epochs, without inherited ones");
 const SOLVING: Fact = ("solving", "the time of one seed's searches on these problems, added up");
@@ -214,6 +217,7 @@ fn shortest(group: &Group) -> Vec<Option<u32>> {
 
 fn impossibility(score: &Score) -> Option<String> {
     match *score {
+        Score { is_refuted: true, .. } => Some("a mate that its line does not play".to_owned()),
         Score { moves: Some(moves), optimal_moves: Some(shortest), .. } if moves < shortest => {
             Some(format!("a mate in {moves} where the shortest is {shortest}"))
         }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use strum::VariantNames;
 
+use super::lines::Referee;
 use crate::endgame::formats::problems::Problem;
 use crate::endgame::rules::{Defender, Origin, Position, Size};
 use crate::endgame::runs::Set;
@@ -30,6 +31,7 @@ const LAYOUT: Layout = Layout {
         "budget",
         "seed",
         "time_us",
+        "line",
     ],
     remedy: "name a run, a study's folder, or a CSV from `rooklab solve --csv` or `check --csv`",
 };
@@ -53,6 +55,8 @@ pub(crate) struct Score {
     /// Whether an outside solver broke down.
     pub is_error: bool,
     pub is_timeout: bool,
+    /// Whether its line is not the mate that it claims.
+    pub is_refuted: bool,
     /// What it generated, or for a failure a budget, if that is known.
     pub charged: Option<u32>,
 }
@@ -127,7 +131,9 @@ impl Results {
     /// are its test rows, and its training rows follow.
     pub(super) fn of_csv(text: &Text, focus: Focus) -> Result<[BySeed; 2], Error> {
         let located = |faults| Error::Faults { file: text.name.clone(), faults };
-        let read = |part| Self::read(text.content.as_bytes(), part).map_err(located);
+        let read = |part| {
+            Self::read(text.content.as_bytes(), part, Some(Referee::default())).map_err(located)
+        };
         let parts = parts(text.content.as_bytes()).map_err(located)?;
         let part =
             choose(&parts, focus).map_err(|cause| Error::unfit(text.name.as_ref(), cause))?;
@@ -151,8 +157,13 @@ impl Results {
         Ok(Self { problems: problems.into(), scores, is_checked: true, ..Self::default() })
     }
 
-    /// The rows of a part, by their seed if the file has a column for that.
-    pub(super) fn read(source: impl BufRead, wanted: Part) -> Result<BySeed, Vec<Fault>> {
+    /// The rows of a part, by their seed if the file has a column for that. Only a log that is as
+    /// rooklab wrote it needs no `referee`.
+    pub(super) fn read(
+        source: impl BufRead,
+        wanted: Part,
+        mut referee: Option<Referee>,
+    ) -> Result<BySeed, Vec<Fault>> {
         let mut seeds = BTreeMap::<_, Self>::new();
         sheet::read(source, &LAYOUT, |row| {
             if part(row)? != wanted {
@@ -163,7 +174,10 @@ impl Results {
             if first.is_some() != seed.is_some() {
                 return Err(row.fault("some rows have a seed and some not; fill them in".into()));
             }
-            seeds.entry(seed).or_insert_with(|| Self { part: wanted, ..Self::default() }).add(row)
+            seeds
+                .entry(seed)
+                .or_insert_with(|| Self { part: wanted, ..Self::default() })
+                .add(row, referee.as_mut())
         })?;
         Ok(seeds)
     }
@@ -189,7 +203,7 @@ impl Results {
         if known.is_empty() { "rules not recorded".to_owned() } else { known.join(", ") }
     }
 
-    fn add(&mut self, row: &Row) -> Result<(), Fault> {
+    fn add(&mut self, row: &Row, referee: Option<&mut Referee>) -> Result<(), Fault> {
         if self.scores.len() == Problem::MOST {
             let most = Problem::MOST;
             return Err(row.fault(format!("more than {most} problems in one epoch; split them")));
@@ -199,7 +213,11 @@ impl Results {
         let size = size_in(row)?;
         let budget = row.number("budget")?;
         let position = position(row, size.unwrap_or(Size::STANDARD))?;
-        self.scores.push(score(row, budget)?);
+        let mut score = score(row, budget)?;
+        if let Some((referee, claim)) = referee.zip(position.zip(score.moves)) {
+            score.is_refuted = referee.refutes(row, claim, (self.defender, self.origin))?;
+        }
+        self.scores.push(score);
         Rc::make_mut(&mut self.problems)
             .push(Identity { name: unguard(row.text("problem")).into(), position });
         self.sizes.extend(size);
@@ -249,6 +267,7 @@ fn score(row: &Row, budget: Option<u32>) -> Result<Score, Fault> {
         budget,
         is_error,
         is_timeout,
+        is_refuted: false,
         charged,
         best_moves: 0,
     })
@@ -282,7 +301,10 @@ mod tests {
     const HEADER: &str = "problem,outcome,moves,generated";
 
     fn read(text: &str) -> Result<Results, Vec<Fault>> {
-        Ok(Results::read(text.as_bytes(), (None, None))?.into_values().next().unwrap_or_default())
+        Ok(Results::read(text.as_bytes(), (None, None), None)?
+            .into_values()
+            .next()
+            .unwrap_or_default())
     }
 
     #[track_caller]

@@ -1,19 +1,18 @@
 //! All that a comparison takes from one run: its scores, its curve, and games to show.
 
-use std::io::BufRead;
-
+use super::games::Games;
+use super::lines::Referee;
 use super::results::{self, Results};
-use crate::endgame::runs::{Attempt, EpochSummary, History, RESULTS, ResultRow, Set};
+use crate::endgame::runs::{EpochSummary, History, METRICS, RESULTS, Set};
 use crate::harness::Error;
 use crate::harness::compare::statistics::mean;
 use crate::harness::compare::{Focus, Point};
 use crate::harness::files::Text;
 use crate::harness::numbers::counted;
 use crate::harness::run::Run;
+use crate::harness::sheet::{self, Layout, unguard};
 use crate::input::Fault;
 
-/// The games are chosen from this many problems at most.
-const MOST_CANDIDATES: usize = 30;
 const TOO_DEAR: &str = "Runs whose first epoch costs more than --cost count as they were before \
                         it. Raise the limit, or train with a smaller --epoch-cost.";
 
@@ -23,6 +22,8 @@ pub(crate) struct RunResults {
     pub results: Results,
     /// Its rows of `epochs.csv` up to the epoch that counts.
     pub curve: Vec<EpochSummary>,
+    /// Those of `metrics.csv`.
+    pub logged: Vec<Logged>,
     /// The share of its test problems that training had searched through, if those are compared.
     pub(super) leaked: f64,
     /// The same for its training set, if that may be compared in place of its test set.
@@ -31,17 +32,15 @@ pub(crate) struct RunResults {
     pub(super) note: Option<String>,
     /// For a report: the mean length of the shortest mates, for each set of problems.
     pub shortest: Vec<(Set, f64)>,
-    /// For a report.
-    pub games: Option<Games>,
+    /// For a report: its games, or why it has none.
+    pub games: Option<Result<Games, &'static str>>,
 }
 
-/// Problems solved without experience, and with that of one run.
-pub(crate) struct Games {
-    pub seed: u64,
+/// A row of `metrics.csv`.
+pub(crate) struct Logged {
     pub epoch: u32,
-    pub candidates: usize,
-    /// Before any training and after: the largest saving in positions, the median and the smallest.
-    pub shown: Vec<(Attempt, Option<Attempt>)>,
+    pub name: String,
+    pub value: f64,
 }
 
 impl RunResults {
@@ -102,7 +101,9 @@ impl RunResults {
         let gap = || run.gap(RESULTS.name, &format!("{set} rows for epoch {wanted}"));
         let log = || if file.exists() { run.log(RESULTS.name) } else { Err(gap()) };
         let read = |epoch, set| -> Result<_, Error> {
-            let seeds = Results::read(log()?, (Some(epoch), Some(set))).map_err(located)?;
+            let referee = (!run.is_intact(RESULTS.name)).then(Referee::default);
+            let seeds =
+                Results::read(log()?, (Some(epoch), Some(set)), referee).map_err(located)?;
             Ok(seeds.into_values().next())
         };
 
@@ -130,7 +131,8 @@ impl RunResults {
         } else {
             0.0
         };
-        let mut own = Self { results, curve, leaked, note, ..Self::default() };
+        let mut own =
+            Self { results, curve, logged: logged(run, epoch), leaked, note, ..Self::default() };
         if at.is_illustrated {
             for set in [Set::Train, Set::Test] {
                 let scores = read(epoch, set)?.map(|results| results.scores).unwrap_or_default();
@@ -138,7 +140,7 @@ impl RunResults {
                     mean(scores.iter().filter_map(|score| score.optimal_moves).map(f64::from));
                 own.shortest.extend(moves.is_finite().then_some((set, moves)));
             }
-            own.games = Games::read(log()?, run.record.spec.seed, epoch, set);
+            own.games = Some(Games::read(log()?, run.record.spec.seed, epoch, set));
         }
         Ok(own)
     }
@@ -159,27 +161,19 @@ pub(crate) fn spending(curve: &[EpochSummary]) -> impl Iterator<Item = (u64, &Ep
     })
 }
 
-impl Games {
-    /// There are none if the `log` of results lacks their lines.
-    fn read(log: impl BufRead, seed: u64, epoch: u32, set: Set) -> Option<Self> {
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        for row in csv::Reader::from_reader(log).into_deserialize::<ResultRow>() {
-            let row = row.ok()?;
-            let games = if row.epoch == 0 { &mut before } else { &mut after };
-            if row.set == set && [0, epoch].contains(&row.epoch) && games.len() < MOST_CANDIDATES {
-                games.push(row.attempt()?);
-            }
+/// What the agent has logged up to `epoch`. It decides nothing, so a row that cannot be read is
+/// passed over; the comparison says that the log was edited.
+fn logged(run: &Run, epoch: u32) -> Vec<Logged> {
+    const LAYOUT: Layout =
+        Layout { required: &["epoch", "name", "value"], optional: &[], remedy: "" };
+    let mut logged = Vec::new();
+    let Ok(log) = run.log(METRICS.name) else { return logged };
+    let _ = sheet::read(log, &LAYOUT, |row| {
+        let own = row.number("epoch")?.filter(|&own| own <= epoch);
+        if let Some((epoch, value)) = own.zip(row.text("value").replace(',', ".").parse().ok()) {
+            logged.push(Logged { epoch, name: unguard(row.text("name")).to_owned(), value });
         }
-        let (candidates, mut after) = (before.len(), after.into_iter());
-        let last = candidates.checked_sub(1)?;
-        let mut games: Vec<_> = before.into_iter().map(|before| (before, after.next())).collect();
-        let saving = |(before, after): &(Attempt, Option<Attempt>)| {
-            let left = after.as_ref().map_or(1, |after| after.solution.generated);
-            f64::from(before.solution.generated) / f64::from(left)
-        };
-        games.sort_by(|a, b| saving(b).total_cmp(&saving(a)));
-        let is_shown = |rank: usize| [0, candidates / 2, last].contains(&rank);
-        let shown = games.into_iter().enumerate().filter(|&(rank, _)| is_shown(rank));
-        Some(Self { seed, epoch, candidates, shown: shown.map(|(_, game)| game).collect() })
-    }
+        Ok(())
+    });
+    logged
 }

@@ -48,7 +48,7 @@ fn guided(
 fn trained(mut player: Player, epochs: u32) -> Player {
     for _ in 0..epochs {
         let mut spent = 0;
-        while let (Status::Paused(_), so_far) = player.learn(spent, &|| false).unwrap() {
+        while let (Status::Paused(_), so_far, _) = player.learn(spent, &|| false).unwrap() {
             spent = so_far;
         }
     }
