@@ -1,20 +1,18 @@
 //! `rooklab compare` and `rooklab report`, which choose their results by the same flags.
 
-use std::fs;
 use std::io::Write;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::Args;
 use itertools::Itertools;
 
-use crate::harness::compare::{Analysis, Argument, Focus, Selection, Set, tables, text};
+use crate::harness::compare::{Analysis, Argument, Focus, Selection, Set, latex, tables, text};
 use crate::harness::files::same_file;
 use crate::harness::flags::threads_flag;
-use crate::harness::numbers::counted;
-use crate::harness::output::{Output, drawn_like, headed_like};
-use crate::harness::plot::Picture;
+use crate::harness::numbers::{counted, some_of};
+use crate::harness::output::{Output, headed_like};
 use crate::harness::settings::choice;
 use crate::harness::{Error, console, report};
 use crate::lab::{Lab, PUZZLES, with_puzzle};
@@ -40,7 +38,7 @@ pub(crate) struct Compare {
     /// Write the answer and all the tables as Markdown; - is standard output
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// Write the short table for LaTeX's booktabs; - is standard output
+    /// Write the short table, with its intervals, for LaTeX's booktabs; - is standard output
     #[arg(long, value_name = "FILE")]
     latex: Option<PathBuf>,
 }
@@ -58,22 +56,20 @@ impl Compare {
         let mut outputs = [
             create(self.csv, &headed_like(tables::CSV_HEADER.as_bytes()))?,
             create(self.markdown, &is_own_markdown)?,
-            create(self.latex, &is_own_latex)?,
+            create(self.latex, &latex::begins)?,
         ];
         let prints = !outputs.iter().flatten().any(Output::is_standard);
 
         let analysis = analyse(lab, &selection, false)?;
-        let [table, markdown, latex] = &mut outputs;
+        let [table, markdown, tabular] = &mut outputs;
         if let Some(out) = table {
             tables::write_csv(&analysis, out)?;
         }
         if let Some(out) = markdown {
             out.write_all(text::whole(&analysis).to_markdown().as_bytes())?;
         }
-        if let Some(out) = latex {
-            let mut tables =
-                analysis.comparisons.iter().map(|each| tables::ranking(each).to_latex());
-            out.write_all(tables.join("\n").as_bytes())?;
+        if let Some(out) = tabular {
+            out.write_all(analysis.comparisons.iter().map(latex::table).join("\n").as_bytes())?;
         }
         outputs.into_iter().flatten().try_for_each(Output::finish)?;
         if !prints {
@@ -152,12 +148,6 @@ fn is_own_markdown(text: &str) -> bool {
     })
 }
 
-fn is_own_latex(text: &str) -> bool {
-    let starts = ["% ", "\\begin{tabular}", "\\toprule", "run & rank &"];
-    let mut lines = text.lines();
-    starts.iter().all(|start| lines.next().is_some_and(|line| line.starts_with(start)))
-}
-
 /// Write a comparison as one HTML page, with plots and games
 #[derive(Args)]
 #[command(arg = threads_flag(), after_help = "\
@@ -168,7 +158,7 @@ pub(crate) struct Report {
     /// The page to write; - is standard output
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
-    /// Also write each plot and board as an SVG file in this folder
+    /// Also write each plot and board as an SVG file in this folder, in place of an earlier report's
     #[arg(long, value_name = "DIR")]
     plots: Option<PathBuf>,
     #[command(flatten)]
@@ -195,14 +185,17 @@ impl Report {
             console::note(&format!("Wrote {}.", self.out.display()));
         }
         let Some(folder) = &self.plots else { return Ok(()) };
-        let shown = folder.display();
-        fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
-        for Picture { file_name, svg, .. } in &report.pictures {
-            let path = folder.join(file_name);
-            Output::create(&path, drawn_like(svg), selection.paths())?.finish_with(svg)?;
-        }
-        let files = counted(report.pictures.len() as u64, "SVG files");
+        let selected = selection.paths().cloned().collect_vec();
+        let left = report::folder::replace(folder, &report.pictures, &selected)?;
+        let (files, shown) = (counted(report.pictures.len() as u64, "SVG files"), folder.display());
         console::note(&format!("Wrote {files} in {shown}."));
+        if !left.is_empty() {
+            console::warn(format!(
+                "{shown} also holds pictures that are not of this report: {}. Those that were \
+                 edited, renamed or drawn by another command or release are never removed.",
+                some_of(left, 3)
+            ));
+        }
         Ok(())
     }
 }

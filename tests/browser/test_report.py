@@ -1,7 +1,9 @@
 """The page that `report` writes."""
 
 import csv
+import math
 from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -31,6 +33,59 @@ def test_it_opens_with_the_finding_and_closes_with_the_settings(report: str, vis
     expect(finding).to_be_in_viewport()
     expect(page.locator(".ranking").first).to_be_in_viewport()
     expect(page.locator("main > :last-child dd").first).to_contain_text("--strategy breadth-first")
+
+
+def test_the_first_lines_name_the_leader_and_the_epoch_or_cost(
+    rooklab: Rooklab, visit: Visit
+) -> None:
+    rooklab("train", "--epochs", "2", "--epoch-cost", "3000", "--run", "good")
+    rooklab("train", "--epochs", "1", "--budget", "2", "--run", "poor")
+    for arguments, moment in [
+        ("good poor", "“good” at epoch 2; “poor” at epoch 1"),
+        ("poor good --epoch 1", "at epoch 1."),
+        ("good poor --cost 4000", "4,000 positions"),
+    ]:
+        rooklab("report", *arguments.split(), "--out", "report.html")
+        page = visit("report.html", width=390)
+        assert page.title().startswith("good ")
+        expect(page.locator("h1")).to_have_text("good against poor")
+        expect(page.locator("h1 + p")).to_contain_text(moment)
+        expect(page.locator("h1 + p")).to_be_in_viewport()
+
+
+def test_the_ranking_can_be_read_on_a_phone(report: str, visit: Visit) -> None:
+    texts = visit(report, width=340).locator(".wide svg text")
+    sizes: list[float] = texts.evaluate_all(
+        "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
+    )
+    assert min(sizes) >= 11
+
+
+@pytest.mark.parametrize("dear", [400, 40_000])
+def test_a_plot_against_cost_has_every_epoch_where_its_axis_says(
+    rooklab: Rooklab, visit: Visit, tmp_path: Path, dear: int
+) -> None:
+    for run, cost in [("cheap", 300), ("dear", dear)]:
+        flags = f"--size 5 --random 30 --epochs 3 --epoch-cost {cost} --run {run}"
+        rooklab("train", *flags.split())
+    rooklab("report", "cheap", "dear", "--out", "report.html")
+    section = visit("report.html").locator("section", has_text="Learning against cost")
+    plot = section.locator("svg").first
+    expect(plot).to_contain_text("(log above 100)")
+    ticks = plot.locator("[font-size='13'][text-anchor=middle] text").all()
+    places = {tick.text_content(): float(tick.get_attribute("x") or "") for tick in ticks}
+
+    def place(cost: int) -> float:
+        bent = cost / 100 if cost <= 100 else 1 + math.log(cost / 100)
+        return places["0"] + bent * (places["100"] - places["0"])
+
+    lines = plot.locator("polyline[stroke-width='2']").all()[:2]
+    points = [(line.get_attribute("points") or "").split() for line in lines]
+    drawn = sorted([float(point.split(",")[0]) for point in line] for line in points)
+    for run, line in zip(["cheap", "dear"], drawn, strict=True):
+        rows = csv.DictReader((tmp_path / run / "epochs.csv").read_text().splitlines())
+        costs = accumulate(int(row["learning_generated"]) for row in rows if row["set"] == "train")
+        assert line == pytest.approx([place(cost) for cost in costs], abs=1)
 
 
 def test_a_game_steps_to_the_mate(report: str, visit: Visit) -> None:

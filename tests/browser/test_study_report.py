@@ -78,7 +78,7 @@ def test_the_first_screen_names_the_best_cell_and_the_ranking_plot_shows_why(
     expect(page.locator(".ranking td").first).to_have_text(named)
     expect(page.locator(".ranking td").first).to_be_in_viewport(ratio=1)
     plot = page.locator(".picture", has_text="Ranked by").locator("svg")
-    expect(plot).to_contain_text(f"1. {named}")
+    assert f"1. {named}" in " ".join(plot.locator("text").all_text_contents())
     # Effort orders the first five rows in two tiers. The sixth is behind them in quality.
     efforts = plot.locator(".bar:nth-of-type(3n)").all()[:6]
     assert [bar.get_attribute("opacity") for bar in efforts] == [None] * 5 + ["0.25"]

@@ -1,6 +1,6 @@
 //! The CSV files that `compare` is given, and the files that it writes.
 
-use crate::compare::{compared, detailed, find, number, said};
+use crate::compare::{compared, detailed, find, number, said, study};
 use crate::lab::{Lab, assert_has};
 
 /// With `a.csv` and `b.csv`: the benchmark solved by two strategies.
@@ -116,20 +116,41 @@ fn names_stay_text_in_every_format() {
 }
 
 #[test]
+fn latex_has_the_seeds_and_the_intervals_of_the_csv_and_no_times() {
+    let lab = study(3);
+    let (table, rows) = (lab.run("compare study --latex -"), compared(&lab, "study"));
+    let cells =
+        |line: &str| line.trim_end_matches(" \\\\").split(" & ").map(str::to_owned).collect();
+    let lines: Vec<Vec<_>> = table.lines().filter(|line| line.contains(" & ")).map(cells).collect();
+    assert_eq!(
+        lines[0],
+        ["run", "rank", "seeds", "share mated", "quality", "effort", "cost", "verdict"]
+    );
+    assert_eq!(lines.len(), 1 + 2 * 3);
+    for pair in lines[1..].chunks(2) {
+        let row = find(&rows, &pair[0][0], "quality");
+        assert_eq!(pair[0][2], row["seeds"]);
+        let [low, high] = ["low", "high"].map(|end| number(row, end));
+        assert_eq!(pair[1][4], format!("{{\\scriptsize [{low:.3}, {high:.3}]}}"));
+    }
+}
+
+#[test]
 fn latex_has_the_short_table_with_names_as_text() {
     let lab = Lab::new();
     lab.write("a.csv", "problem,outcome,moves,optimal_moves,generated\nP,mate,4,3,1500\n");
     lab.write("b.csv", "problem,outcome,moves,optimal_moves,generated\nP,budget,,3,2000\n");
-    let command = r"compare '[5%]_#1--&\x=b.csv' '*{~^$<}=a.csv' --latex table.tex";
+    let command = r"compare '[5%]_#1--&\x=b.csv' '*{~^$<}ε-é中=a.csv' --latex table.tex";
     lab.run(command);
     lab.run(command);
     let table = r"% Endgame: rules not recorded; 1 problem
-\begin{tabular}{lrrrr}
+% It needs \usepackage{booktabs}.
+\begin{tabular}{@{}lrrrrr@{}}
 \toprule
-run & rank & share mated & quality & effort \\
+run & rank & seeds & share mated & quality & effort \\
 \midrule
-{*}\{\texttt{\char126}\texttt{\char94}\$\texttt{\char60}\} & 1 & 100\% & 0.750 & 1,500 \\
-{[}5\%]\_\#1-{}-{}\&\texttt{\char92}x & 2 & 0\% & 0.000 & 2,000 \\
+{*}\{\texttt{\char126}\texttt{\char94}\$\texttt{\char60}\}$\varepsilon$-é{[}U+4E2D] & 1 & 1 & 100\% & 0.750 & 1,500 \\
+{[}5\%]\_\#1-{}-{}\&\texttt{\char92}x & 2 & 1 & 0\% & 0.000 & 2,000 \\
 \bottomrule
 \end{tabular}
 ";

@@ -83,6 +83,45 @@ fn an_evolution_gets_its_plots_and_boards() {
 }
 
 #[test]
+fn boards_from_beyond_the_figures_are_left_out() {
+    let lab = Lab::new();
+    lab.run("teams evolve --size 5 --algorithm nsga2 --generations 2 --run short");
+    lab.run("teams evolve --size 5 --algorithm nsga2 --generations 9 --run long");
+    let cost = &lab.rows("short/generations.csv")[2]["evaluations"];
+    for flag in ["--generation 2", &format!("--cost {cost}")] {
+        let page = lab.run(&format!("report short long {flag} --out - --plots plots"));
+        let boards = files(&lab, "plots");
+        assert!(boards.contains("calmest-1") && !boards.contains("est-2"), "{boards}");
+        assert!(!lab.read("plots/operator-evaluations.svg").contains("long"));
+        assert_has(&lab.read("plots/fronts.svg"), "long");
+        assert_has(&page, "Those of “long” are from beyond");
+    }
+    assert!(!lab.run("report short long --out -").contains("Left out"));
+}
+
+#[test]
+fn the_folder_of_plots_loses_the_pictures_of_an_earlier_report_and_nothing_else() {
+    let lab = Lab::new();
+    lab.run("teams evolve --size 5 --generations 1 --run teams");
+    lab.run("solve --budget 200 --csv a.csv");
+    lab.run("report teams --out page.html --plots plots");
+    lab.run("teams score --out plots/board.svg");
+    lab.write("plots/renamed.svg", lab.read("plots/fronts.svg"));
+    lab.write("plots/weakest.svg", lab.read("plots/weakest.svg").replace("Weakest", "Mine"));
+    lab.write("plots/logo.svg", "<svg/>");
+
+    lab.write("plots/budget.svg", "mine");
+    let before = files(&lab, "plots");
+    lab.fails("report a.csv a.csv --out page.html --plots plots");
+    assert_eq!(files(&lab, "plots"), before);
+
+    fs::remove_file(lab.path("plots/budget.svg")).unwrap();
+    let messages = lab.exits(0, "report a.csv --out page.html --plots plots").1;
+    assert_eq!(files(&lab, "plots"), "board budget logo renamed weakest");
+    assert_has(&messages, ": renamed.svg and weakest.svg.");
+}
+
+#[test]
 fn many_problems_give_a_small_page() {
     let lab = Lab::new();
     lab.write("many.txt", lab.run("problems --count 20000 --size 6"));

@@ -8,11 +8,7 @@ use crate::harness::compare::statistics::mean;
 use crate::harness::compare::{Arm, Comparison, Plotted, called};
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Series, Shape, Spread, Style};
 
-/// A longer learning curve is thinned to about this many epochs.
-const MOST_EPOCHS: usize = 200;
-/// On a linear axis, a row that costs this many times less than another would be a mere stroke.
-const WIDE_COSTS: f64 = 10.0;
-const COST: &str = "cost: positions generated to learn";
+const COST: &str = "cost: positions to learn";
 /// The points of a distribution's line.
 const STEPS: u32 = 96;
 const MOST_SCATTERS: usize = 3;
@@ -22,8 +18,6 @@ const MOST_SCATTERS: usize = 3;
 enum Along {
     Epochs,
     Cost,
-    /// For rows whose costs are far apart.
-    LogCost,
 }
 
 /// One kind of learning curve.
@@ -93,15 +87,13 @@ pub(super) fn learning(comparison: &Comparison, evidence: &Evidence) -> [Gallery
         pictures
     };
     let learners = plotted.iter().filter(|own| own.arm.cost() > Some(0.0));
-    let costs = learners.clone().filter_map(|own| own.arm.cost()).minmax().into_option();
-    let is_wide = costs.is_some_and(|(least, most)| most > WIDE_COSTS * least);
     let compared = learners.filter_map(|own| own.arm.set).unique().collect_vec();
     let introduction = format!("{} A row that does not learn is dashed.", Spread::EXPLANATION);
     [
         Gallery {
             heading: "Learning against cost",
             introduction,
-            pictures: pictures(if is_wide { Along::LogCost } else { Along::Cost }, &compared),
+            pictures: pictures(Along::Cost, &compared),
         },
         Gallery {
             heading: "Learning by epoch",
@@ -140,34 +132,29 @@ impl Curve {
             title: format!("{problems} problems: {}", self.axis),
             x: match along {
                 Along::Epochs => Axis::new("epoch", Scale::Whole),
-                Along::Cost => Axis::new(COST, Scale::Whole),
-                Along::LogCost => Axis::new(COST, Scale::Log),
+                Along::Cost => Axis::new(COST, Scale::of_costs(&series)),
             },
             y: Axis::new(self.axis, self.scale.clone()),
             series,
         }
     }
 
-    /// It goes as far as all the seeds do.
+    /// Against cost, a seed with fewer epochs stays at its last, so that the curve ends at the
+    /// figures that are compared. By epoch, it goes as far as all the seeds do.
     fn spreads(&self, along: Along, set: Set, arm: &Arm, runs: &[RunResults]) -> Vec<Spread> {
         let inherited = mean(arm.runs.iter().map(|run| run.inherited.amount as f64));
         let of_set = |run| spending(run).filter(|(_, row)| row.set == set).collect_vec();
         let curves = runs.iter().map(|run| of_set(&run.curve)).collect_vec();
-        let epochs = curves.iter().map(Vec::len).min().unwrap_or(0);
-        let stride = epochs.div_ceil(MOST_EPOCHS);
+        let (fewest, most) = curves.iter().map(Vec::len).minmax().into_option().unwrap_or_default();
+        let epochs = if along == Along::Cost && fewest > 0 { most } else { fewest };
         let mut spreads = Vec::new();
-        // Most is learnt in the first epochs, so those all stay.
-        for at in (0..epochs).filter(|&at| at < 20 || at.is_multiple_of(stride) || at + 1 == epochs)
-        {
+        for at in 0..epochs {
+            let rows = curves.iter().map(|curve| curve[at.min(curve.len() - 1)]);
             let x = match along {
                 Along::Epochs => curves[0][at].1.epoch.into(),
-                _ => inherited + mean(curves.iter().map(|curve| curve[at].0 as f64)),
+                Along::Cost => inherited + mean(rows.clone().map(|(spent, _)| spent as f64)),
             };
-            // A logarithmic axis has no place for the start.
-            if along != Along::LogCost || x > 0.0 || epochs == 1 {
-                let values = curves.iter().filter_map(|curve| (self.reading)(&curve[at].1.tally));
-                spreads.extend(Spread::of(x, values));
-            }
+            spreads.extend(Spread::of(x, rows.filter_map(|(_, row)| (self.reading)(&row.tally))));
         }
         spreads
     }

@@ -132,7 +132,7 @@ impl Loader<'_> {
         (arm.runs, results) = runs.into_iter().unzip();
         arm.seeds = arm.runs.iter().map(|run| run.seed).collect();
         if let Some(Observation { point, settings, .. }) = arm.runs.last() {
-            (arm.round, arm.is_limited) = (Some(point.round), point.limit.is_some());
+            arm.round = Some(point.round);
             arm.settings = settings.clone();
         }
 

@@ -26,8 +26,6 @@ pub(crate) struct Arm {
     pub runs: Vec<Observation>,
     /// Whether it is another arm before any work, which is a yardstick and no rival.
     pub is_start: bool,
-    /// Whether its runs count only up to some cost.
-    pub is_limited: bool,
     /// What went wrong with its runs, in a word or a few.
     pub failure: Option<String>,
     /// Figures that are shown without a verdict. All arms with results list the same ones.
@@ -51,6 +49,11 @@ impl Arm {
     /// Whether its cost lacks an inherited part that was never recorded.
     pub(crate) fn is_cost_partial(&self) -> bool {
         self.runs.iter().any(|run| run.inherited.is_lower_bound)
+    }
+
+    /// The cost up to which its runs count, with what they inherited.
+    pub(super) fn limit(&self) -> Option<u64> {
+        self.runs.iter().filter_map(|run| Some(run.inherited.plus(run.point.limit?).amount)).max()
     }
 
     /// The number of its runs, of which a CSV holds at least one.
@@ -183,6 +186,10 @@ pub(crate) struct Observation {
     pub inherited: Cost,
     /// What it has spent itself up to the point that counts. Its puzzle fills this in.
     pub spent: u64,
+    /// The part of that which took it past its start. Its puzzle fills this in too.
+    pub first_step: u64,
+    /// What it has cost by its last round, whichever counts.
+    pub(super) whole_cost: u64,
     /// The name and the revision of each algorithm and each part of a solver that has worked on it.
     pub revisions: Vec<(String, u64)>,
     pub(super) point: Point,
@@ -215,6 +222,8 @@ impl Observation {
             sources: run.record.sources.clone(),
             inherited: run.record.ancestry.cost(),
             spent: 0,
+            first_step: 0,
+            whole_cost: run.record.ancestry.cost().plus(progress.cost).amount,
             revisions,
             point,
             settings: spec.settings.clone(),

@@ -92,20 +92,6 @@ impl Table {
         table(&self.header, self.text_columns, rows)
     }
 
-    /// A `tabular` for the package booktabs, to be put in a `table` with a caption of one's own.
-    pub(crate) fn to_latex(&self) -> String {
-        let line = |cells: Vec<&str>| cells.into_iter().map(latex).join(" & ") + " \\\\\n";
-        let align = |column| if column < self.text_columns { 'l' } else { 'r' };
-        let columns: String = (0..self.header.len()).map(align).collect();
-        let (caption, header) = (printable(&self.caption), line(self.header.clone()));
-        let rows =
-            self.rows.iter().map(|row| line(row.iter().map(String::as_str).collect())).join("");
-        format!(
-            "% {caption}\n\\begin{{tabular}}{{{columns}}}\n\\toprule\n{header}\\midrule\n{rows}\
-             \\bottomrule\n\\end{{tabular}}\n"
-        )
-    }
-
     fn to_markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let rule = |column| if column < self.text_columns { ":--" } else { "--:" }.to_owned();
@@ -121,17 +107,4 @@ impl Table {
 fn escaped(text: &str) -> String {
     let escape = |c| "\\`*_[]<>|&#~$".contains(c).then_some('\\').into_iter().chain([c]);
     printable(text).chars().flat_map(escape).collect()
-}
-
-/// Text that LaTeX shows as it is.
-fn latex(text: &str) -> String {
-    let escape = |c: char| match c {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
-        // At the start of a row, these would be read as options of the line above.
-        '[' | '*' => format!("{{{c}}}"),
-        // Only the typewriter font has these under every font encoding.
-        '\\' | '^' | '~' | '`' | '"' | '<' | '>' | '|' => format!("\\texttt{{\\char{}}}", c as u8),
-        _ => c.to_string(),
-    };
-    printable(text).chars().map(escape).join("").replace("--", "-{}-{}")
 }

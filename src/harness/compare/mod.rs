@@ -10,7 +10,9 @@
 mod analysis;
 mod arm;
 mod comparison;
+mod cost;
 pub(crate) mod document;
+pub(crate) mod latex;
 mod measure;
 mod selection;
 pub(crate) mod statistics;

@@ -3,14 +3,15 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use itertools::{Itertools, chain};
 
 use super::arm::{called, named};
 use super::document::{Block, Document};
 use super::measure::MARGIN;
 use super::statistics::{Basis, FEWEST_SEEDS, Summary, Verdict};
-use super::{Analysis, Arm, Comparison, Measure, Observation, Place, tables};
-use crate::harness::numbers::{grouped, listed};
+use super::{Analysis, Arm, Comparison, Measure, Place, cost, tables};
+use crate::harness::numbers::{counted, grouped, listed};
 
 /// With fewer seeds than this, a lead within noise is put down to their number.
 const ENOUGH_SEEDS: usize = 10;
@@ -54,7 +55,7 @@ fn answer(analysis: &Analysis, comparison: &Comparison) -> Vec<String> {
         [only] => Some(format!("Only {} has results.", called(only))),
         _ => Some(lead(comparison)),
     };
-    chain!(mismatch(analysis, comparison), answer, unequal_cost(comparison)).collect()
+    chain!(mismatch(analysis, comparison), answer, cost::inequality(comparison)).collect()
 }
 
 /// Sets the leader against the best of the rows that do not tie with it.
@@ -138,36 +139,37 @@ fn names<'a>(comparison: &Comparison, places: impl IntoIterator<Item = &'a Place
     named(places.into_iter().map(|place| &comparison.arms[place.arm])).unwrap_or_default()
 }
 
-/// Costs within this factor of each other count as equal.
-const EQUAL_COST: f64 = 1.1;
-
 /// Why a comparison is not part of the first.
 fn mismatch(analysis: &Analysis, comparison: &Comparison) -> Option<String> {
     let [own, first] = [comparison, &analysis.comparisons[0]].map(|each| called(&each.arms[0]));
     Some(format!("{own} is not comparable with {first}: {}.", comparison.mismatch.as_ref()?))
 }
 
-/// Names the dearest row and a much cheaper one, if possible one that has learnt too.
-fn unequal_cost(comparison: &Comparison) -> Option<String> {
-    let rivals = comparison.arms.iter().filter(|arm| !arm.is_start && !arm.is_cost_partial());
-    let costs = rivals.filter_map(|arm| Some((arm.cost()?.round() as u64, arm)));
-    let (most, dear) = costs.clone().max_by_key(|&(cost, _)| cost)?;
-    let cheaper = costs.filter(|&(cost, _)| most as f64 > EQUAL_COST * cost as f64);
-    let (least, cheap) = cheaper.min_by_key(|&(cost, _)| (cost == 0, cost))?;
-    let remedy = match cheap.runs.iter().map(Observation::cost).max() {
-        Some(limit @ 1..) if !dear.is_limited => {
-            format!(" Add --cost {limit} to give them the same limit.")
+/// The round or the cost at which the rows are taken, if any of them has more than one.
+pub(crate) fn moment(comparisons: &[Comparison]) -> Option<String> {
+    let mut moments = IndexMap::<String, Vec<&Arm>>::new();
+    for Comparison { puzzle, arms, .. } in comparisons {
+        for arm in arms.iter().filter(|arm| !arm.is_start) {
+            let moment = match (arm.limit(), arm.round) {
+                (Some(limit), _) => {
+                    format!("within a cost of {}", counted(limit, puzzle.cost_unit))
+                }
+                (None, Some(round)) if round > 0 || !arm.runs.is_empty() => {
+                    format!("at {} {}", puzzle.rounds.trim_end_matches('s'), grouped(round))
+                }
+                _ => continue,
+            };
+            moments.entry(moment).or_default().push(arm);
         }
-        _ => String::new(),
-    };
-    Some(format!(
-        "The costs differ: {} spent {} {} and {} {}.{remedy}",
-        called(dear),
-        grouped(most),
-        comparison.puzzle.cost_unit,
-        called(cheap),
-        grouped(least)
-    ))
+    }
+    if let Ok(only) = moments.keys().exactly_one() {
+        return Some(format!("Shown {only}."));
+    }
+    let each =
+        moments.into_iter().filter_map(|(moment, arms)| Some(format!("{} {moment}", named(arms)?)));
+    Some(each.format("; ").to_string())
+        .filter(|all| !all.is_empty())
+        .map(|all| format!("Shown are {all}."))
 }
 
 /// The notes that could change the conclusion.
@@ -202,7 +204,7 @@ fn mixed_revisions(arms: &[Arm]) -> Vec<String> {
 
 /// All that one who sees only the figures must be told.
 pub(crate) fn beside_figures(analysis: &Analysis) -> Vec<String> {
-    let of = |each| [mismatch(analysis, each), unequal_cost(each)];
+    let of = |each| [mismatch(analysis, each), cost::inequality(each)];
     analysis.comparisons.iter().flat_map(of).flatten().chain(warnings(analysis)).collect()
 }
 

@@ -97,17 +97,29 @@ impl Spread {
 
 impl Picture {
     /// There is none of a plot without data.
-    pub(crate) fn of(name: &str, mut plot: Plot, caption: impl Into<String>) -> Option<Self> {
-        if matches!(plot.x.scale, Scale::Log) {
-            plot.trim();
-            plot.centre();
-        }
+    pub(crate) fn of(name: &str, plot: Plot, caption: impl Into<String>) -> Option<Self> {
         let has_data = plot.series.iter().any(|series| !series.shape.points().is_empty());
         has_data.then(|| Self::new(name, plot.draw(), caption))
     }
 
     pub(crate) fn new(name: &str, svg: String, caption: impl Into<String>) -> Self {
         Self { file_name: format!("{name}.svg"), svg, caption: caption.into() }
+    }
+}
+
+impl Scale {
+    /// The axis of every plot against cost. It turns logarithmic early enough that the cheapest of
+    /// the curves in `series` has room, but not before they have left their start.
+    pub(crate) fn of_costs(series: &[Series]) -> Self {
+        let (mut first, mut cheapest) = (f64::INFINITY, f64::INFINITY);
+        for own in series {
+            let costs = own.shape.points().into_iter().map(|(x, _)| x).filter(|&x| x > 0.0);
+            if let Some((least, most)) = costs.minmax().into_option() {
+                (first, cheapest) = (first.min(least), cheapest.min(most));
+            }
+        }
+        let cost = if first.is_finite() { first.max(cheapest / 10.0) } else { 1.0 };
+        Self::LogAbove(10_f64.powi(cost.log10().floor().max(0.0) as i32))
     }
 }
 
@@ -135,54 +147,6 @@ impl Shape {
 }
 
 impl Plot {
-    fn curves(&mut self) -> Vec<&mut Vec<Spread>> {
-        let mut curves = Vec::new();
-        for series in &mut self.series {
-            if let Shape::Curve(spreads) = &mut series.shape {
-                curves.push(spreads);
-            }
-        }
-        curves
-    }
-
-    /// Drops the stretch of a logarithmic `x` axis on which no curve has yet moved. That may be
-    /// most of the axis, and would squeeze all that happens into a corner.
-    fn trim(&mut self) {
-        /// A curve has moved once it is this part of the whole height from its start.
-        const MOVED: f64 = 0.03;
-        let curves = self.curves();
-        let means = curves.iter().flat_map(|curve| curve.iter().map(|at| at.mean));
-        let Some((low, high)) = means.minmax().into_option() else { return };
-        let mut last_still = Vec::new();
-        for curve in &curves {
-            let has_moved = |at: &Spread| (at.mean - curve[0].mean).abs() > MOVED * (high - low);
-            last_still.extend(curve.iter().position(has_moved).map(|moved| curve[moved - 1].x));
-        }
-        let Some(start) = last_still.into_iter().reduce(f64::min) else { return };
-        for curve in curves {
-            let before = curve.partition_point(|at| at.x < start);
-            curve.drain(..before.min(curve.len().saturating_sub(1)));
-        }
-    }
-
-    /// Makes a logarithmic `x` axis linear if the curves then move nearer to its middle. They move
-    /// at its very end when a search gains most in its last stretch.
-    fn centre(&mut self) {
-        let curves = self.curves();
-        let xs = curves.iter().flat_map(|curve| curve.iter().map(|at| at.x.max(1.0)));
-        let Some((first, last)) = xs.minmax().into_option() else { return };
-        // How far from the middle of each kind of axis the curves move.
-        let (mut linear, mut logarithmic) = (0.0, 0.0);
-        for (from, to) in curves.iter().flat_map(|curve| curve.iter().tuple_windows()) {
-            let (x, size) = (to.x.max(1.0), (to.mean - from.mean).abs());
-            linear += size * ((x - first) / (last - first) - 0.5);
-            logarithmic += size * ((x / first).log(last / first) - 0.5);
-        }
-        if f64::abs(linear) < f64::abs(logarithmic) {
-            self.x.scale = Scale::Whole;
-        }
-    }
-
     fn draw(&self) -> String {
         let frame = self.frame();
         let (legend, bottom) = self.legend();
@@ -314,14 +278,14 @@ impl Frame {
     }
 
     fn curve(&self, spreads: &[Spread], style: Style) -> Markup {
-        let means = self.place(spreads.iter().map(|at| (at.x, at.mean)));
-        let upper = spreads.iter().map(|at| (at.x, at.most));
-        let lower = spreads.iter().map(|at| (at.x, at.least));
+        let edge = |of: fn(&Spread) -> f64| self.place(spreads.iter().map(|at| (at.x, of(at))));
+        let means = edge(|at| at.mean);
         html! {
             @if spreads.iter().any(|at| at.least < at.most) {
-                (style.band(&self.place(upper.chain(lower.rev()))))
+                @let [upper, lower] = [edge(|at| at.most), edge(|at| at.least)].map(|it| visible(&it));
+                (style.band(&upper.into_iter().chain(lower.into_iter().rev()).collect_vec()))
             }
-            (style.line(&means, 2.0))
+            (style.line(&visible(&means), 2.0))
             (markers(style, &means))
         }
     }
@@ -343,6 +307,19 @@ impl Frame {
             (markers(style, &self.place(line.iter().copied())))
         }
     }
+}
+
+/// A line that looks the same, and is of bounded size. Of the points in one column of pixels, it
+/// keeps the first, the last, the highest and the lowest; the others lie on the stroke between them.
+fn visible(line: &[Point]) -> Vec<Point> {
+    let mut kept = Vec::new();
+    for column in line.chunk_by(|a, b| a.0 as i32 == b.0 as i32) {
+        let extremes = column.iter().position_minmax_by(|a, b| a.1.total_cmp(&b.1));
+        let (top, bottom) = extremes.into_option().unwrap_or_default();
+        let indices = [0, top.min(bottom), top.max(bottom), column.len() - 1];
+        kept.extend(indices.into_iter().dedup().map(|index| column[index]));
+    }
+    kept
 }
 
 /// The corners of a line that holds each `y` until the next `x`, and the last until `end`.
@@ -374,25 +351,13 @@ fn marked_bar(style: Style, (x, y): Point, length: f64, thickness: f64) -> Marku
 mod tests {
     use super::*;
 
-    /// Whether a curve over 1 to 2²⁰ keeps its logarithmic axis, and where that then starts.
-    fn axis_of(height: fn(f64) -> f64) -> (bool, f64) {
-        let xs = (0..=80).map(|step| (f64::from(step) / 4.0).exp2());
-        let shape = Shape::Curve(xs.filter_map(|x| Spread::of(x, [height(x)])).collect());
-        let mut plot = Plot {
-            title: String::new(),
-            x: Axis::new("x", Scale::Log),
-            y: Axis::new("y", Scale::Linear),
-            series: vec![Series { label: String::new(), style: Style::Guide, shape }],
-        };
-        plot.trim();
-        plot.centre();
-        (matches!(plot.x.scale, Scale::Log), plot.series[0].shape.points()[0].0)
-    }
-
     #[test]
-    fn a_logarithmic_axis_squeezes_no_curve_into_a_corner() {
-        assert!(matches!(axis_of(f64::ln), (true, ..2.0)));
-        assert!(matches!(axis_of(|x| x.max(1000.0).ln()), (true, 1000.0..1300.0)));
-        assert!(!axis_of(|x| x.ln() + if x > 400_000.0 { 100.0 } else { 0.0 }).0);
+    fn a_long_line_keeps_its_ends_and_every_spike() {
+        let height = |at: u32| if at % 9973 == 5000 { 90.0 } else { f64::from(at % 7) };
+        let line = (0..100_000).map(|at| (f64::from(at) / 250.0, height(at))).collect_vec();
+        let kept = visible(&line);
+        assert!(kept.len() <= 4 * 400);
+        assert_eq!([kept.first(), kept.last()], [line.first(), line.last()]);
+        assert_eq!(kept.iter().filter(|point| point.1 > 7.0).count(), 10);
     }
 }

@@ -144,8 +144,10 @@ pub(crate) enum Scale {
     Whole,
     /// From 0 to 1, shown as a percentage.
     Share,
-    /// For values of at least 1. Values that lie close together get a linear axis instead.
+    /// For positive values. A zero among them lies at the axis' end.
     Log,
+    /// Linear from 0 to this power of ten, and logarithmic beyond.
+    LogAbove(f64),
     /// A name at each of 0, -1, -2 and so on, so that they read from the top.
     Names(Vec<String>),
 }
@@ -176,7 +178,7 @@ pub(super) struct Ruler {
 impl Ruler {
     /// The part of an axis that stays empty at each end.
     const PADDING: f64 = 0.04;
-    /// The least ratio of its ends that makes a logarithmic axis worth reading.
+    /// The least ratio of its ends at which a logarithmic axis has enough ticks of its own kind.
     const WIDE: f64 = 10.0;
 
     /// It gets as many ticks as fit, each taking the `room` that its text needs along the axis.
@@ -187,30 +189,46 @@ impl Ruler {
         room: fn(&str) -> f64,
     ) -> Self {
         let (least, most) = values.iter().copied().minmax().into_option().unwrap_or((0.0, 1.0));
-        let scale = match axis.scale {
-            Scale::Log if most < Self::WIDE * least.max(1.0) => Scale::Linear,
-            _ => axis.scale.clone(),
-        };
+        let scale = axis.scale.clone();
         let padded = |low: f64, high: f64| {
             [low - Self::PADDING * (high - low), high + Self::PADDING * (high - low)]
         };
         let [low, high] = match &scale {
             Scale::Names(names) => padded(0.6 - names.len() as f64, 0.4),
             Scale::Share => padded(0.0, 1.0),
-            Scale::Log => padded(least.max(1.0).ln(), most.ln()).map(f64::exp),
+            Scale::Log => {
+                let least = values.iter().map(|&value| if value > 0.0 { value } else { 1.0 });
+                let least = least.reduce(f64::min).unwrap_or(1.0);
+                let spare = if most < least * (1.0 + 1e-6) { 0.2 } else { 0.0 };
+                padded(least.ln() - spare, most.max(least).ln() + spare).map(f64::exp)
+            }
+            &Scale::LogAbove(knee) => {
+                let [low, high] = padded(0.0, bent(most.max(knee) / knee));
+                [knee * low, knee * (high - 1.0).exp()]
+            }
             _ if most - least < 1e-6 => padded((least - 1.0).max(0.0), most + 1.0),
             _ => padded(least, most),
         };
-        let suffix = if matches!(scale, Scale::Log) { " (log)" } else { "" };
-        let label = format!("{}{suffix}", printable(&axis.label));
+        let label = printable(&axis.label).into_owned();
 
         let mut ruler = Self { scale, low, high, start, end, label, ticks: Vec::new() };
+        ruler.label += &match ruler.scale {
+            Scale::Log => " (log)".to_owned(),
+            Scale::LogAbove(knee) => format!(" (log above {})", ruler.text(knee)),
+            _ => String::new(),
+        };
         for values in ruler.choices_of_ticks() {
             ruler.ticks = values.iter().map(|&at| (ruler.place(at), ruler.text(at))).collect();
             let widest = ruler.ticks.iter().map(|(_, text)| room(text)).fold(0.0, f64::max);
             if values.len() as f64 * widest <= (end - start).abs() {
                 break;
             }
+        }
+        if matches!(ruler.scale, Scale::LogAbove(_)) {
+            // Its ticks are uneven, so some may touch although all of them fit.
+            ruler.ticks.dedup_by(|next, last| {
+                next.0 - last.0 < width_of(&next.1).midpoint(width_of(&last.1)) + 4.0
+            });
         }
         ruler
     }
@@ -219,6 +237,10 @@ impl Ruler {
     pub(super) fn place(&self, value: f64) -> f64 {
         let share = match self.scale {
             Scale::Log => (value.max(self.low) / self.low).log(self.high / self.low),
+            Scale::LogAbove(knee) => {
+                let [value, low, high] = [value, self.low, self.high].map(|each| bent(each / knee));
+                (value - low) / (high - low)
+            }
             _ => (value - self.low) / (self.high - self.low),
         };
         self.start + share * (self.end - self.start)
@@ -230,14 +252,14 @@ impl Ruler {
         let mut choices = Vec::new();
         match &self.scale {
             Scale::Names(names) => choices.push((0..names.len()).map(|at| -(at as f64)).collect()),
-            Scale::Log => {
-                // Every third round number is a power of ten.
-                for stride in [1, 3, 6, 9] {
-                    let all = round_numbers(0).step_by(stride);
-                    choices.push(all.filter(|tick| (low..=high).contains(tick)).collect());
-                }
+            Scale::Log if high >= Self::WIDE * low => {
+                choices.extend(logarithmic_ticks(-6, low, high))
             }
-            Scale::Linear | Scale::Whole | Scale::Share => {
+            &Scale::LogAbove(knee) => {
+                let above = logarithmic_ticks(knee.log10().round() as i32, knee, high);
+                choices.extend(above.map(|ticks| [vec![0.0], ticks].concat()));
+            }
+            Scale::Linear | Scale::Whole | Scale::Share | Scale::Log => {
                 let finest = (high - low).log10().floor() as i32 - 1;
                 let is_whole = matches!(self.scale, Scale::Whole);
                 for step in round_numbers(if is_whole { finest.max(0) } else { finest }).take(6) {
@@ -252,7 +274,8 @@ impl Ruler {
     fn text(&self, tick: f64) -> String {
         // A tick is a product of fractions, and so not exact.
         let plain = |value: f64| ((value * 1e9).round() / 1e9).to_string();
-        let is_long = self.high >= if matches!(self.scale, Scale::Log) { 1e4 } else { 1e5 };
+        let is_log = matches!(self.scale, Scale::Log | Scale::LogAbove(_));
+        let is_long = self.high >= if is_log { 1e4 } else { 1e5 };
         match &self.scale {
             Scale::Names(names) => shortened(&names[-tick as usize], Axis::LONGEST_LABEL),
             Scale::Share => format!("{}%", plain(100.0 * tick)),
@@ -262,6 +285,19 @@ impl Ruler {
             _ => plain(tick),
         }
     }
+}
+
+/// Itself up to 1, and from there a logarithm that begins with the same slope.
+fn bent(value: f64) -> f64 {
+    if value <= 1.0 { value } else { 1.0 + value.ln() }
+}
+
+/// Ever fewer of the round numbers from ten to the power of `first` that lie from `low` to `high`.
+fn logarithmic_ticks(first: i32, low: f64, high: f64) -> [Vec<f64>; 4] {
+    // Every third round number is a power of ten.
+    [1, 3, 6, 9].map(|stride| {
+        round_numbers(first).step_by(stride).filter(|tick| (low..=high).contains(tick)).collect()
+    })
 }
 
 /// 1, 2, 5, 10, 20, 50 and so on, from ten to the power of `first`.
@@ -300,6 +336,10 @@ mod tests {
             (Scale::Log, [0.0, 100.0], "1 2 5 10 20 50 100"),
             (Scale::Log, [1.0, 2e4], "1 10 100 1k 10k"),
             (Scale::Log, [1.0, 1e9], "1 100 10k 1M 100M"),
+            (Scale::Log, [0.001, 2.0], "0.001 0.01 0.1 1"),
+            (Scale::Log, [50.0, 50.0], "45 50 55 60"),
+            (Scale::LogAbove(1e5), [0.0, 3e5], "0 100k 200k"),
+            (Scale::LogAbove(1e3), [5e3, 2e6], "0 1k 10k 100k 1M"),
         ] {
             let ticks = ruler(scale, values).ticks;
             assert_eq!(ticks.iter().map(|(_, text)| text).join(" "), expected);
@@ -311,5 +351,7 @@ mod tests {
         let places = |ruler: Ruler| [1.0, 10.0, 100.0].map(|value| rounded(ruler.place(value)));
         assert_eq!(places(ruler(Scale::Log, [1.0, 100.0]))[..], [16.0, 216.0, 416.0]);
         assert_eq!(places(ruler(Scale::Linear, [0.0, 100.0]))[..], [20.0, 56.0, 416.0]);
+        // The stretch up to 10 is as long as a factor of e: 400 / (1 + ln 10) = 121.1.
+        assert_eq!(places(ruler(Scale::LogAbove(10.0), [0.0, 100.0]))[..], [28.1, 137.1, 416.0]);
     }
 }

@@ -1,6 +1,7 @@
 //! An analysis as one HTML page that needs no network: the answer, the details, pictures, games,
 //! and last the settings. Its pictures are SVG files too.
 
+pub(crate) mod folder;
 mod ranking;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -31,10 +32,11 @@ impl Report {
         let mut chapters = Vec::new();
         for (index, comparison) in analysis.comparisons.iter().enumerate() {
             let mut chapter = Chapter::of(comparison);
-            if index > 0 {
-                for picture in chapter.pictures() {
-                    picture.file_name.insert_str(0, &format!("{}-", index + 1));
+            for Picture { file_name, svg, .. } in chapter.pictures() {
+                if index > 0 {
+                    file_name.insert_str(0, &format!("{}-", index + 1));
                 }
+                svg.push_str(&folder::seal(file_name, svg));
             }
             chapters.push(chapter);
         }
@@ -68,6 +70,7 @@ impl<'a> Chapter<'a> {
 
 fn page(analysis: &Analysis, chapters: &[Chapter]) -> Markup {
     let title = title(analysis);
+    let studies = listed(analysis.studies.iter().map(|(_, study)| &study.name));
     let assets = chapters.iter().filter_map(|chapter| Some(&chapter.appendix.as_ref()?.assets));
     html! {
         (DOCTYPE)
@@ -76,8 +79,11 @@ fn page(analysis: &Analysis, chapters: &[Chapter]) -> Markup {
             body {
                 @for each in assets.unique_by(|assets| &assets.0) { (each) }
                 header {
-                    p.brand { "rooklab report" }
+                    p.brand { "rooklab report" @if !studies.is_empty() { " on " (printable(&studies)) } }
                     h1 { (printable(&title)) }
+                    @if let Some(moment) = text::moment(&analysis.comparisons) {
+                        p.moment { (printable(&moment)) }
+                    }
                     (document(&text::summary(analysis)))
                 }
                 main {
@@ -91,13 +97,18 @@ fn page(analysis: &Analysis, chapters: &[Chapter]) -> Markup {
     }
 }
 
+/// The leader of the first comparison, and what it is set against.
 fn title(analysis: &Analysis) -> String {
-    let labels: Vec<_> = analysis.arms().map(|arm| arm.label.clone()).collect();
-    match (&analysis.studies[..], &labels[..]) {
-        ([_, ..], _) => listed(analysis.studies.iter().map(|(_, study)| &study.name)),
-        ([], [only]) => only.clone(),
-        ([], [first, other]) => format!("{other} against {first}"),
-        ([], _) => counted(labels.len() as u64, "rows compared"),
+    let Comparison { arms, ranking, .. } = &analysis.comparisons[0];
+    let leader = &arms[ranking.leader()].label;
+    let title = match &ranking.places[1..] {
+        [] => leader.clone(),
+        [rival] => format!("{leader} against {}", arms[rival.arm].label),
+        rivals => format!("{leader} against {}", counted(rivals.len() as u64, "other rows")),
+    };
+    match analysis.comparisons.len() as u64 - 1 {
+        0 => title,
+        more => format!("{title}, and {}", counted(more, "more comparisons")),
     }
 }
 

@@ -1,6 +1,5 @@
 //! The picture of a ranking: a bar for each row and criterion, faded where it decided nothing.
 
-use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::harness::compare::statistics::Estimate;
@@ -8,13 +7,15 @@ use crate::harness::compare::{Comparison, Direction, Measure, Place, Plotted, ta
 use crate::harness::plot::Picture;
 use crate::harness::plot::parts::{FAINT, INK, LINE, MARGIN, page, paragraph, rounded};
 
-const WIDTH: f64 = 720.0;
-/// The baseline of the first row's label, under the title and the names of the criteria.
-const HEAD: f64 = 84.0;
-const BAR: f64 = 14.0;
-/// The room for a value, beside the longest bar.
-const VALUE: f64 = 80.0;
-const LABEL_COLUMNS: usize = 76;
+/// That of a phone, so that its text is not shrunk there.
+const WIDTH: f64 = 360.0;
+/// The baseline of the criteria's names, and that of the first row's label.
+const NAMES: f64 = 52.0;
+const HEAD: f64 = 96.0;
+const BAR: f64 = 12.0;
+/// The room beside the longest bar.
+const GAP: f64 = 14.0;
+const LABEL_COLUMNS: usize = 38;
 const CAPTION: &str = "A later measure counts only between rows that are level in the earlier ones, \
     which for a share or a score means within 1% of the best. Its bar is faded where it did not \
     count. The thin lines are 95% intervals.";
@@ -28,7 +29,7 @@ struct Column {
 }
 
 pub(super) fn picture(comparison: &Comparison) -> Picture {
-    let (criteria, places) = (&comparison.ranking.criteria, &comparison.ranking.places);
+    let places = &comparison.ranking.places;
     let plotted = comparison.plotted();
     let columns = columns(comparison, &plotted);
     let (mut rows, mut y) = (Vec::new(), HEAD);
@@ -36,7 +37,7 @@ pub(super) fn picture(comparison: &Comparison) -> Picture {
         let at = places.iter().position(|place| place.arm == own.index).unwrap_or(0);
         let label = format!("{}. {}", places[at].rank, own.arm.label);
         let (label, last_line) = paragraph(&label, LABEL_COLUMNS, (MARGIN, y));
-        let middle = last_line + 6.0 + BAR / 2.0;
+        let middle = last_line + 7.0 + BAR / 2.0;
         rows.push(html! {
             (label)
             @for (index, column) in columns.iter().enumerate() {
@@ -45,19 +46,24 @@ pub(super) fn picture(comparison: &Comparison) -> Picture {
                 }
             }
         });
-        y = middle + BAR / 2.0 + 6.0 + LINE;
+        y = middle + LINE + 8.0 + LINE;
     }
     let contents = html! {
         @for Column { measure, left, .. } in &columns {
-            text x=(left) y="54" fill=(FAINT) font-size="13" {
-                (measure.name)
-                @if measure.better == Direction::Lower { " (less is better)" }
+            g fill=(FAINT) font-size="13" {
+                text x=(left) y=(NAMES) { (measure.name) }
+                @if measure.better == Direction::Lower {
+                    text x=(left) y=(NAMES + 16.0) { "(less is better)" }
+                }
             }
         }
         @for row in rows { "\n" (row) }
     };
-    let title = format!("Ranked by {}", criteria.iter().map(|it| it.name).join(", then "));
-    Picture::new("ranking", page(&title, WIDTH, y - 8.0, &contents), CAPTION)
+    Picture::new(
+        "ranking",
+        page("Ranked by each measure in turn", WIDTH, y - 12.0, &contents),
+        CAPTION,
+    )
 }
 
 /// The criteria side by side. In each, the longest of the `plotted` takes all the room.
@@ -69,7 +75,7 @@ fn columns(comparison: &Comparison, plotted: &[Plotted]) -> Vec<Column> {
         let estimates = plotted.iter().filter_map(|own| comparison.estimate(measure, own.index));
         let most = estimates.map(reach).fold(1e-9, f64::max);
         let left = MARGIN + index as f64 * width;
-        columns.push(Column { measure, left, unit: (width - VALUE) / most });
+        columns.push(Column { measure, left, unit: (width - GAP) / most });
     }
     columns
 }
@@ -87,7 +93,7 @@ fn counts(places: &[Place], at: usize, criterion: usize) -> bool {
 }
 
 impl Column {
-    /// A bar with its interval and its value.
+    /// A bar with its interval, and its value below.
     fn bar(&self, own: &Plotted, estimate: Estimate, y: f64, counts: bool) -> Markup {
         let x = |value: f64| rounded(self.left + value * self.unit);
         html! {
@@ -98,7 +104,7 @@ impl Column {
                         fill="none" stroke=(INK) {}
                 }
             }
-            text x=(x(reach(estimate))) dx="6" y=(y + 5.0) font-size="13"
+            text x=(self.left) y=(y + LINE + 2.0) font-size="13"
                 font-weight=[counts.then_some("bold")] { (tables::value(self.measure, estimate.value)) }
         }
     }

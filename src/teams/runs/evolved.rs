@@ -38,14 +38,13 @@ pub(crate) struct Evolved {
     pub front: Option<Vec<Score>>,
     /// The time that it took to reach its end.
     pub(super) seconds: f64,
-    pub latest: Latest,
+    /// There is none if that is later than its end.
+    pub latest: Option<Latest>,
 }
 
 /// What a run keeps only of its latest generation.
 pub(crate) struct Latest {
-    /// Whether that is later than the end that counts.
-    pub is_later: bool,
-    pub front: Vec<Score>,
+    front: Vec<Score>,
     pub operators: Vec<(String, OperatorRecord)>,
     /// The two ends of its front: the fewest attacks, and the strongest weakest team.
     pub boards: Vec<Board>,
@@ -54,7 +53,7 @@ pub(crate) struct Latest {
 impl Evolved {
     pub(crate) fn read(run: &Run, at: Point) -> Result<Self, Error> {
         let search = search(run)?;
-        let mut latest = Latest::read(run, &search);
+        let latest = Latest::read(run, &search);
         let generations = known_generations(run, at.round, &latest, &search)?;
         let improvements = improvements(run)?;
         let last = generations[generations.len() - 1].1.evaluations;
@@ -82,8 +81,8 @@ impl Evolved {
             (end, front) = (replay.advance_to(limit), Some(replay.front()));
         }
 
-        latest.is_later = run.record.progress.cost > end.evaluations;
-        if !latest.is_later && !latest.front.is_empty() {
+        let latest = (run.record.progress.cost <= end.evaluations).then_some(latest);
+        if let Some(latest) = latest.as_ref().filter(|latest| !latest.front.is_empty()) {
             front.get_or_insert_with(|| latest.front.clone());
         }
         Ok(Self {
@@ -114,7 +113,6 @@ impl Latest {
             (unguard(&name).to_owned(), OperatorRecord { uses, evaluations, improvements })
         };
         Self {
-            is_later: false,
             front: points.iter().map(score).collect(),
             operators: view_rows(run, OPERATORS).into_iter().map(record).collect(),
             boards: ends.filter_map(board).collect(),
@@ -172,9 +170,10 @@ pub(crate) struct FrontFigures {
     pub weakest_at_zero: Option<f64>,
 }
 
-/// The numbers of evaluations at which curves are drawn: evenly spread on a logarithmic axis.
+/// The numbers of evaluations at which curves are drawn: the start, and then evenly spread on a
+/// logarithmic axis.
 pub(crate) fn grid() -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(1_u64), |&last| last.checked_add(1 + last / 6))
+    std::iter::successors(Some(0_u64), |&last| last.checked_add(1 + last / 6))
 }
 
 /// The search of `run`, but with an empty board for its start.

@@ -42,7 +42,10 @@ pub(crate) fn compare(
     notes: &mut Notes,
 ) -> Vec<(Comparison, Evidence)> {
     for (arm, runs) in &mut arms {
-        arm.runs.iter_mut().zip(&*runs).for_each(|(run, own)| run.spent = own.end.evaluations);
+        for (run, own) in arm.runs.iter_mut().zip(&*runs) {
+            // A limit can cut an evolution after any evaluation.
+            (run.spent, run.first_step) = (own.end.evaluations, own.end.evaluations.min(1));
+        }
         arm.round = runs.iter().map(|run| run.generation).max();
         let seconds = mean(runs.iter().map(|run| run.seconds));
         arm.facts.push((TIME, (seconds > 0.0 && !arm.is_start).then(|| time(seconds))));

@@ -3,14 +3,16 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use maud::html;
 
 use crate::harness::compare::statistics::mean;
-use crate::harness::compare::{Arm, Comparison, Figures, Plotted, called};
+use crate::harness::compare::{Appendix, Arm, Comparison, Figures, Plotted, called, named};
 use crate::harness::numbers::listed;
 use crate::harness::plot::{Axis, Gallery, Picture, Plot, Scale, Shape, Spread};
+use crate::input::printable;
 use crate::teams::Score;
 use crate::teams::optimisers::{OperatorRecord, in_order};
-use crate::teams::runs::evolved::{Evolved, FrontFigures, grid};
+use crate::teams::runs::evolved::{Evolved, FrontFigures, Latest, grid};
 use crate::teams::runs::measures::{Evidence, dominates, surface};
 use crate::teams::views::svg::board_svg;
 
@@ -38,22 +40,44 @@ impl Figures for Evidence {
             boards(&plotted, self),
         ]
     }
+
+    /// Says what the pictures leave out, and why.
+    fn appendix(&self, comparison: &Comparison) -> Option<Appendix> {
+        let plotted = comparison.plotted();
+        let lacking = |lacks: fn(&Evolved) -> bool| {
+            let rows = plotted.iter().filter(|own| self.0[own.index].iter().any(lacks));
+            named(rows.map(|own| own.arm).filter(|arm| !arm.is_start))
+        };
+        let later = lacking(|run| run.latest.is_none()).map(|names| {
+            format!(
+                "A run keeps only its latest boards and counts of operators. Those of {names} are \
+                 from beyond the generation or cost that is compared."
+            )
+        });
+        let unknown = lacking(|run| run.front.is_none()).map(|names| {
+            format!("The front of {names} is unknown: improvements.csv is missing or incomplete.")
+        });
+        let reasons = later.into_iter().chain(unknown).join(" ");
+        let section = html! { section { h2 { "Left out" } p.aside { (printable(&reasons)) } } };
+        (!reasons.is_empty()).then(|| Appendix { assets: html! {}, section })
+    }
 }
 
 /// Boards are shown until they have this many squares in all, which keeps the page small.
 const MOST_SQUARES: usize = 10_000;
 
+const SAME_MOMENT: &str = "These are from the generation or cost that is compared above.";
+
 /// The measures against the evaluations that they took.
 fn progress(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     let picture = |name, title: &str, read| {
+        let series = |own: &Plotted| own.series(curve(own.arm, &evidence.0[own.index], read));
+        let series = plotted.iter().map(series).collect_vec();
         let plot = Plot {
             title: format!("{title} against evaluations"),
-            x: Axis::new("evaluations", Scale::Log),
+            x: Axis::new("evaluations", Scale::of_costs(&series)),
             y: Axis::new(title.to_lowercase(), Scale::Linear),
-            series: plotted
-                .iter()
-                .map(|own| own.series(curve(own.arm, &evidence.0[own.index], read)))
-                .collect(),
+            series,
         };
         Picture::of(name, plot, "Higher is better.")
     };
@@ -86,16 +110,10 @@ fn curve(arm: &Arm, runs: &[Evolved], read: fn(&FrontFigures) -> f64) -> Shape {
 
 /// The median attainment surface of each arm.
 fn fronts(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
-    let (mut series, mut stand_ins) = (Vec::new(), Vec::new());
+    let mut series = Vec::new();
     for own in plotted {
-        let runs = &evidence.0[own.index];
-        let mut fronts = runs.iter().filter_map(|run| run.front.as_deref()).collect_vec();
-        // Where the front that counts is not known, the latest stands in.
-        for run in evidence.representatives(own.index).filter(|run| run.front.is_none()) {
-            fronts.push(&run.latest.front);
-            stand_ins.push(run);
-        }
-        if !fronts.is_empty() {
+        let fronts = evidence.0[own.index].iter().map(|run| run.front.as_deref());
+        if let Some(fronts) = fronts.collect::<Option<Vec<_>>>() {
             let [best, line, worst] =
                 [1, fronts.len().div_ceil(2), fronts.len()].map(|count| attained(&fronts, count));
             series.push(own.series(Shape::Steps { line, band: [worst, best] }));
@@ -116,7 +134,7 @@ fn fronts(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     };
     Gallery {
         heading: "Fronts",
-        introduction: when(stand_ins.into_iter()).to_owned(),
+        introduction: SAME_MOMENT.to_owned(),
         pictures: Picture::of("fronts", plot, caption).into_iter().collect(),
     }
 }
@@ -131,7 +149,7 @@ fn attained(fronts: &[&[Score]], count: usize) -> Vec<(f64, f64)> {
 fn boards(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     let (mut pictures, mut squares, mut left_out) = (Vec::new(), 0, Vec::new());
     for own in plotted {
-        let boards = evidence.representatives(own.index).flat_map(|run| &run.latest.boards);
+        let boards = evidence.latest(own.index).flat_map(|latest| &latest.boards);
         let all = boards.map(|board| (board.score(), board));
         let calmest = all.clone().max_by_key(|(score, _)| (Reverse(score.attacks), score.weakest));
         let strongest = all.max_by_key(|(score, _)| (score.weakest, Reverse(score.attacks)));
@@ -156,34 +174,24 @@ fn boards(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
             " To keep the page small, boards of {arms} are left out; each run's front.csv has them."
         )
     });
-    let when = when(plotted.iter().flat_map(|own| evidence.representatives(own.index)));
     Gallery {
         heading: "Best boards",
-        introduction: format!("{when}{}", omission.unwrap_or_default()),
+        introduction: format!("{SAME_MOMENT}{}", omission.unwrap_or_default()),
         pictures,
     }
 }
 
 impl Evidence {
-    /// The runs whose latest state may stand for an arm. Evolved boards say nothing of a start.
-    fn representatives(&self, arm: usize) -> impl Iterator<Item = &Evolved> + Clone {
-        self.0[arm].iter().filter(|run| run.generation > 0 || !run.latest.is_later)
-    }
-}
-
-/// When the latest state of `runs` is from.
-fn when<'a>(mut runs: impl Iterator<Item = &'a Evolved>) -> &'static str {
-    if runs.any(|run| run.latest.is_later) {
-        "A run keeps only its latest state, so some of these have cost more than the figures above."
-    } else {
-        "These are from the same generation as the figures above."
+    /// The latest state of an arm's runs, if that is what counts of them all.
+    fn latest(&self, arm: usize) -> impl Iterator<Item = &Latest> + Clone {
+        let all: Option<Vec<_>> = self.0[arm].iter().map(|run| run.latest.as_ref()).collect();
+        all.unwrap_or_default().into_iter()
     }
 }
 
 /// What each operator achieved and cost.
 fn operators(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
-    let records =
-        |own: &Plotted| evidence.representatives(own.index).flat_map(|run| &run.latest.operators);
+    let records = |own: &Plotted| evidence.latest(own.index).flat_map(|latest| &latest.operators);
     let used = in_order(plotted.iter().flat_map(records).map(|(name, _)| name.as_str()));
     let thickness = 0.8 / plotted.len() as f64;
     let picture = |name: &str, what: &str, read: fn(&OperatorRecord) -> u64| {
@@ -210,8 +218,7 @@ fn operators(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     ];
     Gallery {
         heading: "Operators",
-        introduction: when(plotted.iter().flat_map(|own| evidence.representatives(own.index)))
-            .to_owned(),
+        introduction: SAME_MOMENT.to_owned(),
         pictures: pictures.into_iter().flatten().collect(),
     }
 }

@@ -76,6 +76,8 @@ fn describe(arm: &mut Arm, runs: &[RunResults]) {
     arm.set = runs[0].results.part.1;
     for (run, RunResults { curve, .. }) in arm.runs.iter_mut().zip(runs) {
         run.spent = spending(curve).last().map_or(0, |(spent, _)| spent);
+        let first = spending(curve).take_while(|(_, row)| row.epoch <= 1).last();
+        run.first_step = first.map_or(0, |(spent, _)| spent);
     }
     let learning = |run: &RunResults| {
         let rows = run.curve.iter().filter(|row| row.set == Set::Train && row.epoch > 0);
