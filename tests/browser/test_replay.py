@@ -123,6 +123,33 @@ def test_the_largest_board_and_a_long_name_fit_a_phone(rooklab: Rooklab, visit: 
     assert page.locator(".replay").evaluate("game => game.scrollWidth <= game.clientWidth")
 
 
+@pytest.mark.parametrize("command", ["solve", "report"])
+def test_the_largest_boards_fill_a_desktop_and_fit_a_phone(
+    rooklab: Rooklab, visit: Visit, tmp_path: Path, command: str
+) -> None:
+    fens = [f"k25/25R/{file}K{25 - file}" + "/26" * 23 + " w\n" for file in (2, 3, 4)]
+    (tmp_path / "problems.txt").write_text("".join(fens))
+    if command == "solve":
+        rooklab("solve", "problems.txt", "--out", "games.html")
+    else:
+        rooklab("train", "problems.txt", "--test-random", "0", "--epochs", "1", "--run", "run")
+        rooklab("report", "run", "--out", "games.html")
+
+    replays = visit("games.html").locator(".replay").all()
+    assert len(replays) == {"solve": 3, "report": 6}[command]
+    for replay in replays:
+        board = replay.locator("svg > rect").bounding_box()
+        assert board and board["width"] / 26 >= 26
+        replay.evaluate("game => game.scrollIntoView()")
+        expect(replay.locator("svg")).to_be_in_viewport(ratio=1)
+        expect(replay.locator(".controls")).to_be_in_viewport(ratio=1)
+
+    phone = visit("games.html", width=340)
+    assert phone.evaluate("document.documentElement.scrollWidth") == 340
+    board = phone.locator(".replay > svg").first.bounding_box()
+    assert board and board["width"] > 260
+
+
 def test_the_last_of_two_thousand_games_steps(
     rooklab: Rooklab, visit: Visit, tmp_path: Path
 ) -> None:

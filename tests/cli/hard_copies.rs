@@ -95,3 +95,34 @@ fn the_picture_of_a_position_judges_the_first_choice_and_lists_every_move() {
         assert_has(&lab.read("moves.svg"), part);
     }
 }
+
+#[test]
+fn a_ranking_names_its_rules_and_explains_its_columns() {
+    for (flags, rules) in [
+        ("", "against the scripted defender"),
+        ("--defender perfect", "against the perfect defender"),
+        ("--origin bottom-left", "against the scripted defender, with the origin bottom-left"),
+    ] {
+        let lab = Lab::new();
+        lab.run(&format!("train --size 5 --random 1 --epochs 0 {flags}"));
+        let text = lab.run("inspect runs/endgame --fen k4/4R/2K2/5/5 --out moves.svg");
+        for shown in [text, lab.read("moves.svg")] {
+            assert_has(&shown, rules);
+            assert_has(&shown, "white moves to mate");
+        }
+    }
+}
+
+#[test]
+fn without_a_tablebase_only_mates_and_draws_are_known() {
+    let lab = Lab::new();
+    lab.run("train --size 17 --random 1 --budget 9 --epochs 0");
+    let fen = format!("k16/16R/1K15{}", "/17".repeat(14));
+    let text = lab.run(&format!("inspect runs/endgame --fen {fen}"));
+    let truth = |name| {
+        let row = text.lines().find(|line| line.split_whitespace().nth(1) == Some(name));
+        row.unwrap().split_whitespace().last().unwrap()
+    };
+    assert_eq!(["Rq17#", "Rb16", "Rq1"].map(truth), ["1", "draw", "?"]);
+    assert_has(&text, "The first choice, Rq17#, is right.");
+}

@@ -10,7 +10,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use crate::endgame::agents::Registry;
 use crate::endgame::formats::problems::ProblemFile;
 use crate::endgame::runs::{Analysis, PROFILE, Player, SavedTraining};
-use crate::endgame::views::analysis::ranking;
+use crate::endgame::views::analysis::Ranking;
 use crate::endgame::views::summary;
 use crate::endgame::views::svg::analysis::Picture;
 use crate::harness::console;
@@ -88,13 +88,14 @@ fn analyse(
 
     let analysis = Analysis::new(&player, position.size())?;
     let (judgement, moves) = (analysis.judge(position), &analysis.ranked_moves(position));
+    let ranking = &Ranking { rules: saved.rules, position, judgement, moves };
     let prints = !out.as_ref().is_some_and(Output::is_standard);
     if let Some(mut out) = out {
         let squares = &analysis.over_black_squares(position);
         let provenance = &summary::provenance(saved);
-        let picture = Picture { position, judgement, moves, squares, provenance };
+        let picture = Picture { ranking, squares, provenance };
         out.write_all(picture.render().0.as_bytes())?;
         out.finish()?;
     }
-    Ok(if prints { ranking(position, judgement, moves) } else { String::new() })
+    Ok(if prints { ranking.to_string() } else { String::new() })
 }

@@ -34,7 +34,7 @@ pub(crate) fn replay(title: &str, attempt: &Attempt) -> Markup {
     let scenes = Scene::all(attempt);
     let (start, moves) = (&scenes[0], &scenes[1..]);
     html! {
-        figure.replay tabindex=[(!moves.is_empty()).then_some(0)] {
+        figure.replay.large[board::is_large(start.size)] tabindex=[(!moves.is_empty()).then_some(0)] {
             figcaption {
                 b { (printable(title)) }
                 @for clause in result(attempt).split_inclusive(", ") { span { (clause) } }

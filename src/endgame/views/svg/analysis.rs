@@ -1,22 +1,28 @@
 //! What the experience thinks of a position as one picture: its moves by rank, and the value of each
-//! square for the black king beside the truth.
+//! square for the black king beside the truth, where that is known.
 
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::board::{self, SQUARE, corner};
-use super::{GAP, PADDING, Sheet, WIDTH, begins_paper, paper, small_print};
-use crate::endgame::rules::{Piece, Position, Square};
+use super::{
+    GAP, PADDING, PAGE, SMALL_PRINT_COLUMNS, Sheet, WIDTH, begins_paper, paper, placed, small_print,
+};
+use crate::endgame::rules::{Piece, Square};
 use crate::endgame::runs::{JudgedMove, Judgement};
-use crate::endgame::views::analysis::{COLUMNS, cells, headline, verdict};
+use crate::endgame::views::analysis::{COLUMNS, LEGEND, Ranking, cells};
 use crate::endgame::views::scene::Scene;
 
-const PANEL: u32 = (WIDTH - 2 * PADDING - GAP) / 2;
-const HEADING: u32 = 76;
+const WIDE_PANEL: u32 = WIDTH - 2 * PADDING;
+const PANEL: u32 = (WIDE_PANEL - GAP) / 2;
+const RIGHT: u32 = PADDING + PANEL + GAP;
+const HEADING: u32 = 100;
 const TITLE: u32 = 28;
 const LINE: u32 = 21;
 /// Where each column of the list of moves ends.
 const COLUMN_ENDS: [u32; 7] = [36, 90, 160, 252, 326, 378, 426];
+/// The characters of small print that fit under that list.
+const LEGEND_COLUMNS: usize = 58;
 const BEST: &str = "#1b7340";
 const SLOWER: &str = "#39434f";
 const DRAWS: &str = "#b3261e";
@@ -26,9 +32,7 @@ const BLACK_KING: &str = "#d9730d";
 const SCALE: [[f32; 3]; 2] = [[255.0, 244.0, 204.0], [24.0, 78.0, 140.0]];
 
 pub(crate) struct Picture<'a> {
-    pub position: Position,
-    pub judgement: Judgement,
-    pub moves: &'a [JudgedMove],
+    pub ranking: &'a Ranking<'a>,
     pub squares: &'a [(Square, Judgement)],
     /// Which experience it is.
     pub provenance: &'a str,
@@ -41,71 +45,99 @@ impl Picture<'_> {
     }
 
     pub(crate) fn render(&self) -> Markup {
-        let right = PADDING + PANEL + GAP;
-        let list_height = (self.moves.len() as u32 + 2) * LINE;
-        let lower = HEADING + list_height.max(TITLE + PANEL + 2 * LINE) + GAP;
-        let bottom = lower + TITLE + PANEL + 2 * LINE;
-        let learnt = self.heat_map(|judged| Some(judged.evaluation.estimate), 1);
-        let exact = self.heat_map(|judged| Some(judged.truth? as f32), 0);
-        let (move_key, truth_title) = if self.judgement.truth.is_some() {
-            (
-                &[(BEST, "mates soonest"), (SLOWER, "mates later"), (DRAWS, "draws")][..],
-                "The true moves to mate",
-            )
-        } else {
-            (&[(SLOWER, "plays on"), (DRAWS, "draws")][..], "The truth is not known on this board")
+        let (moves, moves_height) = self.moves();
+        let (maps, maps_height) = self.maps();
+        let (footnote, footnote_height) = small_print(self.provenance, SMALL_PRINT_COLUMNS);
+        let maps_top = HEADING + moves_height + GAP;
+        let footnote_top = maps_top + maps_height;
+        let contents = html! {
+            g font-size="16" {
+                text x=(PADDING) y="36" font-weight="600" { (self.ranking.headline()) }
+                text x=(PADDING) y="60" { (self.ranking.figures()) }
+                text x=(PADDING) y="84" { (self.ranking.verdict()) }
+            }
+            (placed(0, HEADING, &moves))
+            (placed(0, maps_top, &maps))
+            (placed(PADDING, footnote_top, &footnote))
         };
+        let height = footnote_top + footnote_height + PADDING;
+        paper(height, height.max(PAGE), &contents)
+    }
+
+    /// The moves on the board and as a list, and their height.
+    fn moves(&self) -> (Markup, u32) {
+        let colours = if self.ranking.shortest().is_some() {
+            &[(BEST, "mates soonest"), (SLOWER, "mates later"), (DRAWS, "draws")][..]
+        } else {
+            &[(SLOWER, "plays on"), (DRAWS, "draws")][..]
+        };
+        let title = "The rank of each move of the king (K) and rook (R)";
+        let list_height = (self.ranking.moves.len() as u32 + 1) * LINE + GAP;
+        let (legend, legend_height) = small_print(LEGEND, LEGEND_COLUMNS);
+        let moves = html! {
+            (self.panel(PADDING, PANEL, title, &self.ranked_moves()))
+            (key(TITLE + PANEL, colours))
+            (placed(RIGHT, 0, &self.list()))
+            (placed(RIGHT + GAP, list_height, &legend))
+        };
+        (moves, (list_height + legend_height).max(TITLE + PANEL + 2 * LINE))
+    }
+
+    /// The map of estimates, beside that of the truth or else across the paper, and their height.
+    fn maps(&self) -> (Markup, u32) {
+        let knows_truth = self.ranking.judgement.truth.is_some();
+        let side = if knows_truth { PANEL } else { WIDE_PANEL };
+        let title = "Estimated moves to mate, by Black's square";
+        let learnt = self.heat_map(|judged| Some(judged.evaluation.estimate), 1);
         let (nearest, furthest) = self.range();
         let [near, far] = [nearest, furthest].map(|moves| format!("mate in {moves:.1}"));
         let [light, dark] = [0.0, 1.0].map(shade);
-        let heat_key = [
+        let colours = [
             (&*light, &*near),
             (&dark, &far),
             (NO_POSITION, "not a legal square"),
             (BLACK_KING, "the black king now"),
         ];
-        let heat_key = key(lower + TITLE + PANEL, &heat_key);
-        let (footnote, footnote_height) = small_print(bottom, self.provenance);
-        let contents = html! {
-            text x=(PADDING) y="36" font-size="16" font-weight="600" {
-                (headline(self.position, self.judgement))
+        let maps = html! {
+            @if knows_truth {
+                @let exact = self.heat_map(|judged| Some(judged.truth? as f32), 0);
+                (self.panel(PADDING, side, title, &learnt))
+                (self.panel(RIGHT, side, "The true moves to mate", &exact))
+            } @else {
+                @let title = format!("{title}. The truth is not known on this board.");
+                (self.panel(PADDING, side, &title, &learnt))
             }
-            text x=(PADDING) y="60" font-size="16" { (verdict(self.judgement, self.moves)) }
-            (self.panel(PADDING, HEADING, "The rank of each move of the king (K) and rook (R)", &self.ranked_moves()))
-            (key(HEADING + TITLE + PANEL, move_key))
-            g transform={ "translate(" (right) " " (HEADING) ")" } { (self.list()) }
-            (self.panel(PADDING, lower, "Estimated moves to mate, by Black's square", &learnt))
-            (self.panel(right, lower, truth_title, &exact))
-            (heat_key)
-            (footnote)
+            (key(TITLE + side, &colours))
         };
-        paper(bottom + footnote_height + PADDING, &contents)
+        (maps, TITLE + side + 2 * LINE)
     }
 
-    fn panel(&self, x: u32, y: u32, title: &str, layers: &Markup) -> Markup {
-        let size = self.position.size();
+    fn panel(&self, x: u32, side: u32, title: &str, layers: &Markup) -> Markup {
+        let size = self.ranking.position.size();
         html! {
             "\n"
-            text x=(x + PANEL / 2) y=(y + 18) font-size="15" text-anchor="middle" { (title) }
-            svg x=(x) y=(y + TITLE) width=(PANEL) height=(PANEL) viewBox=(board::view_box(size)) {
+            text x=(x + side / 2) y="18" font-size="15" text-anchor="middle" { (title) }
+            svg x=(x) y=(TITLE) width=(side) height=(side) viewBox=(board::view_box(size)) {
                 (board::squares(size)) (layers)
             }
         }
     }
 
     fn colour(&self, judged: &JudgedMove) -> &'static str {
-        match judged.truth() {
-            _ if judged.estimate().is_infinite() => DRAWS,
-            Some(moves) if Some(moves) == self.judgement.truth => BEST,
-            _ => SLOWER,
+        if judged.estimate().is_infinite() {
+            DRAWS
+        } else if self.ranking.is_best(judged) {
+            BEST
+        } else {
+            SLOWER
         }
     }
 
     /// Each move's rank on the square that it goes to.
     fn ranked_moves(&self) -> Markup {
         html! {
-            (board::pieces(&Scene::of(self.position)))
-            @for (rank, judged) in (1..).zip(self.moves) {
+            (board::pieces(&Scene::of(self.ranking.position)))
+            @for (rank, judged) in (1..).zip(self.ranking.moves) {
                 // Both pieces may reach one square, so each has a half of it.
                 @let (x, y) = corner(judged.white.to);
                 @let (letter, top) = match judged.white.piece {
@@ -128,7 +160,7 @@ impl Picture<'_> {
                 @for (name, x) in COLUMNS.iter().zip(COLUMN_ENDS) {
                     text x=(x) y="18" font-weight="600" { (name) }
                 }
-                @for (rank, judged) in (1..).zip(self.moves) {
+                @for (rank, judged) in (1..).zip(self.ranking.moves) {
                     g fill=(self.colour(judged)) {
                         @for (cell, x) in cells(rank, judged).iter().zip(COLUMN_ENDS) {
                             text x=(x) y=(22 + rank as u32 * LINE) { (cell) }
@@ -150,8 +182,8 @@ impl Picture<'_> {
     fn heat_map(&self, moves: impl Fn(&Judgement) -> Option<f32>, decimals: usize) -> Markup {
         let (nearest, furthest) = self.range();
         let known = self.squares.iter().filter_map(|(at, judged)| Some((*at, moves(judged)?)));
-        let side = u32::from(self.position.size().get()) * SQUARE;
-        let [king, rook, (black_x, black_y)] = board::places(&Scene::of(self.position));
+        let side = u32::from(self.ranking.position.size().get()) * SQUARE;
+        let [king, rook, (black_x, black_y)] = board::places(&Scene::of(self.ranking.position));
         html! {
             rect width=(side) height=(side) fill=(NO_POSITION) {}
             @for (square, moves) in known {

@@ -20,6 +20,11 @@ const HEAD_ROOM: f32 = 2.0;
 pub(super) const ARROWS: [(&str, &str); 2] =
     [("#d9730d", "url(#rooklab-white-head)"), ("#23486e", "url(#rooklab-black-head)")];
 
+/// Whether the board needs more room than 8×8 to be legible.
+pub(crate) fn is_large(size: Size) -> bool {
+    size.get() > 12
+}
+
 /// The `viewBox` that holds a board and its margin.
 pub(crate) fn view_box(size: Size) -> String {
     let side = u32::from(size.get()) * SQUARE + MARGIN;

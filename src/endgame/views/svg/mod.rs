@@ -1,5 +1,6 @@
 //! Games as rows of diagrams on one sheet: each turn with its arrows, and last the mate.
-//! The pieces are shapes, so they need no font.
+//! The sheet is laid out in pages, so that printing cuts no board. The pieces are shapes, so they
+//! need no font.
 
 pub(crate) mod analysis;
 pub(super) mod board;
@@ -13,14 +14,16 @@ use crate::harness::output::drawn_like;
 use crate::harness::plot::parts::shortened;
 
 const WIDTH: u32 = 920;
+/// The height of a page, which at this width fits both A4 and Letter.
+const PAGE: u32 = 1200;
+/// The blank paper beside a printed page, and above and below it.
+const MARGINS: (u32, u32) = (60, 40);
 const PADDING: u32 = 24;
 const GAP: u32 = 16;
 const HEADING: u32 = 56;
 const CAPTION: u32 = 24;
 const SMALL_PRINT: u32 = 18;
 const SMALL_PRINT_COLUMNS: usize = 120;
-/// The largest board whose diagrams are legible four abreast.
-const LARGEST_SMALL_BOARD: u8 = 12;
 /// The characters of a name that fit beside the players.
 const LONGEST_NAME: usize = 36;
 
@@ -45,50 +48,61 @@ impl Sheet {
 
     pub(crate) fn add(&mut self, attempt: &Attempt) {
         let size = attempt.rules.size;
-        let columns = if size.get() <= LARGEST_SMALL_BOARD { 4 } else { 2 };
+        let columns = if board::is_large(size) { 2 } else { 4 };
         let side = (WIDTH - 2 * PADDING + GAP) / columns - GAP;
         let row_height = side + CAPTION + GAP;
+        let rows_a_page = (PAGE - 2 * PADDING - HEADING + GAP) / row_height;
         let diagrams = diagrams(attempt);
-        let top = self.height + PADDING;
-        self.height = top + HEADING + (diagrams.len() as u32).div_ceil(columns) * row_height - GAP;
-        self.games.push(html! {
-            g.game transform={ "translate(" (PADDING) " " (top) ")" } {
-                text y="16" font-size="20" font-weight="600" { (shortened(&attempt.problem.name, LONGEST_NAME)) }
-                text x=(WIDTH - 2 * PADDING) y="16" font-size="14" opacity=".75"
-                    text-anchor="end" { (players(attempt)) }
-                text y="38" font-size="14" opacity=".75" { (result(attempt)) }
-                @for (index, Diagram { layers, caption }) in (0..).zip(diagrams) {
-                    @let x = index % columns * (side + GAP);
-                    @let y = HEADING + index / columns * row_height;
-                    "\n"
-                    svg x=(x) y=(y) width=(side) height=(side) viewBox=(board::view_box(size)) {
-                        (board::squares(size)) (layers)
+        let game = html! {
+            g.game transform={ "translate(" (PADDING) ")" } {
+                @for (page, part) in diagrams.chunks((rows_a_page * columns) as usize).enumerate() {
+                    @let rows = (part.len() as u32).div_ceil(columns);
+                    @let top = self.reserve(HEADING + rows * row_height - GAP);
+                    (heading(top, attempt, page > 0))
+                    @for (index, Diagram { layers, caption }) in (0..).zip(part) {
+                        @let x = index % columns * (side + GAP);
+                        @let y = top + HEADING + index / columns * row_height;
+                        "\n"
+                        svg x=(x) y=(y) width=(side) height=(side) viewBox=(board::view_box(size)) {
+                            (board::squares(size)) (layers)
+                        }
+                        text x=(x + side / 2 + 7) y=(y + side + 18) font-size="15"
+                            text-anchor="middle" { (caption) }
                     }
-                    text x=(x + side / 2 + 7) y=(y + side + 18) font-size="15"
-                        text-anchor="middle" { (caption) }
                 }
                 metadata { (pgn_record(attempt)) }
             }
             "\n"
-        });
+        };
+        self.games.push(game);
     }
 
     /// Small print under the games.
     pub(crate) fn add_footnote(&mut self, words: &str) {
-        let (text, height) = small_print(self.height + GAP, words);
-        self.games.push(text);
-        self.height += GAP + height;
+        let (text, height) = small_print(words, SMALL_PRINT_COLUMNS);
+        let top = self.reserve(height);
+        self.games.push(placed(PADDING, top, &text));
+    }
+
+    /// Makes room for `height`, on a new page if this one has too little left, and gives its top.
+    fn reserve(&mut self, height: u32) -> u32 {
+        let next_page = (self.height / PAGE + 1) * PAGE;
+        let fits = self.height + PADDING + height + PADDING <= next_page;
+        let top = if fits { self.height } else { next_page } + PADDING;
+        self.height = top + height;
+        top
     }
 }
 
 impl Render for Sheet {
     fn render(&self) -> Markup {
-        paper(self.height + PADDING, &html! { @for game in &self.games { (game) } })
+        paper(self.height + PADDING, PAGE, &html! { @for game in &self.games { (game) } })
     }
 }
 
 /// A picture brings its own paper, so that it looks the same on a light page and a dark one.
-fn paper(height: u32, contents: &Markup) -> Markup {
+/// It is printed in pages of the height `page`.
+fn paper(height: u32, page: u32, contents: &Markup) -> Markup {
     html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(WIDTH) height=(height)
             viewBox={ "0 0 " (WIDTH) " " (height) } color="#1d2733" fill="#1d2733"
@@ -96,8 +110,11 @@ fn paper(height: u32, contents: &Markup) -> Markup {
         {
             title { "King and rook against king" }
             "\n" (board::SHAPES)
-            rect x=".5" y=".5" width=(WIDTH - 1) height=(height - 1) rx="10" fill="#fff"
-                stroke="#d5dce2" {}
+            style { (print_style(height, page)) }
+            @for top in (0..height).step_by(page as usize) {
+                rect x=".5" y={ (top) ".5" } width=(WIDTH - 1) height=(page.min(height - top) - 1)
+                    rx="10" fill="#fff" stroke="#d5dce2" {}
+            }
             "\n"
             (contents)
         }
@@ -105,19 +122,48 @@ fn paper(height: u32, contents: &Markup) -> Markup {
     }
 }
 
-fn begins_paper(text: &str) -> bool {
-    drawn_like(&paper(1, &html! {}).0)(text)
+/// A browser slices a picture wherever the paper ends. This sets the size of the paper, which the
+/// browser scales to the printer's, and ties a page to its height, in case the margins are changed.
+fn print_style(height: u32, page: u32) -> String {
+    let (beside, above) = MARGINS;
+    let (across, down) = (WIDTH + 2 * beside, page + 2 * above);
+    format!(
+        "@page {{ size: {across}px {down}px; margin: {above}px 0 }} \
+         @media print {{ svg:root {{ width: 100%; height: calc(100vh * {height} / {page}) }} }}"
+    )
 }
 
-/// Lines of text across the paper from `top` down, and their height.
-fn small_print(top: u32, words: &str) -> (Markup, u32) {
-    let lines = textwrap::wrap(words, SMALL_PRINT_COLUMNS);
+fn begins_paper(text: &str) -> bool {
+    drawn_like(&paper(1, PAGE, &html! {}).0)(text)
+}
+
+fn placed(x: u32, y: u32, contents: &Markup) -> Markup {
+    html! { g transform={ "translate(" (x) " " (y) ")" } { (contents) } }
+}
+
+/// Lines of up to `columns` characters, and their height.
+fn small_print(words: &str, columns: usize) -> (Markup, u32) {
+    let lines = textwrap::wrap(words, columns);
     let text = html! {
         @for (number, line) in (1..).zip(&lines) {
-            text x=(PADDING) y=(top + number * SMALL_PRINT) font-size="13" opacity=".75" { (line) }
+            text y=(number * SMALL_PRINT) font-size="13" opacity=".75" { (line) }
         }
     };
     (text, lines.len() as u32 * SMALL_PRINT)
+}
+
+fn heading(top: u32, attempt: &Attempt, is_continued: bool) -> Markup {
+    html! {
+        text y=(top + 16) font-size="20" font-weight="600" {
+            (shortened(&attempt.problem.name, LONGEST_NAME))
+        }
+        text x=(WIDTH - 2 * PADDING) y=(top + 16) font-size="14" opacity=".75" text-anchor="end" {
+            (players(attempt))
+        }
+        text y=(top + 38) font-size="14" opacity=".75" {
+            @if is_continued { "continued" } @else { (result(attempt)) }
+        }
+    }
 }
 
 fn diagrams(attempt: &Attempt) -> Vec<Diagram> {
