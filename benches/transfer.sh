@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Trains on 2,000 random problems for 10 epochs in each game, and measures on 1,000 others.
-# Prints a Markdown table. Needs GNU time.
+# Prints a Markdown table. Needs GNU time. ROOKLAB may name the program by its full path.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --release --quiet
-rooklab=$PWD/target/release/rooklab
+if [[ -z ${ROOKLAB:-} ]]; then
+  cargo build --release --quiet
+  ROOKLAB=$PWD/target/release/rooklab
+fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -17,17 +19,17 @@ figures() {
   }' run/epochs.csv
 }
 
-echo '| game | learner | mated | optimal | generated | seconds | MB |'
+echo '| game | learner | mated | optimal | generated | CPU seconds | MB |'
 echo '|---|---|--:|--:|--:|--:|--:|'
 for game in '8 scripted' '8 perfect' '12 scripted' '16 scripted' '26 scripted'; do
   read -r size defender <<< "$game"
   for learner in model both; do
     rm -rf run
-    env time --output=cost --format='%e %M' \
-      "$rooklab" train --random 2000 --test-random 1000 --size "$size" --run run --defender "$defender" --learner "$learner" &> log
+    env time --output=cost --format='%U %S %M' "$ROOKLAB" train --threads 1 \
+      --random 2000 --test-random 1000 --size "$size" --run run --defender "$defender" --learner "$learner" &> log
     if [[ $learner == model ]]; then
       echo "| $size×$size $defender | none | $(figures 0) | | |"
     fi
-    echo "| | $learner | $(figures 10) | $(awk '{ printf "%.0f | %.0f", $1, $2 / 1000 }' cost) |"
+    echo "| | $learner | $(figures 10) | $(awk '{ printf "%.0f | %.0f", $1 + $2, $3 / 1000 }' cost) |"
   done
 done
