@@ -1,4 +1,5 @@
-//! Values as stored bytes. No other file knows of bincode.
+//! Values as stored bytes. No other file knows of bincode, which is unmaintained and may have to
+//! be replaced.
 
 use bincode::config::{self, Config};
 use bincode::error::DecodeError;

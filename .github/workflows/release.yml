@@ -1,4 +1,4 @@
-# For a tag such as v0.1.2: tests, builds a wheel and a binary for each system, and attaches them to
+# For a tag such as v0.2.0: tests, builds a wheel and a binary for each system, and attaches them to
 # a draft of a release. Nothing is sent to a package index.
 name: Release
 

@@ -1,9 +1,9 @@
 //! Folders as each version of the formats stored them. Every release must open them whole, so they
 //! are never made anew.
 //!
-//! Expected values come from the folders' own logs, or from rooklab 0.1.2: `fixtures/record.sh`
-//! wrote the files beside it, and the figures here are what its `inspect` showed.
-//! `v3-python` has a run of `rooklab.train`, which `tests/python` resumes.
+//! Expected values come from the folders' own logs, or from a release: 0.1.2 up to format 3, and
+//! 0.2.0 for format 4. `fixtures/record.sh` wrote the files beside it, and the figures here are what
+//! that release's `inspect` showed. `tests/python` resumes the agents in `v3-python` and `v4-python`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,11 +17,15 @@ const V1_ENDGAME_CELL: &str = "v1/studies/endgame/runs/5fc724c4dc326f04-seed-0";
 const V1_TEAMS_CELL: &str = "v1/studies/teams/runs/fa935ff97964e49e-seed-0";
 const V2_NSGA2_CELL: &str = "v2/budget/runs/f0643510ed2f2515-seed-0";
 const V3_NSGA2_CELL: &str = "v3/budget/runs/f0643510ed2f2515-seed-0";
-const SCORER_CELLS: [&str; 2] =
-    ["v2/budget/runs/a5050b712f9d40f0-seed-0", "v3/budget/runs/a5050b712f9d40f0-seed-0"];
+const V4_NSGA2_CELL: &str = "v4/budget/runs/313de9df3bae9fb3-seed-0";
+const SCORER_CELLS: [&str; 3] = [
+    "v2/budget/runs/a5050b712f9d40f0-seed-0",
+    "v3/budget/runs/a5050b712f9d40f0-seed-0",
+    "v4/budget/runs/8f31fa69609d3157-seed-0",
+];
 
 /// The trainings of built-in agents, but for the policies.
-const SEARCHES: [&str; 8] = [
+const SEARCHES: [&str; 11] = [
     "leaked",
     "v1/endgame/run",
     V1_ENDGAME_CELL,
@@ -30,22 +34,35 @@ const SEARCHES: [&str; 8] = [
     "v3/runs/1",
     "v3/runs/5",
     "v3/runs/6",
+    "v4/runs/1",
+    "v4/runs/5",
+    "v4/runs/6",
 ];
-const POLICIES: [&str; 2] = ["v2/runs/2", "v3/runs/2"];
-const Q_LEARNERS: [&str; 5] = [
+const OLDEST: [&str; 4] = ["leaked", "v1/endgame/run", V1_ENDGAME_CELL, "v2-heir/heir"];
+const POLICIES: [&str; 3] = ["v2/runs/2", "v3/runs/2", "v4/runs/2"];
+const Q_LEARNERS: [&str; 7] = [
     "v3/runs/3",
+    "v4/runs/3",
     "v3/stages/runs/b4d38e74e67e2de3-seed-0",
     "v3/stages/runs/c252347456d8fca4-seed-0",
     "v3/stages/runs/c47bd234b4764447-seed-0",
     "v3/stages/runs/acbdf28d03fef8bd-seed-0",
+    "v4/stages/runs/c5f1905c78db8187-seed-0",
 ];
-const SOLVERS: [&str; 2] = ["v2/runs/3", "v3/runs/4"];
-const ANNEALINGS: [&str; 5] =
-    ["v1/teams/run", V1_TEAMS_CELL, "v2/runs/4", "v2/runs/5", "v3/runs/7"];
-const OTHER_EVOLUTIONS: [&str; 5] =
-    ["v1-teams/run", "v2/runs/6", "v3/runs/8", V2_NSGA2_CELL, V3_NSGA2_CELL];
+const SOLVERS: [&str; 3] = ["v2/runs/3", "v3/runs/4", "v4/runs/4"];
+const ANNEALINGS: [&str; 6] =
+    ["v1/teams/run", V1_TEAMS_CELL, "v2/runs/4", "v2/runs/5", "v3/runs/7", "v4/runs/7"];
+const OTHER_EVOLUTIONS: [&str; 7] = [
+    "v1-teams/run",
+    "v2/runs/6",
+    "v3/runs/8",
+    "v4/runs/8",
+    V2_NSGA2_CELL,
+    V3_NSGA2_CELL,
+    V4_NSGA2_CELL,
+];
 
-/// This program has the agent and the operator that some runs of version 3 were made with.
+/// This program has the agent and the operator that some runs of formats 3 and 4 were made with.
 static EXAMPLE: LazyLock<PathBuf> = LazyLock::new(|| example("lab"));
 
 fn tests() -> PathBuf {
@@ -68,7 +85,8 @@ fn copy(from: &Path, to: &Path) {
 fn lab_with(fixture: &str, name: &str) -> Lab {
     // The output of a test that fails then tells which fixture it had come to.
     println!("{fixture}");
-    let lab = if fixture.starts_with("v3") { Lab::running(EXAMPLE.clone()) } else { Lab::new() };
+    let needs_example = fixture.starts_with("v3") || fixture.starts_with("v4");
+    let lab = if needs_example { Lab::running(EXAMPLE.clone()) } else { Lab::new() };
     let parent = if fixture == "leaked" { "cli/compare" } else { "fixtures" };
     copy(&tests().join(parent).join(fixture), &lab.path(name));
     lab
@@ -81,9 +99,10 @@ fn lab_with_run(fixture: &str) -> Lab {
     lab
 }
 
-/// The rows that rooklab 0.1.2 gave for `key`.
+/// The rows that its release gave for `key`.
 fn released(file: &str, key: &str) -> Vec<Row> {
-    let mut reader = csv::Reader::from_path(tests().join("cli/fixtures").join(file)).unwrap();
+    let folder = if key.starts_with("v4") { "cli/fixtures/0.2.0" } else { "cli/fixtures/0.1.2" };
+    let mut reader = csv::Reader::from_path(tests().join(folder).join(file)).unwrap();
     let mut rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
     rows.retain_mut(|row| row.remove("key").unwrap() == key);
     rows
@@ -147,24 +166,26 @@ fn assert_has_learnt(lab: &Lab, run: &str, key: &str) {
 }
 
 /// Adds two rounds, one at a time, so that the second starts from what this release has saved.
-fn go_on(lab: &Lab, command: &str, logs: [&str; 2]) {
-    let logs = logs.map(|log| format!("run/{log}"));
-    let logs = logs.into_iter().filter(|log| lab.path(log).exists());
+fn go_on(lab: &Lab, command: &str, logs: &[&str]) {
+    let logs = logs.iter().map(|log| format!("run/{log}")).filter(|log| lab.path(log).exists());
     let stored: Vec<_> = logs.map(|log| (lab.rows(&log), log)).collect();
     for _ in 0..2 {
         lab.run(&format!("{command} --run run --more 1"));
     }
     for (rows, log) in stored {
-        assert_rows(&lab.rows(&log)[..rows.len()], &rows);
+        // An agent may have logged no figures.
+        if !rows.is_empty() {
+            assert_rows(&lab.rows(&log)[..rows.len()], &rows);
+        }
     }
 }
 
 fn train_on(lab: &Lab, flags: &str) {
-    go_on(lab, &format!("train {flags}"), ["epochs.csv", "results.csv"]);
+    go_on(lab, &format!("train {flags}"), &["epochs.csv", "results.csv", "metrics.csv"]);
 }
 
 fn evolve_on(lab: &Lab) {
-    go_on(lab, "teams evolve", ["generations.csv", "improvements.csv"]);
+    go_on(lab, "teams evolve", &["generations.csv", "improvements.csv"]);
 }
 
 #[test]
@@ -199,7 +220,7 @@ fn a_training_plays_as_it_did_in_its_last_epoch() {
 
 #[test]
 fn inspect_shows_the_stored_settings_and_the_size_of_what_was_learnt() {
-    let shown: [(&str, &[&str]); 15] = [
+    let shown: [(&str, &[&str]); 19] = [
         ("leaked", &["--budget 100", "265", "3.3%"]),
         ("v1/endgame/run", &["--budget 500", "--defender perfect", "--origin bottom-left", "717"]),
         ("v2-heir/heir", &["--learner table", "first"]),
@@ -211,6 +232,10 @@ fn inspect_shows_the_stored_settings_and_the_size_of_what_was_learnt() {
         ("v3/runs/4", &["sh learner.sh", "depth=3"]),
         ("v3/runs/5", &["--strategy greedy", "--tablebase", "219"]),
         ("v3/runs/6", &["runs/1", "runs/5", "1,931", "467"]),
+        ("v4/runs/2", &["--replay 0.5", "tries=3", "776,496", "896", "331"]),
+        ("v4/runs/4", &["sh learner.sh", "depth=3", "--solver-time-limit 60"]),
+        ("v4/runs/6", &["runs/1", "runs/5", "1,931", "467"]),
+        ("v4/runs/7", &["--pieces queen", "1690", "208,864"]),
         ("v1/teams/run", &["--size 4", "--teams 3", "873.25", "89,820"]),
         ("v2/runs/4", &["--weights delete=2", "1805.75", "169,850"]),
         ("v3/runs/7", &["--pieces queen", "1680", "235,899"]),
@@ -248,8 +273,8 @@ fn a_policy_goes_on_as_released() {
 
 #[test]
 fn other_trainings_go_on_as_released() {
-    let searches = ["v2/runs/1", "v3/runs/1", "v3/runs/5", "v3/runs/6"];
-    for fixture in searches.into_iter().chain(Q_LEARNERS) {
+    let searches = SEARCHES.into_iter().filter(|run| !OLDEST.contains(run));
+    for fixture in searches.chain(Q_LEARNERS) {
         let lab = lab_with_run(fixture);
         train_on(&lab, "");
         assert_rows(&lab.rows("run/epochs.csv"), &released("epochs.csv", fixture));
@@ -259,7 +284,7 @@ fn other_trainings_go_on_as_released() {
 /// Their learners have changed since, so the new rows are not those of the release.
 #[test]
 fn the_oldest_trainings_go_on_with_their_problems_and_settings() {
-    for fixture in ["leaked", "v1/endgame/run", V1_ENDGAME_CELL, "v2-heir/heir"] {
+    for fixture in OLDEST {
         let lab = lab_with_run(fixture);
         let (epochs, mut posed) = (lab.rows("run/epochs.csv"), last_results(&lab, "run"));
         for row in &mut posed {
@@ -303,8 +328,8 @@ fn an_evolution_holds_its_front_and_hands_it_on() {
 }
 
 #[test]
-fn an_evolution_without_annealing_goes_on_as_released() {
-    for fixture in OTHER_EVOLUTIONS {
+fn an_evolution_whose_algorithm_is_unchanged_goes_on_as_released() {
+    for fixture in OTHER_EVOLUTIONS.into_iter().chain(["v4/runs/7"]) {
         let lab = lab_with_run(fixture);
         evolve_on(&lab);
         for file in ["generations.csv", "front.csv", "operators.csv"] {
@@ -313,7 +338,7 @@ fn an_evolution_without_annealing_goes_on_as_released() {
     }
 }
 
-/// Annealing has changed since, so the new rows are not those of the release.
+/// Annealing has changed since format 3, so the new rows need not be those of the release.
 #[test]
 fn an_annealing_goes_on_from_its_front_and_its_counts() {
     for fixture in ANNEALINGS {
@@ -344,8 +369,9 @@ fn an_annealing_goes_on_from_its_front_and_its_counts() {
 
 #[test]
 fn a_run_without_a_source_has_cost_what_its_log_says() {
-    let searches = SEARCHES.into_iter().filter(|run| !["v2-heir/heir", "v3/runs/6"].contains(run));
-    for fixture in searches.chain(POLICIES).chain(SOLVERS).chain(Q_LEARNERS.into_iter().take(3)) {
+    let heirs = ["v2-heir/heir", "v3/runs/6", "v4/runs/6"];
+    let searches = SEARCHES.into_iter().filter(|run| !heirs.contains(run));
+    for fixture in searches.chain(POLICIES).chain(SOLVERS).chain(Q_LEARNERS.into_iter().take(4)) {
         let lab = lab_with_run(fixture);
         let mut epochs = lab.rows("run/epochs.csv");
         epochs.retain(|row| row["set"] == "train");
@@ -361,19 +387,20 @@ fn a_run_without_a_source_has_cost_what_its_log_says() {
 /// Run 6 has spent 1,400 positions, after the 1,400 of run 1 and the 531 of run 5.
 #[test]
 fn a_run_that_is_inherited_along_two_paths_counts_once() {
-    let lab = lab_with("v3/runs", "runs");
-    assert_eq!(cost(&lab, "runs/6"), Some(3331.0));
-    let train = "train runs/6/inputs/train.txt --test runs/6/inputs/test.txt --epochs 0";
-    lab.run(&format!("{train} --from runs/6 --from runs/1 --run both"));
-    assert_eq!(cost(&lab, "both"), Some(3331.0));
+    for fixture in ["v3/runs", "v4/runs"] {
+        let lab = lab_with(fixture, "runs");
+        assert_eq!(cost(&lab, "runs/6"), Some(3331.0));
+        let train = "train runs/6/inputs/train.txt --test runs/6/inputs/test.txt --epochs 0";
+        lab.run(&format!("{train} --from runs/6 --from runs/1 --run both"));
+        assert_eq!(cost(&lab, "both"), Some(3331.0));
 
-    lab.run(&format!("{train} --from runs/5 --run heir"));
-    lab.run(&format!("{train} --from heir --from runs/6 --run cousins"));
-    assert_eq!(cost(&lab, "heir"), Some(531.0));
-    // Merging the two tables costs 13 positions.
-    assert_eq!(cost(&lab, "cousins"), Some(3331.0 + 13.0));
-
-    assert_eq!(cost(&lab_with_run(Q_LEARNERS[3]), "run"), Some(200.0));
+        lab.run(&format!("{train} --from runs/5 --run heir"));
+        lab.run(&format!("{train} --from heir --from runs/6 --run cousins"));
+        assert_eq!(cost(&lab, "heir"), Some(531.0));
+        // Merging the two tables costs 13 positions.
+        assert_eq!(cost(&lab, "cousins"), Some(3331.0 + 13.0));
+    }
+    assert_eq!(cost(&lab_with_run(Q_LEARNERS[4]), "run"), Some(200.0));
 }
 
 #[test]
@@ -433,12 +460,14 @@ fn the_improvements_of_the_oldest_evolution_start_where_it_stood() {
 }
 
 /// Each study with its folder, and the cost of each of its cells.
-const STUDIES: [(&str, &str, &[u32]); 5] = [
+const STUDIES: [(&str, &str, &[u32]); 7] = [
     ("v1/studies", "endgame", &[364]),
     ("v1/studies", "teams", &[46818]),
     ("v2", "budget", &[1, 40]),
     ("v3", "budget", &[1, 40]),
     ("v3", "stages", &[100, 100, 200, 200]),
+    ("v4", "budget", &[1, 40]),
+    ("v4", "stages", &[100, 100, 200, 200]),
 ];
 
 #[test]
@@ -488,6 +517,8 @@ fn a_study_whose_algorithms_or_defaults_have_changed_makes_new_runs() {
 fn a_study_reuses_the_runs_that_it_would_make_again() {
     assert_eq!(repeat("v2", "budget"), ["outside"]);
     assert_eq!(repeat("v3", "budget"), ["nsga2", "outside"]);
+    assert_eq!(repeat("v4", "budget"), ["nsga2", "outside"]);
+    assert_eq!(repeat("v4", "stages").len(), 4);
 }
 
 #[test]
@@ -503,4 +534,19 @@ fn an_older_run_has_no_games_to_report_and_keeps_a_users_files_of_the_new_names(
     assert_eq!(lab.read("run/best.earlier-1.bin"), "mine");
     assert_eq!(lab.read("run/metrics.earlier-1.csv"), "also mine");
     lab.run("solve run/inputs/train.txt --experience run/best.bin");
+}
+
+/// Its epoch 1 did better on the training problems than its epoch 2.
+#[test]
+fn a_stored_best_plays_as_it_did_and_its_report_has_games_and_figures() {
+    let lab = lab_with_run("v4/runs/9");
+    let mut logged = lab.rows("run/results.csv");
+    logged.retain(|row| row["epoch"] == "1" && row["set"] == "train");
+    lab.run("train --run run --more 0");
+    lab.run("solve run/inputs/train.txt --experience run/best.bin --csv solved.csv");
+    assert_rows(&lab.rows("solved.csv"), &logged);
+
+    let page = lab.run("report run --out - --plots plots");
+    assert_eq!(page.matches("<figure class=\"replay").count(), 6);
+    assert!(lab.path("plots/metric-1.svg").exists());
 }

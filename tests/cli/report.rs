@@ -24,9 +24,9 @@ fn a_study_ends_with_the_report_that_the_command_makes_again() {
     assert_eq!(lab.read("study/report.html"), page);
     assert_eq!(
         files(&lab, "plots"),
-        "budget ranking scatter-1 scatter-2 test-mated-by-cost test-mated test-moves-by-cost \
-         test-moves test-optimal-by-cost test-optimal test-positions-by-cost test-positions \
-         train-mated train-moves train-optimal train-positions"
+        "budget metric-1 ranking scatter-1 scatter-2 test-mated-by-cost test-mated \
+         test-moves-by-cost test-moves test-optimal-by-cost test-optimal test-positions-by-cost \
+         test-positions train-mated train-moves train-optimal train-positions"
     );
     assert_has(&page, &lab.read("plots/budget.svg"));
 }

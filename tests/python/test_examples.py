@@ -27,8 +27,11 @@ def test_the_students_heuristic_shows_real_output():
         assert all(part in printed for part in shown.split("…\n"))
 
 
-def test_an_agent_that_the_last_release_trained_goes_on_as_a_new_one_would():
-    shutil.copytree(ROOT / "tests/fixtures/v3-python", ".", dirs_exist_ok=True)
+@pytest.mark.parametrize("fixture", ["v3-python", "v4-python"])
+def test_an_agent_that_a_release_trained_goes_on_as_a_new_one_would(fixture):
+    if fixture == "v4-python" and sys.version_info[:2] != (3, 11):
+        pytest.skip("the run knows its agent by the bytecode of Python 3.11")
+    shutil.copytree(ROOT / "tests/fixtures" / fixture, ".", dirs_exist_ok=True)
     calls = [f"rooklab.train(Counter, run={run!r}, epochs=3, **TERMS)" for run in ("run", "new")]
     loaded = "print(*[rooklab.load(run, Counter).mates for run in ('run', 'new')])"
     old, new = python("-c", "\n".join(["from counter import *", *calls, loaded])).split()

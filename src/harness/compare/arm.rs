@@ -8,6 +8,7 @@ use super::selection::{ArmSource, Form, Set};
 use super::statistics::{Sample, mean};
 use crate::harness::Error;
 use crate::harness::numbers::{grouped, some_of};
+use crate::harness::run::checkpoint::BEST;
 use crate::harness::run::folder::last_error;
 use crate::harness::run::{Cost, Record, Run, Total};
 use crate::harness::settings::SOLVER;
@@ -214,8 +215,8 @@ impl Observation {
         let is_last = progress.completed == Some(point.round);
         let by_effort =
             target.total.filter(|total| is_last && total.effort > 0 && total.is_reached(progress));
-        let is_cut_short =
-            source.form == Form::Runs && is_last && last_error(run.folder()).is_some();
+        let is_latest = source.form == Form::Runs && is_last && !run.path().ends_with(BEST);
+        let is_cut_short = is_latest && last_error(run.folder()).is_some();
         Self {
             folder: run.folder().to_owned(),
             seed: spec.seed,

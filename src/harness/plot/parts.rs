@@ -206,7 +206,9 @@ impl Ruler {
                 let [low, high] = padded(0.0, bent(most.max(knee) / knee));
                 [knee * low, knee * (high - 1.0).exp()]
             }
-            _ if most - least < 1e-6 => padded((least - 1.0).max(0.0), most + 1.0),
+            // Counts and costs have no negative values to show.
+            _ if most - least < 1e-6 && (0.0..1.0).contains(&least) => padded(0.0, most + 1.0),
+            _ if most - least < 1e-6 => padded(least - 1.0, most + 1.0),
             _ => padded(least, most),
         };
         let label = printable(&axis.label).into_owned();
@@ -336,6 +338,7 @@ mod tests {
             (Scale::Log, [0.0, 100.0], "1 2 5 10 20 50 100"),
             (Scale::Log, [1.0, 2e4], "1 10 100 1k 10k"),
             (Scale::Log, [1.0, 1e9], "1 100 10k 1M 100M"),
+            (Scale::Linear, [-3.0, -3.0], "-4 -3.5 -3 -2.5 -2"),
             (Scale::Log, [0.001, 2.0], "0.001 0.01 0.1 1"),
             (Scale::Log, [50.0, 50.0], "45 50 55 60"),
             (Scale::LogAbove(1e5), [0.0, 3e5], "0 100k 200k"),

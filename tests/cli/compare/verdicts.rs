@@ -83,7 +83,9 @@ fn what_cannot_be_true_is_named_and_counts_as_a_failure() {
 #[test]
 fn the_tablebase_overrules_a_stated_shortest_mate() {
     let lab = solved();
-    lab.write("forged.csv", lab.read("mine.csv").replacen("mate,2,2,", "mate,1,1,", 1));
+    // Its line would give it away too.
+    let unlined = lab.read("mine.csv").replacen(",line", ",remark", 1);
+    lab.write("forged.csv", unlined.replacen("mate,2,2,", "mate,1,1,", 1));
     let text = detailed(&lab, "forged.csv");
     assert_has(&text, "a mate in 1 where the shortest is 2 (P001)");
     assert_has(&text, "misstates the shortest mate of P001");
