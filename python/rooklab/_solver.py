@@ -107,10 +107,12 @@ class Metrics:
     def log(self, /, **values: SupportsFloat) -> None:
         """Notes figures of your own, as in `log(loss=0.3)`. `metrics.csv` gets each one's mean."""
         for name, value in values.items():
-            if not hasattr(value, "__float__"):
-                raise TypeError(f"log takes numbers, but {name} is {value!r}")
+            try:
+                number = value.__float__()  # Unlike `float`, this takes no text.
+            except (AttributeError, TypeError):
+                raise TypeError(f"log takes numbers, but {name} is {value!r}") from None
             total, count = self._sums.get(name, (0.0, 0))
-            self._sums[name] = total + float(value), count + 1
+            self._sums[name] = total + number, count + 1
 
     def means(self) -> dict[str, float | str]:
         """As JSON can hold them."""

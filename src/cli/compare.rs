@@ -192,7 +192,7 @@ impl Report {
         if !left.is_empty() {
             console::warn(format!(
                 "{shown} also holds pictures that are not of this report: {}. Those that were \
-                 edited, renamed or drawn by another command or release are never removed.",
+                 edited, renamed or drawn by another command are never removed.",
                 some_of(left, 3)
             ));
         }

@@ -9,7 +9,7 @@ use super::Error;
 use super::console::{Bar, own_command, shell_path, shell_word};
 use super::numbers::counted;
 use super::run::checkpoint::BEST;
-use super::run::{Ending, Job, Profile, Progress, Record, Total};
+use super::run::{Ending, Job, Profile, Progress, Record, Run, Total};
 use super::settings::naming_code;
 use super::solver::Stop;
 use super::writer::Writer;
@@ -114,14 +114,15 @@ impl<J: Job> Finished<J> {
             Ending::Interrupted => format!("Stopped. Saved {done} in {shown}."),
         };
         let (Progress { best, completed, .. }, kept) = (self.record.progress, folder.join(BEST));
-        match best.filter(|_| best < completed && kept.exists()) {
-            Some(best) => format!(
-                "{state}\nIt did best on its training problems after {}, and {} has it as it was then.",
-                counted(best, puzzle.rounds),
-                kept.display()
-            ),
-            None => state,
-        }
+        let Some(round) = best.filter(|_| best < completed) else { return state };
+        let is_kept = Run::open(&kept).is_ok_and(|run| run.record.progress.completed == best);
+        let (round, kept) = (counted(round, puzzle.rounds), kept.display());
+        let fate = if is_kept {
+            format!("and {kept} has it as it was then")
+        } else {
+            format!("but {kept} has been removed or overwritten")
+        };
+        format!("{state}\nIt did best on its training problems after {round}, {fate}.")
     }
 
     /// The command that takes it further, unless its solver has come to an end.

@@ -63,6 +63,31 @@ fn the_test_problems_have_no_say_in_the_best() {
 }
 
 #[test]
+fn the_bests_of_several_seeds_are_one_row() {
+    let lab = moody("", "", "").0;
+    for seed in [1, 2] {
+        let solver = "--solver 'sh seeded.sh'";
+        lab.write("seeded.sh", "exec sh moody.sh $(cat quick) '' ''");
+        lab.write("quick", seed.to_string());
+        lab.run(&format!("train --run {seed} --seed {seed} --epochs 3 --test-random 0 {solver}"));
+    }
+    lab.run("compare best=1/best.bin,2/best.bin last=1,2 --csv out.csv");
+    let rows = lab.rows("out.csv").into_iter().filter(|row| row["measure"] == "mated");
+    let mated = rows.map(|row| (13.0 * row["value"].parse::<f64>().unwrap()).round());
+    assert_eq!(mated.collect_vec(), [1.0, 0.0]);
+    lab.fails("compare mixed=1/best.bin,2");
+}
+
+#[test]
+fn a_best_that_was_overwritten_is_not_vouched_for() {
+    let (lab, solver) = moody("1", "", "");
+    let said = || lab.exits(0, &format!("train --run run --epochs 2 --test-random 0 {solver}")).1;
+    assert!(!said().contains("overwritten"));
+    fs::copy(lab.path("run/experience.bin"), lab.path("run/best.bin")).unwrap();
+    assert_has(&said(), "overwritten");
+}
+
+#[test]
 fn while_the_latest_is_the_best_the_two_are_one_file() {
     let lab = Lab::new();
     for epochs in [0, 2] {
@@ -151,6 +176,7 @@ fn a_solvers_figures_are_logged_and_plotted_whatever_they_are() {
     assert_has(&page, "Logged: rate");
     assert_has(&page, "Logged: =&lt;b&gt;");
     assert_has(&page, "the far of “run” is inf");
+    assert_has(&page, "the loss of “run” is NaN");
     assert!(!page.contains("NaN,") && !page.contains("\"NaN"));
     assert!(!lab.run("report run --epoch 0 --out -").contains("Logged"));
 }

@@ -536,6 +536,15 @@ fn an_older_run_has_no_games_to_report_and_keeps_a_users_files_of_the_new_names(
     lab.run("solve run/inputs/train.txt --experience run/best.bin");
 }
 
+/// This policy mates nothing in any epoch, and its stored epochs have no quality or effort.
+#[test]
+fn a_new_epoch_wins_a_tie_with_a_stored_one() {
+    let lab = lab_with_run("v3/runs/2");
+    lab.run("train --run run --more 1");
+    lab.run("solve run/inputs/train.txt --experience run/best.bin --csv solved.csv");
+    assert_eq!(lab.rows("solved.csv")[0]["epoch"], "3");
+}
+
 /// Its epoch 1 did better on the training problems than its epoch 2.
 #[test]
 fn a_stored_best_plays_as_it_did_and_its_report_has_games_and_figures() {

@@ -119,6 +119,9 @@ fn the_folder_of_plots_loses_the_pictures_of_an_earlier_report_and_nothing_else(
     let messages = lab.exits(0, "report a.csv --out page.html --plots plots").1;
     assert_eq!(files(&lab, "plots"), "board budget logo renamed weakest");
     assert_has(&messages, ": renamed.svg and weakest.svg.");
+
+    lab.fails("report teams --out page.html --plots plots");
+    assert_has(&lab.read("plots/weakest.svg"), "Mine");
 }
 
 #[test]

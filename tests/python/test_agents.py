@@ -232,3 +232,5 @@ def test_an_agent_logs_its_means_and_its_best_epoch_can_be_loaded():
     assert [row["value"] for row in run.metrics] == [4, 8]
     with pytest.raises(TypeError, match="loss is '3'"):
         in_an_epoch(lambda env: env.log(loss="3"))
+    with pytest.raises(TypeError, match="loss is array"):
+        in_an_epoch(lambda env: env.log(loss=np.zeros(2)))

@@ -193,17 +193,21 @@ impl Tally {
         self.effort = self.effort.saturating_add(effort.unwrap_or(0).into());
     }
 
-    /// Greater for the better of two on the same problems: by their mates, their quality and then their
-    /// effort. Where the shortest mates are unknown, the moves stand in for the quality.
-    pub(super) fn merit(&self) -> (u32, i64, Reverse<u64>) {
-        let is_measured = self.measured == self.problems;
-        // Rounding hides the order in which the same mates were added up.
-        let quality = if is_measured {
-            (1e6 * self.quality).round() as i64
-        } else {
-            (self.moves as i64).saturating_neg()
+    /// Compares two on the same problems: by their mates, their quality and then their effort. Where
+    /// the quality is unknown, the moves stand in for it.
+    pub(super) fn is_as_good_as(&self, other: &Self) -> bool {
+        // The epochs of formats 1 to 3 have neither quality nor effort.
+        let are_whole = self.effort > 0 && other.effort > 0;
+        let merit = |own: &Self| {
+            // Rounding hides the order in which the same mates were added up.
+            let quality = if are_whole && own.measured == own.problems {
+                (1e6 * own.quality).round() as i64
+            } else {
+                (own.moves as i64).saturating_neg()
+            };
+            (own.solved, quality, Reverse(if are_whole { own.effort } else { own.generated }))
         };
-        (self.solved, quality, Reverse(self.effort))
+        merit(self) >= merit(other)
     }
 
     /// Over the solved problems.

@@ -98,7 +98,7 @@ impl History {
         let Some(&last) = self.curve.iter().rfind(|row| row.set == Set::Train) else {
             return false;
         };
-        let is_best = self.best.is_none_or(|best| last.tally.merit() >= best.tally.merit());
+        let is_best = self.best.is_none_or(|best| last.tally.is_as_good_as(&best.tally));
         self.best = if is_best { Some(last) } else { self.best };
         is_best
     }

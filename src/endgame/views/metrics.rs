@@ -16,26 +16,41 @@ pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
     let plotted = comparison.plotted();
     let all = plotted.iter().flat_map(|own| logged(own, evidence));
     let names: BTreeSet<_> = all.map(|row| &*row.name).collect();
-    let picture = |(name, number)| picture(name, number, &plotted, evidence);
-    let mut introduction = "Two agents may mean different things by one name.".to_owned();
-    for own in &plotted {
-        let undrawn = logged(own, evidence).filter(|row| !row.value.is_finite());
-        if let Some(Logged { epoch, name, value }) = undrawn.min_by_key(|row| row.epoch) {
-            let arm = called(own.arm);
-            introduction += &format!(
-                " In epoch {epoch}, the {name} of {arm} is {value}. Such values are not drawn."
-            );
+    let (mut pictures, mut undrawn) = (Vec::new(), Vec::new());
+    for (name, number) in names.into_iter().zip(1..) {
+        let gaps = gaps(name, &plotted, evidence);
+        match plot(name, &plotted, evidence) {
+            Some(plot) => {
+                let caption = format!("Its mean in each epoch, from metrics.csv.{gaps}");
+                pictures.extend(Picture::of(&format!("metric-{number}"), plot, caption));
+            }
+            None => undrawn.push(gaps),
         }
     }
-    let pictures = names.into_iter().zip(1..).filter_map(picture).collect();
+    let introduction =
+        format!("Two agents may mean different things by one name.{}", undrawn.concat());
     Gallery { heading: "What the agents have logged", introduction, pictures }
+}
+
+/// A sentence for each row that has logged a value of `name` which no axis can show.
+fn gaps(name: &str, plotted: &[Plotted], evidence: &Evidence) -> String {
+    let mut sentences = String::new();
+    for own in plotted {
+        let rows = logged(own, evidence).filter(|row| row.name == name && !row.value.is_finite());
+        if let Some(Logged { epoch, value, .. }) = rows.min_by_key(|row| row.epoch) {
+            let arm = called(own.arm);
+            sentences +=
+                &format!(" In epoch {epoch}, the {name} of {arm} is {value} and is not drawn.");
+        }
+    }
+    sentences
 }
 
 fn logged<'a>(own: &Plotted, evidence: &'a Evidence) -> impl Iterator<Item = &'a Logged> + use<'a> {
     evidence.runs[own.index].iter().flat_map(|run| &run.logged)
 }
 
-fn picture(name: &str, number: usize, plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
+fn plot(name: &str, plotted: &[Plotted], evidence: &Evidence) -> Option<Plot> {
     let drawn = |own| logged(own, evidence).filter(|row| row.name == name && row.value.is_finite());
     let (least, most) =
         plotted.iter().flat_map(drawn).map(|row| row.value).minmax().into_option()?;
@@ -52,8 +67,7 @@ fn picture(name: &str, number: usize, plotted: &[Plotted], evidence: &Evidence) 
         series.extend((!spreads.is_empty()).then(|| own.series(Shape::Curve(spreads))));
     }
     let (x, y) = (Axis::new("epoch", Scale::Whole), Axis::new(unit.label(), Scale::Linear));
-    let plot = Plot { title: format!("Logged: {name}"), x, y, series };
-    Picture::of(&format!("metric-{number}"), plot, "Its mean in each epoch, from metrics.csv.")
+    Some(Plot { title: format!("Logged: {name}"), x, y, series })
 }
 
 /// Brings values of any size to one that an axis can show.

@@ -8,7 +8,6 @@ use super::selection::{ArmSource, Form, Set};
 use super::statistics::{Sample, mean};
 use crate::harness::Error;
 use crate::harness::numbers::{grouped, some_of};
-use crate::harness::run::checkpoint::BEST;
 use crate::harness::run::folder::last_error;
 use crate::harness::run::{Cost, Record, Run, Total};
 use crate::harness::settings::SOLVER;
@@ -55,6 +54,11 @@ impl Arm {
     /// The cost up to which its runs count, with what they inherited.
     pub(super) fn limit(&self) -> Option<u64> {
         self.runs.iter().filter_map(|run| Some(run.inherited.plus(run.point.limit?).amount)).max()
+    }
+
+    /// Whether it has several runs, each at its own best round.
+    pub(super) fn is_at_bests(&self) -> bool {
+        self.runs.len() > 1 && self.runs.iter().all(|run| run.total.is_none())
     }
 
     /// The number of its runs, of which a CSV holds at least one.
@@ -132,7 +136,8 @@ impl Point {
         };
         let short = |unit: &str, has: u64, wanted: u64| {
             let [has, wanted] = [has, wanted].map(grouped);
-            let cause = format!("its {unit} go up to {has}, not to {wanted}; resume it to go on");
+            let remedy = if run.is_best() { "name its folder" } else { "resume it to go on" };
+            let cause = format!("its {unit} go up to {has}, not to {wanted}; {remedy}");
             Err(Error::unfit(path, cause))
         };
 
@@ -196,8 +201,8 @@ pub(crate) struct Observation {
     pub(super) point: Point,
     pub(super) settings: toml::Table,
     inputs: BTreeMap<String, u64>,
-    /// What makes it again, as far as it counts.
-    total: Total,
+    /// What makes it again, as far as it counts. Each seed has its own best round, so that has none.
+    total: Option<Total>,
     /// Whether a crash of its solver has ended it where it counts.
     pub(super) has_failed: bool,
 }
@@ -215,7 +220,8 @@ impl Observation {
         let is_last = progress.completed == Some(point.round);
         let by_effort =
             target.total.filter(|total| is_last && total.effort > 0 && total.is_reached(progress));
-        let is_latest = source.form == Form::Runs && is_last && !run.path().ends_with(BEST);
+        let is_at_best = run.is_best() && source.focus.round.is_none();
+        let is_latest = source.form == Form::Runs && is_last && !run.is_best();
         let is_cut_short = is_latest && last_error(run.folder()).is_some();
         Self {
             folder: run.folder().to_owned(),
@@ -229,7 +235,7 @@ impl Observation {
             point,
             settings: spec.settings.clone(),
             inputs: spec.inputs.clone(),
-            total: by_effort.unwrap_or(Total::rounds(point.round)),
+            total: (!is_at_best).then(|| by_effort.unwrap_or(Total::rounds(point.round))),
             has_failed: progress.has_failed() || is_cut_short,
         }
     }

@@ -149,13 +149,15 @@ fn mismatch(analysis: &Analysis, comparison: &Comparison) -> Option<String> {
 pub(crate) fn moment(comparisons: &[Comparison]) -> Option<String> {
     let mut moments = IndexMap::<String, Vec<&Arm>>::new();
     for Comparison { puzzle, arms, .. } in comparisons {
+        let unit = puzzle.rounds.trim_end_matches('s');
         for arm in arms.iter().filter(|arm| !arm.is_start) {
             let moment = match (arm.limit(), arm.round) {
                 (Some(limit), _) => {
                     format!("within a cost of {}", counted(limit, puzzle.cost_unit))
                 }
+                _ if arm.is_at_bests() => format!("at the best {unit} of each seed"),
                 (None, Some(round)) if round > 0 || !arm.runs.is_empty() => {
-                    format!("at {} {}", puzzle.rounds.trim_end_matches('s'), grouped(round))
+                    format!("at {unit} {}", grouped(round))
                 }
                 _ => continue,
             };
@@ -187,7 +189,7 @@ fn warnings(analysis: &Analysis) -> Vec<String> {
 /// A note for each algorithm of which more than one revision has worked on the runs.
 fn mixed_revisions(arms: &[Arm]) -> Vec<String> {
     let mut users = BTreeMap::<&str, BTreeMap<u64, &Arm>>::new();
-    for arm in arms {
+    for arm in arms.iter().filter(|arm| !arm.is_start) {
         for (algorithm, number) in arm.runs.iter().flat_map(|run| &run.revisions) {
             users.entry(algorithm).or_default().entry(*number).or_insert(arm);
         }

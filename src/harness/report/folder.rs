@@ -1,5 +1,5 @@
 //! The folder of a report's pictures. Each picture ends in a seal over its name and its content,
-//! so that a later report can remove just those that no one has made their own.
+//! so that a later report can replace or remove just those that no one has made their own.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,12 +21,6 @@ fn is_sealed(name: &str, text: &str) -> bool {
     text.rfind(SEAL).is_some_and(|at| text[at..] == seal(name, &text[..at]))
 }
 
-/// Release 0.1 put each plot within a second `svg`.
-fn is_older_plot(text: &str) -> bool {
-    text.starts_with(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" width="#)
-        && text.contains("</title><svg width=")
-}
-
 /// Puts `pictures` in the place of an earlier report's, and spares the command's `inputs`. It
 /// returns the names of the other files that could be mistaken for this report's.
 pub(crate) fn replace(
@@ -36,9 +30,10 @@ pub(crate) fn replace(
 ) -> anyhow::Result<Vec<String>> {
     let shown = folder.display();
     fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {shown}"))?;
-    let is_alike = |svg: &str, text: &str| drawn_like(svg)(text) || is_older_plot(text);
-    let create = |Picture { file_name, svg, .. }: &Picture| {
-        Output::create(&folder.join(file_name), |text| is_alike(svg, text), inputs)
+    let create = |Picture { file_name, .. }: &Picture| {
+        let path = folder.join(file_name);
+        let is_own = |_: &str| is_sealed(file_name, &fs::read_to_string(&path).unwrap_or_default());
+        Output::create(&path, is_own, inputs)
     };
     // A refusal must come before the first change, or it would leave two reports mixed.
     pictures.iter().try_for_each(|picture| create(picture).map(drop))?;
@@ -58,7 +53,7 @@ pub(crate) fn replace(
         let text = fs::read_to_string(&path).unwrap_or_default();
         if is_sealed(&name, &text) {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-        } else if pictures.iter().any(|picture| is_alike(&picture.svg, &text)) {
+        } else if pictures.iter().any(|picture| drawn_like(&picture.svg)(&text)) {
             left.push(name);
         }
     }

@@ -57,6 +57,9 @@ impl Run {
     pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         let file = if path.is_dir() { path.join(FILE) } else { path.to_owned() };
         if file.try_exists().is_ok_and(|exists| !exists) {
+            if file.ends_with(BEST) && file.with_file_name(FILE).exists() {
+                return Err(Error::unfit(path, "its run has kept no best epoch; name the folder"));
+            }
             return Err(Error::NoRun(path.to_owned()));
         }
         let (format, payload) = read_payload(&file)?;
@@ -83,6 +86,11 @@ impl Run {
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Whether it is a run as it was at its best round, which cannot go on.
+    pub(crate) fn is_best(&self) -> bool {
+        self.file.ends_with(BEST)
     }
 
     /// The folder that holds its checkpoint and its logs.
@@ -147,7 +155,12 @@ impl Run {
 
     /// The error for a log without the `rows` that are needed. A comparison leaves the run out.
     pub(crate) fn gap(&self, log: &str, rows: &str) -> Error {
-        let remedy = self.rest_of(log).unwrap_or_else(|| "restore it from a copy".to_owned());
+        let usual = if self.folder().join(FILE).exists() {
+            "restore it from a copy"
+        } else {
+            "a run's file can be compared only in its own folder"
+        };
+        let remedy = self.rest_of(log).unwrap_or_else(|| usual.to_owned());
         Error::Gap(format!("{} has no {rows}; {remedy}", self.folder().join(log).display()))
     }
 

@@ -30,7 +30,9 @@ impl Games {
     ) -> Result<Self, &'static str> {
         const EDITED: &str = "its results.csv has been edited";
         let mut rows = csv::Reader::from_reader(log);
-        if !rows.headers().or(Err(EDITED))?.iter().any(|column| column == "line") {
+        let header = rows.headers().or(Err(EDITED))?;
+        let has = |name| header.iter().any(|column| column == name);
+        if has("outcome") && !has("line") {
             return Err("its results.csv has no lines of moves, as in a run of an older rooklab");
         }
         let (mut before, mut after) = (Vec::new(), Vec::new());
