@@ -19,17 +19,13 @@ figures() {
   }' run/epochs.csv
 }
 
-echo '| game | learner | mated | optimal | generated | CPU seconds | MB |'
-echo '|---|---|--:|--:|--:|--:|--:|'
-for game in '8 scripted' '8 perfect' '12 scripted' '16 scripted' '26 scripted'; do
+echo '| game | training | mated | optimal | generated | CPU seconds |'
+echo '|---|---|--:|--:|--:|--:|'
+for game in '8 scripted' '8 perfect' '16 scripted' '26 scripted'; do
   read -r size defender <<< "$game"
-  for learner in model both; do
-    rm -rf run
-    env time --output=cost --format='%U %S %M' "$ROOKLAB" train --threads 1 \
-      --random 2000 --test-random 1000 --size "$size" --run run --defender "$defender" --learner "$learner" &> log
-    if [[ $learner == model ]]; then
-      echo "| $size×$size $defender | none | $(figures 0) | | |"
-    fi
-    echo "| | $learner | $(figures 10) | $(awk '{ printf "%.0f | %.0f", $1 + $2, $3 / 1000 }' cost) |"
-  done
+  rm -rf run
+  env time --output=cost --format='%U %S' "$ROOKLAB" train --threads 1 \
+    --random 2000 --test-random 1000 --size "$size" --run run --defender "$defender" &> log
+  echo "| $size×$size $defender | before | $(figures 0) | |"
+  echo "| | after | $(figures 10) | $(awk '{ printf "%.0f", $1 + $2 }' cost) |"
 done

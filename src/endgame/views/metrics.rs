@@ -22,7 +22,7 @@ pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
         match plot(name, &plotted, evidence) {
             Some(plot) => {
                 let caption = format!("Its mean in each epoch, from metrics.csv.{gaps}");
-                pictures.extend(Picture::of(&format!("metric-{number}"), plot, caption));
+                pictures.extend(Picture::of(&format!("metric-{number}"), &plot, caption));
             }
             None => undrawn.push(gaps),
         }
@@ -34,16 +34,17 @@ pub(super) fn gallery(comparison: &Comparison, evidence: &Evidence) -> Gallery {
 
 /// A sentence for each row that has logged a value of `name` which no axis can show.
 fn gaps(name: &str, plotted: &[Plotted], evidence: &Evidence) -> String {
-    let mut sentences = String::new();
+    let mut sentences = Vec::new();
     for own in plotted {
         let rows = logged(own, evidence).filter(|row| row.name == name && !row.value.is_finite());
         if let Some(Logged { epoch, value, .. }) = rows.min_by_key(|row| row.epoch) {
             let arm = called(own.arm);
-            sentences +=
-                &format!(" In epoch {epoch}, the {name} of {arm} is {value} and is not drawn.");
+            sentences.push(format!(
+                " In epoch {epoch}, the {name} of {arm} is {value} and is not drawn."
+            ));
         }
     }
-    sentences
+    sentences.concat()
 }
 
 fn logged<'a>(own: &Plotted, evidence: &'a Evidence) -> impl Iterator<Item = &'a Logged> + use<'a> {

@@ -82,7 +82,7 @@ pub(super) fn learning(comparison: &Comparison, evidence: &Evidence) -> [Gallery
         for (curve, &set) in curves.clone().cartesian_product(sets) {
             let name = format!("{set}-{}{suffix}", curve.name);
             let plot = curve.plot(along, set, &plotted, evidence);
-            pictures.extend(Picture::of(&name, plot, curve.caption));
+            pictures.extend(Picture::of(&name, &plot, curve.caption));
         }
         pictures
     };
@@ -223,7 +223,7 @@ fn distribution(plotted: &[Plotted], evidence: &Evidence) -> Option<Picture> {
     let caption = "Up and to the left is better. Each search had its row's whole budget. A smaller \
                    --budget can mate more than this shows, as a search that knows a mate may go on \
                    for a shorter one.";
-    Picture::of("budget", plot, caption)
+    Picture::of("budget", &plot, caption)
 }
 
 fn positions_to_mate(score: &Score) -> Option<u32> {
@@ -268,5 +268,5 @@ fn scatter(
         called(own.arm),
         called(baseline)
     );
-    Picture::of(&format!("scatter-{}", own.index), plot, caption)
+    Picture::of(&format!("scatter-{}", own.index), &plot, caption)
 }

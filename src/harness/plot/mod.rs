@@ -97,7 +97,7 @@ impl Spread {
 
 impl Picture {
     /// There is none of a plot without data.
-    pub(crate) fn of(name: &str, plot: Plot, caption: impl Into<String>) -> Option<Self> {
+    pub(crate) fn of(name: &str, plot: &Plot, caption: impl Into<String>) -> Option<Self> {
         let has_data = plot.series.iter().any(|series| !series.shape.points().is_empty());
         has_data.then(|| Self::new(name, plot.draw(), caption))
     }

@@ -214,11 +214,12 @@ impl Ruler {
         let label = printable(&axis.label).into_owned();
 
         let mut ruler = Self { scale, low, high, start, end, label, ticks: Vec::new() };
-        ruler.label += &match ruler.scale {
+        let suffix = match ruler.scale {
             Scale::Log => " (log)".to_owned(),
             Scale::LogAbove(knee) => format!(" (log above {})", ruler.text(knee)),
             _ => String::new(),
         };
+        ruler.label += &suffix;
         for values in ruler.choices_of_ticks() {
             ruler.ticks = values.iter().map(|&at| (ruler.place(at), ruler.text(at))).collect();
             let widest = ruler.ticks.iter().map(|(_, text)| room(text)).fold(0.0, f64::max);
@@ -255,7 +256,7 @@ impl Ruler {
         match &self.scale {
             Scale::Names(names) => choices.push((0..names.len()).map(|at| -(at as f64)).collect()),
             Scale::Log if high >= Self::WIDE * low => {
-                choices.extend(logarithmic_ticks(-6, low, high))
+                choices.extend(logarithmic_ticks(-6, low, high));
             }
             &Scale::LogAbove(knee) => {
                 let above = logarithmic_ticks(knee.log10().round() as i32, knee, high);

@@ -79,7 +79,7 @@ fn progress(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
             y: Axis::new(title.to_lowercase(), Scale::Linear),
             series,
         };
-        Picture::of(name, plot, "Higher is better.")
+        Picture::of(name, &plot, "Higher is better.")
     };
     let pictures = [
         picture("hypervolume", "Hypervolume", |at| at.hypervolume),
@@ -135,7 +135,7 @@ fn fronts(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
     Gallery {
         heading: "Fronts",
         introduction: SAME_MOMENT.to_owned(),
-        pictures: Picture::of("fronts", plot, caption).into_iter().collect(),
+        pictures: Picture::of("fronts", &plot, caption).into_iter().collect(),
     }
 }
 
@@ -210,7 +210,7 @@ fn operators(plotted: &[Plotted], evidence: &Evidence) -> Gallery {
             y: Axis::new("operator", Scale::Names(used.iter().map(ToString::to_string).collect())),
             series: plotted.iter().enumerate().filter_map(bars).collect(),
         };
-        Picture::of(&format!("operator-{name}"), plot, "Means over the seeds.")
+        Picture::of(&format!("operator-{name}"), &plot, "Means over the seeds.")
     };
     let pictures = [
         picture("additions", "boards added to the front", |record| record.improvements),

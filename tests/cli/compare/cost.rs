@@ -43,7 +43,7 @@ fn a_limit_is_advised_only_if_every_seed_has_an_epoch_within_it() {
     // Either way of following the advice leads to a limit that can be used.
     train(&format!("--epoch-cost {limit} --epochs 4 --run anew"));
     assert_eq!(advised(&said(&lab, "cheap anew"), "--cost "), Some(limit));
-    assert_eq!(epochs(&format!("cheap dear=anew --cost {limit}")), [2.0, 1.0]);
+    assert_eq!(epochs(&format!("cheap dear=anew --cost {limit}"))[..], [2.0, 1.0]);
     lab.run("train --epochs 9 --run cheap");
     for (flags, limit) in [("", spent(&lab, "cheap")[9]), ("--epoch 1", first)] {
         assert_eq!(advised(&said(&lab, &format!("cheap dear {flags}")), "--cost "), Some(limit));
