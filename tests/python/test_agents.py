@@ -230,7 +230,9 @@ def test_an_agent_logs_its_means_and_its_best_epoch_can_be_loaded():
 
     run = rooklab.train(names["search"], run="function", **terms)
     assert [row["value"] for row in run.metrics] == [4, 8]
-    with pytest.raises(TypeError, match="loss is '3'"):
-        in_an_epoch(lambda env: env.log(loss="3"))
-    with pytest.raises(TypeError, match="loss is array"):
-        in_an_epoch(lambda env: env.log(loss=np.zeros(2)))
+
+
+@pytest.mark.parametrize("value", ["3", None, np.zeros(2)])
+def test_only_numbers_are_logged(value):
+    with pytest.raises(TypeError, match="loss is "):
+        in_an_epoch(lambda env: env.log(loss=value))
