@@ -89,7 +89,7 @@ def test_a_plot_against_cost_has_every_epoch_where_its_axis_says(
 
 
 def test_a_game_steps_to_the_mate(report: str, visit: Visit) -> None:
-    replay = visit(report).locator(".replay", has_text="after 2 epochs").first
+    replay = visit(report).locator(".replay", has_text="at epoch 2").first
     replay.scroll_into_view_if_needed()
     start = drawings.pieces(replay.locator("svg"))
     replay.get_by_title("Next").click()

@@ -114,3 +114,5 @@ def test_paper_has_every_value_and_no_heading_without_its_pictures(
         first = section.locator("svg > title, figcaption b").first.text_content() or ""
         squeezed = ["".join(text.split()) for text in (heading, first, *sheets)]
         assert any(squeezed[0] in sheet and squeezed[1] in sheet for sheet in squeezed[2:]), heading
+    player = page.locator("details:has(.games) > summary").first.inner_text()
+    assert "".join(player.split()) in "".join("".join(sheets).split())
