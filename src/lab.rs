@@ -132,7 +132,7 @@ impl Lab {
     /// If there is no such run, or it is damaged, of another puzzle, or from a newer version. Also if
     /// this lab lacks one of its components, or it was made by an outside solver.
     pub fn open(&self, run: impl AsRef<Path>) -> Result<Player, LoadError> {
-        self.endgame.open(run.as_ref(), &toml::Table::new()).map_err(LoadError::new)
+        self.endgame.open(run.as_ref()).map_err(LoadError::new)
     }
 }
 

@@ -22,12 +22,19 @@ pub(crate) struct Endgame {
 }
 
 impl Endgame {
-    /// The agent of the run at `path`, as `solve --experience` has it with the `given` settings.
-    pub(crate) fn open(&self, path: &Path, given: &toml::Table) -> Result<Player, Error> {
-        let run = Run::open(path)?;
-        let saved = SavedTraining::read(&run)?;
-        let player = Player::trained(&self.registry, &saved, given, [].into());
-        player.map_err(|error| error.within(path))
+    /// The agent of the run at `path`, as `solve --experience` has it.
+    pub(crate) fn open(&self, path: &Path) -> Result<Player, Error> {
+        self.player(&SavedTraining::read(&Run::open(path)?)?, &toml::Table::new())
+    }
+
+    /// That of a run which has been read, with the `given` settings.
+    pub(crate) fn player(
+        &self,
+        saved: &SavedTraining,
+        given: &toml::Table,
+    ) -> Result<Player, Error> {
+        let player = Player::trained(&self.registry, saved, given, [].into());
+        player.map_err(|error| error.within(saved.run.path()))
     }
 }
 

@@ -42,8 +42,10 @@ impl Trained {
             let mut lab = functions.importing_lab();
             component.map_or(Ok(()), |it| functions.add(&mut lab, it))?;
             let given = heuristic.map(|name| ("heuristic".to_owned(), name.into()));
-            with_saved(&run, check_built_in)?;
-            let player = lab.endgame.open(&run, &given.into_iter().collect())?;
+            let player = with_saved(&run, |saved| {
+                check_built_in(saved)?;
+                lab.endgame.player(saved, &given.into_iter().collect())
+            })?;
             // Its estimates would lack the correction that it has learnt.
             let cause = "it was trained with another heuristic, or other code; give that one";
             match player.agent.caveat(&player.task) {
